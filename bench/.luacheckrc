@@ -1,0 +1,3 @@
+std = "luajit"
+include_files = { "lua/*.lua" }
+read_globals = { "host", "scheduler" }

@@ -1,0 +1,80 @@
+//! The benchmark command.
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+use waitscript_bench::cargo;
+use waitscript_bench::peers::{Peer, PeerSelection};
+use waitscript_bench::report::Report;
+use waitscript_bench::results::Results;
+use waitscript_bench::workloads::Workload;
+
+/// Runs the workloads for Waitscript and its peers, and prints ratios of the fastest rounds.
+///
+/// Fails if checksums differ or a "must" is missed. Build with `--features large,save` to run the
+/// same workloads as part of a large game that can be saved.
+#[derive(Parser)]
+struct Arguments {
+    /// What to run [default: all]
+    workloads: Vec<Workload>,
+    #[command(flatten)]
+    peers: PeerSelection,
+    /// How often each peer runs each workload
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Run variations of patrol, drops, sleepers and cutscene instead, against the same targets
+    #[arg(long)]
+    variations: bool,
+}
+
+fn main() -> io::Result<ExitCode> {
+    let arguments = Arguments::parse();
+    let peers = arguments.peers.selected();
+    let workloads: Vec<_> = Workload::value_variants()
+        .iter()
+        .filter(|workload| arguments.workloads.is_empty() || arguments.workloads.contains(workload))
+        .collect();
+    let cases: Vec<_> = if arguments.variations {
+        workloads.iter().filter_map(|workload| workload.variation()).collect()
+    } else {
+        workloads.iter().flat_map(|workload| workload.cases()).collect()
+    };
+    let counts_heap = workloads.contains(&&Workload::Heap) && !arguments.variations;
+
+    let mut report = Report::default();
+    if cfg!(debug_assertions) {
+        eprintln!("warning: these times mean little without --release");
+    }
+    if !cases.is_empty() {
+        let results = Results::measure(cases, &peers, arguments.rounds);
+        results.print_times();
+        results.print_steps();
+        results.judge(&mut report);
+    } else if !counts_heap {
+        report.fail("none of these workloads has a variation");
+    }
+    if counts_heap && !count_heap(&peers)? {
+        report.fail("count-heap did not pass");
+    }
+    Ok(report.exit_code())
+}
+
+/// Counting allocations slows them down, so another program does it.
+fn count_heap(peers: &[Peer]) -> io::Result<bool> {
+    let mut command = cargo::command();
+    command
+        .args(["run", "--quiet", "--bin", "count-heap"])
+        .args((!cfg!(debug_assertions)).then_some("--release"))
+        .args(cfg!(feature = "large").then_some("--features=large"))
+        .args(cfg!(feature = "save").then_some("--features=save"))
+        .arg("--manifest-path")
+        .arg(cargo::package_dir().join("Cargo.toml"))
+        .arg("--target-dir")
+        .arg(cargo::target_dir()?)
+        .arg("--");
+    for peer in peers.iter().filter_map(Peer::to_possible_value) {
+        command.args(["--peer", peer.get_name()]);
+    }
+    Ok(command.status()?.success())
+}

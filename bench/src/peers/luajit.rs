@@ -1,0 +1,93 @@
+//! LuaJIT through mlua: the scheduler is `lua/scheduler.lua`, and host functions are callbacks.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table};
+
+use super::Game;
+use crate::world::{EARLY_SECONDS, STEPS_PER_SECOND, World};
+
+const SCHEDULER: &str = include_str!("../../lua/scheduler.lua");
+
+pub struct Vm {
+    lua: Lua,
+    world: Rc<RefCell<World>>,
+    start: Function,
+    step: Function,
+}
+
+impl Vm {
+    pub fn new(actors: usize) -> Self {
+        Self::try_new(actors).expect("the Lua scheduler loads")
+    }
+
+    fn try_new(actors: usize) -> mlua::Result<Self> {
+        let lua = Lua::new();
+        let world = Rc::new(RefCell::new(World::new(actors)));
+        let host = lua.create_table()?;
+        host.set("walk", callback(&lua, &world, |world, (actor, distance)| world.walk(actor, distance))?)?;
+        host.set("animate", callback(&lua, &world, World::animate)?)?;
+        host.set("score", callback(&lua, &world, |world, (actor, points)| world.score(actor, points))?)?;
+        host.set("destroy", callback(&lua, &world, World::destroy)?)?;
+        lua.globals().set("host", host)?;
+
+        let scheduler: Table = lua.load(SCHEDULER).call((STEPS_PER_SECOND, EARLY_SECONDS))?;
+        lua.globals().set("scheduler", &scheduler)?;
+        Ok(Self { start: scheduler.get("start")?, step: scheduler.get("step")?, lua, world })
+    }
+
+    /// Runs a file that returns a table of functions.
+    pub fn load(&self, source: &str) -> Module {
+        Module(self.lua.load(source).eval().expect("the Lua file loads"))
+    }
+
+    /// `start` calls the scheduler's `start`, which it is given, with a function and its arguments.
+    pub fn game<F: Fn(&Function, usize) -> mlua::Result<()>>(self, start: F) -> Luajit<F> {
+        Luajit { vm: self, start }
+    }
+}
+
+fn callback<A: FromLuaMulti, R: IntoLuaMulti>(
+    lua: &Lua,
+    world: &Rc<RefCell<World>>,
+    function: impl Fn(&mut World, A) -> R + 'static,
+) -> mlua::Result<Function> {
+    let world = world.clone();
+    lua.create_function(move |_, arguments| Ok(function(&mut world.borrow_mut(), arguments)))
+}
+
+pub struct Module(Table);
+
+impl Module {
+    pub fn function(&self, name: &str) -> Function {
+        self.0.get(name).expect("the Lua file has this function")
+    }
+}
+
+pub struct Luajit<F> {
+    vm: Vm,
+    start: F,
+}
+
+impl<F: Fn(&Function, usize) -> mlua::Result<()>> Game for Luajit<F> {
+    fn start(&mut self, actors: Range<usize>) {
+        for actor in actors {
+            (self.start)(&self.vm.start, actor).expect("the Lua script starts");
+        }
+    }
+
+    fn step(&mut self) {
+        self.vm.step.call::<()>(()).expect("the Lua scripts run");
+        self.vm.world.borrow_mut().end_frame();
+    }
+
+    fn settle(&mut self) {
+        self.vm.lua.gc_collect().expect("Lua collects its garbage");
+    }
+
+    fn checksum(&self) -> u64 {
+        self.vm.world.borrow().checksum()
+    }
+}

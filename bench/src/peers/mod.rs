@@ -1,0 +1,77 @@
+//! The four ways to run scripts, behind one interface.
+
+pub(crate) mod executor;
+pub(crate) mod hand;
+pub(crate) mod luajit;
+pub(crate) mod scripted;
+
+mod calendar;
+
+use std::fmt;
+use std::ops::Range;
+
+use clap::{Args, ValueEnum};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Peer {
+    /// `.wait` files through `build.rs` and the public API
+    Waitscript,
+    /// The limit: machines in a bare `Vec`, with no ids, cancelling or order
+    Hand,
+    /// Boxed futures on a minimal frame executor
+    Async,
+    /// Coroutines through mlua, with the scheduler in Lua
+    Luajit,
+}
+
+impl fmt::Display for Peer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Waitscript => "Waitscript",
+            Self::Hand => "by hand",
+            Self::Async => "async Rust",
+            Self::Luajit => "LuaJIT",
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct PeerSelection {
+    /// Who runs, separated by commas [default: all]
+    #[arg(long = "peer", value_name = "PEER", value_delimiter = ',')]
+    named: Vec<Peer>,
+}
+
+impl PeerSelection {
+    pub fn selected(&self) -> Vec<Peer> {
+        let all = Peer::value_variants().iter().copied();
+        all.filter(|peer| self.named.is_empty() || self.named.contains(peer)).collect()
+    }
+}
+
+/// One peer, set up for one workload.
+pub trait Game {
+    /// Starts each actor's script. Its first turn belongs to the coming step.
+    fn start(&mut self, actors: Range<usize>);
+
+    fn step(&mut self);
+
+    /// Lets a peer tidy up after loading, before anything is measured.
+    fn settle(&mut self) {}
+
+    fn checksum(&self) -> u64;
+
+    /// Starts the first `scripts` actors and gives them their first turns.
+    fn load(&mut self, scripts: usize) {
+        self.start(0..scripts);
+        self.step();
+        self.settle();
+    }
+
+    fn run(&mut self, steps: usize) {
+        for _ in 0..steps {
+            // Keeps the optimiser from merging steps, which no game could do.
+            std::hint::black_box(&mut *self).step();
+        }
+    }
+}

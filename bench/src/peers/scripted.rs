@@ -1,0 +1,90 @@
+//! Waitscript, used as a game would use it.
+
+use std::ops::Range;
+
+use waitscript::{Fault, Result};
+
+use super::Game;
+use crate::case::FRAME;
+use crate::scripts::{self, Actor, Context, Runtime, Start};
+use crate::world::World;
+
+pub struct Host {
+    pub world: World,
+}
+
+impl waitscript::Host for Host {
+    fn on_fault(&mut self, fault: &Fault) {
+        panic!("a script faulted: {fault}");
+    }
+}
+
+impl scripts::ActorScope for Host {
+    #[inline]
+    fn walk(&mut self, _: &mut Context, this: Actor, distance: f64) -> Result<()> {
+        self.world.walk(this.0 as usize, distance);
+        Ok(())
+    }
+
+    #[inline]
+    fn animate(&mut self, _: &mut Context, this: Actor) -> Result<i64> {
+        Ok(self.world.animate(this.0 as usize))
+    }
+
+    #[inline]
+    fn score(&mut self, _: &mut Context, this: Actor, points: i64) -> Result<()> {
+        self.world.score(this.0 as usize, points);
+        Ok(())
+    }
+
+    #[inline]
+    fn destroy(&mut self, cx: &mut Context, this: Actor) -> Result<()> {
+        self.world.destroy(this.0 as usize);
+        cx.retire(this);
+        Ok(())
+    }
+}
+
+#[cfg(feature = "large")]
+mod large {
+    use super::{Host, scripts};
+
+    include!(concat!(env!("OUT_DIR"), "/large_host.rs"));
+}
+
+pub fn handle(actor: usize) -> Actor {
+    Actor(actor as u64)
+}
+
+pub struct Scripted<F> {
+    pub runtime: Runtime,
+    pub host: Host,
+    script: F,
+}
+
+impl<F: Fn(usize) -> Start> Scripted<F> {
+    pub fn new(actors: usize, script: F) -> Self {
+        // The large game never runs here, but the optimiser must believe that it could.
+        #[cfg(feature = "large")]
+        std::hint::black_box(large::start_every_handler as fn(&mut Runtime));
+
+        Self { runtime: Runtime::new(), host: Host { world: World::new(actors) }, script }
+    }
+}
+
+impl<F: Fn(usize) -> Start> Game for Scripted<F> {
+    fn start(&mut self, actors: Range<usize>) {
+        for actor in actors {
+            self.runtime.start((self.script)(actor));
+        }
+    }
+
+    fn step(&mut self) {
+        self.runtime.step(&mut self.host, FRAME);
+        self.host.world.end_frame();
+    }
+
+    fn checksum(&self) -> u64 {
+        self.host.world.checksum()
+    }
+}

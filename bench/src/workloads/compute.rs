@@ -1,0 +1,58 @@
+//! Plain arithmetic with no waits.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use crate::case::{Absent, Case, Sample, Target};
+use crate::peers::Peer;
+use crate::peers::luajit::Vm;
+use crate::peers::scripted::Host;
+use crate::scripts::{self, Runtime};
+use crate::world::World;
+
+const LAST: i64 = 100_000;
+
+const LUA: &str = include_str!("../../lua/compute.lua");
+
+pub fn case() -> Case {
+    Case::for_some("compute", "run", run)
+        .with([Target::NearLimit { must: 1.25, goal: 1.0 }, Target::FasterThan { peer: Peer::Luajit, must: 2.5 }])
+}
+
+fn run(peer: Peer) -> Result<Sample, Absent> {
+    match peer {
+        Peer::Waitscript => {
+            let (mut runtime, mut host) = (Runtime::new(), Host { world: World::new(0) });
+            Ok(measure(|last| {
+                let steps = runtime.call(&mut host, scripts::compute::collatz_steps(last));
+                steps.expect("the script does not fault")
+            }))
+        }
+        Peer::Hand => Ok(measure(collatz_steps)),
+        Peer::Async => Err("as by hand"),
+        Peer::Luajit => {
+            let vm = Vm::new(0);
+            let steps = vm.load(LUA).function("collatz_steps");
+            Ok(measure(|last| steps.call(last).expect("the Lua function runs")))
+        }
+    }
+}
+
+fn measure(collatz_steps: impl FnOnce(i64) -> i64) -> Sample {
+    let start = Instant::now();
+    let steps = black_box(collatz_steps(black_box(LAST)));
+    Sample::new(start.elapsed(), 1, steps as u64)
+}
+
+/// With overflow checks, and halving that rounds down, as scripts have.
+fn collatz_steps(last: i64) -> i64 {
+    let mut steps: i64 = 0;
+    for first in 1..=last {
+        let mut n = first;
+        while n != 1 {
+            n = if n % 2 == 0 { n >> 1 } else { n.strict_mul(3).strict_add(1) };
+            steps = steps.strict_add(1);
+        }
+    }
+    steps
+}

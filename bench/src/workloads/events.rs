@@ -1,0 +1,87 @@
+//! Scripts that each wait for their own event. A hit should not depend on how many there are.
+
+use std::rc::Rc;
+
+use mlua::Function;
+
+use crate::case::{Case, Sample, Target, time};
+use crate::peers::executor::{Executor, Stage, Task};
+use crate::peers::hand::{ByHand, Scheduler};
+use crate::peers::luajit::Vm;
+use crate::peers::scripted::{Scripted, handle};
+use crate::peers::{Game, Peer};
+use crate::world::World;
+use crate::{random, scripts};
+
+const HITS_PER_STEP: usize = 100;
+const STEPS: usize = 3_000;
+
+const LUA: &str = include_str!("../../lua/events.lua");
+
+pub fn cases() -> Vec<Case> {
+    let few = Case::new("events among 1,000", "hit", |peer| run(peer, 1_000));
+    let many = Case::new("events among 100,000", "hit", |peer| run(peer, 100_000))
+        .with([Target::NearCase { other: few.name, must: 3.0 }]);
+    vec![few, many]
+}
+
+fn run(peer: Peer, listeners: usize) -> Sample {
+    match peer {
+        Peer::Waitscript => {
+            let game = Scripted::new(listeners, |actor| scripts::actor::events::endure(handle(actor)));
+            measure(game, listeners, |game, target, damage| {
+                game.runtime.emit(scripts::Hit { target: handle(target), damage });
+            })
+        }
+        Peer::Hand => {
+            let game = ByHand::new(listeners, |all: &mut Listeners, _, _| all.taken.push(0));
+            measure(game, listeners, |game, target, damage| {
+                let taken = &mut game.scheduler.taken[target];
+                *taken += damage;
+                game.world.score(target, *taken);
+            })
+        }
+        Peer::Async => measure(Executor::new(listeners, endure_task), listeners, Executor::hit),
+        Peer::Luajit => {
+            let vm = Vm::new(listeners);
+            let module = vm.load(LUA);
+            let (endure, hit) = (module.function("endure"), module.function("hit"));
+            let game = vm.game(move |start: &Function, actor| start.call((&endure, actor)));
+            measure(game, listeners, |_, target, damage| hit.call((target, damage)).expect("the Lua listener runs"))
+        }
+    }
+}
+
+fn measure<G: Game>(mut game: G, listeners: usize, hit: impl Fn(&mut G, usize, i64)) -> Sample {
+    game.load(listeners);
+    let targets = random::shuffled(listeners);
+    let total = time(|| {
+        for targets in targets.chunks(HITS_PER_STEP).cycle().take(STEPS) {
+            for (damage, &target) in (1..).zip(targets) {
+                hit(&mut game, target, damage);
+            }
+            game.step();
+        }
+    });
+    Sample::new(total, STEPS * HITS_PER_STEP, game.checksum())
+}
+
+/// Indexed by actor. A hit goes straight to its listener, which leaves a step nothing to do.
+#[derive(Default)]
+struct Listeners {
+    taken: Vec<i64>,
+}
+
+impl Scheduler for Listeners {
+    fn step(&mut self, _: &mut World) {}
+}
+
+fn endure_task(stage: Rc<Stage>, actor: usize) -> Task {
+    Box::pin(async move {
+        let mut taken = 0;
+        loop {
+            taken += stage.next_hit(actor).await;
+            stage.world().score(actor, taken);
+        }
+    })
+}

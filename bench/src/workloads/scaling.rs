@@ -1,0 +1,81 @@
+//! Costs that must not grow with the number of scripts.
+
+use std::time::Duration;
+
+use super::sleepers::{self, start_sleep};
+use crate::case::{Case, Sample, Target, time};
+use crate::peers::scripted::{Scripted, handle};
+use crate::peers::{Game, Peer};
+use crate::random;
+
+const OPERATIONS_PER_STEP: usize = 100;
+/// Enough to replace the larger crowd twice, so that upkeep is paid for.
+const STEPS: usize = 2_000;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Operation {
+    Retire,
+    Once,
+    Cancel,
+}
+
+pub fn cases() -> Vec<Case> {
+    let mut cases = step_cases();
+    for (operation, few, many) in [
+        (Operation::Retire, "retire among 1,000", "retire among 100,000"),
+        (Operation::Once, "once among 1,000", "once among 100,000"),
+        (Operation::Cancel, "cancel among 1,000", "cancel among 100,000"),
+    ] {
+        cases.push(Case::solo(few, "call", move || measure(operation, 1_000)));
+        cases.push(
+            Case::solo(many, "call", move || measure(operation, 100_000))
+                .with([Target::NearCase { other: few, must: 3.0 }]),
+        );
+    }
+    cases
+}
+
+fn step_cases() -> Vec<Case> {
+    let run =
+        |scripts| Sample { steps: Vec::new(), ..sleepers::measure(&mut *sleepers::game(Peer::Waitscript), scripts) };
+    let none = Case::solo("no sleepers", "step", move || run(sleepers::PATROLS));
+    let million = Case::solo("a million sleepers", "step", move || run(sleepers::SCRIPTS))
+        .with([Target::NearCase { other: none.name, must: 1.5 }]);
+    vec![none, million]
+}
+
+/// Times the calls and the step that carries them out, but not refilling the crowd.
+fn measure(operation: Operation, crowd: usize) -> Sample {
+    let mut game = Scripted::new(crowd, start_sleep);
+    let tasks: Vec<_> = (0..crowd).map(|actor| game.runtime.start(start_sleep(actor))).collect();
+    game.step();
+    // In the order of use, so that the benchmark's own lookups miss no cache.
+    let mut victims: Vec<_> = random::shuffled(crowd).into_iter().map(|actor| (actor, tasks[actor])).collect();
+
+    let mut total = Duration::ZERO;
+    for step in 0..STEPS {
+        let batch = &mut victims[step * OPERATIONS_PER_STEP % crowd..][..OPERATIONS_PER_STEP];
+        total += time(|| {
+            for &(actor, task) in &*batch {
+                match operation {
+                    Operation::Retire => {
+                        game.runtime.retire(handle(actor));
+                    }
+                    Operation::Once => assert!(game.runtime.start(start_sleep(actor).once()) == task),
+                    Operation::Cancel => {
+                        game.runtime.cancel(task);
+                    }
+                }
+            }
+            game.step();
+        });
+        if operation != Operation::Once {
+            for (actor, task) in batch {
+                assert!(!game.runtime.is_running(*task));
+                *task = game.runtime.start(start_sleep(*actor));
+            }
+            game.step();
+        }
+    }
+    Sample::new(total, STEPS * OPERATIONS_PER_STEP, game.checksum())
+}
