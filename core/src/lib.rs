@@ -1,0 +1,27 @@
+//! The values and operators of Waitscript.
+//!
+//! The compiler works out constants with the same code that the runtime runs, so each operator is written once. This
+//! crate has no stable interface of its own: use what `waitscript` re-exports.
+#![no_std]
+
+extern crate alloc;
+
+mod list;
+pub mod ops;
+mod problem;
+mod show;
+mod task;
+mod text;
+mod value;
+mod vector;
+
+pub use list::List;
+pub use problem::Problem;
+pub use show::{Decimals, Show, show_list, show_record};
+pub use task::{TaskId, task_id, task_serial};
+pub use text::Text;
+pub use value::{Data, Value};
+pub use vector::{Vec2, Vec3};
+
+/// The default limit on the length of a list or string.
+pub const MAX_LENGTH: usize = 16 << 20;

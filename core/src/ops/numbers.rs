@@ -1,0 +1,164 @@
+use super::Checked;
+use crate::Problem;
+
+// libm gives the same bits on every platform, which the standard library does not promise.
+pub use libm::{atan2, cos, fabs as abs_float, pow, sin, sqrt};
+
+#[inline]
+pub fn add(a: i64, b: i64) -> Checked<i64> {
+    a.checked_add(b).ok_or(Problem::Overflow)
+}
+
+#[inline]
+pub fn sub(a: i64, b: i64) -> Checked<i64> {
+    a.checked_sub(b).ok_or(Problem::Overflow)
+}
+
+#[inline]
+pub fn mul(a: i64, b: i64) -> Checked<i64> {
+    a.checked_mul(b).ok_or(Problem::Overflow)
+}
+
+#[inline]
+pub fn neg(a: i64) -> Checked<i64> {
+    a.checked_neg().ok_or(Problem::Overflow)
+}
+
+#[inline]
+pub fn abs(a: i64) -> Checked<i64> {
+    a.checked_abs().ok_or(Problem::Overflow)
+}
+
+/// With such a divisor, rounding down is a shift and the remainder a mask.
+#[inline]
+fn is_power_of_two(divisor: i64) -> bool {
+    divisor > 0 && divisor & (divisor - 1) == 0
+}
+
+/// Rounds down.
+#[inline]
+pub fn div(a: i64, b: i64) -> Checked<i64> {
+    if is_power_of_two(b) {
+        return Ok(a >> b.trailing_zeros());
+    }
+    if b == 0 {
+        return Err(Problem::DivisionByZero);
+    }
+    let quotient = a.checked_div(b).ok_or(Problem::Overflow)?;
+    Ok(quotient - i64::from(a % b != 0 && (a < 0) != (b < 0)))
+}
+
+/// Takes the divisor's sign.
+#[inline]
+pub fn rem(a: i64, b: i64) -> Checked<i64> {
+    if is_power_of_two(b) {
+        return Ok(a & (b - 1));
+    }
+    if b == 0 {
+        return Err(Problem::DivisionByZero);
+    }
+    let rest = a.wrapping_rem(b);
+    Ok(if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest })
+}
+
+/// Takes the divisor's sign.
+pub fn rem_float(a: f64, b: f64) -> f64 {
+    let rest = libm::fmod(a, b);
+    if rest == 0.0 {
+        libm::copysign(0.0, b)
+    } else if (rest < 0.0) != (b < 0.0) {
+        rest + b
+    } else {
+        rest
+    }
+}
+
+#[inline]
+pub fn float(a: i64) -> f64 {
+    a as f64
+}
+
+#[inline]
+pub fn min(a: i64, b: i64) -> i64 {
+    a.min(b)
+}
+
+#[inline]
+pub fn max(a: i64, b: i64) -> i64 {
+    a.max(b)
+}
+
+#[inline]
+pub fn clamp(x: i64, low: i64, high: i64) -> i64 {
+    min(max(x, low), high)
+}
+
+// `f64::min` and `f64::max` may give either zero for 0 and -0, depending on the platform.
+#[inline]
+pub fn min_float(a: f64, b: f64) -> f64 {
+    if b < a || a.is_nan() { b } else { a }
+}
+
+#[inline]
+pub fn max_float(a: f64, b: f64) -> f64 {
+    if b > a || a.is_nan() { b } else { a }
+}
+
+#[inline]
+pub fn clamp_float(x: f64, low: f64, high: f64) -> f64 {
+    min_float(max_float(x, low), high)
+}
+
+#[inline]
+pub fn lerp(a: f64, b: f64, t: f64) -> f64 {
+    a + (b - a) * t
+}
+
+#[inline]
+fn to_int(whole: f64) -> Checked<i64> {
+    let lowest = i64::MIN as f64;
+    if (lowest..-lowest).contains(&whole) { Ok(whole as i64) } else { Err(Problem::NotAnInt(whole)) }
+}
+
+#[inline]
+pub fn floor(x: f64) -> Checked<i64> {
+    to_int(libm::floor(x))
+}
+
+#[inline]
+pub fn ceil(x: f64) -> Checked<i64> {
+    to_int(libm::ceil(x))
+}
+
+#[inline]
+pub fn round(x: f64) -> Checked<i64> {
+    to_int(libm::round(x))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn division_rounds_down_and_the_remainder_takes_the_divisors_sign() {
+        let numbers = [i64::MIN, -9, -8, -7, -2, -1, 0, 1, 2, 3, 7, 8, 1 << 62, i64::MAX];
+        for a in numbers {
+            for b in numbers.into_iter().filter(|&b| b != 0 && (a, b) != (i64::MIN, -1)) {
+                let (quotient, rest) = (div(a, b).unwrap(), rem(a, b).unwrap());
+                assert_eq!(i128::from(quotient) * i128::from(b) + i128::from(rest), a.into());
+                assert!(rest == 0 || (rest < 0) == (b < 0) && rest.unsigned_abs() < b.unsigned_abs());
+            }
+        }
+        assert_eq!(div(i64::MIN, -1), Err(Problem::Overflow));
+        assert_eq!(rem(i64::MIN, -1), Ok(0));
+        assert_eq!(rem_float(-7.5, 2.0), 0.5);
+        assert_eq!(rem_float(7.5, -2.0), -0.5);
+    }
+
+    #[test]
+    fn rounding_faults_only_outside_the_ints() {
+        assert_eq!(floor(i64::MIN as f64), Ok(i64::MIN));
+        assert!(floor(i64::MAX as f64).is_err() && round(f64::NAN).is_err());
+        assert_eq!((round(-2.5), round(0.49999999999999994)), (Ok(-3), Ok(0)));
+    }
+}

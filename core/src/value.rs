@@ -1,0 +1,133 @@
+use crate::{List, TaskId, Text, Vec2, Vec3};
+
+/// Any script value, without its static type: the form in which events, results and saves carry values.
+///
+/// Optionals do not nest, so one is either [`Value::None`] or the bare value.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    None,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(Text),
+    Vec2(Vec2),
+    Vec3(Vec3),
+    Task(TaskId),
+    Handle(u64),
+    Variant(u32),
+    /// The elements of a list, or the fields of a struct in the order of their declaration.
+    List(List<Value>),
+}
+
+impl Value {
+    /// The elements or fields; none for any other value.
+    pub fn parts(&self) -> &[Value] {
+        match self {
+            Self::List(parts) => parts,
+            _ => &[],
+        }
+    }
+}
+
+/// A Rust type that holds a script's value.
+pub trait Data: Sized {
+    /// What a variable holds before the script first sets it. It allocates nothing.
+    fn blank() -> Self;
+    fn to_value(&self) -> Value;
+    /// Types are checked before values get here, so a value of another type only gives a blank.
+    fn from_value(value: &Value) -> Self;
+}
+
+macro_rules! data_in_variant {
+    ($($kind:ty => $variant:ident),+) => {$(
+        impl Data for $kind {
+            #[inline]
+            fn blank() -> Self {
+                Self::default()
+            }
+
+            #[inline]
+            fn to_value(&self) -> Value {
+                Value::$variant(self.clone())
+            }
+
+            #[inline]
+            fn from_value(value: &Value) -> Self {
+                match value {
+                    Value::$variant(inner) => inner.clone(),
+                    _ => Self::blank(),
+                }
+            }
+        }
+    )+};
+}
+
+data_in_variant!(bool => Bool, i64 => Int, f64 => Float, Text => Text, Vec2 => Vec2, Vec3 => Vec3, TaskId => Task);
+
+impl Data for () {
+    fn blank() {}
+
+    fn to_value(&self) -> Value {
+        Value::None
+    }
+
+    fn from_value(_: &Value) {}
+}
+
+impl Data for Value {
+    fn blank() -> Self {
+        Self::None
+    }
+
+    fn to_value(&self) -> Value {
+        self.clone()
+    }
+
+    fn from_value(value: &Value) -> Self {
+        value.clone()
+    }
+}
+
+impl<T: Data> Data for Option<T> {
+    fn blank() -> Self {
+        None
+    }
+
+    fn to_value(&self) -> Value {
+        self.as_ref().map_or(Value::None, T::to_value)
+    }
+
+    fn from_value(value: &Value) -> Self {
+        (!matches!(value, Value::None)).then(|| T::from_value(value))
+    }
+}
+
+impl<T: Data> Data for List<T> {
+    fn blank() -> Self {
+        Self::new()
+    }
+
+    fn to_value(&self) -> Value {
+        Value::List(self.iter().map(T::to_value).collect())
+    }
+
+    fn from_value(value: &Value) -> Self {
+        value.parts().iter().map(T::from_value).collect()
+    }
+}
+
+/// The flags of a function's reached defers.
+impl<const N: usize> Data for [bool; N] {
+    fn blank() -> Self {
+        [false; N]
+    }
+
+    fn to_value(&self) -> Value {
+        Value::List(self.iter().map(bool::to_value).collect())
+    }
+
+    fn from_value(value: &Value) -> Self {
+        core::array::from_fn(|index| value.parts().get(index).is_some_and(bool::from_value))
+    }
+}

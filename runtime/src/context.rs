@@ -1,0 +1,145 @@
+use crate::{
+    Event, Handle, Limits, Start, TaskId, Ticket,
+    generated::{Catalog, Data, Program},
+    scheduler::{Job, OwnerKey, Scheduler, roster::Slot},
+    state::States,
+};
+use alloc::{sync::Arc, vec::Vec};
+use rand_pcg::{Pcg64Mcg, rand_core::SeedableRng};
+
+/// Everything of a [`Runtime`](crate::Runtime) that a host function may use while a script runs.
+///
+/// What is asked for during a turn follows that turn. What is asked for between steps happens in the next step, in the
+/// order it was asked for.
+pub struct Context<P: Program>(pub(crate) World<P>);
+
+/// The inside of a context. Only this is `Clone`, so that a host function cannot replace the context it was lent.
+pub(crate) struct World<P: Program> {
+    pub scheduler: Scheduler,
+    pub catalog: &'static Catalog,
+    pub globals: P::Globals,
+    pub constants: Arc<P::Constants>,
+    pub states: States,
+    pub random: Pcg64Mcg,
+    /// The machines of new scripts. They move to their slots once no machine is running.
+    pub arrivals: Vec<(Slot, P::Machine)>,
+}
+
+clone_by_field!(World<P> { scheduler, catalog, globals, constants, states, random, arrivals });
+
+impl<P: Program> Context<P> {
+    pub(crate) fn new(seed: u64) -> Self {
+        let catalog = P::catalog();
+        Self(World {
+            scheduler: Scheduler::new(catalog.scopes.len()),
+            catalog,
+            globals: Data::from_value(&crate::generated::first_values(catalog.globals)),
+            constants: Arc::new(P::constants()),
+            states: States::new(catalog),
+            random: Pcg64Mcg::seed_from_u64(seed),
+            arrivals: Vec::new(),
+        })
+    }
+
+    /// Starts a script on the clock of its function's scope.
+    #[inline]
+    pub fn start(&mut self, start: impl Into<Start<P>>) -> TaskId {
+        self.start_on_clock(start.into(), None)
+    }
+
+    #[inline]
+    pub(crate) fn start_on_clock(&mut self, start: Start<P>, clock: Option<u8>) -> TaskId {
+        let function = self.0.catalog.function(start.function);
+        let (clock, modes) = (clock.unwrap_or(function.scope), function.modes.with(start.modes));
+        let (script, is_new) = self.0.scheduler.start(start.function, clock, start.owner, modes);
+        if is_new {
+            self.0.arrivals.push((script.slot, start.machine));
+        }
+        script.id
+    }
+
+    /// Cancels a script: it gets no more turns, and its defers will run. Harmless if it is not live.
+    pub fn cancel(&mut self, task: TaskId) {
+        self.0.scheduler.cancel_task(task);
+    }
+
+    /// Whether the script is live: started, and not yet finished, faulted or cancelled.
+    pub fn is_running(&self, task: TaskId) -> bool {
+        self.0.scheduler.is_live(task)
+    }
+
+    /// Cancels the owner's transient scripts, and drops its `state` once a step leaves it no scripts.
+    #[inline]
+    pub fn retire(&mut self, owner: impl Handle<Program = P>) {
+        let owner = OwnerKey::of(owner);
+        self.0.scheduler.retire(owner);
+        if self.0.states.are_declared() {
+            self.0.scheduler.retired.push(owner);
+        }
+    }
+
+    /// Cancels every transient script.
+    pub fn end_scene(&mut self) {
+        self.0.scheduler.end_scene();
+    }
+
+    /// Sends an event. It arrives in the next step, and ends the waits that match it then.
+    pub fn emit<E: Event<Program = P>>(&mut self, event: E) {
+        self.0.scheduler.inbox.push_back(Job::Event(E::INDEX, event.to_value()));
+    }
+
+    /// Ends the call of a `wait function` with this result. Gives false, and does nothing, if the ticket was finished
+    /// or abandoned before.
+    pub fn finish<T: Data>(&mut self, ticket: Ticket<T>, result: impl Into<T>) -> bool {
+        self.0.scheduler.finish(ticket.id(), result.into().to_value())
+    }
+
+    /// Pauses or resumes the clock of a scope and of its descendants, from the next step on.
+    pub fn set_paused(&mut self, scope: P::Scope, paused: bool) {
+        self.0.scheduler.clocks[P::scope_index(scope)].paused = paused;
+    }
+
+    /// What [`set_paused`](Self::set_paused) last set for this very scope.
+    pub fn is_paused(&self, scope: P::Scope) -> bool {
+        self.0.scheduler.clocks[P::scope_index(scope)].paused
+    }
+
+    /// Scales the seconds, not the frames, of a scope and of its descendants, from the next step on. Scales multiply.
+    /// A negative or NaN scale counts as 0.
+    pub fn set_time_scale(&mut self, scope: P::Scope, scale: f64) {
+        self.0.scheduler.clocks[P::scope_index(scope)].scale = if scale > 0.0 { scale } else { 0.0 };
+    }
+
+    /// What [`set_time_scale`](Self::set_time_scale) last set for this very scope.
+    pub fn time_scale(&self, scope: P::Scope) -> f64 {
+        self.0.scheduler.clocks[P::scope_index(scope)].scale
+    }
+
+    /// The scripts' `global` variables.
+    #[inline]
+    pub fn globals(&self) -> &P::Globals {
+        &self.0.globals
+    }
+
+    /// The scripts' `global` variables, to be changed.
+    #[inline]
+    pub fn globals_mut(&mut self) -> &mut P::Globals {
+        &mut self.0.globals
+    }
+
+    /// The limits past which a script faults.
+    pub fn limits(&self) -> Limits {
+        self.0.scheduler.limits
+    }
+
+    /// Changes the limits. They are the game's settings, so a snapshot does not hold them.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.0.scheduler.limits = limits;
+    }
+
+    /// Whether no script is left and nothing is waiting for the next step.
+    pub fn is_idle(&self) -> bool {
+        let scheduler = &self.0.scheduler;
+        scheduler.roster.count == 0 && scheduler.inbox.is_empty() && scheduler.notices.is_empty()
+    }
+}

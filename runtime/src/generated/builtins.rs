@@ -1,0 +1,86 @@
+//! The built-ins that need the runtime. The others are in `waitscript_core::ops`.
+
+use super::{Problem, Program};
+use crate::{Context, Error, List, TaskId, scheduler::clocks::Clock};
+use rand_pcg::{
+    Pcg64Mcg,
+    rand_core::{Rng, SeedableRng},
+};
+
+#[inline]
+pub fn max_length<P: Program>(cx: &Context<P>) -> usize {
+    cx.0.scheduler.limits.length
+}
+
+#[inline]
+fn clock<P: Program>(cx: &Context<P>) -> &Clock {
+    let scheduler = &cx.0.scheduler;
+    &scheduler.clocks[scheduler.roster[scheduler.turn.slot].clock]
+}
+
+#[inline]
+pub fn delta_time<P: Program>(cx: &Context<P>) -> f64 {
+    clock(cx).step as f64 / 1e9
+}
+
+#[inline]
+pub fn time<P: Program>(cx: &Context<P>) -> f64 {
+    clock(cx).now.nanos as f64 / 1e9
+}
+
+#[inline]
+pub fn assert(holds: bool, message: &str) -> crate::Result<()> {
+    match (holds, message) {
+        (true, _) => Ok(()),
+        (false, "") => Err(Error::msg("assertion failed")),
+        (false, _) => Err(Error::msg(format_args!("assertion failed: {message}"))),
+    }
+}
+
+pub fn cancel<P: Program>(cx: &mut Context<P>, task: TaskId) {
+    cx.cancel(task);
+}
+
+pub fn done<P: Program>(cx: &Context<P>, task: TaskId) -> bool {
+    !cx.is_running(task)
+}
+
+#[inline]
+pub fn random_bits<P: Program>(cx: &mut Context<P>) -> u64 {
+    cx.0.random.next_u64()
+}
+
+#[inline]
+pub fn random<P: Program>(cx: &mut Context<P>) -> f64 {
+    (random_bits(cx) >> 11) as f64 / (1u64 << 53) as f64
+}
+
+#[inline]
+pub fn random_float<P: Program>(cx: &mut Context<P>, low: f64, high: f64) -> f64 {
+    super::lerp(low, high, random(cx))
+}
+
+pub fn random_int<P: Program>(cx: &mut Context<P>, low: i64, high: i64) -> Result<i64, Problem> {
+    if low > high {
+        return Err(Problem::EmptyRange { low, high });
+    }
+    Ok(low.wrapping_add_unsigned(up_to(&mut cx.0.random, high.abs_diff(low))))
+}
+
+/// Takes a seed, not the context, because the list may be a global inside the context.
+pub fn shuffle<T: Clone>(seed: u64, list: &mut List<T>) {
+    let (mut random, elements) = (Pcg64Mcg::seed_from_u64(seed), list.make_mut());
+    for last in (1..elements.len()).rev() {
+        elements.swap(last, up_to(&mut random, last as u64) as usize);
+    }
+}
+
+/// Uniform in `0..=most`. Written here so that no library's update changes the numbers that a seed gives.
+fn up_to(random: &mut Pcg64Mcg, most: u64) -> u64 {
+    loop {
+        let drawn = random.next_u64().checked_shr(most.leading_zeros()).unwrap_or(0);
+        if drawn <= most {
+            return drawn;
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Calls, defers and the way of a fault up to the host.
+//!
+//! A fault collects its trace as it passes up through callers. But the host must hear of it before any defer runs, so
+//! a call to a function that may run defers on the way is noted beforehand, with [`enter`].
+
+use super::{Problem, Program};
+use crate::{Context, Error, Fault, Host, Place, TicketId};
+use alloc::{boxed::Box, string::String, string::ToString, vec, vec::Vec};
+
+/// A place in a script function.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub function: u32,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Why code stopped short of a result.
+pub enum Stop {
+    Waiting,
+    Fault(Box<Raised>),
+    /// A fault that the host has been told of.
+    Reported,
+}
+
+pub type Step<T> = Result<T, Stop>;
+
+pub struct Raised {
+    message: String,
+    trace: Vec<Site>,
+    /// The ticket of the `wait function` that failed.
+    pub(crate) ticket: Option<TicketId>,
+}
+
+/// Gives a failure its place: that of the operator, or of one more call that led to it.
+pub trait At<T> {
+    fn at(self, function: u32, line: u32, column: u32) -> Step<T>;
+}
+
+#[cold]
+#[inline(never)]
+fn raise(message: String, site: Site) -> Box<Raised> {
+    Box::new(Raised { message, trace: vec![site], ticket: None })
+}
+
+#[cold]
+#[inline(never)]
+fn raise_problem(problem: Problem, function: u32, line: u32, column: u32) -> Box<Raised> {
+    raise(problem.to_string(), Site { function, line, column })
+}
+
+#[cold]
+#[inline(never)]
+fn raise_error(error: Error, function: u32, line: u32, column: u32) -> Box<Raised> {
+    raise(error.message().into(), Site { function, line, column })
+}
+
+#[cold]
+#[inline(never)]
+fn add_caller(raised: &mut Raised, function: u32, line: u32, column: u32) {
+    raised.trace.push(Site { function, line, column });
+}
+
+impl<T> At<T> for Result<T, Problem> {
+    #[inline]
+    fn at(self, function: u32, line: u32, column: u32) -> Step<T> {
+        match self {
+            Ok(value) => Ok(value),
+            Err(problem) => Err(Stop::Fault(raise_problem(problem, function, line, column))),
+        }
+    }
+}
+
+impl<T> At<T> for Result<T, Error> {
+    #[inline]
+    fn at(self, function: u32, line: u32, column: u32) -> Step<T> {
+        match self {
+            Ok(value) => Ok(value),
+            Err(error) => Err(Stop::Fault(raise_error(error, function, line, column))),
+        }
+    }
+}
+
+impl<T> At<T> for Step<T> {
+    #[inline]
+    fn at(mut self, function: u32, line: u32, column: u32) -> Step<T> {
+        if let Err(Stop::Fault(raised)) = &mut self {
+            add_caller(raised, function, line, column);
+        }
+        self
+    }
+}
+
+/// Counts a loop round or a call against the limit of a turn.
+#[inline]
+pub fn count<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
+    let scheduler = &mut cx.0.scheduler;
+    match scheduler.turn.rounds_left.checked_sub(1) {
+        Some(left) => scheduler.turn.rounds_left = left,
+        None => return Err(Problem::TooManyRounds(scheduler.limits.rounds_per_turn)),
+    }
+    Ok(())
+}
+
+/// Counts a call of a function that can reach itself, also against the limit on recursion.
+#[inline]
+pub fn count_recursive<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
+    count(cx)?;
+    let scheduler = &cx.0.scheduler;
+    let (depth, limit) = (scheduler.turn.recursion, scheduler.limits.recursion_depth);
+    let root_recurses = || cx.0.catalog.function(scheduler.roster[scheduler.turn.slot].function).recursive;
+    if depth >= limit || depth + 1 == limit && root_recurses() { Err(Problem::TooDeep(limit)) } else { Ok(()) }
+}
+
+/// Notes a call until the matching [`Leave::leave`].
+#[inline]
+pub fn enter<P: Program>(cx: &mut Context<P>, function: u32, line: u32, column: u32) {
+    cx.0.scheduler.turn.calls.push((Site { function, line, column }, false));
+}
+
+/// As [`enter`], for a function that can reach itself.
+#[inline]
+pub fn enter_recursive<P: Program>(cx: &mut Context<P>, function: u32, line: u32, column: u32) {
+    cx.0.scheduler.turn.calls.push((Site { function, line, column }, true));
+    cx.0.scheduler.turn.recursion += 1;
+}
+
+/// Ends the call that was entered last.
+#[inline]
+pub fn leave<P: Program>(cx: &mut Context<P>) -> Site {
+    let turn = &mut cx.0.scheduler.turn;
+    let (site, recursive) = turn.calls.pop().expect("each `leave` follows an `enter`");
+    turn.recursion -= u32::from(recursive);
+    site
+}
+
+pub trait Leave {
+    /// Ends the call that was entered last, and that had this outcome.
+    fn leave<P: Program>(self, cx: &mut Context<P>) -> Self;
+}
+
+impl<T> Leave for Step<T> {
+    #[inline]
+    fn leave<P: Program>(self, cx: &mut Context<P>) -> Self {
+        let site = leave(cx);
+        self.at(site.function, site.line, site.column)
+    }
+}
+
+/// Tells the host of a fault, unless it has been told. Outside a defer, the script is then no longer live.
+#[cold]
+pub fn report<P: Program>(cx: &mut Context<P>, host: &mut impl Host, stop: Stop) -> Stop {
+    let Stop::Fault(raised) = stop else { return stop };
+    let Raised { message, trace, ticket } = *raised;
+    let scheduler = &mut cx.0.scheduler;
+    let sites = trace.into_iter().chain(scheduler.turn.calls.iter().rev().map(|call| call.0));
+    let fault = Fault::new(message, sites.map(|site| Place::of(cx.0.catalog, site)).collect());
+    if scheduler.turn.running_defers == 0 {
+        scheduler.refuel();
+        if scheduler.in_call() {
+            scheduler.turn.call_fault = Some(fault);
+            return Stop::Reported;
+        }
+        scheduler.stop(scheduler.turn.slot);
+    }
+    host.on_fault(&fault);
+    if let Some(ticket) = ticket {
+        host.on_ticket_abandoned(ticket);
+    }
+    Stop::Reported
+}
+
+#[inline]
+pub fn begin_defer<P: Program>(cx: &mut Context<P>) {
+    cx.0.scheduler.turn.running_defers += 1;
+}
+
+/// A fault ends only the defer that it happened in. Says whether there was one.
+#[inline]
+pub fn end_defer<P: Program>(cx: &mut Context<P>, host: &mut impl Host, outcome: Step<()>) -> bool {
+    let faulted = outcome.map_err(|stop| report(cx, host, stop)).is_err();
+    cx.0.scheduler.turn.running_defers -= 1;
+    faulted
+}

@@ -1,0 +1,65 @@
+//! What saving needs to know of a function: how to recognise its waits, variables and defers after an edit.
+//!
+//! A *fingerprint* is a hash of source tokens, so comments and layout do not change it.
+
+use super::{Kind, Literal};
+
+pub struct Layout {
+    /// The fingerprint of the whole function.
+    pub body: u64,
+    /// Whether no other function has this name, and whether none has this name and body.
+    pub unique_name: bool,
+    pub unique_body: bool,
+    pub result: Kind,
+    /// How many fields its machine has. If it has defers, the last holds their flags.
+    pub fields: u32,
+    /// The parameters come first.
+    pub variables: &'static [Variable],
+    pub parameters: u32,
+    pub waits: &'static [WaitKey],
+    pub defers: &'static [DeferKey],
+}
+
+/// A local that some wait keeps.
+pub struct Variable {
+    /// For a half-evaluated expression, the fingerprint of the part that it holds.
+    pub name: &'static str,
+    pub kind: Kind,
+    pub field: u32,
+    /// It is in scope at the waits `.0..2`, and may still be read after the waits `.0..1`.
+    pub waits: (u32, u32, u32),
+    /// Its first value, if that is a constant.
+    pub first: Option<Literal>,
+}
+
+/// The fingerprint of the wait with its arguments, that of the statements around it, the branch it is in, and the rest.
+pub struct WaitKey(pub u32, pub u32, pub Option<(u32, u32)>, pub &'static WaitDetails);
+
+pub struct WaitDetails {
+    pub label: &'static str,
+    /// Whether no other function has this label.
+    pub unique_label: bool,
+    pub target: Target,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    Nothing,
+    /// The function called, directly or with `as`.
+    Function(u32),
+    /// The name and result of a `wait function`.
+    Host(&'static str, Kind),
+    Event(u32),
+    /// The event of an `Events` loop, and the field that holds its listener.
+    Listener(u32, u32),
+    /// The number of branches.
+    Branches(u32),
+}
+
+pub struct DeferKey {
+    pub body: u32,
+    /// It has been reached at the waits `.0..1`.
+    pub waits: (u32, u32),
+    /// Whether it only closes an `Events` loop.
+    pub implicit: bool,
+}

@@ -1,0 +1,152 @@
+//! What a compiled program and its machines are, and the loop that resumes them.
+
+use super::{Batch, Catalog, Data, Inspect, Node, Step, Stop};
+use crate::{Context, scheduler::roster::flag};
+use alloc::boxed::Box;
+use core::{any::Any, marker::PhantomData};
+
+/// One compiled folder of scripts.
+pub trait Program: Sized + 'static {
+    type Machine: Root;
+    type Globals: Data + Clone + Send + Sync;
+    type Constants: Send + Sync;
+    type Scope: Copy;
+
+    fn catalog() -> &'static Catalog;
+    /// By function.
+    #[cfg(feature = "save")]
+    fn layouts() -> &'static [super::Layout];
+    fn constants() -> Self::Constants;
+    fn scope_index(scope: Self::Scope) -> u8;
+}
+
+/// The machine of any script of a program.
+pub trait Root: Inspect + Clone + Send + Sync {
+    /// What a slot holds when it has no script, or one that is dropped without its defers.
+    const VACANT: Self;
+}
+
+/// A program that can run on the host `H`, because `H` implements the traits of all its scopes.
+#[diagnostic::on_unimplemented(message = "`{H}` does not implement the trait of every scope of these scripts")]
+pub trait Run<H>: Program {
+    /// Runs the turn that has begun, and may go on through the batch.
+    fn run(batch: &mut Batch, machines: &mut [Self::Machine], cx: &mut Context<Self>, host: &mut H) -> Pause;
+    fn unwind(machine: &mut Self::Machine, cx: &mut Context<Self>, host: &mut H);
+}
+
+/// The machine of one function.
+pub trait Resume<P: Program, H> {
+    type Output: Data;
+
+    /// Goes on until the function returns, waits or faults.
+    fn resume(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output>;
+
+    /// On cancellation, or after a fault was reported: gives up the wait, then runs the defers that were reached.
+    /// It does nothing to a machine that has returned.
+    #[allow(unused_variables)]
+    #[inline]
+    fn unwind(&mut self, cx: &mut Context<P>, host: &mut H) {}
+}
+
+/// Why [`Run::run`] came back.
+pub enum Pause {
+    /// A turn ended in a way that needs the scheduler.
+    After(Step<()>),
+    /// The turn of a script with another kind of machine has begun.
+    OtherKind,
+    Exhausted,
+}
+
+#[inline]
+pub fn running_slot<P: Program>(cx: &Context<P>) -> usize {
+    cx.0.scheduler.turn.slot as usize
+}
+
+/// Resumes the batch's scripts for as long as their machines are `M`s. Each kind gets its own copy of this loop, with
+/// `resume` inlined, so its speed does not depend on how many other kinds the game has.
+#[inline(never)]
+pub fn run_alike<P: Program, H, M: Resume<P, H>>(
+    batch: &mut Batch,
+    machines: &mut [P::Machine],
+    cx: &mut Context<P>,
+    host: &mut H,
+    as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut M>,
+) -> Pause {
+    let mut slot = cx.0.scheduler.turn.slot;
+    while let Some(machine) = as_this_kind(&mut machines[slot as usize]) {
+        match machine.resume(cx, host) {
+            Err(Stop::Waiting) if batch.end_quiet_turn(&mut cx.0.scheduler) => {}
+            outcome => return after(cx, outcome),
+        }
+        if batch.left == 0 {
+            return Pause::Exhausted;
+        }
+        slot = batch.begin_turn(&mut cx.0.scheduler);
+    }
+    Pause::OtherKind
+}
+
+/// Runs a function that never waits.
+#[inline(never)]
+pub fn run_once<P: Program, H, M: Resume<P, H>>(machine: &mut M, cx: &mut Context<P>, host: &mut H) -> Pause {
+    let outcome = machine.resume(cx, host);
+    after(cx, outcome)
+}
+
+/// Keeps the result, if a script or the host wants it.
+#[inline(never)]
+pub fn after<P: Program, T: Data>(cx: &mut Context<P>, outcome: Step<T>) -> Pause {
+    let scheduler = &mut cx.0.scheduler;
+    Pause::After(outcome.map(|result| {
+        if scheduler.roster[scheduler.turn.slot].has(flag::WATCHED) {
+            scheduler.turn.result = Some(result.to_value());
+        }
+    }))
+}
+
+/// A callee on the heap: a recursive or large one, or one far down a chain of calls. Its type is erased so that rustc,
+/// which looks through a `Box` to check `Send` and `Sync`, does not overflow on long chains.
+pub struct Boxed<M>(Box<dyn AnyMachine>, PhantomData<fn() -> M>);
+
+trait AnyMachine: Any + Send + Sync {
+    fn duplicate(&self) -> Box<dyn AnyMachine>;
+    fn as_node(&self) -> Node;
+}
+
+impl<M: Inspect + Clone + Any + Send + Sync> AnyMachine for M {
+    fn duplicate(&self) -> Box<dyn AnyMachine> {
+        Box::new(self.clone())
+    }
+
+    fn as_node(&self) -> Node {
+        self.inspect()
+    }
+}
+
+impl<M: Inspect + Clone + Any + Send + Sync> Boxed<M> {
+    pub fn new(machine: M) -> Self {
+        Self(Box::new(machine), PhantomData)
+    }
+
+    #[inline]
+    pub fn get(&mut self) -> &mut M {
+        (&mut *self.0 as &mut dyn Any).downcast_mut().expect("`new` put an `M` here")
+    }
+}
+
+impl<M> Clone for Boxed<M> {
+    fn clone(&self) -> Self {
+        Self(self.0.duplicate(), PhantomData)
+    }
+}
+
+impl<M: Inspect + Clone + Any + Send + Sync> Inspect for Boxed<M> {
+    fn inspect(&self) -> Node {
+        self.0.as_node()
+    }
+
+    #[cfg(feature = "save")]
+    fn rebuild(node: Node) -> Self {
+        Self::new(M::rebuild(node))
+    }
+}

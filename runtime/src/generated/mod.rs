@@ -1,0 +1,41 @@
+//! Everything that generated code calls, under the short names it uses.
+
+mod branches;
+mod builtins;
+mod calls;
+mod catalog;
+mod layout;
+mod machine;
+mod macros;
+mod node;
+mod spawning;
+mod variables;
+mod waiting;
+
+pub use crate::{
+    __data_enum as data_enum, __data_handle as data_handle, __data_struct as data_struct, __if_saving as if_saving,
+    __machine as machine, __machines as machines, __plain_machine as plain_machine, __states as states,
+    scheduler::{OwnerKey, turn::Batch, waits::WaitId},
+    start::Modes,
+    state::StateRecord,
+};
+pub use alloc::{boxed::Box, vec};
+pub use branches::*;
+pub use builtins::*;
+pub use calls::*;
+pub use catalog::*;
+pub use layout::*;
+pub use machine::*;
+pub use node::*;
+#[cfg(feature = "save")]
+pub use serde;
+pub use spawning::*;
+pub use variables::*;
+pub use waiting::*;
+pub use waitscript_core::{Data, Decimals, Problem, Show, Value, ops::*, show_record};
+
+/// Fails the build of code that another version of the compiler generated.
+pub const fn require_version(compiler: &str) {
+    let same = compiler.eq_ignore_ascii_case(env!("CARGO_PKG_VERSION"));
+    assert!(same, "waitscript and waitscript-compiler must be the same version");
+}

@@ -1,0 +1,73 @@
+//! What running code reads besides its own locals: `this`, constants and `state`.
+
+use super::{Data, OwnerKey, Program, StateRecord, Value};
+use crate::{Context, Handle};
+use alloc::boxed::Box;
+use core::any::Any;
+
+/// A script's `this` is always its owner, so machines do not hold it.
+#[inline]
+pub fn this<P: Program, H: Handle>(cx: &Context<P>) -> H {
+    let scheduler = &cx.0.scheduler;
+    H::from_handle_id(scheduler.roster.owner_ids[scheduler.turn.slot as usize])
+}
+
+#[inline]
+pub fn constants<P: Program>(cx: &Context<P>) -> &P::Constants {
+    &cx.0.constants
+}
+
+/// The struct that holds one file's `state`.
+pub trait FileState: Data + Clone + Any + Send + Sync {
+    const FILE: u32;
+    /// Whether the file's scope has a `this`.
+    const PER_OWNER: bool;
+}
+
+pub fn make_state<S: Data + StateRecord>(fields: &Value) -> Box<dyn StateRecord> {
+    Box::new(S::from_value(fields))
+}
+
+#[inline]
+fn state_owner<P: Program>(cx: &Context<P>, per_owner: bool) -> OwnerKey {
+    if per_owner { cx.0.scheduler.roster.owner(cx.0.scheduler.turn.slot) } else { OwnerKey::NOBODY }
+}
+
+#[inline]
+pub fn state<P: Program, S: FileState>(cx: &Context<P>) -> &S {
+    let record: &dyn Any = cx.0.states.get(state_owner(cx, S::PER_OWNER), S::FILE);
+    record.downcast_ref().expect("a file's state is made by its own `make_state`")
+}
+
+#[inline]
+pub fn state_mut<P: Program, S: FileState>(cx: &mut Context<P>) -> &mut S {
+    let record: &mut dyn Any = &mut **cx.0.states.get_mut(state_owner(cx, S::PER_OWNER), S::FILE);
+    record.downcast_mut().expect("a file's state is made by its own `make_state`")
+}
+
+/// The host's typed view of an owner's `state`.
+pub fn read_state<P: Program, S: FileState>(cx: &Context<P>, owner: OwnerKey) -> S {
+    S::from_value(&cx.0.states.get(owner, S::FILE).fields())
+}
+
+pub fn write_state<P: Program, S: FileState>(cx: &mut Context<P>, owner: OwnerKey, state: &S) {
+    cx.0.states.set(cx.0.catalog, owner, S::FILE, &state.to_value());
+}
+
+/// What a variable holds until the script first sets it.
+#[inline]
+pub fn blank<T: Data>() -> T {
+    T::blank()
+}
+
+/// Moves a value out of a variable that is not read again.
+#[inline]
+pub fn take<T: Data>(variable: &mut T) -> T {
+    core::mem::replace(variable, T::blank())
+}
+
+/// The value of an optional that the script has found not to be `none`.
+#[inline]
+pub fn present<T: Data>(optional: Option<T>) -> T {
+    optional.unwrap_or_else(T::blank)
+}

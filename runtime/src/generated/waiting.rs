@@ -1,0 +1,220 @@
+//! Beginning, polling and giving up waits. A poll gives `Stop::Waiting` until its wait is over.
+
+use super::{Data, Inspect, Node, Problem, Program, Step, Stop, Value, WaitId};
+use crate::{
+    Context, Host, TaskId, Ticket, TicketId,
+    scheduler::{
+        Scheduler,
+        clocks::{NEVER, TOLERANCE, nearest},
+        roster::flag,
+        turn::mark,
+        waits::{Topic, Wait},
+    },
+};
+use alloc::boxed::Box;
+
+/// Begins a `yield`.
+#[inline]
+pub fn next_frame<P: Program>(cx: &mut Context<P>) -> Stop {
+    cx.0.scheduler.turn.marks |= mark::WANTS_NEXT_FRAME;
+    Stop::Waiting
+}
+
+#[inline]
+pub fn poll_frame<P: Program>(cx: &mut Context<P>) -> Step<()> {
+    if cx.0.scheduler.turn.marks & mark::FRESH == 0 {
+        return Err(next_frame(cx));
+    }
+    cx.0.scheduler.turn.lateness = 0;
+    Ok(())
+}
+
+/// The deadline of a `WaitSeconds`, in the script's own nanoseconds.
+#[derive(Clone, Copy)]
+pub struct Seconds(pub i64);
+
+/// The deadline of a `WaitFrames`, in the script's own frames.
+#[derive(Clone, Copy)]
+pub struct Frames(pub i64);
+
+impl Scheduler {
+    #[inline]
+    fn wake_in_nanos(&mut self, left: i64) {
+        let turn = &mut self.turn;
+        turn.nanos_left = if turn.marks & mark::WANTS_NANOS == 0 { left } else { turn.nanos_left.min(left) };
+        turn.marks |= mark::WANTS_NANOS;
+    }
+
+    #[inline]
+    fn wake_in_frames(&mut self, left: i64) {
+        let turn = &mut self.turn;
+        turn.frames_left = if turn.marks & mark::WANTS_FRAMES == 0 { left } else { turn.frames_left.min(left) };
+        turn.marks |= if left <= 1 { mark::WANTS_NEXT_FRAME } else { mark::WANTS_FRAMES };
+    }
+
+    fn new_wait(&self, topic: Topic) -> Wait {
+        Wait::new(self.roster.script(self.turn.slot), topic)
+    }
+}
+
+#[inline]
+pub fn wait_seconds<P: Program>(cx: &mut Context<P>, seconds: f64) -> Result<Seconds, Problem> {
+    if seconds.is_nan() {
+        return Err(Problem::WaitIsNan);
+    }
+    let (scheduler, nanos) = (&mut cx.0.scheduler, nearest(seconds * 1e9).max(0));
+    if nanos == NEVER {
+        return Ok(Seconds(NEVER));
+    }
+    let left = nanos.saturating_sub(scheduler.turn.lateness);
+    scheduler.wake_in_nanos(left);
+    Ok(Seconds(scheduler.time_of(scheduler.turn.slot).nanos.saturating_add(left)))
+}
+
+#[inline]
+pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut Seconds(deadline): &mut Seconds) -> Step<()> {
+    let scheduler = &mut cx.0.scheduler;
+    let left = deadline - scheduler.time_of(scheduler.turn.slot).nanos;
+    if left <= TOLERANCE && scheduler.turn.marks & mark::FRESH != 0 {
+        scheduler.turn.lateness = (-left).min(scheduler.clocks[scheduler.roster[scheduler.turn.slot].clock].step);
+        return Ok(());
+    }
+    if deadline != NEVER {
+        scheduler.wake_in_nanos(left);
+    }
+    Err(Stop::Waiting)
+}
+
+#[inline]
+pub fn wait_frames<P: Program>(cx: &mut Context<P>, frames: i64) -> Frames {
+    let (scheduler, left) = (&mut cx.0.scheduler, frames.max(1));
+    scheduler.wake_in_frames(left);
+    Frames(scheduler.time_of(scheduler.turn.slot).frames.saturating_add(left))
+}
+
+#[inline]
+pub fn poll_frames<P: Program>(cx: &mut Context<P>, &mut Frames(deadline): &mut Frames) -> Step<()> {
+    let scheduler = &mut cx.0.scheduler;
+    let left = deadline - scheduler.time_of(scheduler.turn.slot).frames;
+    if left > 0 {
+        scheduler.wake_in_frames(left);
+        return Err(Stop::Waiting);
+    }
+    poll_frame(cx)
+}
+
+macro_rules! inspect_deadline {
+    ($($name:ident),+) => {$(
+        impl Inspect for $name {
+            fn inspect(&self) -> Node {
+                Node::$name(self.0)
+            }
+
+            #[cfg(feature = "save")]
+            fn rebuild(node: Node) -> Self {
+                Self(if let Node::$name(deadline) = node { deadline } else { NEVER })
+            }
+        }
+    )+};
+}
+
+inspect_deadline!(Seconds, Frames);
+
+/// `fields` has a bit for each field that must equal the next of `values`.
+pub fn wait_for_event<P: Program>(cx: &mut Context<P>, event: u32, fields: u64, values: &[Value]) -> WaitId {
+    let scheduler = &mut cx.0.scheduler;
+    scheduler.waits.open(scheduler.new_wait(Topic::event(event, fields, values.iter().cloned())))
+}
+
+/// Opens the wait of an `Events` loop, which lasts until it is abandoned.
+pub fn listen<P: Program>(cx: &mut Context<P>, event: u32, fields: u64, values: &[Value]) -> WaitId {
+    let id = wait_for_event(cx, event, fields, values);
+    if let Some(wait) = cx.0.scheduler.waits.get_mut(id) {
+        wait.backlog = Some(Box::default());
+    }
+    id
+}
+
+/// Faults if more events came than the loop could queue.
+pub fn check_backlog<P: Program>(cx: &Context<P>, listener: WaitId) -> Result<(), Problem> {
+    let backlog = cx.0.scheduler.waits.get(listener).and_then(|wait| wait.backlog.as_ref());
+    if backlog.is_some_and(|backlog| backlog.overflowed) {
+        return Err(Problem::TooManyEvents(cx.limits().length));
+    }
+    Ok(())
+}
+
+pub fn poll_next_event<P: Program, T: Data>(cx: &mut Context<P>, listener: WaitId) -> Step<T> {
+    let scheduler = &mut cx.0.scheduler;
+    let wait = scheduler.waits.get_mut(listener).ok_or(Stop::Waiting)?;
+    let event = wait.backlog.as_mut().and_then(|backlog| backlog.events.pop_front());
+    if core::mem::replace(&mut wait.waited, event.is_none()) {
+        scheduler.turn.lateness = 0;
+    }
+    event.map(|event| T::from_value(&event)).ok_or(Stop::Waiting)
+}
+
+fn wait_for_end(scheduler: &mut Scheduler, task: TaskId, owns_task: bool) -> WaitId {
+    let slot = scheduler.roster.find(task);
+    if let Some(slot) = slot {
+        scheduler.roster[slot].flags |= flag::WATCHED;
+    }
+    let mut wait = scheduler.new_wait(Topic::Task(task));
+    (wait.over, wait.owns_task) = (slot.is_none(), owns_task);
+    scheduler.waits.open(wait)
+}
+
+pub fn wait_for_task<P: Program>(cx: &mut Context<P>, task: TaskId) -> WaitId {
+    wait_for_end(&mut cx.0.scheduler, task, false)
+}
+
+/// Waits for the script of a call with `as`, and cancels it if the wait is abandoned.
+pub fn wait_for_child<P: Program>(cx: &mut Context<P>, task: TaskId) -> WaitId {
+    wait_for_end(&mut cx.0.scheduler, task, true)
+}
+
+/// Gives the wait to keep and the ticket to pass to the host.
+pub fn open_ticket<P: Program, T>(cx: &mut Context<P>) -> (WaitId, Ticket<T>) {
+    let scheduler = &mut cx.0.scheduler;
+    let number = scheduler.waits.next_ticket;
+    scheduler.waits.next_ticket += 1;
+    let wait = scheduler.new_wait(Topic::Ticket(number));
+    let ticket = Ticket::new(TicketId { task: wait.script.id, number });
+    (scheduler.waits.open(wait), ticket)
+}
+
+/// After the host was given a ticket. If its function failed, the ticket is abandoned once the fault is reported.
+pub fn asked<P: Program>(cx: &mut Context<P>, wait: WaitId, mut outcome: Step<()>) -> Step<WaitId> {
+    if let Err(Stop::Fault(raised)) = &mut outcome {
+        raised.ticket = cx.0.scheduler.abandon(wait);
+    }
+    outcome.map(|()| wait)
+}
+
+fn poll_answer(scheduler: &mut Scheduler, id: &mut WaitId) -> Step<Option<Value>> {
+    let wait = scheduler.waits.get_mut(*id).ok_or(Stop::Waiting)?;
+    if !wait.over {
+        wait.waited = true;
+        return Err(Stop::Waiting);
+    }
+    if wait.waited {
+        scheduler.turn.lateness = 0;
+    }
+    Ok(scheduler.waits.close(core::mem::replace(id, WaitId::CLOSED)).and_then(|wait| wait.answer))
+}
+
+/// Gives the event, the ticket's result, or the task's result, which is `none` if it did not return.
+pub fn poll<P: Program, T: Data>(cx: &mut Context<P>, wait: &mut WaitId) -> Step<T> {
+    poll_answer(&mut cx.0.scheduler, wait).map(|answer| T::from_value(&answer.unwrap_or_default()))
+}
+
+/// Says whether the task got to return.
+pub fn poll_returned<P: Program>(cx: &mut Context<P>, wait: &mut WaitId) -> Step<bool> {
+    poll_answer(&mut cx.0.scheduler, wait).map(|answer| answer.is_some())
+}
+
+pub fn abandon<P: Program>(cx: &mut Context<P>, host: &mut impl Host, wait: &mut WaitId) {
+    if let Some(ticket) = cx.0.scheduler.abandon(core::mem::replace(wait, WaitId::CLOSED)) {
+        host.on_ticket_abandoned(ticket);
+    }
+}

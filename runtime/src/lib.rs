@@ -1,0 +1,87 @@
+//! The runtime of Waitscript: it steps compiled scripts once a frame.
+//!
+//! Scripts become Rust at build time, through `waitscript_compiler::build` and [`include_scripts!`], or through
+//! `script!`. The generated module has a trait for each scope that the game implements, a function for each script
+//! that gives a [`Start`], and aliases such as `Runtime` for the generic types here.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `std` (default) | printing to stdout and stderr by default; without it the crate is `no_std` with `alloc` |
+//! | `macros` (default) | `script!` |
+//! | `save` | snapshots, and serde for values, handles, tickets and task ids |
+//! | `mint` | conversions between vectors and `mint`'s |
+#![no_std]
+#![warn(missing_docs)]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+/// Implements `Clone` with a `clone_from` that reuses each field's memory, which a derive does not.
+macro_rules! clone_by_field {
+    ($name:ident $(<$program:ident>)? { $($field:ident),+ $(,)? }) => {
+        impl$(<$program: crate::generated::Program>)? Clone for $name$(<$program>)? {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field)),+ }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(Clone::clone_from(&mut self.$field, &source.$field);)+
+            }
+        }
+    };
+}
+
+mod context;
+mod fault;
+#[allow(missing_docs)]
+mod generated;
+mod host;
+mod ids;
+mod limits;
+mod listing;
+mod runtime;
+#[allow(missing_docs)]
+mod scheduler;
+mod setting;
+mod start;
+#[allow(missing_docs)]
+mod state;
+mod step;
+
+pub use context::Context;
+pub use fault::{Fault, Place};
+pub use host::{Error, Host, Result};
+pub use ids::{Event, Handle, Owner, Ticket, TicketId};
+pub use limits::Limits;
+pub use listing::{ScriptInfo, Until, WaitInfo};
+pub use runtime::Runtime;
+pub use setting::{Setting, SettingError};
+pub use start::{Call, Start};
+pub use waitscript_core::{List, TaskId, Text, Vec2, Vec3};
+//MACROS pub use waitscript_macros::script;
+
+/// What generated code needs. It changes without notice, which is why compiler and runtime must be one version.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::generated::*;
+}
+
+/// Includes the code that `waitscript_compiler::build` generated for a folder. Give it the same path.
+#[macro_export]
+macro_rules! include_scripts {
+    ($path:tt) => {
+        ::core::include!(::core::concat!(
+            ::core::env!("OUT_DIR", "`include_scripts!` needs a build.rs that calls `waitscript_compiler::build`"),
+            "/waitscript/index.rs"
+        ));
+        __waitscript_folder!($path);
+    };
+}
+
+type HashMap<K, V> = hashbrown::HashMap<K, V, foldhash::fast::FixedState>;
+
+#[inline]
+fn hash_of(key: impl core::hash::Hash) -> u64 {
+    core::hash::BuildHasher::hash_one(&foldhash::fast::FixedState::default(), key)
+}

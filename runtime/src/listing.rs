@@ -1,0 +1,137 @@
+//! What the live scripts are doing, for debug overlays and tests.
+
+use crate::{
+    Owner, Place, Runtime, TaskId, TicketId,
+    generated::{Inspect, Node, Program, Site, WaitKind},
+    scheduler::{
+        clocks::NEVER,
+        roster::{Script, flag},
+        waits::{Topic, WaitId},
+    },
+};
+use alloc::{string::String, vec::Vec};
+use core::time::Duration;
+
+/// One live script.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScriptInfo {
+    /// Its id.
+    pub task: TaskId,
+    /// The name of its file, such as `entity/vein`.
+    pub script: String,
+    /// The function that it was started with.
+    pub function: String,
+    /// Its owner, if it has one.
+    pub owner: Option<Owner>,
+    /// Whether its clock stood still in the last step.
+    pub paused: bool,
+    /// Whether a `push` or `interrupt` script covers it.
+    pub covered: bool,
+    /// One for each waiting branch, in source order. Empty before its first turn.
+    pub waits: Vec<WaitInfo>,
+}
+
+/// Where a script waits, and for what.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WaitInfo {
+    /// The place of the wait, then of each call that led to it, innermost first.
+    pub trace: Vec<Place>,
+    /// What ends it.
+    pub until: Until,
+}
+
+/// What ends a wait.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Until {
+    /// This many more frames of the script's time. `yield` and `WaitUntil` wait for one.
+    Frames(u64),
+    /// This much more of the script's time.
+    Time(Duration),
+    /// An event of this name.
+    Event(String),
+    /// The end of this script.
+    Task(TaskId),
+    /// The host, to finish this ticket.
+    Ticket(TicketId),
+    /// Nothing.
+    Forever,
+}
+
+impl<P: Program> Runtime<P> {
+    /// The live scripts, in start order.
+    pub fn scripts(&self) -> impl Iterator<Item = ScriptInfo> + '_ {
+        let (roster, machines) = (&self.0.scheduler.roster, self.machines_by_slot());
+        let live = roster.in_order(TaskId::default()).filter(|script| roster[script.slot].is_live());
+        live.filter_map(move |script| Some(self.describe(script, &machines[script.slot as usize]?.inspect())))
+    }
+
+    fn describe(&self, script: Script, root: &Node) -> ScriptInfo {
+        let (catalog, scheduler) = (self.0.catalog, &self.0.scheduler);
+        let record = scheduler.roster[script.slot];
+        let function = catalog.function(record.function);
+        let mut waits = Vec::new();
+        self.collect_waits(script, root, record.function, &mut Vec::new(), &mut waits);
+        ScriptInfo {
+            task: script.id,
+            script: catalog.file(function.file).name.into(),
+            function: function.name.into(),
+            owner: scheduler.roster.owner(script.slot).public(catalog),
+            paused: scheduler.clocks[record.clock].stands_still,
+            covered: record.has(flag::COVERED),
+            waits,
+        }
+    }
+
+    fn collect_waits(
+        &self,
+        script: Script,
+        node: &Node,
+        function: u32,
+        calls: &mut Vec<Site>,
+        out: &mut Vec<WaitInfo>,
+    ) {
+        let (index, held) = match node {
+            Node::Call(frame) => return self.collect_waits(script, &frame.at, frame.function, calls, out),
+            Node::Wait(index, held) => (*index, held),
+            _ => return,
+        };
+        let (line, column, kind) = self.0.catalog.function(function).waits[index as usize];
+        if kind == WaitKind::Race || kind == WaitKind::Sync {
+            return held.iter().for_each(|branch| self.collect_waits(script, branch, function, calls, out));
+        }
+        calls.push(Site { function, line, column });
+        if let [callee @ Node::Call(_)] = &held[..] {
+            self.collect_waits(script, callee, function, calls, out);
+        } else {
+            let trace = calls.iter().rev().map(|&site| Place::of(self.0.catalog, site)).collect();
+            out.push(WaitInfo { trace, until: self.until(script, kind, held.first()) });
+        }
+        calls.pop();
+    }
+
+    fn until(&self, script: Script, kind: WaitKind, held: Option<&Node>) -> Until {
+        let now = self.0.scheduler.time_of(script.slot);
+        let left = |deadline: i64, now| deadline.saturating_sub(now).max(0) as u64;
+        match held {
+            None if kind == WaitKind::Yield => Until::Frames(1),
+            Some(&Node::Seconds(deadline)) if deadline != NEVER => {
+                Until::Time(Duration::from_nanos(left(deadline, now.nanos)))
+            }
+            Some(&Node::Frames(deadline)) => Until::Frames(left(deadline, now.frames)),
+            Some(&Node::Open(id)) => self.until_answered(id).unwrap_or(Until::Forever),
+            _ => Until::Forever,
+        }
+    }
+
+    fn until_answered(&self, id: WaitId) -> Option<Until> {
+        let wait = self.0.scheduler.waits.get(id)?;
+        Some(match wait.topic {
+            Topic::Ticket(_) => Until::Ticket(wait.ticket()?),
+            Topic::Event { event, .. } => Until::Event(self.0.catalog.named(event).name.into()),
+            Topic::Task(task) => Until::Task(task),
+        })
+    }
+}

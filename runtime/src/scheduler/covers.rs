@@ -1,0 +1,101 @@
+//! Who covers whom, and the time that covered scripts lose.
+
+use super::{
+    Notice, Scheduler,
+    clocks::Time,
+    owners::older,
+    roster::{Slot, flag},
+};
+use crate::HashMap;
+use alloc::collections::BTreeMap;
+
+#[derive(Clone, Default)]
+pub struct Covers {
+    /// The pushed scripts that have begun, by the order of their first turns.
+    pub stack: BTreeMap<u64, Slot>,
+    heights: HashMap<Slot, u64>,
+    /// For a covered script, the time at which it stands still. For one uncovered since, how far it is behind its clock.
+    lags: HashMap<Slot, Time>,
+}
+
+impl Scheduler {
+    /// The script's own time, which is what its deadlines are measured in.
+    #[inline]
+    pub fn time_of(&self, slot: Slot) -> Time {
+        let record = &self.roster[slot];
+        let now = self.clocks[record.clock].now;
+        if record.has(flag::LAGS) { self.lagging_time(slot, now) } else { now }
+    }
+
+    #[cold]
+    fn lagging_time(&self, slot: Slot, now: Time) -> Time {
+        let lag = self.covers.lags[&slot];
+        if self.roster[slot].has(flag::COVERED) { lag } else { now - lag }
+    }
+
+    /// At the first turn of a script that pushes or interrupts.
+    pub fn begin_covering(&mut self, slot: Slot) {
+        if self.roster[slot].has(flag::PUSHES) {
+            let top = self.covers.stack.last_key_value().map(|(&height, &top)| (height, top));
+            if let Some((_, top)) = top {
+                self.set_cover(top, flag::UNDER_PUSH, true);
+            }
+            let height = top.map_or(0, |(height, _)| height + 1);
+            self.covers.stack.insert(height, slot);
+            self.covers.heights.insert(slot, height);
+        } else {
+            self.set_interrupt_cover(slot, true);
+        }
+    }
+
+    /// When a script has ended. Those it no longer covers are added to `woken`.
+    pub(super) fn end_covering(&mut self, slot: Slot) {
+        self.covers.lags.remove(&slot);
+        if let Some(height) = self.covers.heights.remove(&slot) {
+            self.covers.stack.remove(&height);
+            if let Some((_, &top)) = self.covers.stack.last_key_value() {
+                self.set_cover(top, flag::UNDER_PUSH, false);
+            }
+        } else if self.is_interrupting(slot) && !self.roster[slot].has(flag::UNDER_INTERRUPT) {
+            self.set_interrupt_cover(slot, false);
+        }
+    }
+
+    fn is_interrupting(&self, slot: Slot) -> bool {
+        self.roster[slot].flags & (flag::INTERRUPTS | flag::UNBORN) == flag::INTERRUPTS
+    }
+
+    /// Goes back only as far as the previous interrupt, which covers all before it.
+    fn set_interrupt_cover(&mut self, interrupt: Slot, covered: bool) {
+        let mut next = older(&self.roster, interrupt);
+        while let Some(slot) = next {
+            self.set_cover(slot, flag::UNDER_INTERRUPT, covered);
+            next = older(&self.roster, slot).filter(|_| !self.is_interrupting(slot));
+        }
+    }
+
+    fn set_cover(&mut self, slot: Slot, cover: u16, covered: bool) {
+        let (before, time) = (self.roster[slot], self.time_of(slot));
+        let record = &mut self.roster[slot];
+        record.flags = if covered { before.flags | cover } else { before.flags & !cover };
+        if record.has(flag::COVERED) == before.has(flag::COVERED) {
+            return;
+        }
+        record.flags |= flag::LAGS;
+        let clock = &self.clocks[before.clock];
+        self.covers.lags.insert(slot, if covered { time } else { clock.now - time });
+        if !before.is_live() {
+            return;
+        }
+        let script = self.roster.script(slot);
+        if covered {
+            self.roster.next.remove(before.rank);
+            if self.roster.due.remove(before.rank) && !clock.stands_still {
+                self.roster[slot].flags |= flag::OVERDUE;
+            }
+        } else {
+            self.woken.push(script);
+        }
+        self.notices.extend(self.waits.unfinished_tickets(script.id).map(|ticket| Notice::Covered(ticket, covered)));
+    }
+}

@@ -1,0 +1,237 @@
+//! Which scripts there are, and in which order they were started.
+//!
+//! A script keeps one *slot* for life, by which timers, owners and waits refer to it. Its *rank* is its place in start
+//! order, and shrinks when the ranks of ended scripts are squeezed out.
+
+use super::{OwnerKey, bits::Bits, clocks::NEVER};
+use crate::TaskId;
+use alloc::{vec, vec::Vec};
+use waitscript_core::{task_id, task_serial};
+
+pub type Slot = u32;
+
+/// The slot that `Runtime::call` borrows. It is never a script's, so it also serves as "no slot".
+pub const CALL_SLOT: Slot = 0;
+
+pub mod flag {
+    /// The slot holds no script.
+    pub const FREE: u16 = 1;
+    /// It has had no turn yet.
+    pub const UNBORN: u16 = 1 << 1;
+    pub const PERSISTENT: u16 = 1 << 2;
+    pub const PUSHES: u16 = 1 << 3;
+    pub const INTERRUPTS: u16 = 1 << 4;
+    /// Cancelled or faulted: no longer live, though its defers have yet to run.
+    pub const STOPPED: u16 = 1 << 5;
+    /// Its owner was retired or its scene ended, so its transient spawns never start.
+    pub const DOOMED: u16 = 1 << 6;
+    pub const UNDER_PUSH: u16 = 1 << 7;
+    pub const UNDER_INTERRUPT: u16 = 1 << 8;
+    pub const COVERED: u16 = UNDER_PUSH | UNDER_INTERRUPT;
+    /// A new frame began for it, and it was covered before its turn came.
+    pub const OVERDUE: u16 = 1 << 9;
+    /// Its time is behind its clock's, because it is or was covered.
+    pub const LAGS: u16 = 1 << 10;
+    /// Some script has waited for its end.
+    pub const WATCHED: u16 = 1 << 11;
+    /// `wake` counts frames, not nanoseconds.
+    pub const WAKES_BY_FRAME: u16 = 1 << 12;
+    /// The oldest script of its owner.
+    pub const HEAD: u16 = 1 << 13;
+    /// Its owner has so many scripts that they are indexed by function.
+    pub const CROWDED: u16 = 1 << 14;
+}
+
+/// Packed, since a sleeping script costs little besides this and its machine.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+pub struct Record {
+    /// When its timer fires, on its clock.
+    pub wake: i64,
+    pub rank: u32,
+    pub function: u32,
+    /// The ring of its owner's scripts, in start order. In a free slot, `next` is the next free one.
+    pub previous: Slot,
+    pub next: Slot,
+    pub flags: u16,
+    pub clock: u8,
+    pub owner_kind: u8,
+}
+
+impl Record {
+    const FREE: Self = Self {
+        wake: NEVER,
+        rank: 0,
+        function: 0,
+        previous: CALL_SLOT,
+        next: CALL_SLOT,
+        flags: flag::FREE,
+        clock: 0,
+        owner_kind: OwnerKey::NOBODY.kind,
+    };
+
+    /// Whether it has any of these flags.
+    #[inline]
+    pub fn has(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    #[inline]
+    pub fn is_live(&self) -> bool {
+        !self.has(flag::FREE | flag::STOPPED)
+    }
+}
+
+/// A script that may have ended since. Orders as scripts were started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Script {
+    pub id: TaskId,
+    pub slot: Slot,
+}
+
+pub struct Roster {
+    pub records: Vec<Record>,
+    /// By slot, and apart from the records because running scripts read nothing else.
+    pub owner_ids: Vec<u64>,
+    first_free: Slot,
+    /// By rank; `CALL_SLOT` where the script has ended.
+    pub slots: Vec<Slot>,
+    ids: Vec<TaskId>,
+    pub next_serial: u64,
+    pub count: usize,
+    /// Ranks for which a new frame has begun, and which have not had their turn in it.
+    pub due: Bits,
+    /// Ranks that will be due in the next step.
+    pub next: Bits,
+    /// Ranks whose next turn needs more care than the batch loop takes.
+    pub special: Bits,
+}
+
+clone_by_field!(Roster { records, owner_ids, first_free, slots, ids, next_serial, count, due, next, special });
+
+impl Roster {
+    pub fn new() -> Self {
+        Self {
+            records: vec![Record::FREE],
+            owner_ids: vec![0],
+            first_free: CALL_SLOT,
+            slots: Vec::new(),
+            ids: Vec::new(),
+            next_serial: 1,
+            count: 0,
+            due: Bits::default(),
+            next: Bits::default(),
+            special: Bits::default(),
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, function: u32, clock: u8, owner: OwnerKey, flags: u16) -> Script {
+        let mut slot = self.first_free;
+        if slot == CALL_SLOT {
+            slot = self.records.len() as Slot;
+            self.records.push(Record::FREE);
+            self.owner_ids.push(0);
+        }
+        self.first_free = self[slot].next;
+        let id = task_id(self.next_serial);
+        self.next_serial += 1;
+        self.count += 1;
+        self.fill(slot, function, clock, owner, flags);
+        self.slots.push(slot);
+        self.ids.push(id);
+        Script { id, slot }
+    }
+
+    #[inline]
+    pub fn fill(&mut self, slot: Slot, function: u32, clock: u8, owner: OwnerKey, flags: u16) {
+        let rank = self.slots.len() as u32;
+        self[slot] = Record { rank, function, flags, clock, owner_kind: owner.kind, ..Record::FREE };
+        self.owner_ids[slot as usize] = owner.id;
+    }
+
+    #[inline]
+    pub fn remove(&mut self, slot: Slot) {
+        let rank = self[slot].rank;
+        self.slots[rank as usize] = CALL_SLOT;
+        self.due.remove(rank);
+        self.next.remove(rank);
+        self.special.remove(rank);
+        self[slot] = Record { next: self.first_free, ..Record::FREE };
+        self.first_free = slot;
+        self.count -= 1;
+    }
+
+    #[inline]
+    pub fn owner(&self, slot: Slot) -> OwnerKey {
+        OwnerKey { kind: self[slot].owner_kind, id: self.owner_ids[slot as usize] }
+    }
+
+    #[inline]
+    pub fn script(&self, slot: Slot) -> Script {
+        Script { id: self.ids[self[slot].rank as usize], slot }
+    }
+
+    /// Whether the script has yet to end.
+    #[inline]
+    pub fn holds(&self, script: Script) -> bool {
+        !self[script.slot].has(flag::FREE) && self.script(script.slot) == script
+    }
+
+    /// The slot of a script that has not ended.
+    pub fn find(&self, id: TaskId) -> Option<Slot> {
+        // Scripts started since the last compaction have consecutive ids.
+        let age = self.next_serial.checked_sub(task_serial(id))?;
+        let guess = (self.ids.len() as u64).saturating_sub(age) as usize;
+        let rank = if self.ids.get(guess) == Some(&id) { guess } else { self.ids.binary_search(&id).ok()? };
+        Some(self.slots[rank]).filter(|&slot| slot != CALL_SLOT)
+    }
+
+    /// The scripts that have not ended, in start order, from the one with id `first` on.
+    pub fn in_order(&self, first: TaskId) -> impl Iterator<Item = Script> + '_ {
+        let start = self.ids.partition_point(|&id| id < first);
+        let scripts = self.ids[start..].iter().zip(&self.slots[start..]).map(|(&id, &slot)| Script { id, slot });
+        scripts.filter(|script| script.slot != CALL_SLOT)
+    }
+
+    /// Squeezes out the ranks of ended scripts once they are the greater part. Nothing may be due.
+    pub fn compact_if_sparse(&mut self) {
+        if self.slots.len() < self.count * 2 + 1024 {
+            return;
+        }
+        let flagged = [&mut self.next, &mut self.special].map(|bits| {
+            core::iter::from_fn(|| bits.pop_first()).map(|rank| self.slots[rank as usize]).collect::<Vec<_>>()
+        });
+        let mut kept = 0;
+        for rank in 0..self.slots.len() {
+            let slot = self.slots[rank];
+            if slot != CALL_SLOT {
+                self.slots[kept] = slot;
+                self.ids[kept] = self.ids[rank];
+                self[slot].rank = kept as u32;
+                kept += 1;
+            }
+        }
+        self.slots.truncate(kept);
+        self.ids.truncate(kept);
+        for (bits, slots) in [&mut self.next, &mut self.special].into_iter().zip(flagged) {
+            slots.into_iter().for_each(|slot| bits.insert(self.records[slot as usize].rank));
+        }
+    }
+}
+
+impl core::ops::Index<Slot> for Roster {
+    type Output = Record;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &Record {
+        &self.records[slot as usize]
+    }
+}
+
+impl core::ops::IndexMut<Slot> for Roster {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut Record {
+        &mut self.records[slot as usize]
+    }
+}
