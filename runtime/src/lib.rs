@@ -59,7 +59,8 @@ pub use runtime::Runtime;
 pub use setting::{Setting, SettingError};
 pub use start::{Call, Start};
 pub use waitscript_core::{List, TaskId, Text, Vec2, Vec3};
-//MACROS pub use waitscript_macros::script;
+#[cfg(feature = "macros")]
+pub use waitscript_macros::script;
 
 /// What generated code needs. It changes without notice, which is why compiler and runtime must be one version.
 #[doc(hidden)]

@@ -29,7 +29,12 @@ pub fn time<P: Program>(cx: &Context<P>) -> f64 {
 }
 
 #[inline]
-pub fn assert(holds: bool, message: &str) -> crate::Result<()> {
+pub fn assert(holds: bool) -> crate::Result<()> {
+    assert_with(holds, "")
+}
+
+#[inline]
+pub fn assert_with(holds: bool, message: &str) -> crate::Result<()> {
     match (holds, message) {
         (true, _) => Ok(()),
         (false, "") => Err(Error::msg("assertion failed")),

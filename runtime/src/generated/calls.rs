@@ -19,6 +19,8 @@ pub struct Site {
 pub enum Stop {
     Waiting,
     Fault(Box<Raised>),
+    /// The machine went to a state that another part of its long `resume` has.
+    Elsewhere,
     /// A fault that the host has been told of.
     Reported,
 }
@@ -177,8 +179,14 @@ pub fn begin_defer<P: Program>(cx: &mut Context<P>) {
 
 /// A fault ends only the defer that it happened in. Says whether there was one.
 #[inline]
-pub fn end_defer<P: Program>(cx: &mut Context<P>, host: &mut impl Host, outcome: Step<()>) -> bool {
-    let faulted = outcome.map_err(|stop| report(cx, host, stop)).is_err();
-    cx.0.scheduler.turn.running_defers -= 1;
-    faulted
+pub fn check_defer<P: Program>(cx: &mut Context<P>, host: &mut impl Host, outcome: Step<()>) -> bool {
+    outcome.map_err(|stop| report(cx, host, stop)).is_err()
 }
+
+#[inline]
+pub fn end_defer<P: Program>(cx: &mut Context<P>) {
+    cx.0.scheduler.turn.running_defers -= 1;
+}
+
+/// Some of a function's defers, which are numbered in source order.
+pub type Defers = core::ops::Range<usize>;

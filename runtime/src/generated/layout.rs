@@ -26,19 +26,21 @@ pub struct Variable {
     pub name: &'static str,
     pub kind: Kind,
     pub field: u32,
-    /// It is in scope at the waits `.0..2`, and may still be read after the waits `.0..1`.
+    /// The first wait that keeps it, the first after which it is never read, and the first that no longer keeps it.
     pub waits: (u32, u32, u32),
     /// Its first value, if that is a constant.
     pub first: Option<Literal>,
 }
 
-/// The fingerprint of the wait with its arguments, that of the statements around it, the branch it is in, and the rest.
-pub struct WaitKey(pub u32, pub u32, pub Option<(u32, u32)>, pub &'static WaitDetails);
-
-pub struct WaitDetails {
-    pub label: &'static str,
-    /// Whether no other function has this label.
-    pub unique_label: bool,
+pub struct WaitKey {
+    /// The fingerprint of the wait with its arguments.
+    pub text: u32,
+    /// That of the heads of the statements around it.
+    pub context: u32,
+    /// The `race` or `sync` that it is directly in, and which branch.
+    pub branch: Option<(u32, u32)>,
+    /// Its label, and whether no other function has that label.
+    pub label: Option<(&'static str, bool)>,
     pub target: Target,
 }
 
@@ -58,7 +60,7 @@ pub enum Target {
 
 pub struct DeferKey {
     pub body: u32,
-    /// It has been reached at the waits `.0..1`.
+    /// The first wait at which it has been reached, and the first at which it has run.
     pub waits: (u32, u32),
     /// Whether it only closes an `Events` loop.
     pub implicit: bool,

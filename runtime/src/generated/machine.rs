@@ -13,9 +13,6 @@ pub trait Program: Sized + 'static {
     type Scope: Copy;
 
     fn catalog() -> &'static Catalog;
-    /// By function.
-    #[cfg(feature = "save")]
-    fn layouts() -> &'static [super::Layout];
     fn constants() -> Self::Constants;
     fn scope_index(scope: Self::Scope) -> u8;
 }
@@ -24,6 +21,10 @@ pub trait Program: Sized + 'static {
 pub trait Root: Inspect + Clone + Send + Sync {
     /// What a slot holds when it has no script, or one that is dropped without its defers.
     const VACANT: Self;
+
+    /// By function.
+    #[cfg(feature = "save")]
+    fn layouts() -> &'static [super::Layout];
 }
 
 /// A program that can run on the host `H`, because `H` implements the traits of all its scopes.
@@ -46,6 +47,37 @@ pub trait Resume<P: Program, H> {
     #[allow(unused_variables)]
     #[inline]
     fn unwind(&mut self, cx: &mut Context<P>, host: &mut H) {}
+
+    /// Resumes the batch's scripts for as long as their machines are of this kind. Each kind gets its own copy of this
+    /// loop, with `resume` inlined, so its speed does not depend on how many other kinds the game has.
+    #[inline(never)]
+    fn run_alike(
+        batch: &mut Batch,
+        machines: &mut [P::Machine],
+        cx: &mut Context<P>,
+        host: &mut H,
+        as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut Self>,
+    ) -> Pause {
+        let mut slot = cx.0.scheduler.turn.slot;
+        while let Some(machine) = as_this_kind(&mut machines[slot as usize]) {
+            match machine.resume(cx, host) {
+                Err(Stop::Waiting) if batch.end_quiet_turn(&mut cx.0.scheduler) => {}
+                outcome => return after(cx, outcome),
+            }
+            if batch.left == 0 {
+                return Pause::Exhausted;
+            }
+            slot = batch.begin_turn(&mut cx.0.scheduler);
+        }
+        Pause::OtherKind
+    }
+
+    /// Runs a function that never waits.
+    #[inline(never)]
+    fn run_once(&mut self, cx: &mut Context<P>, host: &mut H) -> Pause {
+        let outcome = self.resume(cx, host);
+        after(cx, outcome)
+    }
 }
 
 /// Why [`Run::run`] came back.
@@ -62,40 +94,9 @@ pub fn running_slot<P: Program>(cx: &Context<P>) -> usize {
     cx.0.scheduler.turn.slot as usize
 }
 
-/// Resumes the batch's scripts for as long as their machines are `M`s. Each kind gets its own copy of this loop, with
-/// `resume` inlined, so its speed does not depend on how many other kinds the game has.
-#[inline(never)]
-pub fn run_alike<P: Program, H, M: Resume<P, H>>(
-    batch: &mut Batch,
-    machines: &mut [P::Machine],
-    cx: &mut Context<P>,
-    host: &mut H,
-    as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut M>,
-) -> Pause {
-    let mut slot = cx.0.scheduler.turn.slot;
-    while let Some(machine) = as_this_kind(&mut machines[slot as usize]) {
-        match machine.resume(cx, host) {
-            Err(Stop::Waiting) if batch.end_quiet_turn(&mut cx.0.scheduler) => {}
-            outcome => return after(cx, outcome),
-        }
-        if batch.left == 0 {
-            return Pause::Exhausted;
-        }
-        slot = batch.begin_turn(&mut cx.0.scheduler);
-    }
-    Pause::OtherKind
-}
-
-/// Runs a function that never waits.
-#[inline(never)]
-pub fn run_once<P: Program, H, M: Resume<P, H>>(machine: &mut M, cx: &mut Context<P>, host: &mut H) -> Pause {
-    let outcome = machine.resume(cx, host);
-    after(cx, outcome)
-}
-
 /// Keeps the result, if a script or the host wants it.
 #[inline(never)]
-pub fn after<P: Program, T: Data>(cx: &mut Context<P>, outcome: Step<T>) -> Pause {
+fn after<P: Program, T: Data>(cx: &mut Context<P>, outcome: Step<T>) -> Pause {
     let scheduler = &mut cx.0.scheduler;
     Pause::After(outcome.map(|result| {
         if scheduler.roster[scheduler.turn.slot].has(flag::WATCHED) {

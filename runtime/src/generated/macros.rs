@@ -29,15 +29,15 @@ macro_rules! __data_struct {
                 $crate::__private::record([$($crate::__private::Data::to_value(&self.$field)),*])
             }
 
-            fn from_value(__value: &$crate::__private::Value) -> Self {
-                let __fields = &mut __value.parts().iter();
-                Self { $($field: $crate::__private::next_field(__fields)),* }
+            fn from_value(value: &$crate::__private::Value) -> Self {
+                let fields = &mut value.parts().iter();
+                Self { $($field: $crate::__private::next_field(fields)),* }
             }
         }
 
         impl $crate::__private::Show for $name {
-            fn show(&self, __out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
-                $crate::__private::show_record(__out, $shown, &[$(($label, &self.$field)),*])
+            fn show(&self, out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
+                $crate::__private::show_record(out, $shown, &[$(($label, &self.$field)),*])
             }
         }
 
@@ -51,21 +51,21 @@ macro_rules! __data_enum {
     ($name:ident as $shown:literal { $($variant:ident as $label:literal),+ $(,)? }) => {
         impl $crate::__private::Data for $name {
             fn blank() -> Self {
-                Self::from_value(&$crate::__private::Value::None)
+                $crate::__private::Data::from_value(&$crate::__private::Value::None)
             }
 
             fn to_value(&self) -> $crate::__private::Value {
                 $crate::__private::Value::Variant(*self as _)
             }
 
-            fn from_value(__value: &$crate::__private::Value) -> Self {
-                $crate::__private::variant(&[$(Self::$variant),+], __value)
+            fn from_value(value: &$crate::__private::Value) -> Self {
+                $crate::__private::variant(&[$(Self::$variant),+], value)
             }
         }
 
         impl $crate::__private::Show for $name {
-            fn show(&self, __out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
-                __out.write_str([$($label),+][*self as ::core::primitive::usize])
+            fn show(&self, out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
+                out.write_str([$($label),+][*self as usize])
             }
         }
 
@@ -79,16 +79,16 @@ macro_rules! __data_handle {
     ($name:ident as $shown:literal, $program:ty, $kind:literal) => {
         impl $crate::Handle for $name {
             type Program = $program;
-            const KIND: ::core::primitive::u8 = $kind;
-            const NAME: &'static ::core::primitive::str = $shown;
+            const KIND: u8 = $kind;
+            const NAME: &'static str = $shown;
 
             #[inline]
-            fn from_handle_id(__id: ::core::primitive::u64) -> Self {
-                Self(__id)
+            fn from_handle_id(id: u64) -> Self {
+                Self(id)
             }
 
             #[inline]
-            fn handle_id(self) -> ::core::primitive::u64 {
+            fn handle_id(self) -> u64 {
                 self.0
             }
         }
@@ -102,14 +102,14 @@ macro_rules! __data_handle {
                 $crate::__private::Value::Handle(self.0)
             }
 
-            fn from_value(__value: &$crate::__private::Value) -> Self {
-                Self(if let $crate::__private::Value::Handle(__id) = __value { *__id } else { 0 })
+            fn from_value(value: &$crate::__private::Value) -> Self {
+                Self(if let $crate::__private::Value::Handle(id) = value { *id } else { 0 })
             }
         }
 
         impl $crate::__private::Show for $name {
-            fn show(&self, __out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
-                __out.write_fmt(::core::format_args!("{}#{}", $shown, self.0))
+            fn show(&self, out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
+                out.write_fmt(::core::format_args!("{}#{}", $shown, self.0))
             }
         }
 
@@ -117,17 +117,17 @@ macro_rules! __data_handle {
             impl $crate::__private::serde::Serialize for $name {
                 fn serialize<__S: $crate::__private::serde::Serializer>(
                     &self,
-                    __serializer: __S,
+                    serializer: __S,
                 ) -> ::core::result::Result<__S::Ok, __S::Error> {
-                    __serializer.serialize_u64(self.0)
+                    serializer.serialize_u64(self.0)
                 }
             }
 
             impl<'de> $crate::__private::serde::Deserialize<'de> for $name {
                 fn deserialize<__D: $crate::__private::serde::Deserializer<'de>>(
-                    __deserializer: __D,
+                    deserializer: __D,
                 ) -> ::core::result::Result<Self, __D::Error> {
-                    $crate::__private::serde::Deserialize::deserialize(__deserializer).map(Self)
+                    $crate::__private::serde::Deserialize::deserialize(deserializer).map(Self)
                 }
             }
         }
@@ -151,17 +151,17 @@ macro_rules! __serde_as {
                 impl __waitscript_serde::Serialize for $name {
                     fn serialize<__S: __waitscript_serde::Serializer>(
                         &self,
-                        __serializer: __S,
+                        serializer: __S,
                     ) -> ::core::result::Result<__S::Ok, __S::Error> {
-                        __Mirror::serialize(self, __serializer)
+                        __Mirror::serialize(self, serializer)
                     }
                 }
 
                 impl<'de> __waitscript_serde::Deserialize<'de> for $name {
                     fn deserialize<__D: __waitscript_serde::Deserializer<'de>>(
-                        __deserializer: __D,
+                        deserializer: __D,
                     ) -> ::core::result::Result<Self, __D::Error> {
-                        __Mirror::deserialize(__deserializer)
+                        __Mirror::deserialize(deserializer)
                     }
                 }
             };
@@ -177,7 +177,7 @@ macro_rules! __machine {
         impl $crate::__private::Inspect for $name {
             fn inspect(&self) -> $crate::__private::Node {
                 let fields = $crate::__private::vec![$($crate::__private::Data::to_value(&self.vars.$field)),*];
-                $crate::__private::Node::call(ID, fields, self.at.inspect())
+                $crate::__private::Node::call(ID, fields, $crate::__private::Inspect::inspect(&self.at))
             }
 
             $crate::__if_saving! {
@@ -289,13 +289,19 @@ macro_rules! __machines {
 
         impl $crate::__private::Root for Machine {
             const VACANT: Self = Self::Vacant;
+
+            $crate::__if_saving! {
+                fn layouts() -> &'static [$crate::__private::Layout] {
+                    LAYOUTS
+                }
+            }
         }
 
         impl $crate::__private::Inspect for Machine {
             fn inspect(&self) -> $crate::__private::Node {
                 match self {
                     Self::Vacant => $crate::__private::Node::Done,
-                    $(Self::$variant(machine) => machine.inspect(),)*
+                    $(Self::$variant(machine) => $crate::__private::Inspect::inspect(machine),)*
                 }
             }
 
@@ -348,12 +354,12 @@ macro_rules! __held {
 #[macro_export]
 macro_rules! __run {
     (waits $variant:ident ($kind:ty) $batch:ident $machines:ident $machine:ident $cx:ident $host:ident) => {
-        $crate::__private::run_alike::<Program, H, $kind>($batch, $machines, $cx, $host, |any| match any {
+        <$kind as $crate::__private::Resume<Program, H>>::run_alike($batch, $machines, $cx, $host, |any| match any {
             Machine::$variant(machine) => Some(machine),
             _ => None,
         })
     };
     (returns $variant:ident ($kind:ty) $batch:ident $machines:ident $machine:ident $cx:ident $host:ident) => {
-        $crate::__private::run_once::<Program, H, $kind>($machine, $cx, $host)
+        <$kind as $crate::__private::Resume<Program, H>>::run_once($machine, $cx, $host)
     };
 }

@@ -18,9 +18,9 @@ pub fn call<P: Program, R>(function: u32, owner: OwnerKey, machine: P::Machine) 
 pub fn spawn<P: Program>(
     cx: &mut Context<P>,
     function: u32,
-    modes: Modes,
-    named_owner: Option<OwnerKey>,
     machine: P::Machine,
+    named_owner: Option<OwnerKey>,
+    modes: Modes,
 ) -> Result<TaskId, Problem> {
     let scheduler = &mut cx.0.scheduler;
     let limits = scheduler.limits;
@@ -41,10 +41,12 @@ pub fn spawn<P: Program>(
     Ok(cx.start_on_clock(Start { function, machine, owner, modes }, clock))
 }
 
-/// The file of this name, if its scope is `scope` or a descendant.
+/// The file of this name, if its scope is `scope` or a descendant with the same `this`.
 pub fn find_script<P: Program>(cx: &Context<P>, scope: u8, name: &str) -> Option<u32> {
     let catalog = cx.0.catalog;
-    catalog.find_file(name).filter(|&file| catalog.is_within(catalog.file(file).scope, scope))
+    let this_of = |scope: u8| catalog.scopes[usize::from(scope)].this;
+    let fits = |own: u8| catalog.is_within(own, scope) && this_of(own) == this_of(scope);
+    catalog.find_file(name).filter(|&file| fits(catalog.file(file).scope))
 }
 
 /// The function with which a file defines a handler.

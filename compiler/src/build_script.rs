@@ -1,0 +1,79 @@
+//! The way in from `build.rs`.
+
+use crate::{diagnostic::Severity, pipeline::compile, sources::Sources};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+/// The paths built so far by this build script. A path's position here names its output.
+static BUILT: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// Compiles a folder of `.wait` files, or one file, for `waitscript::include_scripts!` with the same path.
+///
+/// The path is from the crate's root. Cargo runs the build script again when a script is edited, added, renamed or
+/// deleted. Warnings go to cargo's output. On errors, it prints them with source excerpts and fails the build.
+pub fn build(path: impl AsRef<Path>) {
+    let path = path.as_ref();
+    let name = path.to_string_lossy();
+    if name.contains(['\n', '\r']) {
+        fail(&format!("cargo cannot watch {name:?}, whose name has a line break"));
+    }
+    println!("cargo::rerun-if-changed={name}");
+    let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let sources = Sources::load_from(&root, path);
+    let compiled = compile(&sources);
+    let mut errors = 0;
+    for diagnostic in &compiled.diagnostics {
+        let text = sources.render(diagnostic);
+        if diagnostic.severity == Severity::Error {
+            errors += 1;
+            eprintln!("{text}\n");
+        } else {
+            let text = text.strip_prefix("warning: ").unwrap_or(&text);
+            text.split(['\n', '\r']).for_each(|line| println!("cargo::warning={line}"));
+        }
+    }
+    let Some(rust) = compiled.rust else {
+        fail(&format!("could not compile `{name}` due to {errors} error{}", if errors == 1 { "" } else { "s" }));
+    };
+    let Some(out) = std::env::var_os("OUT_DIR") else {
+        fail("`waitscript_compiler::build` must be called from build.rs")
+    };
+    if let Err(error) = write_output(&PathBuf::from(out).join("waitscript"), &name, &rust) {
+        fail(&format!("could not write the code for `{name}`: {error}"));
+    }
+}
+
+fn fail(message: &str) -> ! {
+    eprintln!("error: {message}");
+    std::process::exit(1)
+}
+
+/// `include_scripts!` finds a path's output through an index, since a path with `..` in it cannot name a file.
+fn write_output(folder: &Path, name: &str, rust: &str) -> io::Result<()> {
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    let position = built.iter().position(|known| known == name).unwrap_or(built.len());
+    if position == built.len() {
+        built.push(name.into());
+    }
+    let arm = |(position, name): (usize, &String)| {
+        let name = name.escape_default();
+        format!(
+            r#"("{name}") => {{ ::core::include!(::core::concat!(::core::env!("OUT_DIR"), "/waitscript/{position}.rs")); }};"#
+        )
+    };
+    let arms: Vec<_> = built.iter().enumerate().map(arm).collect();
+    let unknown = r#"($other:tt) => { ::core::compile_error!(::core::concat!("build.rs does not call `waitscript_compiler::build` with exactly this path: ", $other)); };"#;
+    fs::create_dir_all(folder)?;
+    write_if_changed(&folder.join(format!("{position}.rs")), rust)?;
+    write_if_changed(
+        &folder.join("index.rs"),
+        &format!("macro_rules! __waitscript_folder {{\n{}\n{unknown}\n}}\n", arms.join("\n")),
+    )
+}
+
+fn write_if_changed(path: &Path, text: &str) -> io::Result<()> {
+    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) { Ok(()) } else { fs::write(path, text) }
+}

@@ -1,0 +1,327 @@
+//! The one table of operators and built-ins, which checking, constant folding and emitting all read.
+//!
+//! Waits, `print`, `Emit` and `Cancelled` shape the code around them, so the checker knows those itself.
+
+use crate::program::Type;
+use std::{collections::HashMap, sync::LazyLock};
+use waitscript_core::{
+    Data, List, MAX_LENGTH, Text, Value, Vec2, Vec3,
+    ops::{self, Checked, Vector},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    Operator,
+    Function,
+    /// Its first parameter is the receiver.
+    Method,
+}
+
+/// A type, or one made from the element type `T` of the receiver.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Is(Type),
+    List,
+    Element,
+    OptionalElement,
+}
+
+impl Shape {
+    pub fn given(&self, element: &Type) -> Type {
+        match self {
+            Self::Is(ty) => ty.clone(),
+            Self::List => element.clone().list(),
+            Self::Element => element.clone(),
+            Self::OptionalElement => element.clone().optional(),
+        }
+    }
+}
+
+/// What its Rust function takes before the script's arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    Nothing,
+    MaxLength,
+    Seed,
+    Context,
+    ContextMut,
+}
+
+type Evaluate = Box<dyn Fn(&[Value]) -> Checked<Value> + Send + Sync>;
+
+pub struct Builtin {
+    pub form: Form,
+    pub name: &'static str,
+    /// The names of its parameters, with a space between two.
+    pub names: &'static str,
+    pub parameters: Vec<Shape>,
+    pub result: Shape,
+    /// A function in the runtime's hidden module, or one of Rust's operators.
+    pub rust: &'static str,
+    pub needs: Needs,
+    pub faults: bool,
+    /// Whether it changes its receiver, which must then be a place.
+    pub changes: bool,
+    /// Those with an effect, or that read the runtime, have none.
+    pub evaluate: Option<Evaluate>,
+}
+
+impl std::fmt::Debug for Builtin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.rust)
+    }
+}
+
+impl Builtin {
+    /// Whether it must be a statement of its own.
+    pub fn has_effect(&self) -> bool {
+        self.changes || self.needs == Needs::ContextMut || self.result == Shape::Is(Type::Nothing)
+    }
+
+    fn named(self, form: Form, name: &'static str, names: &'static str) -> Self {
+        Self { form, name, names, ..self }
+    }
+
+    fn operator(self, symbol: &'static str) -> Self {
+        self.named(Form::Operator, symbol, "")
+    }
+
+    fn function(self, name: &'static str, names: &'static str) -> Self {
+        self.named(Form::Function, name, names)
+    }
+
+    fn method(self, name: &'static str, names: &'static str) -> Self {
+        self.named(Form::Method, name, names)
+    }
+
+    fn needing(self, needs: Needs) -> Self {
+        Self { needs, ..self }
+    }
+
+    fn faulting(self) -> Self {
+        Self { faults: true, ..self }
+    }
+
+    fn changing(self) -> Self {
+        Self { changes: true, ..self }
+    }
+}
+
+/// A Rust type that stands for a shape in the table.
+trait Shaped: Data {
+    fn shape() -> Shape;
+}
+
+/// What a function in the table may return.
+trait Outcome {
+    const FAULTS: bool;
+    type Value: Shaped;
+    fn checked(self) -> Checked<Self::Value>;
+}
+
+impl<T: Shaped> Outcome for Checked<T> {
+    const FAULTS: bool = true;
+    type Value = T;
+    fn checked(self) -> Self {
+        self
+    }
+}
+
+macro_rules! shapes {
+    ($($rust:ty => $shape:expr),+ $(,)?) => {$(
+        impl Shaped for $rust {
+            fn shape() -> Shape {
+                $shape
+            }
+        }
+
+        impl Outcome for $rust {
+            const FAULTS: bool = false;
+            type Value = Self;
+            fn checked(self) -> Checked<Self> {
+                Ok(self)
+            }
+        }
+    )+};
+}
+
+const BOOL: Shape = Shape::Is(Type::Bool);
+const INT: Shape = Shape::Is(Type::Int);
+const FLOAT: Shape = Shape::Is(Type::Float);
+const TEXT: Shape = Shape::Is(Type::Text);
+const TASK: Shape = Shape::Is(Type::Task);
+const NOTHING: Shape = Shape::Is(Type::Nothing);
+
+shapes! {
+    bool => BOOL, i64 => INT, f64 => FLOAT, Text => TEXT, Vec2 => Shape::Is(Type::Vec2), Vec3 => Shape::Is(Type::Vec3),
+    Option<i64> => Shape::Is(Type::Int.optional()), List<Value> => Shape::List, Value => Shape::Element,
+}
+
+fn effect(rust: &'static str, parameters: &[Shape], result: Shape) -> Builtin {
+    let (form, needs, parameters) = (Form::Operator, Needs::Nothing, parameters.to_vec());
+    Builtin {
+        form,
+        name: "",
+        names: "",
+        parameters,
+        result,
+        rust,
+        needs,
+        faults: false,
+        changes: false,
+        evaluate: None,
+    }
+}
+
+macro_rules! pure_with_arity {
+    ($name:ident: $($kind:ident $index:literal),+) => {
+        /// An entry whose types are those of its Rust function.
+        fn $name<$($kind: Shaped,)+ R: Outcome>(
+            rust: &'static str,
+            function: impl Fn($($kind),+) -> R + Send + Sync + 'static,
+        ) -> Builtin {
+            let evaluate = move |values: &[Value]| Ok(function($($kind::from_value(&values[$index])),+).checked()?.to_value());
+            let entry = effect(rust, &[$($kind::shape()),+], R::Value::shape());
+            Builtin { faults: R::FAULTS, evaluate: Some(Box::new(evaluate)), ..entry }
+        }
+    };
+}
+
+pure_with_arity!(one: A 0);
+pure_with_arity!(two: A 0, B 1);
+pure_with_arity!(three: A 0, B 1, C 2);
+
+/// Where several share a name, the first that fits is meant, so those for `int` come before those for `float`.
+fn table() -> Vec<Builtin> {
+    let mut table = vec![
+        two("add", ops::add).operator("+"),
+        two("sub", ops::sub).operator("-"),
+        two("mul", ops::mul).operator("*"),
+        two("div", ops::div).operator("/"),
+        two("rem", ops::rem).operator("%"),
+        one("neg", ops::neg).operator("-"),
+        two("+", |a: f64, b: f64| a + b).operator("+"),
+        two("-", |a: f64, b: f64| a - b).operator("-"),
+        two("*", |a: f64, b: f64| a * b).operator("*"),
+        two("/", |a: f64, b: f64| a / b).operator("/"),
+        two("rem_float", ops::rem_float).operator("%"),
+        one("-", |a: f64| -a).operator("-"),
+        one("!", |a: bool| !a).operator("!"),
+        one("float", ops::float).operator("widen"),
+        two("==", |a: Value, b: Value| a == b).operator("=="),
+        two("!=", |a: Value, b: Value| a != b).operator("!="),
+        two("join", |a: Text, b: Text| ops::join(MAX_LENGTH, &a, &b)).operator("+").needing(Needs::MaxLength),
+        effect("append", &[TEXT, TEXT], NOTHING).operator("+=").needing(Needs::MaxLength).faulting().changing(),
+        one("abs", ops::abs).function("Abs", "x"),
+        one("abs_float", ops::abs_float).function("Abs", "x"),
+        two("min", ops::min).function("Min", "a b"),
+        two("min_float", ops::min_float).function("Min", "a b"),
+        two("max", ops::max).function("Max", "a b"),
+        two("max_float", ops::max_float).function("Max", "a b"),
+        three("clamp", ops::clamp).function("Clamp", "x low high"),
+        three("clamp_float", ops::clamp_float).function("Clamp", "x low high"),
+        one("floor", ops::floor).function("Floor", "x"),
+        one("ceil", ops::ceil).function("Ceil", "x"),
+        one("round", ops::round).function("Round", "x"),
+        one("sqrt", ops::sqrt).function("Sqrt", "x"),
+        two("pow", ops::pow).function("Pow", "x y"),
+        one("sin", ops::sin).function("Sin", "radians"),
+        one("cos", ops::cos).function("Cos", "radians"),
+        two("atan2", ops::atan2).function("Atan2", "y x"),
+        three("lerp", ops::lerp).function("Lerp", "a b t"),
+        two("vec2", ops::vec2).function("vec2", "x y"),
+        three("vec3", ops::vec3).function("vec3", "x y z"),
+        two("rotated", ops::rotated).method("Rotated", "radians"),
+        one("angle", ops::angle).method("Angle", ""),
+        one("characters", |text: Text| ops::characters(&text)).method("Len", ""),
+        two("contains_text", |text: Text, part: Text| ops::contains_text(&text, &part)).method("Contains", "s"),
+        two("starts_with", |text: Text, part: Text| ops::starts_with(&text, &part)).method("StartsWith", "s"),
+        two("ends_with", |text: Text, part: Text| ops::ends_with(&text, &part)).method("EndsWith", "s"),
+        one("len", |list: List<Value>| ops::len(&list)).method("Len", ""),
+        two("contains", |list: List<Value>, value: Value| ops::contains(&list, &value)).method("Contains", "v"),
+        two("index_of", |list: List<Value>, value: Value| ops::index_of(&list, &value)).method("IndexOf", "v"),
+        effect("push", &[Shape::List, Shape::Element], NOTHING)
+            .method("Push", "v")
+            .needing(Needs::MaxLength)
+            .faulting()
+            .changing(),
+        effect("insert", &[Shape::List, INT, Shape::Element], NOTHING)
+            .method("Insert", "i v")
+            .needing(Needs::MaxLength)
+            .faulting()
+            .changing(),
+        effect("pop", &[Shape::List], Shape::OptionalElement).method("Pop", "").changing(),
+        effect("pop_optional", &[Shape::List], Shape::OptionalElement).method("Pop", "").changing(),
+        effect("remove", &[Shape::List, Shape::Element], BOOL).method("Remove", "v").changing(),
+        effect("remove_at", &[Shape::List, INT], Shape::Element).method("RemoveAt", "i").faulting().changing(),
+        effect("clear", &[Shape::List], NOTHING).method("Clear", "").changing(),
+        effect("shuffle", &[Shape::List], NOTHING).method("Shuffle", "").needing(Needs::Seed).changing(),
+        effect("cancel", &[TASK], NOTHING).method("Cancel", "").needing(Needs::ContextMut),
+        effect("done", &[TASK], BOOL).method("Done", "").needing(Needs::Context),
+        effect("delta_time", &[], FLOAT).function("DeltaTime", "").needing(Needs::Context),
+        effect("time", &[], FLOAT).function("Time", "").needing(Needs::Context),
+        effect("assert", &[BOOL], NOTHING).function("Assert", "c").faulting(),
+        effect("assert_with", &[BOOL, TEXT], NOTHING).function("Assert", "c message").faulting(),
+        effect("random", &[], FLOAT).function("Random", "").needing(Needs::ContextMut),
+        effect("random_int", &[INT, INT], INT).function("RandomInt", "low high").needing(Needs::ContextMut).faulting(),
+        effect("random_float", &[FLOAT, FLOAT], FLOAT).function("RandomFloat", "low high").needing(Needs::ContextMut),
+    ];
+    table.extend([orderings::<i64>(), orderings::<f64>(), orderings::<Text>()].into_iter().flatten());
+    table.extend([vectors::<Vec2>(), vectors::<Vec3>()].into_iter().flatten());
+    table
+}
+
+fn orderings<T: Shaped + PartialOrd + 'static>() -> [Builtin; 4] {
+    [
+        two("<", |a: T, b: T| a < b).operator("<"),
+        two("<=", |a: T, b: T| a <= b).operator("<="),
+        two(">", |a: T, b: T| a > b).operator(">"),
+        two(">=", |a: T, b: T| a >= b).operator(">="),
+    ]
+}
+
+fn vectors<V>() -> [Builtin; 11]
+where
+    V: Vector
+        + Shaped
+        + Outcome
+        + std::ops::Add<Output = V>
+        + std::ops::Sub<Output = V>
+        + std::ops::Neg<Output = V>
+        + 'static,
+{
+    [
+        two("+", V::add).operator("+"),
+        two("-", V::sub).operator("-"),
+        one("-", V::neg).operator("-"),
+        two("times", ops::times::<V>).operator("*"),
+        two("scale", ops::scale::<V>).operator("*"),
+        two("over", ops::over::<V>).operator("/"),
+        three("lerp_vector", ops::lerp_vector::<V>).function("Lerp", "a b t"),
+        one("length", ops::length::<V>).method("Length", ""),
+        one("normalized", ops::normalized::<V>).method("Normalized", ""),
+        two("dot", ops::dot::<V>).method("Dot", "v"),
+        two("distance", ops::distance::<V>).method("Distance", "v"),
+    ]
+}
+
+static BY_NAME: LazyLock<HashMap<Form, HashMap<&str, Vec<Builtin>>>> = LazyLock::new(|| {
+    let mut by_name = HashMap::<_, HashMap<_, Vec<_>>>::new();
+    table()
+        .into_iter()
+        .for_each(|entry| by_name.entry(entry.form).or_default().entry(entry.name).or_default().push(entry));
+    by_name
+});
+
+/// The functions that the checker knows itself.
+pub const SPECIAL_FUNCTIONS: [&str; 9] =
+    ["print", "Emit", "Cancelled", "WaitFrames", "WaitSeconds", "WaitUntil", "WaitFor", "WaitForever", "Events"];
+
+pub fn overloads(form: Form, name: &str) -> &'static [Builtin] {
+    BY_NAME[&form].get(name).map_or(&[], Vec::as_slice)
+}
+
+/// In no fixed order.
+pub fn all(form: Form) -> impl Iterator<Item = &'static Builtin> {
+    BY_NAME[&form].values().flatten()
+}

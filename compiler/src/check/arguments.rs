@@ -1,0 +1,142 @@
+//! Matches the arguments of a call to its parameters.
+
+use super::{Checker, Code};
+use crate::{
+    diagnostic::Diagnostic,
+    program::{Expr, FieldId, Statement, Type},
+    syntax::{
+        Word,
+        ast::{self, Argument, Call},
+    },
+};
+use std::ops::Range;
+
+pub struct Parameter {
+    pub name: Word,
+    /// There is none where the arguments decide between overloads.
+    pub ty: Option<Type>,
+    pub optional: bool,
+}
+
+impl Parameter {
+    pub fn required(name: &str, ty: Option<Type>) -> Self {
+        Self { name: name.into(), ty, optional: false }
+    }
+}
+
+/// Checked arguments in the order they were written, each with the position of its parameter.
+pub type Arguments = Vec<(usize, Code)>;
+
+impl Checker<'_> {
+    /// Gives nothing if the arguments do not fit, which has been reported.
+    pub(super) fn arguments(
+        &mut self,
+        call: &Call,
+        arguments: &[Argument],
+        parameters: &[Parameter],
+    ) -> Option<Arguments> {
+        let (mut given, mut checked) = (vec![false; parameters.len()], Vec::new());
+        let mut fits = !arguments.iter().any(|argument| matches!(argument.value.kind, ast::ExprKind::Broken));
+        let mut after_named = false;
+        for (index, argument) in arguments.iter().enumerate() {
+            let position = position_of(call, argument, index, after_named, parameters).and_then(|position| {
+                let twice = || {
+                    Diagnostic::error(
+                        argument.value.span,
+                        format!("`{}` is given `{}` twice", call.name.text, parameters[position].name),
+                    )
+                };
+                if std::mem::replace(&mut given[position], true) { Err(twice()) } else { Ok(position) }
+            });
+            after_named |= argument
+                .name
+                .as_ref()
+                .is_some_and(|name| parameters.get(index).is_none_or(|parameter| parameter.name != name.text));
+            match position {
+                Ok(position) if let Some(ty) = &parameters[position].ty => {
+                    checked.push((position, self.expect(&argument.value, ty)))
+                }
+                Ok(position) => checked.push((position, self.value(&argument.value, None))),
+                Err(error) => {
+                    if std::mem::take(&mut fits) {
+                        self.report(error);
+                    }
+                    self.expr(&argument.value, None);
+                }
+            }
+        }
+        let missing = parameters.iter().zip(given).filter(|(parameter, given)| !given && !parameter.optional);
+        let missing: Vec<_> = missing.map(|(parameter, _)| format!("`{}`", parameter.name)).collect();
+        if fits && !missing.is_empty() {
+            let noun = if missing.len() == 1 { "an argument" } else { "arguments" };
+            self.error(call.span, format!("`{}` needs {noun} for {}", call.name.text, missing.join(", ")));
+        }
+        (fits && missing.is_empty()).then_some(checked)
+    }
+
+    /// Checks arguments that have no parameters to fit, for the mistakes within them.
+    pub(super) fn skip_arguments(&mut self, call: &Call) -> Code {
+        call.arguments.iter().for_each(|argument| drop(self.expr(&argument.value, None)));
+        self.placeholder(call.span)
+    }
+
+    /// The arguments for declared parameters or fields. The defaults come after those that were written.
+    pub(super) fn arguments_for(&mut self, call: &Call, fields: Range<FieldId>) -> Option<Arguments> {
+        let parameter = |field: FieldId| Parameter {
+            name: self.program.fields[field].declared.name.clone(),
+            ty: Some(self.program.fields[field].ty.clone()),
+            optional: self.syntax.fields[field].value.is_some(),
+        };
+        let parameters: Vec<_> = fields.clone().map(parameter).collect();
+        let mut arguments = self.arguments(call, &call.arguments, &parameters)?;
+        let mut given = vec![false; parameters.len()];
+        arguments.iter().for_each(|(position, _)| given[*position] = true);
+        for (position, field) in fields.enumerate().filter(|(position, _)| !given[*position]) {
+            arguments.push((position, self.read_constant(field, call.span).into()));
+        }
+        Some(arguments)
+    }
+
+    /// Evaluates arguments as they were written, and gives their values in the order of the parameters.
+    pub(super) fn evaluate_arguments(&mut self, arguments: Arguments) -> (Vec<Statement>, Vec<Expr>) {
+        let (positions, codes): (Vec<_>, Vec<_>) = arguments.into_iter().unzip();
+        let (mut before, values) = self.in_order(codes);
+        let mut values: Vec<_> = positions.into_iter().zip(values).collect();
+        // Which of two faults comes first is the only way that the order of reading could show.
+        if !values.iter().filter(|(_, value)| value.height > 0).is_sorted_by_key(|(position, _)| position) {
+            values = values.into_iter().map(|(position, value)| (position, self.keep(&mut before, value))).collect();
+        }
+        values.sort_by_key(|(position, _)| *position);
+        (before, values.into_iter().map(|(_, value)| value).collect())
+    }
+}
+
+fn position_of(
+    call: &Call,
+    argument: &Argument,
+    index: usize,
+    after_named: bool,
+    parameters: &[Parameter],
+) -> Result<usize, Diagnostic> {
+    let (callee, names) = (&call.name.text, || parameters.iter().map(|parameter| &*parameter.name));
+    let known = || {
+        if parameters.is_empty() {
+            "it takes none".into()
+        } else {
+            format!("it takes `{}`", names().collect::<Vec<_>>().join("`, `"))
+        }
+    };
+    match &argument.name {
+        Some(name) => names().position(|known| *known == *name.text).ok_or_else(|| {
+            Diagnostic::error(name.span, format!("`{callee}` has no parameter or field `{}`", name.text))
+                .suggest(&name.text, names())
+                .note(known())
+        }),
+        None if after_named => {
+            Err(Diagnostic::error(argument.value.span, "an argument without a name cannot follow a named one"))
+        }
+        None if index < parameters.len() => Ok(index),
+        None => Err(Diagnostic::error(argument.value.span, format!("this is one argument too many for `{callee}`"))
+            .note(known())),
+    }
+}

@@ -1,0 +1,118 @@
+//! Calls of script functions, host functions, structs and built-ins.
+
+use super::{
+    Checker, Code,
+    arguments::{Arguments, Parameter},
+    declarations::not_constant,
+    operators::first_fitting,
+};
+use crate::{
+    builtins::{self, Builtin, Form, SPECIAL_FUNCTIONS},
+    diagnostic::Diagnostic,
+    program::{ActionKind, Expr, ExprKind, Signature, Type, Wait},
+    resolve::{Class, Symbol},
+    sources::Span,
+    syntax::ast::Call,
+};
+
+impl Checker<'_> {
+    pub(super) fn call(&mut self, call: &Call) -> Code {
+        let name = &call.name;
+        match self.find(&name.text, Class::Callable) {
+            Some(Symbol::Function(_) | Symbol::Host(_)) if self.body.function.is_none() => {
+                self.fail(not_constant(call.span))
+            }
+            Some(Symbol::Function(function)) => {
+                self.call_with(call, ActionKind::Call(function), self.program.functions[function].signature.clone())
+            }
+            Some(Symbol::Host(host)) => {
+                let declared = &self.program.hosts[host];
+                let kind = if declared.wrapper.is_some() {
+                    ActionKind::Wait(Wait::Host(host))
+                } else {
+                    ActionKind::Host(host)
+                };
+                self.call_with(call, kind, declared.signature.clone())
+            }
+            Some(Symbol::Named(named)) if self.program.types[named].variants.is_empty() => {
+                let Some(arguments) = self.arguments_for(call, self.program.types[named].fields.clone()) else {
+                    return self.placeholder(call.span);
+                };
+                let (before, fields) = self.evaluate_arguments(arguments);
+                Code { before, value: Expr::new(ExprKind::Struct, fields, Type::Struct(named), call.span) }
+            }
+            Some(_) => self.fail(Diagnostic::error(
+                name.span,
+                format!("`{0}` is an enum; name one of its variants after `{0}.`", name.text),
+            )),
+            None if SPECIAL_FUNCTIONS.contains(&&*name.text) => {
+                self.special_call(call).unwrap_or_else(|| self.placeholder(call.span))
+            }
+            None => match builtins::overloads(Form::Function, &name.text) {
+                [] => {
+                    self.unknown(name, Class::Callable);
+                    self.body.effects.note_mistake();
+                    self.skip_arguments(call)
+                }
+                overloads => self.builtin_function(call, overloads).unwrap_or_else(|| self.placeholder(call.span)),
+            },
+        }
+    }
+
+    pub(super) fn arguments_of(&mut self, call: &Call, signature: &Signature) -> Option<Arguments> {
+        if signature.broken {
+            self.skip_arguments(call);
+            return None;
+        }
+        self.arguments_for(call, signature.parameters.clone())
+    }
+
+    fn call_with(&mut self, call: &Call, kind: ActionKind, signature: Signature) -> Code {
+        // With wrong arguments it is still a call, which matters to who waits.
+        let arguments = self.arguments_of(call, &signature).unwrap_or_default();
+        let (before, arguments) = self.evaluate_arguments(arguments);
+        self.act(before, kind, arguments, signature.result, call.span)
+    }
+
+    fn builtin_function(&mut self, call: &Call, overloads: &'static [Builtin]) -> Option<Code> {
+        let widest =
+            overloads.iter().rfind(|builtin| builtin.parameters.len() == call.arguments.len()).unwrap_or(&overloads[0]);
+        let parameters: Vec<_> = widest.names.split_whitespace().map(|name| Parameter::required(name, None)).collect();
+        let arguments = self.arguments(call, &call.arguments, &parameters)?;
+        let mut by_position: Vec<_> = arguments.iter().collect();
+        by_position.sort_by_key(|(position, _)| position);
+        if by_position.iter().any(|(_, code)| code.is_error()) {
+            return None;
+        }
+        // If none fits, the arguments are held against the one that takes the first, for an error that names a place.
+        let values = by_position.iter().map(|(_, code)| &code.value);
+        let takes_first = |builtin: &&Builtin| {
+            builtin.parameters.len() == values.len()
+                && super::widening::widens(&by_position[0].1.value, &builtin.parameters[0].given(&Type::Unknown))
+        };
+        let builtin =
+            first_fitting(overloads, values.clone(), &Type::Unknown).or_else(|| overloads.iter().rfind(takes_first));
+        let builtin = builtin.or_else(|| overloads.iter().find(|builtin| builtin.parameters.len() == values.len()))?;
+        let convert = |(position, code): (usize, Code)| {
+            (position, self.convert(code, &builtin.parameters[position].given(&Type::Unknown)))
+        };
+        let arguments = arguments.into_iter().map(convert).collect();
+        Some(self.run_builtin(builtin, arguments, &Type::Unknown, call.name.span, call.span))
+    }
+
+    /// `place` is where a fault in it is reported.
+    pub(super) fn run_builtin(
+        &mut self,
+        builtin: &'static Builtin,
+        arguments: Arguments,
+        element: &Type,
+        place: Span,
+        span: Span,
+    ) -> Code {
+        let ((before, arguments), ty) = (self.evaluate_arguments(arguments), builtin.result.given(element));
+        if builtin.has_effect() {
+            return self.act(before, ActionKind::Builtin(builtin, None), arguments, ty, place.to(span));
+        }
+        Code { before, value: Expr::new(ExprKind::Apply(builtin, place), arguments, ty, span) }
+    }
+}

@@ -1,0 +1,135 @@
+//! Expressions, by kind.
+
+use super::{Checker, Code};
+use crate::{
+    diagnostic::Diagnostic,
+    limits,
+    program::{Expr, ExprKind, Type},
+    resolve::Class,
+    sources::Span,
+    syntax::ast::{self, TextPart},
+};
+use waitscript_core::{Text, Value};
+
+impl Checker<'_> {
+    /// Checks an expression that must give a value. `wanted` only guides list literals and `?:`.
+    pub(super) fn value(&mut self, expr: &ast::Expr, wanted: Option<&Type>) -> Code {
+        let code = self.expr(expr, wanted);
+        self.require_value(code)
+    }
+
+    pub(super) fn require_value(&mut self, code: Code) -> Code {
+        if code.value.ty == Type::Nothing {
+            return self
+                .fail(Diagnostic::error(code.value.span, "this call has no result, but a value is needed here"));
+        }
+        code
+    }
+
+    pub(super) fn expr(&mut self, expr: &ast::Expr, wanted: Option<&Type>) -> Code {
+        if self.expression_depth == limits::EXPRESSION_DEPTH {
+            let error = Diagnostic::error(
+                expr.span,
+                format!("expressions nest deeper here than the limit of {}", limits::EXPRESSION_DEPTH),
+            );
+            return self.fail(error.note("in a long chain of constants, declare each before it is used"));
+        }
+        self.expression_depth += 1;
+        let code = self.expr_by_kind(expr, wanted);
+        self.expression_depth -= 1;
+        self.keep_low(code)
+    }
+
+    fn expr_by_kind(&mut self, expr: &ast::Expr, wanted: Option<&Type>) -> Code {
+        let span = expr.span;
+        let literal = |value, ty| Expr::literal(value, ty, span).into();
+        match &expr.kind {
+            ast::ExprKind::Int(number) => self.int(i128::from(*number), span),
+            ast::ExprKind::Float(number) => literal(Value::Float(*number), Type::Float),
+            ast::ExprKind::Bool(flag) => literal(Value::Bool(*flag), Type::Bool),
+            ast::ExprKind::None => literal(Value::None, Type::Unknown.optional()),
+            ast::ExprKind::Text(parts) => self.text(parts, span),
+            ast::ExprKind::List(elements) => self.list(elements, wanted, span),
+            ast::ExprKind::This => self.this(span),
+            ast::ExprKind::Name(name) => self.name(name, Class::Value),
+            ast::ExprKind::Global(name) => self.name(name, Class::Global),
+            ast::ExprKind::Call(call) => self.call(call),
+            ast::ExprKind::Suffixed(base, suffixes) => self.suffixed(base, suffixes, true),
+            ast::ExprKind::Prefixed(operators, operand) => self.prefixed(operators, operand),
+            ast::ExprKind::Chain(first, rest) => self.chain(first, rest, wanted, span),
+            ast::ExprKind::Conditional { arms, otherwise, .. } if self.body.conditional_depth < limits::NESTING => {
+                self.conditional(arms, otherwise, wanted, span)
+            }
+            ast::ExprKind::Conditional { .. } | ast::ExprKind::TooDeep => self
+                .fail(Diagnostic::error(span, format!("`?:` is nested deeper than the limit of {}", limits::NESTING))),
+            ast::ExprKind::Spawn { modes, call, owner } => self.spawn(modes, call, owner.as_deref(), span),
+            ast::ExprKind::As(call, owner) => self.call_as(call, owner, span),
+            ast::ExprKind::Broken => self.placeholder(span),
+        }
+    }
+
+    pub(super) fn int(&mut self, number: i128, span: Span) -> Code {
+        match i64::try_from(number) {
+            Ok(number) => Expr::literal(Value::Int(number), Type::Int, span).into(),
+            Err(_) => self.fail(
+                Diagnostic::error(span, "this number is too large for an int")
+                    .note(format!("the largest is {}", i64::MAX)),
+            ),
+        }
+    }
+
+    fn text(&mut self, parts: &[TextPart], span: Span) -> Code {
+        let literal = |text: &str| Expr::literal(Value::Text(Text::from(text)), Type::Text, span).into();
+        match parts {
+            [] => return literal(""),
+            [TextPart::Text(text)] => return literal(text),
+            _ => {}
+        }
+        let (codes, decimals) = parts
+            .iter()
+            .map(|part| match part {
+                TextPart::Text(text) => (literal(text), None),
+                TextPart::Insertion(value, None) => (self.value(value, None), None),
+                TextPart::Insertion(value, decimals) => (self.expect(value, &Type::Float), *decimals),
+            })
+            .unzip();
+        self.combine(ExprKind::Text(decimals), codes, Type::Text, span)
+    }
+
+    fn list(&mut self, elements: &[ast::Expr], wanted: Option<&Type>, span: Span) -> Code {
+        let wanted = if let Some(Type::List(element)) = wanted.map(Type::required) { Some(&**element) } else { None };
+        let codes = elements.iter().map(|element| self.value(element, wanted)).collect();
+        let (codes, element) = self.unify(codes, wanted);
+        let ty = self.within_limit(element.list(), span);
+        self.combine(ExprKind::List, codes, ty, span)
+    }
+
+    fn conditional(
+        &mut self,
+        arms: &[(ast::Expr, ast::Expr)],
+        otherwise: &ast::Expr,
+        wanted: Option<&Type>,
+        span: Span,
+    ) -> Code {
+        self.body.conditional_depth += 1;
+        let (conditions, mut values): (Vec<_>, Vec<_>) = arms
+            .iter()
+            .map(|(condition, value)| (self.expect(condition, &Type::Bool), self.value(value, wanted)))
+            .unzip();
+        values.push(self.value(otherwise, wanted));
+        self.body.conditional_depth -= 1;
+        let (mut values, ty) = self.unify(values, wanted);
+        match values.pop() {
+            Some(otherwise) if ty != Type::Error => {
+                self.choose(conditions.into_iter().zip(values).collect(), otherwise, span)
+            }
+            _ => self.placeholder(span),
+        }
+    }
+
+    /// Applies an operation to operands that are evaluated left to right.
+    pub(super) fn combine(&mut self, kind: ExprKind, operands: Vec<Code>, ty: Type, span: Span) -> Code {
+        let (before, operands) = self.in_order(operands);
+        Code { before, value: Expr::new(kind, operands, ty, span) }
+    }
+}

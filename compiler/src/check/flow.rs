@@ -1,0 +1,181 @@
+//! What follows from who calls whom: which functions wait or recurse, and the rules about waiting.
+
+use crate::{
+    diagnostic::{Diagnostic, Diagnostics},
+    limits,
+    program::{ActionKind, Flow, FunctionId, Label, Program},
+    sources::Span,
+};
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+enum Effect {
+    Wait(Span),
+    /// A `race` or `sync`, which is a machine's business even if nothing in it waits.
+    Fork(Span),
+    Call(FunctionId, Span),
+    /// A `break` of the loop with this label, or a `return` if it is 0.
+    Exit(Label),
+    /// Code with a mistake in it, which might have been anything.
+    Mistake,
+}
+
+/// A rule that can be checked only once it is known which functions wait.
+pub enum Rule {
+    NoWait(&'static str),
+    LabelWaits(Span),
+    /// For a loop whose condition is always true.
+    LoopEnds(Label, Span),
+}
+
+/// What one function does, in source order.
+#[derive(Default)]
+pub struct Effects {
+    all: Vec<Effect>,
+    rules: Vec<(Rule, Range<usize>)>,
+    pub catches: bool,
+}
+
+impl Effects {
+    pub fn note(&mut self, action: &ActionKind, span: Span) {
+        match action {
+            ActionKind::Call(function) => self.all.push(Effect::Call(*function, span)),
+            ActionKind::Wait(_) => self.all.push(Effect::Wait(span)),
+            _ => {}
+        }
+    }
+
+    pub fn note_fork(&mut self, span: Span) {
+        self.all.push(Effect::Fork(span));
+        self.catches = true;
+    }
+
+    pub fn note_exit(&mut self, label: Label) {
+        self.all.push(Effect::Exit(label));
+    }
+
+    pub fn note_mistake(&mut self) {
+        self.all.push(Effect::Mistake);
+    }
+
+    pub fn mark(&self) -> usize {
+        self.all.len()
+    }
+
+    /// Holds what was noted since `mark` to a rule.
+    pub fn require(&mut self, rule: Rule, mark: usize) {
+        self.rules.push((rule, mark..self.all.len()));
+    }
+
+    fn callees(&self) -> impl Iterator<Item = FunctionId> {
+        self.all.iter().filter_map(|effect| if let Effect::Call(callee, _) = effect { Some(*callee) } else { None })
+    }
+}
+
+pub fn analyse(program: &mut Program, effects: &[Effects], diagnostics: &mut Diagnostics) {
+    let callees: Vec<Vec<_>> = effects.iter().map(|effects| effects.callees().collect()).collect();
+    let mut chain_lengths = vec![0; effects.len()];
+    for (order, cycle) in cycles(&callees).into_iter().enumerate() {
+        let called = || cycle.iter().flat_map(|&function| &callees[function]);
+        let own = || cycle.iter().map(|&function| &effects[function]);
+        let flow = Flow {
+            waits: own().flat_map(|own| &own.all).any(|effect| matches!(effect, Effect::Wait(_) | Effect::Fork(_)))
+                || called().any(|&callee| program.functions[callee].flow.waits),
+            catches: own().any(|own| own.catches) || called().any(|&callee| program.functions[callee].flow.catches),
+            recursive: cycle.len() > 1 || called().any(|&callee| callee == cycle[0]),
+            order,
+        };
+        let length = called().map(|&callee| chain_lengths[callee]).max().unwrap_or(0) + 1;
+        if length == limits::CALL_CHAIN + 1 {
+            let declared = &program.functions[cycle[0]].declared;
+            diagnostics.error(
+                declared.span,
+                format!("`{}` starts a chain of calls longer than the limit of {}", declared.name, limits::CALL_CHAIN),
+            );
+        }
+        for function in cycle {
+            (program.functions[function].flow, chain_lengths[function]) = (flow, length);
+        }
+    }
+    for effects in effects {
+        for (rule, range) in &effects.rules {
+            check_rule(program, rule, &effects.all[range.clone()], diagnostics);
+        }
+    }
+}
+
+fn check_rule(program: &Program, rule: &Rule, effects: &[Effect], diagnostics: &mut Diagnostics) {
+    let may_wait = |effect: &Effect| match *effect {
+        Effect::Call(callee, _) => program.functions[callee].flow.waits,
+        Effect::Wait(_) | Effect::Mistake => true,
+        Effect::Fork(_) | Effect::Exit(_) => false,
+    };
+    match *rule {
+        Rule::NoWait(what) => {
+            let waiting = effects.iter().filter(|effect| may_wait(effect) || matches!(effect, Effect::Fork(_)));
+            let mut errors = waiting.filter_map(|effect| match *effect {
+                Effect::Call(callee, span) => Some(Diagnostic::error(
+                    span,
+                    format!("{what} cannot wait, but `{}` does", program.functions[callee].declared.name),
+                )),
+                Effect::Wait(span) | Effect::Fork(span) => Some(Diagnostic::error(span, format!("{what} cannot wait"))),
+                Effect::Exit(_) | Effect::Mistake => None,
+            });
+            if let Some(error) = errors.next() {
+                diagnostics.push(
+                    error.maybe_note(
+                        what.contains("defer")
+                            .then_some("start what waits as a script of its own, with `spawn persistent`"),
+                    ),
+                );
+            }
+        }
+        Rule::LabelWaits(span) if !effects.iter().any(may_wait) => {
+            diagnostics.error(span, "a label marks a wait for saved games, but this statement does not wait");
+        }
+        // Labels grow in source order, so a lower one is that of a loop around this one.
+        Rule::LoopEnds(label, span)
+            if !effects
+                .iter()
+                .any(|effect| may_wait(effect) || matches!(effect, Effect::Exit(left) if *left <= label)) =>
+        {
+            let error = Diagnostic::error(span, "this loop never waits and never ends, so it would freeze the game");
+            diagnostics.push(error.note("put a `yield` or another wait in it, or leave it with `break` or `return`"));
+        }
+        Rule::LabelWaits(_) | Rule::LoopEnds(..) => {}
+    }
+}
+
+/// The groups of functions that can reach each other, callees first. It is Tarjan's algorithm, without recursion.
+fn cycles(callees: &[Vec<FunctionId>]) -> Vec<Vec<FunctionId>> {
+    const GROUPED: usize = usize::MAX;
+    let (mut lowest, mut open, mut groups) = (vec![None; callees.len()], Vec::new(), Vec::new());
+    for root in 0..callees.len() {
+        let mut path = Vec::new();
+        let mut next = Some(root);
+        loop {
+            if let Some(function) = next.filter(|&function| lowest[function].is_none()) {
+                lowest[function] = Some(open.len());
+                path.push((function, open.len(), 0));
+                open.push(function);
+            }
+            let Some((function, position, visited)) = path.last_mut() else { break };
+            next = callees[*function].get(*visited).copied();
+            match next {
+                Some(callee) if lowest[callee].is_some() => {
+                    (lowest[*function], *visited) = (lowest[*function].min(lowest[callee]), *visited + 1)
+                }
+                Some(_) => {}
+                None => {
+                    if lowest[*function] == Some(*position) {
+                        let group = open.split_off(*position);
+                        group.iter().for_each(|&member| lowest[member] = Some(GROUPED));
+                        groups.push(group);
+                    }
+                    path.pop();
+                }
+            }
+        }
+    }
+    groups
+}

@@ -1,0 +1,202 @@
+//! A function's locals: which are visible, and which are written in vain.
+
+use super::Checker;
+use crate::{
+    diagnostic::{Diagnostic, Severity, nearest},
+    evaluate,
+    program::{Expr, ExprKind, FieldId, Local, LocalId, Statement, Type, Variable},
+    resolve::Class,
+    sources::Span,
+    syntax::{Word, ast::Name, fingerprints},
+};
+use std::collections::HashMap;
+use waitscript_core::Value;
+
+/// A larger first value is not worth a place in the tables for saving.
+const LARGEST_FIRST_VALUE: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Parameter,
+    Variable,
+    LoopVariable,
+}
+
+/// How a named local is used. Time counts reads and writes in source order.
+struct Usage {
+    role: Role,
+    /// How many repeating statements were around its declaration, and how many defers.
+    repeats: usize,
+    defers: usize,
+    last_read: usize,
+    /// Each with the time after which a read could see it.
+    writes: Vec<(usize, Span)>,
+}
+
+#[derive(Default)]
+pub struct Locals {
+    pub all: Vec<Local>,
+    visible: HashMap<Word, LocalId>,
+    /// The visible ones, in the order of their declaration.
+    declared: Vec<LocalId>,
+    usage: HashMap<LocalId, Usage>,
+    time: usize,
+    /// When each loop, `race` or `sync` around the code began. Within one, a read may come after a later write.
+    repeats: Vec<usize>,
+    pub defers: usize,
+}
+
+impl Locals {
+    pub fn find(&self, name: &str) -> Option<LocalId> {
+        self.visible.get(name).copied()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.visible.keys().map(|name| &**name)
+    }
+
+    pub fn role(&self, local: LocalId) -> Option<Role> {
+        self.usage.get(&local).map(|usage| usage.role)
+    }
+
+    pub fn note_read(&mut self, local: LocalId) {
+        self.time += 1;
+        if let Some(usage) = self.usage.get_mut(&local) {
+            usage.last_read = if self.defers > usage.defers { usize::MAX } else { usage.last_read.max(self.time) };
+        }
+    }
+
+    pub fn note_write(&mut self, local: LocalId, span: Span) {
+        if let Some(usage) = self.usage.get_mut(&local) {
+            usage.writes.push((self.repeats.get(usage.repeats).copied().unwrap_or(self.time), span));
+        }
+    }
+
+    /// How many are visible, to be given to `end_block`.
+    pub fn mark(&self) -> usize {
+        self.declared.len()
+    }
+}
+
+impl Checker<'_> {
+    fn add_local(&mut self, name: Word, key: Word, ty: Type, span: Span, temporary: bool) -> LocalId {
+        self.body.locals.all.push(Local { name, key, ty, span, temporary, first: None });
+        self.body.locals.all.len() - 1
+    }
+
+    /// A local for the value of the code at `span`.
+    pub(super) fn temporary(&mut self, word: &str, ty: Type, span: Span) -> LocalId {
+        let key = format!("#{:x}", fingerprints::shorten(self.fingerprint(span)));
+        self.add_local(word.into(), key.into(), ty, span, true)
+    }
+
+    /// A local that a loop needs besides its variable.
+    pub(super) fn hidden(&mut self, variable: &Name, purpose: &str, ty: Type) -> LocalId {
+        let key: Word = format!("{}.{purpose}", variable.text).into();
+        self.add_local(key.clone(), key, ty, variable.span, false)
+    }
+
+    pub(super) fn take(&self, local: LocalId) -> Expr {
+        let Local { ty, span, .. } = &self.body.locals.all[local];
+        Expr::leaf(ExprKind::Take(local), ty.clone(), *span)
+    }
+
+    pub(super) fn read_local(&mut self, local: LocalId, span: Span) -> Expr {
+        self.body.locals.note_read(local);
+        Expr::leaf(ExprKind::Read(Variable::Local(local)), self.body.locals.all[local].ty.clone(), span)
+    }
+
+    pub(super) fn declare(&mut self, name: &Name, ty: Type, role: Role) -> LocalId {
+        let local = self.add_local(name.text.clone(), name.text.clone(), ty, name.span, false);
+        if let Some(other) = self.body.locals.find(&name.text) {
+            if role != Role::Parameter {
+                let error = Diagnostic::error(name.span, format!("there is already a local `{}` here", name.text));
+                self.report(
+                    error
+                        .related(self.body.locals.all[other].span, "it is declared here")
+                        .note("give this one another name, or leave out `var` to set that one"),
+                );
+            }
+            return local;
+        }
+        let locals = &mut self.body.locals;
+        locals.visible.insert(name.text.clone(), local);
+        locals.declared.push(local);
+        locals.usage.insert(
+            local,
+            Usage { role, repeats: locals.repeats.len(), defers: locals.defers, last_read: 0, writes: Vec::new() },
+        );
+        local
+    }
+
+    pub(super) fn declare_parameter(&mut self, field: FieldId) -> LocalId {
+        let (name, field) = (&self.syntax.fields[field].name, &self.program.fields[field]);
+        let (ty, default) = (field.ty.clone(), field.value.clone());
+        let local = self.declare(name, ty, Role::Parameter);
+        self.set_first_value(local, default);
+        local
+    }
+
+    fn set_first_value(&mut self, local: LocalId, value: Option<Value>) {
+        self.body.locals.all[local].first = value.filter(|value| evaluate::fits_in(value, LARGEST_FIRST_VALUE));
+    }
+
+    /// Declares a variable with the value of `code`.
+    pub(super) fn declare_with(&mut self, name: &Name, code: super::Code) -> Vec<Statement> {
+        let local = self.declare(name, code.value.ty.clone(), Role::Variable);
+        self.body.locals.note_write(local, name.span);
+        if !self.body.has_mistakes {
+            self.set_first_value(local, evaluate::constant(&self.program, &code.before, &code.value).ok());
+        }
+        store(local, code)
+    }
+
+    /// Checks code that may run again after its own later parts, as a loop's or a branch's does.
+    pub(super) fn repeating<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.body.locals.repeats.push(self.body.locals.time);
+        let checked = check(self);
+        self.body.locals.repeats.pop();
+        checked
+    }
+
+    /// Takes the locals declared since `mark` out of view, and warns of writes to them that nothing reads.
+    pub(super) fn end_block(&mut self, mark: usize) {
+        let ending = self.body.locals.declared.split_off(mark);
+        ending.iter().for_each(|&local| self.warn_if_unread(local));
+        for local in ending {
+            let locals = &mut self.body.locals;
+            locals.visible.remove(&locals.all[local].name);
+        }
+    }
+
+    fn warn_if_unread(&mut self, local: LocalId) {
+        let (locals, (unit, scope)) = (&self.body.locals, (self.body.unit, self.body.scope));
+        let (usage, name) = (&locals.usage[&local], &locals.all[local].name);
+        let Some(&(_, span)) = usage.writes.iter().find(|&&(time, _)| usage.last_read <= time) else { return };
+        if self.body.has_mistakes || name.starts_with('_') || !self.diagnostics.has_room_for(Severity::Warning) {
+            return;
+        }
+        let others = locals.names().chain(self.symbols.visible(&self.program, unit, scope, Class::Value));
+        let hint = match nearest(name, others) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if usage.role == Role::Parameter => {
+                "a parameter is a copy, so the caller does not see the change".into()
+            }
+            None if span != locals.all[local].span => "a variable holds its own copy of a list or struct".into(),
+            None => format!("if that is meant, name it `_{name}`"),
+        };
+        self.diagnostics
+            .push(Diagnostic::warning(span, format!("`{name}` is written here, but never read afterwards")).note(hint));
+    }
+}
+
+/// Declares `local` with the value of `code`. The result of an action goes straight into it.
+pub fn store(local: LocalId, mut code: super::Code) -> Vec<Statement> {
+    if let (ExprKind::Take(temporary), Some(Statement::Do(action))) = (&code.value.kind, code.before.last_mut())
+        && action.result == Some(*temporary)
+    {
+        action.result = Some(local);
+        return code.before;
+    }
+    code.then(|value| Statement::Let(local, Some(value)))
+}

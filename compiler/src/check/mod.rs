@@ -1,0 +1,227 @@
+//! Checks scopes and types, and flattens each function into statements in the order that the language runs them.
+//!
+//! Checking goes on past a mistake with a placeholder of `Type::Error`, so that one run reports them all.
+
+mod arguments;
+mod assignments;
+mod branching;
+mod calls;
+mod declarations;
+mod expressions;
+mod flow;
+mod locals;
+mod loops;
+mod names;
+mod operators;
+mod order;
+mod spawns;
+mod statements;
+mod suffixes;
+mod waits;
+mod widening;
+
+use crate::{
+    diagnostic::{Diagnostic, Diagnostics},
+    program::{
+        Action, ActionKind, Expr, FunctionId, Label, Mark, Program, ScopeId, Statement, Type, UnitId, Wait, completes,
+    },
+    resolve::{Resolved, Symbols, Syntax},
+    sources::Span,
+    syntax::{self, Word, fingerprints},
+};
+use declarations::Progress;
+use flow::Effects;
+use locals::Locals;
+use order::Code;
+use std::collections::{HashMap, HashSet};
+
+struct Checker<'a> {
+    files: &'a [syntax::File],
+    program: Program,
+    symbols: Symbols,
+    syntax: &'a Syntax<'a>,
+    diagnostics: &'a mut Diagnostics,
+    /// By field: how far its constant value has been worked out.
+    progress: Vec<Progress>,
+    /// By named type: how deep it nests.
+    type_depths: Vec<usize>,
+    expression_depth: usize,
+    body: Body,
+}
+
+/// The function or constant that is being checked.
+struct Body {
+    unit: UnitId,
+    scope: ScopeId,
+    /// There is none for a constant.
+    function: Option<FunctionId>,
+    locals: Locals,
+    effects: Effects,
+    labels: Label,
+    /// The loops around the code, innermost last. A defer starts afresh.
+    loops: Vec<loops::Loop>,
+    in_defer: bool,
+    fork_depth: usize,
+    conditional_depth: usize,
+    /// The fingerprint of the heads of the statements around the code.
+    context: u64,
+    save_label: Option<Word>,
+    save_labels: HashMap<Word, Span>,
+    /// Whether a mistake has made warnings and the check for a missing `return` unreliable.
+    has_mistakes: bool,
+}
+
+impl Body {
+    fn new(unit: UnitId, scope: ScopeId, function: Option<FunctionId>) -> Self {
+        Self {
+            unit,
+            scope,
+            function,
+            locals: Locals::default(),
+            effects: Effects::default(),
+            labels: 0,
+            loops: Vec::new(),
+            in_defer: false,
+            fork_depth: 0,
+            conditional_depth: 0,
+            context: 0,
+            save_label: None,
+            save_labels: HashMap::new(),
+            has_mistakes: false,
+        }
+    }
+}
+
+pub fn check(files: &[syntax::File], resolved: Resolved<'_>, diagnostics: &mut Diagnostics) -> Program {
+    let Resolved { program, symbols, syntax } = resolved;
+    let (progress, type_depths) = (vec![Progress::NotBegun; program.fields.len()], vec![0; program.types.len()]);
+    let body = Body::new(0, 0, None);
+    let mut checker = Checker {
+        files,
+        program,
+        symbols,
+        syntax: &syntax,
+        diagnostics,
+        progress,
+        type_depths,
+        expression_depth: 0,
+        body,
+    };
+    checker.declarations();
+    let effects: Vec<_> = (0..checker.program.functions.len()).map(|function| checker.function(function)).collect();
+    flow::analyse(&mut checker.program, &effects, checker.diagnostics);
+    checker.program
+}
+
+impl Checker<'_> {
+    fn function(&mut self, id: FunctionId) -> Effects {
+        let function = &self.program.functions[id];
+        let (declared, signature, wraps) = (function.declared.clone(), function.signature.clone(), function.wraps);
+        self.body = Body::new(declared.unit, declared.scope, Some(id));
+        self.body.has_mistakes = signature.broken;
+        let parameters: Vec<_> = signature.parameters.map(|field| self.declare_parameter(field)).collect();
+        let statements = &self.syntax.functions[id].statements;
+        let body = match wraps {
+            Some(host) => {
+                let arguments = parameters.iter().map(|&local| self.read_local(local, declared.span)).collect();
+                let Code { mut before, value } = self.act(
+                    Vec::new(),
+                    ActionKind::Wait(Wait::Host(host)),
+                    arguments,
+                    signature.result.clone(),
+                    declared.span,
+                );
+                before.push(Statement::Return(Some(value).filter(|value| value.ty != Type::Nothing)));
+                before
+            }
+            None => self.statements(statements.iter().copied()),
+        };
+        let has_result = !matches!(signature.result, Type::Nothing | Type::Error);
+        if has_result && !self.body.has_mistakes && completes(&body, &mut HashSet::new()) {
+            let message = format!("`{}` can reach its end without a `return`", declared.name);
+            let note = format!("it must return {} on every path", self.a(&signature.result));
+            self.report(Diagnostic::error(declared.span, message).note(note));
+        }
+        let fingerprint =
+            statements.iter().fold(0, |all, statement| fingerprints::combine(all, self.fingerprint(statement.span)));
+        let Body { locals, effects, .. } = std::mem::replace(&mut self.body, Body::new(0, 0, None));
+        let function = &mut self.program.functions[id];
+        (function.locals, function.body, function.fingerprint) = (locals.all, body, fingerprint);
+        effects
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.body.has_mistakes |= diagnostic.severity == crate::diagnostic::Severity::Error;
+        self.diagnostics.push(diagnostic);
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(span, message));
+    }
+
+    /// Reports a mistake, and gives the placeholder for the expression that has it.
+    fn fail(&mut self, error: Diagnostic) -> Code {
+        let span = error.span.unwrap_or_default();
+        self.report(error);
+        self.placeholder(span)
+    }
+
+    fn placeholder(&mut self, span: Span) -> Code {
+        self.body.has_mistakes = true;
+        Expr::literal(waitscript_core::Value::None, Type::Error, span).into()
+    }
+
+    /// A type's name as it reads in a sentence: "an `int`".
+    fn a(&self, ty: &Type) -> String {
+        match self.program.type_name(ty).as_str() {
+            "nothing" => "no value".into(),
+            "none" => "`none`".into(),
+            name if name.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']) => format!("an `{name}`"),
+            name => format!("a `{name}`"),
+        }
+    }
+
+    fn fingerprint(&self, span: Span) -> u64 {
+        self.files[span.file as usize].fingerprints.of(span)
+    }
+
+    fn new_label(&mut self) -> Label {
+        self.body.labels += 1;
+        self.body.labels
+    }
+
+    /// Adds an action to `before`, and gives its result.
+    fn act(
+        &mut self,
+        mut before: Vec<Statement>,
+        kind: ActionKind,
+        arguments: Vec<Expr>,
+        ty: Type,
+        span: Span,
+    ) -> Code {
+        let result = (ty != Type::Nothing).then(|| self.temporary(&self.word_for(&kind), ty.clone(), span));
+        self.body.effects.note(&kind, span);
+        let (text, context) = (fingerprints::shorten(self.fingerprint(span)), fingerprints::shorten(self.body.context));
+        let mark = Mark { text, context, label: self.body.save_label.clone() };
+        before.push(Statement::Do(Box::new(Action { kind, arguments, result, span, mark })));
+        let value =
+            result.map_or_else(|| Expr::literal(waitscript_core::Value::None, ty, span), |result| self.take(result));
+        Code { before, value }
+    }
+
+    /// What to call the result of an action in generated code.
+    fn word_for(&self, kind: &ActionKind) -> Word {
+        match *kind {
+            ActionKind::Call(function) | ActionKind::Wait(Wait::Child(function)) => {
+                self.program.functions[function].declared.name.clone()
+            }
+            ActionKind::Host(host) | ActionKind::Wait(Wait::Host(host)) => {
+                self.program.hosts[host].declared.name.clone()
+            }
+            ActionKind::Builtin(builtin, _) => builtin.name.into(),
+            ActionKind::Spawn { .. } => "task".into(),
+            ActionKind::Listen { .. } => "events".into(),
+            _ => "event".into(),
+        }
+    }
+}

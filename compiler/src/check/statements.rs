@@ -1,0 +1,169 @@
+//! Statements, by kind.
+
+use super::{Checker, Code, flow::Rule, order::is_settled};
+use crate::{
+    diagnostic::Diagnostic,
+    program::{ExprKind, Statement, Type},
+    sources::Span,
+    syntax::{
+        ast::{self, StatementKind},
+        fingerprints, habit,
+    },
+};
+
+impl Checker<'_> {
+    /// A function's whole body, at whose end its parameters go out of view too.
+    pub(super) fn statements<'s>(&mut self, statements: impl Iterator<Item = &'s ast::Statement>) -> Vec<Statement> {
+        let checked = statements.flat_map(|statement| self.statement(statement)).collect();
+        self.end_block(0);
+        checked
+    }
+
+    pub(super) fn block(&mut self, block: &ast::Block) -> Vec<Statement> {
+        self.block_after(block, |_| Vec::new())
+    }
+
+    /// A block that starts with `prelude`, whose locals it has in view.
+    pub(super) fn block_after(
+        &mut self,
+        block: &ast::Block,
+        prelude: impl FnOnce(&mut Self) -> Vec<Statement>,
+    ) -> Vec<Statement> {
+        let mark = self.body.locals.mark();
+        let mut checked = prelude(self);
+        checked.extend(block.statements.iter().flat_map(|statement| self.statement(statement)));
+        self.end_block(mark);
+        checked
+    }
+
+    /// Checks code that a saved game can tell from its like by `keyword` and the code at `head`.
+    pub(super) fn under<T>(&mut self, keyword: &str, head: Option<Span>, check: impl FnOnce(&mut Self) -> T) -> T {
+        let head = fingerprints::combine(
+            fingerprints::hash_bytes(keyword.as_bytes()),
+            head.map_or(0, |head| self.fingerprint(head)),
+        );
+        let outer = self.body.context;
+        self.body.context = fingerprints::combine(outer, head);
+        let checked = check(self);
+        self.body.context = outer;
+        checked
+    }
+
+    fn statement(&mut self, statement: &ast::Statement) -> Vec<Statement> {
+        let Some(label) = &statement.label else { return self.unlabelled(statement) };
+        if let Some(first) = self.body.save_labels.insert(label.text.clone(), label.span) {
+            self.report(
+                Diagnostic::error(label.span, format!("the label `@{}` is used twice in this function", label.text))
+                    .related(first, "the other is here"),
+            );
+        }
+        let (outer, since) = (self.body.save_label.replace(label.text.clone()), self.body.effects.mark());
+        let checked = self.unlabelled(statement);
+        self.body.effects.require(Rule::LabelWaits(label.span), since);
+        self.body.save_label = outer;
+        checked
+    }
+
+    fn unlabelled(&mut self, statement: &ast::Statement) -> Vec<Statement> {
+        let span = statement.span;
+        match &statement.kind {
+            StatementKind::Var(ast::Field { name, ty, value }) => {
+                let written = ty.as_ref().map(|ty| self.written_type(ty));
+                let code = value.as_ref().map(|value| self.first_value(name, written.as_ref(), value));
+                code.map_or_else(Vec::new, |code| self.declare_with(name, code))
+            }
+            StatementKind::Assign { target, operator, value } => self.assign(target, *operator, value),
+            StatementKind::Expr(expr) => self.command(expr),
+            StatementKind::If { arms, otherwise } => self.conditions(arms, otherwise.as_ref()),
+            StatementKind::Switch(value, cases) => self.switch(value, cases, span),
+            StatementKind::Race(branches) => self.fork(true, branches, span),
+            StatementKind::Sync(branches) => self.fork(false, branches, span),
+            StatementKind::While(condition, body) => self.while_loop(condition, body, span),
+            StatementKind::For(head, body) => self.for_loop(head.as_ref(), body, span),
+            StatementKind::Break | StatementKind::Continue => {
+                self.leave_round(matches!(statement.kind, StatementKind::Break), span)
+            }
+            StatementKind::Return(value) => self.leave_function(value.as_ref(), span),
+            StatementKind::Defer(body) => self.defer(body),
+            StatementKind::Yield => self.yield_at(span),
+            StatementKind::Broken => {
+                self.body.effects.note_mistake();
+                self.placeholder(span).before
+            }
+        }
+    }
+
+    /// An expression that stands as a statement.
+    fn command(&mut self, expr: &ast::Expr) -> Vec<Statement> {
+        let Code { mut before, value } = match &expr.kind {
+            ast::ExprKind::Name(name) if self.is_doubtful(&name.text) && habit(&name.text).is_none() => {
+                self.placeholder(expr.span)
+            }
+            ast::ExprKind::Name(name) => {
+                let hint =
+                    habit(&name.text).map_or_else(|| format!("to call it, write `{}()`", name.text), String::from);
+                self.fail(Diagnostic::error(expr.span, format!("`{}` alone is not a statement", name.text)).note(hint))
+            }
+            ast::ExprKind::Suffixed(base, suffixes) if matches!(suffixes.last(), Some(ast::Suffix::Method(_))) => {
+                self.suffixed(base, suffixes, false)
+            }
+            ast::ExprKind::Suffixed(..) => self.fail(
+                Diagnostic::error(expr.span, "this is a value, not a statement")
+                    .note("a statement is a call or an assignment"),
+            ),
+            _ => self.expr(expr, None),
+        };
+        match (&value.kind, before.last_mut()) {
+            (ExprKind::Take(unread), Some(Statement::Do(action))) if action.result == Some(*unread) => {
+                action.result = None
+            }
+            _ if is_settled(&value) => {}
+            // It may still fault.
+            _ => drop(self.keep(&mut before, value)),
+        }
+        before
+    }
+
+    fn leave_function(&mut self, value: Option<&ast::Expr>, span: Span) -> Vec<Statement> {
+        let Some(function) = self.body.function.map(|function| &self.program.functions[function]) else {
+            return Vec::new();
+        };
+        let (name, result) = (function.declared.name.clone(), function.signature.result.clone());
+        self.body.effects.note_exit(0);
+        match (value, &result) {
+            _ if self.body.in_defer => self.error(span, "a `defer` cannot jump out of itself with `return`"),
+            (None, Type::Nothing | Type::Error) => {}
+            (None, _) => self.error(span, format!("`{name}` must return {}", self.a(&result))),
+            (Some(value), Type::Nothing) => {
+                let code = self.expr(value, None);
+                let hint = match &code.value.ty {
+                    Type::Nothing | Type::Error => {
+                        "`return` must be the last statement of its block, and what follows it is read as its value"
+                            .into()
+                    }
+                    ty => format!("declare its result: `-> {}`", self.program.type_name(ty)),
+                };
+                self.report(
+                    Diagnostic::error(value.span, format!("`{name}` has no result, so its `return` takes no value"))
+                        .note(hint),
+                );
+            }
+            (Some(value), _) => return self.expect(value, &result).then(|value| Statement::Return(Some(value))),
+        }
+        vec![Statement::Return(None)]
+    }
+
+    fn defer(&mut self, block: &ast::Block) -> Vec<Statement> {
+        let outer = (std::mem::take(&mut self.body.loops), std::mem::replace(&mut self.body.in_defer, true));
+        let since = self.body.effects.mark();
+        self.body.locals.defers += 1;
+        let body = self.block(block);
+        self.body.locals.defers -= 1;
+        self.body.effects.catches = true;
+        if !outer.1 {
+            self.body.effects.require(Rule::NoWait("a `defer`"), since);
+        }
+        (self.body.loops, self.body.in_defer) = outer;
+        vec![Statement::Defer(body, Some(fingerprints::shorten(self.fingerprint(block.span))))]
+    }
+}

@@ -1,0 +1,195 @@
+//! Fields, elements, variants and methods.
+
+use super::{
+    Checker, Code,
+    arguments::{Arguments, Parameter},
+};
+use crate::{
+    builtins::{self, Builtin, Form, Shape},
+    diagnostic::Diagnostic,
+    program::{ActionKind, Expr, ExprKind, Projection, Type},
+    resolve::{Class, Symbol},
+    syntax::ast::{self, Call, Name, Suffix},
+};
+use waitscript_core::Value;
+
+const OPTIONAL_HINT: &str = "it may be `none`: open it with `if (var v = …)`, or give a fallback with `??`";
+
+impl Checker<'_> {
+    /// `used` says whether anything reads the result.
+    pub(super) fn suffixed(&mut self, base: &ast::Expr, suffixes: &[Suffix], used: bool) -> Code {
+        let first_method = suffixes
+            .iter()
+            .enumerate()
+            .find_map(|(index, suffix)| if let Suffix::Method(call) = suffix { Some((index, call)) } else { None });
+        let changes_list = |(_, call): &(usize, &Call)| {
+            builtins::overloads(Form::Method, &call.name.text).iter().any(|method| method.changes)
+        };
+        let (mut code, done) = match (self.enum_named_by(base), &suffixes[0], first_method.filter(changes_list)) {
+            (Some(named), Suffix::Field(variant), _) => (self.variant(named, variant, base.span.to(variant.span)), 1),
+            (_, _, Some((index, call))) => {
+                (self.change_list(base, &suffixes[..index], call, used || index + 1 < suffixes.len()), index + 1)
+            }
+            _ => (self.expr(base, None), 0),
+        };
+        for suffix in &suffixes[done..] {
+            let (receiver, span) = (self.require_value(code), base.span.to(suffix.span()));
+            code = match suffix {
+                Suffix::Method(call) => self.method(receiver, call, span),
+                Suffix::Field(name) => match self.member(&receiver.value.ty, name) {
+                    Some((Projection::Field(field), ty)) => {
+                        self.combine(ExprKind::Field(field), vec![receiver], ty, span)
+                    }
+                    Some((Projection::Axis(axis), ty)) => self.combine(ExprKind::Axis(axis), vec![receiver], ty, span),
+                    _ => self.placeholder(span),
+                },
+                Suffix::Index(index, brackets) => {
+                    let (element, index) =
+                        (self.element_of(&receiver.value.ty, *brackets), self.expect(index, &Type::Int));
+                    self.combine(ExprKind::Index(*brackets), vec![receiver, index], element, span)
+                }
+            };
+            code = self.keep_low(code);
+        }
+        code
+    }
+
+    fn enum_named_by(&self, base: &ast::Expr) -> Option<usize> {
+        let ast::ExprKind::Name(name) = &base.kind else { return None };
+        let is_value = self.body.locals.find(&name.text).is_some() || self.find(&name.text, Class::Value).is_some();
+        match self.find(&name.text, Class::Type)? {
+            Symbol::Named(named) if !is_value && !self.program.types[named].variants.is_empty() => Some(named),
+            _ => None,
+        }
+    }
+
+    fn variant(&mut self, named: usize, name: &Name, span: crate::sources::Span) -> Code {
+        let declared = &self.program.types[named];
+        let names = declared.variants.iter().map(|variant| &*variant.name);
+        match names.clone().position(|variant| *variant == *name.text) {
+            Some(index) => Expr::literal(Value::Variant(index as u32), Type::Enum(named), span).into(),
+            None => self.fail(
+                Diagnostic::error(name.span, format!("`{}` has no variant `{}`", declared.declared.name, name.text))
+                    .suggest(&name.text, names),
+            ),
+        }
+    }
+
+    /// A struct's field or a vector's part, and its type.
+    pub(super) fn member(&mut self, ty: &Type, name: &Name) -> Option<(Projection, Type)> {
+        let names: Vec<&str> = match ty {
+            Type::Error => return None,
+            Type::Struct(named) => self.program.fields_of(*named).iter().map(|field| &*field.declared.name).collect(),
+            Type::Vec2 => vec!["x", "y"],
+            Type::Vec3 => vec!["x", "y", "z"],
+            _ => Vec::new(),
+        };
+        match (names.iter().position(|known| **known == *name.text), ty) {
+            (Some(index), Type::Struct(named)) => {
+                let field = self.program.types[*named].fields.start + index;
+                return Some((Projection::Field(field), self.program.fields[field].ty.clone()));
+            }
+            (Some(axis), _) => return Some((Projection::Axis(axis), Type::Float)),
+            (None, _) => {}
+        }
+        let method = method_meant(ty, &name.text).map(|method| format!("did you mean the method `{method}()`?"));
+        let error = Diagnostic::error(name.span, format!("{} has no field `{}`", self.a(ty), name.text))
+            .suggest(&name.text, names);
+        self.report(error.maybe_note(method).maybe_note(matches!(ty, Type::Optional(_)).then_some(OPTIONAL_HINT)));
+        None
+    }
+
+    pub(super) fn element_of(&mut self, ty: &Type, brackets: crate::sources::Span) -> Type {
+        match ty {
+            Type::List(element) if **element != Type::Unknown => return (**element).clone(),
+            Type::List(_) => self.error(brackets, "an empty list has no elements"),
+            Type::Error => {}
+            _ => {
+                let error =
+                    Diagnostic::error(brackets, format!("only a list can be indexed, but this is {}", self.a(ty)));
+                self.report(error.maybe_note(matches!(ty, Type::Optional(_)).then_some(OPTIONAL_HINT)));
+            }
+        }
+        Type::Error
+    }
+
+    /// Gives the method, the receiver's element type, and the arguments, whose positions count the receiver.
+    fn method_call(&mut self, receiver: &Type, call: &Call) -> Option<(&'static Builtin, Type, Arguments)> {
+        let name = &call.name;
+        let Some(method) = builtins::overloads(Form::Method, &name.text).iter().find(|method| takes(method, receiver))
+        else {
+            if *receiver != Type::Error {
+                let error = Diagnostic::error(name.span, format!("{} has no method `{}`", self.a(receiver), name.text));
+                let meant = method_meant(receiver, &name.text).map(|method| format!("did you mean `{method}`?"));
+                self.report(
+                    error.maybe_note(meant).maybe_note(matches!(receiver, Type::Optional(_)).then_some(OPTIONAL_HINT)),
+                );
+            }
+            self.skip_arguments(call);
+            return None;
+        };
+        let element = if let Type::List(element) = receiver { (**element).clone() } else { Type::Unknown };
+        let parameter = |(name, shape): (&str, &Shape)| Parameter::required(name, Some(shape.given(&element)));
+        let parameters: Vec<_> = method.names.split_whitespace().zip(&method.parameters[1..]).map(parameter).collect();
+        let arguments = self.arguments(call, &call.arguments, &parameters)?;
+        Some((method, element, arguments.into_iter().map(|(position, code)| (position + 1, code)).collect()))
+    }
+
+    fn method(&mut self, receiver: Code, call: &Call, span: crate::sources::Span) -> Code {
+        let Some((method, element, mut arguments)) = self.method_call(&receiver.value.ty, call) else {
+            return self.placeholder(span);
+        };
+        if method.changes {
+            return self.fail(not_a_place(receiver.value.span, &call.name));
+        }
+        arguments.insert(0, (0, receiver));
+        self.run_builtin(method, arguments, &element, call.name.span, span)
+    }
+
+    /// A method that changes a list evaluates its arguments, then the indexes, then the place.
+    fn change_list(&mut self, base: &ast::Expr, path: &[Suffix], call: &Call, used: bool) -> Code {
+        let Some(target) = self.target(base, path, || not_a_place(base.span, &call.name)) else {
+            return self.skip_arguments(call);
+        };
+        let Some((method, element, arguments)) = self.method_call(&target.ty, call) else {
+            return self.placeholder(call.span);
+        };
+        let (before, arguments) = self.evaluate_arguments(arguments);
+        let (before, arguments, place) = self.reach(before, arguments, target, true);
+        if let crate::program::Variable::Local(local) = place.variable {
+            self.body.locals.note_write(local, base.span);
+            if used {
+                self.body.locals.note_read(local);
+            }
+        }
+        self.act(before, ActionKind::Builtin(method, Some(place)), arguments, method.result.given(&element), call.span)
+    }
+}
+
+fn not_a_place(span: crate::sources::Span, method: &Name) -> Diagnostic {
+    Diagnostic::error(
+        span,
+        format!("`{}` changes its list, so it needs a variable, a field or an element", method.text),
+    )
+}
+
+fn takes(method: &Builtin, receiver: &Type) -> bool {
+    match (&method.parameters[0], receiver) {
+        (Shape::Is(ty), _) => ty == receiver,
+        // Optionals do not nest, so a list of them has a `Pop` of its own.
+        (_, Type::List(element)) => !(method.rust == "pop" && matches!(**element, Type::Optional(_))),
+        _ => false,
+    }
+}
+
+fn method_meant(receiver: &Type, typed: &str) -> Option<&'static str> {
+    let methods: Vec<_> =
+        builtins::all(Form::Method).filter(|method| takes(method, receiver)).map(|method| method.name).collect();
+    let foreign = match &*typed.to_lowercase() {
+        "length" | "count" | "size" => "Len",
+        "add" | "append" => "Push",
+        "includes" => "Contains",
+        _ => typed,
+    };
+    methods.iter().copied().find(|method| *method == foreign).or_else(|| crate::diagnostic::nearest(typed, methods))
+}

@@ -1,0 +1,178 @@
+//! The built-ins that shape the code around them: the waits, `print`, `Emit` and `Cancelled`.
+
+use super::{Checker, Code, arguments::Parameter, flow::Rule};
+use crate::{
+    diagnostic::Diagnostic,
+    program::{ActionKind, Expr, ExprKind, Statement, Type, Wait},
+    resolve::{Class, Symbol},
+    sources::Span,
+    syntax::ast::{self, Argument, Call},
+};
+use waitscript_core::Value;
+
+/// An event, the bits of the fields that it is filtered on, and their values.
+pub struct Filter {
+    pub event: usize,
+    pub fields: u64,
+    pub before: Vec<Statement>,
+    pub values: Vec<Expr>,
+}
+
+impl Checker<'_> {
+    /// Gives nothing after a mistake.
+    pub(super) fn special_call(&mut self, call: &Call) -> Option<Code> {
+        let span = call.span;
+        if call.name.text.starts_with("Wait") {
+            // It waits whatever is wrong with its arguments.
+            self.body.effects.note(&ActionKind::Wait(Wait::Yield), span);
+        }
+        let (kind, argument) = match &*call.name.text {
+            "print" => {
+                let code = self.only_argument(call, "value", None)?;
+                let as_text = |value: Expr| {
+                    if value.ty == Type::Text { value } else { value.wrap(ExprKind::Text(vec![None]), Type::Text) }
+                };
+                (ActionKind::Print, code.map(as_text))
+            }
+            "Emit" => (ActionKind::Emit, self.event_to_emit(call)?),
+            "WaitFrames" => (ActionKind::Wait(Wait::Frames), self.only_argument(call, "frames", Some(Type::Int))?),
+            "WaitSeconds" => (ActionKind::Wait(Wait::Seconds), self.only_argument(call, "seconds", Some(Type::Float))?),
+            "WaitForever" => {
+                self.arguments(call, &call.arguments, &[]);
+                return Some(self.act(Vec::new(), ActionKind::Wait(Wait::Forever), Vec::new(), Type::Nothing, span));
+            }
+            "WaitUntil" => return self.wait_until(call),
+            "WaitFor" => return self.wait_for(call),
+            "Cancelled" if self.body.in_defer => {
+                self.arguments(call, &call.arguments, &[])?;
+                return Some(Expr::leaf(ExprKind::Cancelled, Type::Bool, span).into());
+            }
+            "Cancelled" => {
+                return Some(self.fail(Diagnostic::error(span, "`Cancelled()` can be written only in a `defer`")));
+            }
+            _ => {
+                let error = Diagnostic::error(span, "`Events` can stand only as the head of a `for` loop");
+                return Some(
+                    self.fail(error.note("write `for (event in Events(…)) { … }`, or `WaitFor(…)` for one event")),
+                );
+            }
+        };
+        Some(self.act(argument.before, kind, vec![argument.value], Type::Nothing, span))
+    }
+
+    fn only_argument(&mut self, call: &Call, name: &str, ty: Option<Type>) -> Option<Code> {
+        self.arguments(call, &call.arguments, &[Parameter::required(name, ty)])?.pop().map(|(_, code)| code)
+    }
+
+    fn event_to_emit(&mut self, call: &Call) -> Option<Code> {
+        let code = self.only_argument(call, "event", None)?;
+        match code.value.ty {
+            Type::Struct(named) if self.program.types[named].is_event => return Some(code),
+            Type::Error => {}
+            ref other => self.error(code.value.span, format!("`Emit` takes an event, but this is {}", self.a(other))),
+        }
+        None
+    }
+
+    pub(super) fn yield_at(&mut self, span: Span) -> Vec<Statement> {
+        self.act(Vec::new(), ActionKind::Wait(Wait::Yield), Vec::new(), Type::Nothing, span).before
+    }
+
+    fn wait_until(&mut self, call: &Call) -> Option<Code> {
+        let since = self.body.effects.mark();
+        let condition = self.repeating(|checker| checker.only_argument(call, "condition", Some(Type::Bool)))?;
+        self.body.effects.require(Rule::NoWait("the condition of `WaitUntil`"), since);
+        let label = self.new_label();
+        let mut round = condition.then(|holds| Statement::If(holds, vec![Statement::Break(label)], Vec::new()));
+        round.push(Statement::Count(call.span));
+        round.extend(self.yield_at(call.span));
+        Some(Code {
+            before: vec![Statement::Loop(label, round)],
+            value: Expr::literal(Value::None, Type::Nothing, call.span),
+        })
+    }
+
+    fn wait_for(&mut self, call: &Call) -> Option<Code> {
+        let names_a_value = |name: &ast::Name| {
+            self.body.locals.find(&name.text).is_some() || self.find(&name.text, Class::Value).is_some()
+        };
+        if let Some(Argument { name: None, value: ast::Expr { kind: ast::ExprKind::Name(name), .. } }) =
+            call.arguments.first()
+            && (!names_a_value(name) || call.arguments.len() > 1)
+        {
+            let Filter { event, fields, before, values } = self.filter(call)?;
+            return Some(self.act(
+                before,
+                ActionKind::Wait(Wait::Event { event, fields }),
+                values,
+                Type::Struct(event),
+                call.span,
+            ));
+        }
+        let task = self.only_argument(call, "task", None)?;
+        if !matches!(task.value.ty, Type::Task | Type::Error) {
+            let error = Diagnostic::error(
+                task.value.span,
+                format!("`WaitFor` takes the name of an event or a task, but this is {}", self.a(&task.value.ty)),
+            );
+            return Some(self.fail(
+                error.note("write `WaitFor(Hit, target: this)`, `WaitFor(t)`, `WaitSeconds(1)` or `WaitUntil(ready)`"),
+            ));
+        }
+        Some(self.act(task.before, ActionKind::Wait(Wait::Task), vec![task.value], Type::Nothing, call.span))
+    }
+
+    /// The arguments of `WaitFor(Hit, target: this)` or `Events(Hit, target: this)`.
+    pub(super) fn filter(&mut self, call: &Call) -> Option<Filter> {
+        let callee = &call.name.text;
+        let (name, rest) = match call.arguments.split_first() {
+            Some((Argument { name: None, value: ast::Expr { kind: ast::ExprKind::Name(name), .. } }, rest)) => {
+                (name, rest)
+            }
+            Some((Argument { value: ast::Expr { kind: ast::ExprKind::Broken, .. }, .. }, _)) => return None,
+            _ => {
+                self.error(
+                    call.span,
+                    format!("`{callee}` takes the name of an event first, as in `{callee}(Hit, target: this)`"),
+                );
+                return None;
+            }
+        };
+        let event = match self.find(&name.text, Class::Type) {
+            Some(Symbol::Named(named)) if self.program.types[named].is_event => named,
+            Some(other) => {
+                self.error(name.span, format!("`{}` is {}, not an event", name.text, other.noun(&self.program)));
+                return None;
+            }
+            None => {
+                self.unknown_event(name);
+                return None;
+            }
+        };
+        if let Some(unnamed) = rest.iter().find(|argument| argument.name.is_none()) {
+            self.error(
+                unnamed.value.span,
+                format!("name the field that must equal this value, as in `{callee}(Hit, target: this)`"),
+            );
+            return None;
+        }
+        let field = |field: &crate::program::Field| Parameter {
+            name: field.declared.name.clone(),
+            ty: Some(field.ty.clone()),
+            optional: true,
+        };
+        let parameters: Vec<_> = self.program.fields_of(event).iter().map(field).collect();
+        let arguments =
+            self.arguments(&Call { name: name.clone(), arguments: Vec::new(), span: call.span }, rest, &parameters)?;
+        let fields = arguments.iter().fold(0, |fields, (position, _)| fields | 1 << position);
+        let (before, values) = self.evaluate_arguments(arguments);
+        Some(Filter { event, fields, before, values })
+    }
+
+    /// An unknown name here may have been meant as an event or as a variable that holds a task.
+    fn unknown_event(&mut self, name: &ast::Name) {
+        let looks_like_a_type =
+            name.text.starts_with(char::is_uppercase) || self.symbols.shared.contains_key(&name.text);
+        self.unknown(name, if looks_like_a_type { Class::Type } else { Class::Value });
+    }
+}

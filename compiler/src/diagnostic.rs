@@ -1,0 +1,165 @@
+//! Errors and warnings, and how they are shown.
+
+use crate::{
+    limits,
+    sources::{Sources, Span},
+};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    pub notes: Vec<String>,
+    /// There is none for a file or folder that could not be read.
+    pub span: Option<Span>,
+    /// Another place that takes part, and what it is.
+    pub related: Option<(Span, String)>,
+    /// Text that would mend the mistake if it replaced the span.
+    pub replacement: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn unplaced(message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { severity: Severity::Error, message, notes: Vec::new(), span: None, related: None, replacement: None }
+    }
+
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        Self { span: Some(span), ..Self::unplaced(message) }
+    }
+
+    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn maybe_note(self, note: Option<impl Into<String>>) -> Self {
+        note.into_iter().fold(self, Self::note)
+    }
+
+    pub fn related(self, span: Span, label: impl Into<String>) -> Self {
+        Self { related: Some((span, label.into())), ..self }
+    }
+
+    pub fn replace_with(self, text: impl Into<String>) -> Self {
+        Self { replacement: Some(text.into()), ..self }
+    }
+
+    /// Suggests the candidate that `typed` is most likely a slip for, if any is near enough.
+    pub fn suggest<'a>(self, typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(typed, candidates) {
+            Some(meant) => self.note(format!("did you mean `{meant}`?")).replace_with(meant),
+            None => self,
+        }
+    }
+}
+
+/// The candidate that differs least from `typed`, by at most about one letter in three. Case and `_` do not count.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST: usize = 64;
+    let fold = |name: &str| name.to_lowercase().replace('_', "");
+    let (folded, allowed) = (fold(typed), typed.chars().count() / 3);
+    let alike =
+        |name: &&str| *name != typed && name.len() <= LONGEST && name.len().abs_diff(typed.len()) <= allowed + 2;
+    let scored = candidates.into_iter().filter(alike).map(|name| (strsim::osa_distance(&folded, &fold(name)), name));
+    scored.filter(|&(distance, _)| distance <= allowed).min().map(|(_, name)| name)
+}
+
+/// Collects a run's diagnostics, up to the limit.
+#[derive(Default)]
+pub struct Diagnostics {
+    all: Vec<Diagnostic>,
+    errors: usize,
+    warnings: usize,
+}
+
+impl Diagnostics {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let count = if diagnostic.severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
+        *count += 1;
+        if *count <= limits::DIAGNOSTICS {
+            self.all.push(diagnostic);
+        }
+    }
+
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.push(Diagnostic::error(span, message));
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    /// Whether more of this severity would be shown, and so whether looking for a hint is worth its time.
+    pub fn has_room_for(&self, severity: Severity) -> bool {
+        (if severity == Severity::Error { self.errors } else { self.warnings }) < limits::DIAGNOSTICS
+    }
+
+    pub fn into_sorted(mut self) -> Vec<Diagnostic> {
+        self.all.sort_by_key(|diagnostic| diagnostic.span);
+        self.all.dedup();
+        for (count, severity, word) in
+            [(self.errors, Severity::Error, "errors"), (self.warnings, Severity::Warning, "warnings")]
+        {
+            if count > limits::DIAGNOSTICS {
+                let message = format!("only {} of the {word} are shown", limits::DIAGNOSTICS);
+                self.all.push(Diagnostic { severity, ..Diagnostic::unplaced(message) });
+            }
+        }
+        self.all
+    }
+}
+
+impl From<&[Diagnostic]> for Diagnostics {
+    fn from(first: &[Diagnostic]) -> Self {
+        let mut diagnostics = Self::default();
+        first.iter().cloned().for_each(|diagnostic| diagnostics.push(diagnostic));
+        diagnostics
+    }
+}
+
+impl Sources {
+    /// The diagnostic with its excerpt, as plain text.
+    pub fn render(&self, diagnostic: &Diagnostic) -> String {
+        self.render_with(diagnostic, false)
+    }
+
+    pub fn render_with(&self, diagnostic: &Diagnostic, colour: bool) -> String {
+        let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let related =
+            diagnostic.related.iter().map(|(span, label)| self.excerpt(*span, AnnotationKind::Context, Some(label)));
+        let group = Group::with_title(level.primary_title(&diagnostic.message))
+            .elements(diagnostic.span.map(|span| self.excerpt(span, AnnotationKind::Primary, None)))
+            .elements(related)
+            .elements(diagnostic.notes.iter().map(|note| Level::HELP.message(note)));
+        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+
+    /// The line that the span starts on, or on a very long line only what is near the span's start.
+    fn excerpt<'a>(&'a self, span: Span, kind: AnnotationKind, label: Option<&'a str>) -> Snippet<'a, Annotation<'a>> {
+        const REACH: usize = 2000;
+        let file = self.file(span.file);
+        let line = file.line_of(span.start);
+        let (whole, at) = (file.line_range(line), span.start as usize);
+        let start = file.text.floor_char_boundary(at.saturating_sub(REACH)).clamp(whole.start, whole.end);
+        let end = file.text.floor_char_boundary(at + REACH).min(whole.end);
+        let marked = at.min(end) - start..(span.end as usize).min(end) - start;
+        let snippet = Snippet::source(&file.text[start..end]).line_start(line as usize).path(&file.path);
+        snippet.annotation(kind.span(marked).label(label))
+    }
+}

@@ -1,0 +1,167 @@
+//! Works out the values of expressions without running Rust that was generated from them.
+
+use crate::{
+    program::{Expr, ExprKind, LocalId, Program, Statement, Type, Variable},
+    sources::Span,
+};
+use std::{collections::HashMap, fmt};
+use waitscript_core::{Data, Decimals, MAX_LENGTH, Problem, Show, Value, ops, show_list, show_record};
+
+/// Why an expression has no value.
+pub enum Halt {
+    /// It needs something that the surroundings do not have.
+    Unavailable(Span),
+    Fault(Problem, Span),
+}
+
+/// What an expression reads besides constants: variables, `this`, and the built-ins that need a runtime.
+pub trait Surroundings {
+    fn read(&mut self, expr: &Expr, operands: &[Value]) -> Option<Value>;
+
+    fn max_length(&self) -> usize {
+        MAX_LENGTH
+    }
+}
+
+pub fn evaluate(program: &Program, expr: &Expr, around: &mut dyn Surroundings) -> Result<Value, Halt> {
+    let mut operand = |index: usize| evaluate(program, &expr.operands[index], around);
+    let yes = Value::Bool(true);
+    match expr.kind {
+        ExprKind::And => return if operand(0)? == yes { operand(1) } else { Ok(Value::Bool(false)) },
+        ExprKind::Or => return if operand(0)? == yes { Ok(yes) } else { operand(1) },
+        ExprKind::Choose => return if operand(0)? == yes { operand(1) } else { operand(2) },
+        _ => {}
+    }
+    let mut values = (0..expr.operands.len()).map(operand).collect::<Result<Vec<_>, _>>()?;
+    let at = |span: Span| move |problem| Halt::Fault(problem, span);
+    Ok(match &expr.kind {
+        ExprKind::Literal(value) => value.clone(),
+        ExprKind::Constant(field) => program.fields[*field].value.clone().unwrap_or_default(),
+        ExprKind::Field(field) => {
+            let Type::Struct(named) = expr.operands[0].ty else { return Err(Halt::Unavailable(expr.span)) };
+            values[0].parts().get(field - program.types[named].fields.start).cloned().unwrap_or_default()
+        }
+        ExprKind::Axis(axis) => Value::Float(match values[0] {
+            Value::Vec2(vector) => <[f32; 2]>::from(vector)[*axis].into(),
+            Value::Vec3(vector) => <[f32; 3]>::from(vector)[*axis].into(),
+            _ => 0.0,
+        }),
+        ExprKind::Index(span) => match &values[0] {
+            Value::List(list) => ops::element(list, i64::from_value(&values[1])).map_err(at(*span))?.clone(),
+            _ => Value::None,
+        },
+        ExprKind::Apply(builtin, span) if let Some(apply) = &builtin.evaluate => apply(&values).map_err(at(*span))?,
+        ExprKind::Some | ExprKind::Present => values.swap_remove(0),
+        ExprKind::IsSome => Value::Bool(!matches!(values[0], Value::None)),
+        ExprKind::Successor => Value::Int(i64::from_value(&values[0]).wrapping_add(1)),
+        ExprKind::Struct | ExprKind::List => Value::List(values.into()),
+        ExprKind::Text(decimals) => {
+            let parts = values.iter().zip(&expr.operands).zip(decimals);
+            let shown: Vec<_> =
+                parts.map(|((value, part), &decimals)| Shown { program, ty: &part.ty, value, decimals }).collect();
+            let parts: Vec<_> = shown.iter().map(|part| part as &dyn Show).collect();
+            Value::Text(ops::text(around.max_length(), &parts).map_err(at(expr.span))?)
+        }
+        _ => around.read(expr, &values).ok_or(Halt::Unavailable(expr.span))?,
+    })
+}
+
+/// A value with what is needed to print it.
+#[derive(Clone, Copy)]
+pub struct Shown<'a> {
+    pub program: &'a Program,
+    pub ty: &'a Type,
+    pub value: &'a Value,
+    pub decimals: Option<u8>,
+}
+
+impl Show for Shown<'_> {
+    fn show(&self, out: &mut dyn fmt::Write) -> fmt::Result {
+        let program = self.program;
+        match (self.ty.required(), self.value) {
+            (_, Value::Bool(flag)) => flag.show(out),
+            (_, Value::Int(number)) => number.show(out),
+            (_, Value::Float(number)) if let Some(decimals) = self.decimals => Decimals(*number, decimals).show(out),
+            (_, Value::Float(number)) => number.show(out),
+            (_, Value::Text(text)) => text.show(out),
+            (_, Value::Vec2(vector)) => vector.show(out),
+            (_, Value::Vec3(vector)) => vector.show(out),
+            (_, Value::Task(task)) => task.show(out),
+            (Type::Handle(handle), Value::Handle(id)) => write!(out, "{}#{id}", program.handles[*handle].name),
+            (Type::Enum(named), Value::Variant(index)) => {
+                out.write_str(&program.types[*named].variants[*index as usize].name)
+            }
+            (Type::List(ty), Value::List(elements)) => {
+                show_list(out, elements.iter().map(|value| Shown { ty, value, ..*self }))
+            }
+            (Type::Struct(named), Value::List(parts)) => {
+                let fields = program.fields_of(*named);
+                let shown: Vec<_> =
+                    fields.iter().zip(parts).map(|(field, value)| Shown { ty: &field.ty, value, ..*self }).collect();
+                let named_parts: Vec<_> =
+                    fields.iter().zip(&shown).map(|(field, part)| (&*field.declared.name, part as &dyn Show)).collect();
+                show_record(out, &program.types[*named].declared.name, &named_parts)
+            }
+            _ => None::<bool>.show(out),
+        }
+    }
+}
+
+/// The temporaries of a constant expression, which are all that one may read.
+#[derive(Default)]
+struct Temporaries(HashMap<LocalId, Value>);
+
+impl Surroundings for Temporaries {
+    fn read(&mut self, expr: &Expr, _: &[Value]) -> Option<Value> {
+        match expr.kind {
+            ExprKind::Take(local) | ExprKind::Read(Variable::Local(local)) => self.0.get(&local).cloned(),
+            _ => None,
+        }
+    }
+}
+
+impl Temporaries {
+    /// Gives the label of a `break` that is still on its way out.
+    fn run(&mut self, program: &Program, block: &[Statement], whole: Span) -> Result<Option<usize>, Halt> {
+        for statement in block {
+            let leaving = match statement {
+                Statement::Let(_, None) => None,
+                Statement::Let(local, Some(value))
+                | Statement::Assign(crate::program::Place { variable: Variable::Local(local), .. }, value) => {
+                    let value = evaluate(program, value, self)?;
+                    self.0.insert(*local, value);
+                    None
+                }
+                Statement::If(condition, then, otherwise) => {
+                    let holds = evaluate(program, condition, self)? == Value::Bool(true);
+                    self.run(program, if holds { then } else { otherwise }, whole)?
+                }
+                Statement::Block(label, body) => self.run(program, body, whole)?.filter(|left| left != label),
+                Statement::Break(label) => Some(*label),
+                Statement::Do(action) => return Err(Halt::Unavailable(action.span)),
+                _ => return Err(Halt::Unavailable(whole)),
+            };
+            if leaving.is_some() {
+                return Ok(leaving);
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The value of an expression, after the statements that it was flattened into, if it is a constant.
+pub fn constant(program: &Program, before: &[Statement], expr: &Expr) -> Result<Value, Halt> {
+    let mut temporaries = Temporaries::default();
+    temporaries.run(program, before, expr.span)?;
+    evaluate(program, expr, &mut temporaries)
+}
+
+/// Whether a value holds at most `room` values and characters.
+pub fn fits_in(value: &Value, mut room: usize) -> bool {
+    fn spend(value: &Value, room: &mut usize) -> Option<()> {
+        *room =
+            room.checked_sub(if let Value::Text(text) = value { text.chars().take(*room + 1).count() } else { 1 })?;
+        value.parts().iter().try_for_each(|part| spend(part, room))
+    }
+    spend(value, &mut room).is_some()
+}

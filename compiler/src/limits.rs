@@ -1,0 +1,24 @@
+//! The limits on what the compiler accepts. Each keeps the compiler, rustc or the game's stack from being exhausted.
+
+pub const FILE_BYTES: usize = 16 << 20;
+/// Of blocks and brackets, and of `?:` between `?` and `:`.
+pub const NESTING: usize = 128;
+/// Of lists, optionals and structs in a type, and of `race` and `sync`.
+pub const TYPE_NESTING: usize = 16;
+pub const BRANCH_NESTING: usize = 16;
+/// A chain of calls, in which the functions of one recursion count as one.
+pub const CALL_CHAIN: usize = 512;
+/// Expressions within each other, counting through constants that are declared after their use.
+pub const EXPRESSION_DEPTH: usize = 2048;
+/// The values in one struct, counting those of the structs in it.
+pub const STRUCT_VALUES: usize = 1024;
+/// The values and characters in one constant.
+pub const CONSTANT_VALUES: usize = 1 << 16;
+/// A filter on an event has a bit for each field.
+pub const EVENT_FIELDS: usize = 64;
+pub const PARAMETERS: usize = 255;
+/// Of scopes, and of handle types. The runtime keeps each in a byte.
+pub const KINDS: usize = 255;
+pub const DECIMALS: u8 = 100;
+/// Of errors, and of warnings, in one run.
+pub const DIAGNOSTICS: usize = 500;

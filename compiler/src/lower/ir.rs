@@ -1,0 +1,131 @@
+//! The lowered program: each function as states, with structured code between them.
+//!
+//! Every path through a state's block ends in `Goto`, `Begin`, `Return`, `Exit` or `Stall`.
+
+use crate::{
+    program::{Action, Expr, Label, Local, LocalId, Place},
+    sources::Span,
+};
+use std::ops::Range;
+
+pub type BlockId = usize;
+pub type StateId = usize;
+pub type RegionId = usize;
+/// Waits and defers are each numbered in source order.
+pub type WaitId = usize;
+pub type DeferId = usize;
+
+#[derive(Default)]
+pub struct Machine {
+    /// The function's locals, then those that lowering added.
+    pub locals: Vec<Local>,
+    pub blocks: Vec<Vec<Op>>,
+    pub states: Vec<State>,
+    /// The function's body, then each branch of a `race` or `sync`.
+    pub regions: Vec<Region>,
+    pub waits: Vec<WaitSite>,
+    pub defers: Vec<Defer>,
+    /// By local: the field that holds it, if it outlives the code of one state.
+    pub storage: Vec<Option<usize>>,
+    /// By field: the first local that it holds. Locals that never live together may share one.
+    pub fields: Vec<LocalId>,
+    /// The parameters, then the other locals that some wait keeps.
+    pub kept: Vec<Kept>,
+    pub size: Size,
+}
+
+pub struct Region {
+    /// The first is its start.
+    pub states: Vec<StateId>,
+    pub defers: Range<DeferId>,
+    /// The `race` or `sync` that it is a branch of, and which branch.
+    pub branch_of: Option<(WaitId, usize)>,
+}
+
+pub struct State {
+    pub kind: StateKind,
+    pub block: BlockId,
+    /// Whether its code stands in place of each `Goto` to it, so that it needs no variant.
+    pub inline: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StateKind {
+    Start,
+    /// The head of a loop that has a wait in it.
+    Loop,
+    /// Where paths meet after a wait.
+    Join,
+    /// Its block runs when the wait is over.
+    Wait(WaitId),
+}
+
+pub struct WaitSite {
+    pub kind: Suspension,
+    pub span: Span,
+    pub region: RegionId,
+    pub state: StateId,
+}
+
+pub enum Suspension {
+    /// A wait, or a call of a function that waits.
+    Action(Box<Action>),
+    Fork {
+        race: bool,
+        branches: Vec<RegionId>,
+    },
+}
+
+pub struct Defer {
+    pub block: BlockId,
+    /// The defers within it.
+    pub nested: Range<DeferId>,
+    /// There is none for the defer that closes an `Events` loop.
+    pub fingerprint: Option<u32>,
+    /// The waits at which it has been reached.
+    pub waits: Range<WaitId>,
+}
+
+pub struct Kept {
+    pub local: LocalId,
+    pub waits: Range<WaitId>,
+    /// The first wait after which it is never read.
+    pub unread_from: WaitId,
+}
+
+#[derive(Clone, Debug)]
+pub enum Op {
+    Let(LocalId, Option<Expr>),
+    Assign(Place, Expr),
+    /// An action that does not wait.
+    Do(Box<Action>),
+    Count(Span),
+    If(Expr, BlockId, BlockId),
+    /// These two have no wait in them.
+    Loop(Label, BlockId),
+    Block(Label, BlockId),
+    Break(Label),
+    Reach(DeferId),
+    /// Runs those of the defers that were reached, last first.
+    RunDefers(Range<DeferId>),
+    Goto(StateId),
+    Begin(WaitId),
+    Return(Option<Expr>),
+    /// Ends a branch, by the jump of this number if any.
+    Exit(Option<usize>),
+    /// After a `race` or `sync`: runs the block if a branch was left by the jump of this number.
+    OnJump(usize, BlockId),
+    /// Waits for ever.
+    Stall,
+}
+
+/// An upper bound on a machine's Rust type, which decides what is held inline.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Size {
+    pub bytes: usize,
+    pub align: usize,
+    /// How deep its types nest.
+    pub depth: usize,
+    /// Whether cancelling it can have anything to do.
+    pub unwinds: bool,
+}

@@ -1,0 +1,363 @@
+//! Splits a function into states at its waits, and gives each way out of a block its defers.
+
+use super::{ir::*, lifetimes::Lifetimes};
+use crate::program::{
+    Action, ActionKind, Expr, ExprKind, Function, Label, Local, LocalId, Place, Program, Statement, Wait,
+};
+use std::collections::{HashMap, HashSet};
+
+/// How many states deep the code of one may be inlined in another's.
+const DEEPEST_INLINING: usize = 3;
+
+/// A loop or block that is being lowered.
+struct Target {
+    scopes: usize,
+    region: RegionId,
+    /// Whether it has no wait in it, so that it stays a loop or block.
+    stays: bool,
+    /// Where its `break`s are. Each ends a block, and gets its `Goto` when the target ends.
+    breaks: Vec<BlockId>,
+}
+
+/// A source block that is being lowered.
+struct Scope {
+    first_defer: DeferId,
+    defers: Vec<DeferId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Jump {
+    Break(Label),
+    Return,
+}
+
+struct Splitter<'a> {
+    program: &'a Program,
+    machine: Machine,
+    lifetimes: Lifetimes,
+    /// The block that code is added to; none where it cannot be reached.
+    current: Option<BlockId>,
+    region: RegionId,
+    /// By block: the state or defer whose code it is part of, and how deep that is inlined.
+    homes: Vec<(BlockId, usize)>,
+    scopes: Vec<Scope>,
+    /// How many of the scopes are outside the current branch or defer.
+    outer_scopes: usize,
+    targets: HashMap<Label, Target>,
+    broken: HashSet<Label>,
+    /// The ways in which the branches of the innermost `race` or `sync` are left.
+    jumps: Vec<Jump>,
+    /// Holds the function's result while branches unwind.
+    branch_result: Option<LocalId>,
+}
+
+pub fn split(program: &Program, function: &Function) -> Machine {
+    let mut broken = HashSet::new();
+    crate::program::completes(&function.body, &mut broken);
+    let mut splitter = Splitter {
+        program,
+        machine: Machine { locals: function.locals.clone(), ..Machine::default() },
+        lifetimes: Lifetimes::default(),
+        current: None,
+        region: 0,
+        homes: Vec::new(),
+        scopes: Vec::new(),
+        outer_scopes: 0,
+        targets: HashMap::new(),
+        broken,
+        jumps: Vec::new(),
+        branch_result: None,
+    };
+    splitter.region(&function.body, None, function.signature.parameters.len());
+    let Splitter { mut machine, lifetimes, .. } = splitter;
+    for state in machine.states.iter_mut().filter(|state| state.kind == StateKind::Join) {
+        state.inline |= matches!(machine.blocks[state.block][..], [Op::Return(None) | Op::Exit(_)]);
+    }
+    lifetimes.assign_storage(&mut machine, function);
+    machine
+}
+
+impl Splitter<'_> {
+    fn new_block(&mut self, home: Option<(BlockId, usize)>) -> BlockId {
+        self.machine.blocks.push(Vec::new());
+        self.homes.push(home.unwrap_or((self.homes.len(), 0)));
+        self.homes.len() - 1
+    }
+
+    fn nested_block(&mut self) -> BlockId {
+        self.new_block(self.current.map(|current| self.homes[current]))
+    }
+
+    fn push(&mut self, op: Op) {
+        if let Some(current) = self.current {
+            self.lifetimes.note_op(&op, self.homes[current].0);
+            self.machine.blocks[current].push(op);
+        }
+    }
+
+    fn end_with(&mut self, op: Op) {
+        self.push(op);
+        self.current = None;
+    }
+
+    /// Opens a state, and goes to it from the ends of these blocks.
+    fn open_state(&mut self, kind: StateKind, from: &[BlockId]) -> StateId {
+        let (state, block) = (self.machine.states.len(), self.new_block(None));
+        let inline = kind == StateKind::Join && matches!(from, [only] if self.homes[*only].1 < DEEPEST_INLINING);
+        if inline {
+            self.homes[block].1 = self.homes[from[0]].1 + 1;
+        }
+        self.machine.states.push(State { kind, block, inline });
+        self.machine.regions[self.region].states.push(state);
+        from.iter().for_each(|&from| self.machine.blocks[from].push(Op::Goto(state)));
+        self.current = Some(block);
+        state
+    }
+
+    /// Says whether its end can be reached.
+    fn region(&mut self, body: &[Statement], branch_of: Option<(WaitId, usize)>, parameters: usize) -> bool {
+        let (id, first_defer) = (self.machine.regions.len(), self.machine.defers.len());
+        self.machine.regions.push(Region { states: Vec::new(), defers: 0..0, branch_of });
+        let outer =
+            (std::mem::replace(&mut self.region, id), std::mem::replace(&mut self.outer_scopes, self.scopes.len()));
+        self.lifetimes.region = id;
+        self.open_state(StateKind::Start, &[]);
+        self.lifetimes.open_scope();
+        (0..parameters).for_each(|local| self.lifetimes.declare(local, 0));
+        self.scope(body);
+        self.lifetimes.close_scope();
+        let completes = self.current.is_some();
+        self.end_with(if branch_of.is_some() { Op::Exit(None) } else { Op::Return(None) });
+        self.machine.regions[id].defers = first_defer..self.machine.defers.len();
+        (self.region, self.outer_scopes) = outer;
+        self.lifetimes.region = self.region;
+        completes
+    }
+
+    fn scope(&mut self, body: &[Statement]) {
+        self.scopes.push(Scope { first_defer: self.machine.defers.len(), defers: Vec::new() });
+        self.lifetimes.open_scope();
+        for statement in body {
+            if self.current.is_some() {
+                self.statement(statement);
+            }
+        }
+        self.run_defers(self.scopes.len() - 1);
+        self.lifetimes.close_scope();
+        for defer in self.scopes.pop().into_iter().flat_map(|scope| scope.defers) {
+            self.machine.defers[defer].waits.end = self.machine.waits.len();
+        }
+    }
+
+    /// Lowers a source block into `block`, and gives the block that it ends in.
+    fn scope_into(&mut self, block: BlockId, body: &[Statement]) -> Option<BlockId> {
+        self.current = Some(block);
+        self.scope(body);
+        self.current
+    }
+
+    fn defers_from(&self, scope: usize) -> Option<std::ops::Range<DeferId>> {
+        let outermost = self.scopes[scope..].iter().find(|scope| !scope.defers.is_empty())?;
+        Some(outermost.first_defer..self.machine.defers.len())
+    }
+
+    fn run_defers(&mut self, from_scope: usize) {
+        if let Some(defers) = self.defers_from(from_scope) {
+            self.push(Op::RunDefers(defers));
+        }
+    }
+
+    fn suspends(&self, action: &Action) -> bool {
+        match action.kind {
+            ActionKind::Call(function) => self.program.functions[function].flow.waits,
+            ref kind => matches!(kind, ActionKind::Wait(_)),
+        }
+    }
+
+    fn has_wait(&self, statement: &Statement) -> bool {
+        statement.any(&mut |inner| match inner {
+            Statement::Do(action) => self.suspends(action),
+            _ => matches!(inner, Statement::Fork { .. }),
+        })
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        match statement {
+            Statement::Let(local, value) => self.push(Op::Let(*local, value.clone())),
+            Statement::Assign(place, value) => self.push(Op::Assign(place.clone(), value.clone())),
+            Statement::Count(span) => self.push(Op::Count(*span)),
+            Statement::Do(action) if self.suspends(action) => self.wait(action),
+            Statement::Do(action) => self.push(Op::Do(action.clone())),
+            Statement::If(condition, then, otherwise) => self.conditional(condition, [then, otherwise]),
+            Statement::Block(label, body) if !self.broken.contains(label) => self.scope(body),
+            Statement::Block(label, body) => self.labelled(*label, body, false, !self.has_wait(statement)),
+            Statement::Loop(label, body) => self.labelled(*label, body, true, !self.has_wait(statement)),
+            Statement::Break(label) => self.jump(Jump::Break(*label)),
+            Statement::Return(value) => self.leave_function(value.as_ref()),
+            Statement::Defer(body, fingerprint) => self.defer(body, *fingerprint),
+            Statement::Fork { race, branches, span } => self.fork(*race, branches, *span),
+        }
+    }
+
+    fn conditional(&mut self, condition: &Expr, sides: [&[Statement]; 2]) {
+        let (before, starts) = (self.current, [self.nested_block(), self.nested_block()]);
+        self.push(Op::If(condition.clone(), starts[0], starts[1]));
+        let ends = [0, 1].map(|side| self.scope_into(starts[side], sides[side]));
+        // A side that ends in the block it began in falls through to what follows the `If`.
+        let falls_through = ends.iter().flatten().any(|end| starts.contains(end));
+        let later = ends.into_iter().flatten().filter(|end| !starts.contains(end));
+        self.join(later.chain(before.filter(|_| falls_through)).collect());
+    }
+
+    /// Goes on from the ends of all these blocks.
+    fn join(&mut self, ends: Vec<BlockId>) {
+        self.current = ends.first().copied();
+        if ends.len() > 1 {
+            self.open_state(StateKind::Join, &ends);
+        }
+    }
+
+    fn labelled(&mut self, label: Label, body: &[Statement], repeats: bool, stays: bool) {
+        self.targets
+            .insert(label, Target { scopes: self.scopes.len(), region: self.region, stays, breaks: Vec::new() });
+        let before = self.current;
+        self.lifetimes.open_repeat(repeats);
+        if stays {
+            let block = self.nested_block();
+            self.push(if repeats { Op::Loop(label, block) } else { Op::Block(label, block) });
+            self.scope_into(block, body);
+        } else if repeats {
+            let head = self.open_state(StateKind::Loop, before.as_slice());
+            self.scope(body);
+            self.end_with(Op::Goto(head));
+        } else {
+            self.scope(body);
+        }
+        self.lifetimes.close_repeat(repeats);
+        let mut ends = self.targets.remove(&label).map_or_else(Vec::new, |target| target.breaks);
+        let is_left = !ends.is_empty();
+        ends.extend(self.current.filter(|_| !repeats));
+        if stays {
+            self.current = before.filter(|_| !ends.is_empty());
+        } else if is_left {
+            self.open_state(StateKind::Join, &ends);
+        }
+    }
+
+    fn jump(&mut self, jump: Jump) {
+        let target = if let Jump::Break(label) = jump { self.targets.get(&label) } else { None };
+        let (region, scopes) = target.map_or((0, 0), |target| (target.region, target.scopes));
+        if region != self.region {
+            self.run_defers(self.outer_scopes);
+            if !self.jumps.contains(&jump) {
+                self.jumps.push(jump);
+            }
+            return self.end_with(Op::Exit(self.jumps.iter().position(|&known| known == jump)));
+        }
+        self.run_defers(scopes);
+        let Jump::Break(label) = jump else {
+            return self.end_with(Op::Return(self.branch_result.map(|result| self.take(result))));
+        };
+        if self.targets[&label].stays {
+            self.push(Op::Break(label));
+        }
+        let from = self.current.take();
+        self.targets.entry(label).and_modify(|target| target.breaks.extend(from));
+    }
+
+    fn take(&self, local: LocalId) -> Expr {
+        let Local { ty, span, .. } = &self.machine.locals[local];
+        Expr::leaf(ExprKind::Take(local), ty.clone(), *span)
+    }
+
+    fn result_local(&mut self, value: &Expr) -> LocalId {
+        let local = Local {
+            name: "result".into(),
+            key: "".into(),
+            ty: value.ty.clone(),
+            span: value.span,
+            temporary: true,
+            first: None,
+        };
+        self.machine.locals.push(local);
+        self.machine.locals.len() - 1
+    }
+
+    /// The value is worked out before any defer runs.
+    fn leave_function(&mut self, value: Option<&Expr>) {
+        match value {
+            None => self.jump(Jump::Return),
+            Some(value) if self.region != 0 => {
+                let result = self.branch_result.unwrap_or_else(|| self.result_local(value));
+                self.branch_result = Some(result);
+                self.push(Op::Assign(Place::local(result), value.clone()));
+                self.jump(Jump::Return);
+            }
+            Some(value) if self.defers_from(0).is_some() => {
+                let result = self.result_local(value);
+                self.push(Op::Let(result, Some(value.clone())));
+                self.run_defers(0);
+                self.end_with(Op::Return(Some(self.take(result))));
+            }
+            Some(value) => self.end_with(Op::Return(Some(value.clone()))),
+        }
+    }
+
+    fn defer(&mut self, body: &[Statement], fingerprint: Option<u32>) {
+        let (id, block, now) = (self.machine.defers.len(), self.new_block(None), self.machine.waits.len());
+        self.machine.defers.push(Defer { block, nested: 0..0, fingerprint, waits: now..now });
+        let before = self.current;
+        crate::program::completes(body, &mut self.broken);
+        self.lifetimes.defers += 1;
+        self.scope_into(block, body);
+        self.end_with(Op::Return(None));
+        self.lifetimes.defers -= 1;
+        self.machine.defers[id].nested = id + 1..self.machine.defers.len();
+        self.current = before;
+        self.push(Op::Reach(id));
+        self.scopes.last_mut().into_iter().for_each(|scope| scope.defers.push(id));
+    }
+
+    fn begin(&mut self, kind: Suspension, span: crate::sources::Span) -> WaitId {
+        let id = self.machine.waits.len();
+        self.end_with(Op::Begin(id));
+        self.lifetimes.waits += 1;
+        let state = self.open_state(StateKind::Wait(id), &[]);
+        self.machine.waits.push(WaitSite { kind, span, region: self.region, state });
+        id
+    }
+
+    fn wait(&mut self, action: &Action) {
+        let home = |splitter: &Self| splitter.current.map_or(0, |current| splitter.homes[current].0);
+        self.lifetimes.note_inputs(action, home(self));
+        self.begin(Suspension::Action(Box::new(action.clone())), action.span);
+        action.result.into_iter().for_each(|result| self.lifetimes.declare(result, home(self)));
+        if matches!(action.kind, ActionKind::Wait(Wait::Forever)) {
+            self.end_with(Op::Stall);
+        }
+    }
+
+    fn fork(&mut self, race: bool, bodies: &[Vec<Statement>], span: crate::sources::Span) {
+        let id = self.begin(Suspension::Fork { race, branches: Vec::new() }, span);
+        let (after, outer_jumps) = (self.current, std::mem::take(&mut self.jumps));
+        self.lifetimes.open_repeat(true);
+        let (branches, completes): (Vec<_>, Vec<_>) = bodies
+            .iter()
+            .enumerate()
+            .map(|(index, body)| (self.machine.regions.len(), self.region(body, Some((id, index)), 0)))
+            .unzip();
+        self.lifetimes.close_repeat(true);
+        self.machine.waits[id].kind = Suspension::Fork { race, branches };
+        for (number, jump) in std::mem::replace(&mut self.jumps, outer_jumps).into_iter().enumerate() {
+            self.current = after;
+            let block = self.nested_block();
+            self.push(Op::OnJump(number, block));
+            self.current = Some(block);
+            self.jump(jump);
+        }
+        self.current = after;
+        if if race { !completes.contains(&true) } else { completes.contains(&false) } {
+            self.end_with(Op::Stall);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The one way through the compiler.
+
+use crate::{
+    check,
+    diagnostic::{Diagnostic, Diagnostics},
+    emit, lower, resolve,
+    sources::Sources,
+    syntax,
+};
+
+pub struct Compiled {
+    /// In source order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// There is none if any diagnostic is an error.
+    pub rust: Option<String>,
+}
+
+pub fn compile(sources: &Sources) -> Compiled {
+    on_large_stack(|| {
+        let mut diagnostics = Diagnostics::from(sources.problems());
+        let files: Vec<_> = sources.ids().map(|file| syntax::parse(sources, file, &mut diagnostics)).collect();
+        let resolved = resolve::resolve(sources, &files, &mut diagnostics);
+        let program = check::check(&files, resolved, &mut diagnostics);
+        let names = emit::Names::assign(&program, &mut diagnostics);
+        let rust = (!diagnostics.has_errors()).then(|| emit::emit(sources, &program, &lower::lower(&program), &names));
+        Compiled { diagnostics: diagnostics.into_sorted(), rust }
+    })
+}
+
+/// The stages recurse as deep as the limits let a script nest, which the caller's stack may not allow.
+fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| join(spawn_on_large_stack(scope, work)))
+}
+
+pub(crate) fn spawn_on_large_stack<'scope, T: Send + 'scope>(
+    scope: &'scope std::thread::Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> std::thread::ScopedJoinHandle<'scope, T> {
+    std::thread::Builder::new().stack_size(128 << 20).spawn_scoped(scope, work).expect("could not start a thread")
+}
+
+pub(crate) fn join<T>(thread: std::thread::ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

@@ -1,0 +1,308 @@
+//! Enters every declaration in the program and in the tables of names.
+
+use super::{FunctionSyntax, Resolved, Symbol, Symbols, Syntax, scopes::Scopes, units::Found};
+use crate::{
+    diagnostic::{Diagnostic, Diagnostics},
+    limits,
+    program::{
+        Declared, Field, FieldId, Flow, Function, Handler, HostFunction, Modes, NamedType, Program, ScopeId, Signature,
+        Type, Unit, UnitId,
+    },
+    sources::Span,
+    syntax::{
+        self,
+        ast::{self, Item, ItemKind, Member, MemberKind, Name, Storage, TypeKind},
+    },
+};
+use std::{collections::HashMap, ops::Range};
+
+struct Declarer<'a, 'd> {
+    files: &'a [syntax::File],
+    program: Program,
+    symbols: Symbols,
+    syntax: Syntax<'a>,
+    diagnostics: &'d mut Diagnostics,
+    unit: UnitId,
+    scope: ScopeId,
+}
+
+pub fn declare<'a>(
+    files: &'a [syntax::File],
+    found: &[Found<'a>],
+    scopes: Scopes<'a>,
+    units: Vec<Unit>,
+    diagnostics: &mut Diagnostics,
+) -> Resolved<'a> {
+    let doubtful = files.iter().flat_map(|file| file.doubtful.iter().cloned()).collect();
+    let symbols =
+        Symbols { by_unit: vec![HashMap::new(); units.len()], doubtful, orphans: scopes.orphans, ..Symbols::default() };
+    let program = Program { scopes: scopes.all, units, ..Program::default() };
+    let mut declarer = Declarer { files, program, symbols, syntax: Syntax::default(), diagnostics, unit: 0, scope: 0 };
+    for (unit, found) in found.iter().enumerate() {
+        declarer.unit = unit;
+        for (scope, members) in scopes.members.iter().enumerate() {
+            declarer.scope = scope;
+            if declarer.program.scopes[scope].declared.unit == unit {
+                members.iter().for_each(|member| declarer.member(member));
+            }
+        }
+        declarer.scope = declarer.program.units[unit].scope;
+        found.items.iter().for_each(|item| declarer.item(item));
+        declarer.main(found.items);
+    }
+    scopes.members.iter().enumerate().for_each(|(scope, members)| declarer.this(scope, members));
+    Resolved { program: declarer.program, symbols: declarer.symbols, syntax: declarer.syntax }
+}
+
+/// Reads the modes of a handler or a spawn.
+pub fn modes(words: &[Name], diagnostics: &mut Diagnostics) -> Modes {
+    words.iter().fold(Modes::default(), |modes, word| {
+        let rival = [["once", "restart"], ["push", "interrupt"]].into_iter().find(|pair| pair.contains(&&*word.text));
+        if modes.has(&word.text) {
+            diagnostics.error(word.span, format!("`{}` is written twice", word.text));
+        } else if let Some([a, b]) = rival.filter(|pair| pair.iter().any(|mode| modes.has(mode))) {
+            diagnostics.error(word.span, format!("`{a}` and `{b}` exclude each other"));
+        }
+        modes.with(&word.text)
+    })
+}
+
+impl<'a> Declarer<'a, '_> {
+    /// `start` is where the whole declaration starts, which its doc comment stands before.
+    fn declared(&self, name: &Name, start: u32, shared: bool) -> Declared {
+        let docs = self.files[name.span.file as usize].docs.get(&start).cloned().unwrap_or_default();
+        Declared { name: name.text.clone(), span: name.span, docs, unit: self.unit, scope: self.scope, shared }
+    }
+
+    fn item(&mut self, item: &'a Item) {
+        let declared = |name| self.declared(name, item.span.start, item.shared);
+        let symbol = match &item.kind {
+            ItemKind::Function(signature, body) => {
+                let (declared, parameters) = (declared(&signature.name), self.signature(signature));
+                let syntax =
+                    FunctionSyntax { result: signature.result.as_ref(), statements: body.statements.iter().collect() };
+                Symbol::Function(self.function(declared, parameters, syntax))
+            }
+            ItemKind::Variable(storage, field) => {
+                let declared = Declared { shared: item.shared || *storage == Storage::Global, ..declared(&field.name) };
+                let field = self.field(declared, field);
+                match storage {
+                    Storage::Const => Symbol::Const(field),
+                    Storage::State => Symbol::State(push(&mut self.program.units[self.unit].state, field)),
+                    Storage::Global => Symbol::Global(push(&mut self.program.globals, field)),
+                }
+            }
+            ItemKind::Struct(name, fields) => self.record(declared(name), false, fields),
+            ItemKind::Event(name, fields) => self.record(Declared { shared: true, ..declared(name) }, true, fields),
+            ItemKind::Enum(name, variants) => self.enumeration(declared(name), variants),
+            ItemKind::Handle(name) => {
+                self.program.handles.push(Declared { shared: true, ..declared(name) });
+                if self.program.handles.len() == limits::KINDS + 1 {
+                    self.diagnostics
+                        .error(name.span, format!("there are more handle types than the limit of {}", limits::KINDS));
+                }
+                Symbol::Handle(self.program.handles.len() - 1)
+            }
+            ItemKind::Header(_) | ItemKind::Scope { .. } | ItemKind::Script { .. } | ItemKind::Statement(_) => return,
+        };
+        self.enter_in_unit(symbol);
+    }
+
+    fn main(&mut self, items: &'a [Item]) {
+        let statements: Vec<_> = items
+            .iter()
+            .filter_map(|item| if let ItemKind::Statement(statement) = &item.kind { Some(statement) } else { None })
+            .collect();
+        let mut whole = statements.iter().filter(|statement| !matches!(statement.kind, ast::StatementKind::Broken));
+        let Some(first) = whole.next() else { return };
+        if let Some(other) = self.symbols.by_unit[self.unit].get("Main") {
+            let error = Diagnostic::error(
+                first.span,
+                "statements at the top level form the function `Main`, but this file declares a `Main` too",
+            );
+            return self.diagnostics.push(error.related(other.declared(&self.program).span, "it is declared here"));
+        }
+        let name = Name { text: "Main".into(), span: Span { end: first.span.start, ..first.span } };
+        let signature = Signature { parameters: 0..0, result: Type::Nothing, broken: false };
+        let declared = self.declared(&name, u32::MAX, false);
+        let main = self.function(declared, signature, FunctionSyntax { result: None, statements });
+        self.enter_in_unit(Symbol::Function(main));
+    }
+
+    fn member(&mut self, member: &'a Member) {
+        let declared = |name| self.declared(name, member.span.start, true);
+        match &member.kind {
+            MemberKind::Function { signature: syntax, waits } => {
+                let (declared, signature, host) =
+                    (declared(&syntax.name), self.signature(syntax), self.program.hosts.len());
+                let wrapper = waits.then(|| {
+                    let name = format!("{}.{}", self.program.scope_name(self.scope), declared.name).into();
+                    let syntax = FunctionSyntax { result: syntax.result.as_ref(), statements: Vec::new() };
+                    let wrapper = self.function(Declared { name, ..declared.clone() }, signature.clone(), syntax);
+                    self.program.functions[wrapper].wraps = Some(host);
+                    wrapper
+                });
+                self.program.hosts.push(HostFunction { declared, signature, wrapper });
+                self.syntax.hosts.push(syntax);
+                self.share(Symbol::Host(host));
+            }
+            MemberKind::Handler(words, syntax) => self.handler(declared(&syntax.name), words, syntax),
+            MemberKind::Event(name, fields) => {
+                let event = self.record(declared(name), true, fields);
+                self.share(event);
+            }
+            MemberKind::This(_) | MemberKind::Broken => {}
+        }
+    }
+
+    fn handler(&mut self, declared: Declared, words: &[Name], syntax: &'a ast::Signature) {
+        if let Some(result) = &syntax.result {
+            self.diagnostics
+                .error(result.span, "a handler has no result: the host starts it, and does not wait for it");
+        }
+        let (signature, modes) = (self.signature(syntax), modes(words, self.diagnostics));
+        let named = self.symbols.handlers.entry(declared.name.clone()).or_default();
+        let mut others = named.iter().map(|&other| &self.program.handlers[other].declared);
+        if let Some(first) = others
+            .find(|other| self.program.sees(self.scope, other.scope) || self.program.sees(other.scope, self.scope))
+        {
+            return self.diagnostics.push(twice(&declared, first.span, "in one scope"));
+        }
+        named.push(self.program.handlers.len());
+        self.program.handlers.push(Handler { declared, signature, modes });
+    }
+
+    /// Parents come first, so theirs is known.
+    fn this(&mut self, scope: ScopeId, members: &[Member]) {
+        let mut this = self.program.scopes[scope].parent.and_then(|parent| self.program.scopes[parent].this);
+        for member in members {
+            let MemberKind::This(ty) = &member.kind else { continue };
+            let name = if let (TypeKind::Named(name), false) = (&ty.kind, ty.optional) { &*name.text } else { "" };
+            let handle = self.program.handles.iter().position(|handle| *handle.name == *name);
+            if this.is_some() && handle != this {
+                self.diagnostics.error(
+                    member.span,
+                    format!(
+                        "scope `{}` already has a `this`, of its own or from a parent",
+                        self.program.scope_name(scope)
+                    ),
+                );
+            } else if handle.is_none() {
+                self.symbols
+                    .orphans
+                    .extend((scope..self.program.scopes.len()).filter(|&other| self.program.sees(other, scope)));
+                if !self.symbols.doubtful.contains(name) {
+                    let error = Diagnostic::error(ty.span, "the type of `this` must be a handle type")
+                        .note("declare one with `handle Entity`");
+                    self.diagnostics.push(error.suggest(name, self.program.handles.iter().map(|handle| &*handle.name)));
+                }
+            }
+            this = this.or(handle);
+        }
+        self.program.scopes[scope].this = this;
+    }
+
+    fn function(&mut self, declared: Declared, signature: Signature, syntax: FunctionSyntax<'a>) -> usize {
+        let (locals, body, flow) = (Vec::new(), Vec::new(), Flow::default());
+        self.program.functions.push(Function {
+            declared,
+            signature,
+            handler: None,
+            wraps: None,
+            locals,
+            body,
+            fingerprint: 0,
+            flow,
+        });
+        self.syntax.functions.push(syntax);
+        self.program.functions.len() - 1
+    }
+
+    fn signature(&mut self, syntax: &'a ast::Signature) -> Signature {
+        let parameters =
+            self.fields(syntax.parameters.as_deref().unwrap_or_default(), limits::PARAMETERS, "parameters");
+        Signature { parameters, result: Type::Nothing, broken: syntax.parameters.is_none() }
+    }
+
+    fn record(&mut self, declared: Declared, is_event: bool, fields: &'a [ast::Field]) -> Symbol {
+        let fields = self.fields(fields, if is_event { limits::EVENT_FIELDS } else { limits::STRUCT_VALUES }, "fields");
+        self.program.types.push(NamedType { declared, is_event, fields, variants: Vec::new() });
+        Symbol::Named(self.program.types.len() - 1)
+    }
+
+    fn enumeration(&mut self, declared: Declared, names: &[Name]) -> Symbol {
+        if names.is_empty() {
+            self.diagnostics.error(declared.span, "an enum needs at least one variant");
+        }
+        self.check_distinct(names.iter(), "in this enum");
+        let variants = names.iter().map(|name| self.declared(name, name.span.start, false)).collect();
+        self.program.types.push(NamedType { declared, is_event: false, fields: 0..0, variants });
+        Symbol::Named(self.program.types.len() - 1)
+    }
+
+    fn fields(&mut self, fields: &'a [ast::Field], limit: usize, noun: &str) -> Range<FieldId> {
+        if let Some(extra) = fields.get(limit) {
+            self.diagnostics.error(extra.name.span, format!("there are more {noun} here than the limit of {limit}"));
+        }
+        self.check_distinct(fields.iter().map(|field| &field.name), &format!("among these {noun}"));
+        let first = self.program.fields.len();
+        for field in fields.iter().take(limit) {
+            self.field(self.declared(&field.name, field.name.span.start, false), field);
+        }
+        first..self.program.fields.len()
+    }
+
+    fn field(&mut self, declared: Declared, syntax: &'a ast::Field) -> FieldId {
+        self.program.fields.push(Field { declared, ty: Type::Error, value: None });
+        self.syntax.fields.push(syntax);
+        self.program.fields.len() - 1
+    }
+
+    fn check_distinct<'n>(&mut self, names: impl Iterator<Item = &'n Name>, place: &str) {
+        let mut seen = HashMap::new();
+        for name in names {
+            if let Some(first) = seen.insert(&name.text, name.span) {
+                self.diagnostics.push(twice(&self.declared(name, u32::MAX, false), first, place));
+            }
+        }
+    }
+
+    fn enter_in_unit(&mut self, symbol: Symbol) {
+        let declared = symbol.declared(&self.program);
+        if let Some(first) = self.symbols.by_unit[self.unit].get(&declared.name) {
+            return self.diagnostics.push(twice(declared, first.declared(&self.program).span, "in this file"));
+        }
+        self.symbols.by_unit[self.unit].insert(declared.name.clone(), symbol);
+        if declared.shared {
+            self.share(symbol);
+        }
+    }
+
+    fn share(&mut self, symbol: Symbol) {
+        let (program, home) = (&self.program, symbol.home(&self.program));
+        let declared = symbol.declared(program);
+        let named = self.symbols.shared.entry(declared.name.clone()).or_default();
+        let seen_together =
+            |other: &&Symbol| program.sees(home, other.home(program)) || program.sees(other.home(program), home);
+        match named.iter().find(seen_together) {
+            Some(first) => {
+                let place = format!(
+                    "where scope `{}` sees both, as both are shared",
+                    program.scope_name(home.max(first.home(program)))
+                );
+                self.diagnostics.push(twice(declared, first.declared(program).span, &place));
+            }
+            None => named.push(symbol),
+        }
+    }
+}
+
+fn push(list: &mut Vec<FieldId>, field: FieldId) -> FieldId {
+    list.push(field);
+    field
+}
+
+fn twice(second: &Declared, first: Span, place: &str) -> Diagnostic {
+    Diagnostic::error(second.span, format!("`{}` is declared twice {place}", second.name))
+        .related(first, "the other is here")
+}

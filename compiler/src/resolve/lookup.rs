@@ -1,0 +1,182 @@
+//! What a name means in a file, and why it means nothing.
+
+use crate::{
+    diagnostic::Diagnostic,
+    program::{Declared, FieldId, FunctionId, Program, ROOT_SCOPE, ScopeFrom, ScopeId, UnitId},
+    syntax::{Word, ast::Name},
+};
+use std::collections::{HashMap, HashSet};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symbol {
+    Function(FunctionId),
+    Host(usize),
+    Const(FieldId),
+    State(FieldId),
+    Global(FieldId),
+    /// A struct, event or enum.
+    Named(usize),
+    Handle(usize),
+}
+
+/// What a name is wanted as. A local may share a name with a function or a type without hiding it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Value,
+    Global,
+    Callable,
+    Type,
+}
+
+impl Symbol {
+    pub fn is(self, class: Class) -> bool {
+        match class {
+            Class::Value => matches!(self, Self::Const(_) | Self::State(_) | Self::Global(_)),
+            Class::Global => matches!(self, Self::Global(_)),
+            Class::Callable => matches!(self, Self::Function(_) | Self::Host(_) | Self::Named(_)),
+            Class::Type => matches!(self, Self::Named(_) | Self::Handle(_)),
+        }
+    }
+
+    pub fn declared(self, program: &Program) -> &Declared {
+        match self {
+            Self::Function(function) => &program.functions[function].declared,
+            Self::Host(host) => &program.hosts[host].declared,
+            Self::Const(field) | Self::State(field) | Self::Global(field) => &program.fields[field].declared,
+            Self::Named(named) => &program.types[named].declared,
+            Self::Handle(handle) => &program.handles[handle],
+        }
+    }
+
+    /// The scope that a script must be within to see it, if it is shared.
+    pub fn home(self, program: &Program) -> ScopeId {
+        match self {
+            Self::Const(_) | Self::Handle(_) => ROOT_SCOPE,
+            Self::Named(named) if !program.types[named].is_event => ROOT_SCOPE,
+            _ => self.declared(program).scope,
+        }
+    }
+
+    pub fn noun(self, program: &Program) -> &'static str {
+        match self {
+            Self::Function(_) | Self::Host(_) => "a function",
+            Self::Const(_) => "a const",
+            Self::State(_) => "a state variable",
+            Self::Global(_) => "a global",
+            Self::Named(named) if program.types[named].is_event => "an event",
+            Self::Named(named) if program.types[named].variants.is_empty() => "a struct",
+            Self::Named(_) => "an enum",
+            Self::Handle(_) => "a handle type",
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Symbols {
+    pub by_unit: Vec<HashMap<Word, Symbol>>,
+    pub shared: HashMap<Word, Vec<Symbol>>,
+    pub handlers: HashMap<Word, Vec<usize>>,
+    /// Names that a syntax error may have hidden the declarations of.
+    pub doubtful: HashSet<Word>,
+    /// Scopes that may lack names because of a mistake in their parents.
+    pub orphans: HashSet<ScopeId>,
+    /// Whether some file could not be read at all.
+    pub incomplete: bool,
+}
+
+impl Symbols {
+    /// Whether a mistake that has been reported leaves it unclear what the scope of this code has.
+    pub fn is_unclear(&self, program: &Program, unit: UnitId, scope: ScopeId) -> bool {
+        program.units[unit].scope_from == ScopeFrom::Mistake || self.orphans.contains(&scope)
+    }
+
+    /// The file's own names come first, then the constants and types of the files around it, then the scope's.
+    pub fn find(&self, program: &Program, unit: UnitId, scope: ScopeId, name: &str, class: Class) -> Option<Symbol> {
+        let own = self.by_unit[unit].get(name);
+        let around = std::iter::successors(program.units[unit].around, |&unit| program.units[unit].around);
+        let inherited =
+            around.filter_map(|unit| self.by_unit[unit].get(name)).filter(|symbol| is_inherited(program, **symbol));
+        let in_scope =
+            |symbol: &&Symbol| program.sees(scope, symbol.home(program)) || self.is_unclear(program, unit, scope);
+        let shared = self.shared.get(name).into_iter().flatten().filter(in_scope);
+        own.into_iter().chain(inherited).chain(shared).copied().find(|symbol| symbol.is(class))
+    }
+
+    /// Every name of this class that the code can see, in no fixed order.
+    pub fn visible<'a>(
+        &'a self,
+        program: &'a Program,
+        unit: UnitId,
+        scope: ScopeId,
+        class: Class,
+    ) -> impl Iterator<Item = &'a str> {
+        let units = std::iter::successors(Some(unit), |&unit| program.units[unit].around);
+        let names = units.flat_map(|unit| self.by_unit[unit].keys()).chain(self.shared.keys());
+        names.map(|name| &**name).filter(move |name| self.find(program, unit, scope, name, class).is_some())
+    }
+
+    pub fn handler(&self, program: &Program, scope: ScopeId, name: &str) -> Option<usize> {
+        let named = self.handlers.get(name)?.iter();
+        named.copied().find(|&handler| program.sees(scope, program.handlers[handler].declared.scope))
+    }
+
+    /// The error for a name that exists, but in another scope.
+    pub fn out_of_scope(
+        &self,
+        program: &Program,
+        unit: UnitId,
+        scope: ScopeId,
+        name: &Name,
+        class: Class,
+    ) -> Option<Diagnostic> {
+        let others: Vec<_> = self.shared.get(&name.text)?.iter().filter(|symbol| symbol.is(class)).collect();
+        let homes: Vec<_> =
+            others.iter().map(|symbol| format!("`{}`", program.scope_name(symbol.home(program)))).collect();
+        let reachable = matches!(others.first()?, Symbol::Function(_));
+        let message = format!(
+            "`{}` belongs to scope {}, but this script is in scope `{}`",
+            name.text,
+            homes.join(" and "),
+            program.scope_name(scope)
+        );
+        let hint = reachable
+            .then(|| format!("a shared function of another scope is called for an owner: `{}(…) as owner`", name.text));
+        Some(Diagnostic::error(name.span, message).maybe_note(why_in_scope(program, unit, scope)).maybe_note(hint))
+    }
+
+    /// The error for a name that exists, but is private to another file.
+    pub fn private(&self, program: &Program, name: &Name, class: Class) -> Option<Diagnostic> {
+        let symbol = self.by_unit.iter().filter_map(|names| names.get(&name.text)).find(|symbol| symbol.is(class))?;
+        let declared = symbol.declared(program);
+        let owner = program.units[declared.unit].name();
+        let owner = if owner.is_empty() { "the script around this one".into() } else { format!("`{owner}`") };
+        let hint = if matches!(symbol, Symbol::State(_)) {
+            "make it a `global`, or write a `shared` function there that uses it"
+        } else {
+            "declare it `shared` to use it in other files"
+        };
+        Some(
+            Diagnostic::error(name.span, format!("`{}` is private to {owner}", name.text))
+                .related(declared.span, "it is declared here")
+                .note(hint),
+        )
+    }
+}
+
+fn is_inherited(program: &Program, symbol: Symbol) -> bool {
+    matches!(symbol, Symbol::Const(_) | Symbol::Handle(_))
+        || matches!(symbol, Symbol::Named(named) if !program.types[named].is_event)
+}
+
+/// Says why a file is in its scope. Code within a `scope` declaration needs no reason.
+pub fn why_in_scope(program: &Program, unit: UnitId, scope: ScopeId) -> Option<String> {
+    let (unit, name) = (Some(&program.units[unit]).filter(|unit| unit.scope == scope)?, program.scope_name(scope));
+    Some(match &unit.scope_from {
+        ScopeFrom::Header | ScopeFrom::Mistake => format!("it is in `{name}` because of its header, `in {name}`"),
+        ScopeFrom::Folder(folder) => format!("it is in `{name}` because of its folder, `{folder}`"),
+        ScopeFrom::FileAround => format!("it is in `{name}` because the file around it is"),
+        ScopeFrom::Nowhere => {
+            "it has no scope: give it a header such as `in Game`, or move it to a folder named like a scope".into()
+        }
+    })
+}

@@ -1,0 +1,46 @@
+//! Finds the files, scopes and declarations of a folder, and which names each can see. Types and bodies come later.
+
+mod declare;
+mod lookup;
+mod scopes;
+mod units;
+
+pub use declare::modes;
+pub use lookup::{Class, Symbol, Symbols, why_in_scope};
+
+use crate::{
+    diagnostic::Diagnostics,
+    program::Program,
+    sources::Sources,
+    syntax::{self, ast},
+};
+
+/// A program whose types are all `Type::Error` and whose bodies are empty, with the syntax to fill them in from.
+pub struct Resolved<'a> {
+    pub program: Program,
+    pub symbols: Symbols,
+    pub syntax: Syntax<'a>,
+}
+
+/// Each list runs beside the program's list of the same name.
+#[derive(Default)]
+pub struct Syntax<'a> {
+    pub fields: Vec<&'a ast::Field>,
+    pub functions: Vec<FunctionSyntax<'a>>,
+    pub hosts: Vec<&'a ast::Signature>,
+}
+
+#[derive(Default)]
+pub struct FunctionSyntax<'a> {
+    pub result: Option<&'a ast::Type>,
+    pub statements: Vec<&'a ast::Statement>,
+}
+
+pub fn resolve<'a>(sources: &Sources, files: &'a [syntax::File], diagnostics: &mut Diagnostics) -> Resolved<'a> {
+    let found = units::find(sources, files, diagnostics);
+    let scopes = scopes::Scopes::declare(&found, files, diagnostics);
+    let units = units::place(&found, &scopes, diagnostics);
+    let mut resolved = declare::declare(files, &found, scopes, units, diagnostics);
+    resolved.symbols.incomplete = !sources.problems().is_empty();
+    resolved
+}

@@ -1,0 +1,77 @@
+//! Files and `script` blocks, and the scope that each is in.
+
+use super::scopes::Scopes;
+use crate::{
+    diagnostic::{Diagnostic, Diagnostics},
+    program::{ROOT_SCOPE, ScopeFrom, Unit, UnitId},
+    sources::{Sources, Span},
+    syntax::{
+        self,
+        ast::{Item, ItemKind, Name},
+    },
+};
+
+pub struct Found<'a> {
+    pub segments: Vec<String>,
+    pub span: Span,
+    pub around: Option<UnitId>,
+    pub header: Option<&'a Name>,
+    pub items: &'a [Item],
+}
+
+/// Sorted by name, so that a file comes before its blocks.
+pub fn find<'a>(sources: &Sources, files: &'a [syntax::File], diagnostics: &mut Diagnostics) -> Vec<Found<'a>> {
+    let file_unit = |(id, file): (u32, &'a syntax::File)| {
+        let (segments, span) = (sources.file(id).segments.clone(), Span { file: id, start: 0, end: 0 });
+        Found { segments, span, around: None, header: None, items: &file.items }
+    };
+    let mut found: Vec<_> = sources.ids().zip(files).map(file_unit).collect();
+    let mut next = 0;
+    while next < found.len() {
+        for (position, item) in found[next].items.iter().enumerate() {
+            match &item.kind {
+                ItemKind::Header(name) if position == 0 && found[next].header.is_none() => {
+                    found[next].header = Some(name)
+                }
+                ItemKind::Header(_) => diagnostics.push(
+                    Diagnostic::error(item.span, "a file names its scope once, before anything else")
+                        .note("for a part in another scope, write `script name in Scope { … }`"),
+                ),
+                ItemKind::Script { name, scope, items } => {
+                    let segments = [&found[next].segments[..], &[name.text.to_string()]].concat();
+                    found.push(Found { segments, span: name.span, around: Some(next), header: scope.as_ref(), items });
+                }
+                _ => {}
+            }
+        }
+        next += 1;
+    }
+    let mut numbered: Vec<_> = found.into_iter().enumerate().collect();
+    numbered.sort_by_cached_key(|(_, unit)| unit.segments.join("/"));
+    let mut sorted_position = vec![0; numbered.len()];
+    numbered.iter().enumerate().for_each(|(position, (before, _))| sorted_position[*before] = position);
+    numbered
+        .into_iter()
+        .map(|(_, unit)| Found { around: unit.around.map(|around| sorted_position[around]), ..unit })
+        .collect()
+}
+
+pub fn place(found: &[Found<'_>], scopes: &Scopes<'_>, diagnostics: &mut Diagnostics) -> Vec<Unit> {
+    let mut units: Vec<Unit> = Vec::new();
+    for unit in found {
+        let mut folders = unit.segments.iter().rev().skip(1);
+        let (scope, scope_from) = match (unit.header, unit.around.map(|around| &units[around])) {
+            (Some(name), _) => scopes
+                .named(name, diagnostics)
+                .map_or((ROOT_SCOPE, ScopeFrom::Mistake), |scope| (scope, ScopeFrom::Header)),
+            (None, Some(around)) if around.scope_from == ScopeFrom::Mistake => (around.scope, ScopeFrom::Mistake),
+            (None, Some(around)) => (around.scope, ScopeFrom::FileAround),
+            (None, None) => folders
+                .find_map(|folder| Some((scopes.for_folder(folder)?, ScopeFrom::Folder(folder.clone()))))
+                .unwrap_or((ROOT_SCOPE, ScopeFrom::Nowhere)),
+        };
+        let (segments, span, around) = (unit.segments.clone(), unit.span, unit.around);
+        units.push(Unit { segments, span, around, scope, scope_from, state: Vec::new() });
+    }
+    units
+}

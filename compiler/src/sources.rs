@@ -1,0 +1,241 @@
+//! The text of the scripts. Nothing else in the compiler touches the disk.
+
+use crate::{diagnostic::Diagnostic, limits};
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+use unicode_normalization::UnicodeNormalization;
+
+/// A range of bytes in a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn to(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Lines and columns count from 1, columns in characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+const CHECKPOINT: usize = 64;
+
+pub struct SourceFile {
+    /// As messages show it, with `/` between folders.
+    pub path: String,
+    /// The folders from the scripts folder down, then the file's name without its ending. An inline script has none.
+    pub segments: Vec<String>,
+    pub text: String,
+    on_disk: Option<PathBuf>,
+    line_starts: Vec<u32>,
+    /// The characters before every `CHECKPOINT`th byte, so that a column is cheap even on a very long line.
+    characters: Vec<u32>,
+}
+
+impl SourceFile {
+    fn new(path: String, segments: Vec<String>, mut text: String) -> Self {
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        let bytes = text.as_bytes();
+        let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+        let line_starts = [0].into_iter().chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect();
+        let mut characters = vec![0];
+        for chunk in bytes.chunks(CHECKPOINT) {
+            characters.push(characters[characters.len() - 1] + count_characters(chunk));
+        }
+        Self { path, segments, text, on_disk: None, line_starts, characters }
+    }
+
+    /// Counts from 1.
+    pub fn line_of(&self, offset: u32) -> u32 {
+        self.line_starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// The bytes of a line, without its ending.
+    pub fn line_range(&self, line: u32) -> std::ops::Range<usize> {
+        let start = self.line_starts[line as usize - 1] as usize;
+        let end = self.line_starts.get(line as usize).map_or(self.text.len(), |&next| next as usize);
+        start..start + self.text[start..end].trim_end_matches(['\n', '\r']).len()
+    }
+
+    pub fn line_and_column(&self, offset: u32) -> (u32, u32) {
+        let before = |offset: usize| {
+            let checkpoint = offset / CHECKPOINT;
+            self.characters[checkpoint] + count_characters(&self.text.as_bytes()[checkpoint * CHECKPOINT..offset])
+        };
+        let line = self.line_of(offset);
+        (line, before(offset as usize) - before(self.line_starts[line as usize - 1] as usize) + 1)
+    }
+}
+
+fn count_characters(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u32
+}
+
+/// The files of one folder of scripts, in an order that does not depend on the file system.
+#[derive(Default)]
+pub struct Sources {
+    files: Vec<SourceFile>,
+    problems: Vec<Diagnostic>,
+}
+
+impl Sources {
+    /// Reads a folder or a file.
+    pub fn load(path: &Path) -> Self {
+        Self::load_from(Path::new(""), path)
+    }
+
+    /// Reads `path` from `root`, which messages do not show.
+    pub fn load_from(root: &Path, path: &Path) -> Self {
+        let (mut sources, top) = (Self::default(), root.join(path));
+        // Generated code must not hold a path of the machine that built it.
+        let shown_top = if path.is_absolute() { Path::new(path.file_name().unwrap_or_default()) } else { path };
+        let walk = walkdir::WalkDir::new(&top).follow_links(true).into_iter();
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden_or_backup(entry.path())) {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() && is_script(entry.path()) => {
+                    let within = entry.path().strip_prefix(&top).unwrap_or(entry.path());
+                    let relative = if entry.depth() == 0 { Path::new(entry.file_name()) } else { within };
+                    sources.read(entry.path(), slashed(&shown_top.join(within)), segments(relative));
+                }
+                Ok(_) => {}
+                Err(error) => sources.report_unreadable(&error, path, &top),
+            }
+        }
+        if sources.files.is_empty() && sources.problems.is_empty() {
+            let message = format!("there are no scripts in `{}`", path.display());
+            sources.problems.push(Diagnostic::unplaced(message).note("a script is a file whose name ends in `.wait`"));
+        }
+        sources.sorted()
+    }
+
+    fn report_unreadable(&mut self, error: &walkdir::Error, path: &Path, top: &Path) {
+        let missing = error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound);
+        let problem = match error.path() {
+            Some(culprit) if missing && culprit == top => {
+                let message = format!("the scripts folder `{}` does not exist", path.display());
+                Diagnostic::unplaced(message).note("in a crate, the path starts from the folder that holds Cargo.toml")
+            }
+            // Editors keep their locks as dangling links.
+            Some(culprit) if missing && (is_hidden_or_backup(culprit) || !is_script(culprit)) => return,
+            _ => Diagnostic::unplaced(format!("could not read `{}`: {error}", path.display())),
+        };
+        self.problems.push(problem);
+    }
+
+    /// Takes each file's path within the scripts folder, and its text.
+    pub fn from_texts(files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<String>)>) -> Self {
+        let mut sources = Self::default();
+        for (path, text) in files {
+            sources.add(slashed(path.as_ref()), segments(path.as_ref()), text.into().into_bytes());
+        }
+        sources.sorted()
+    }
+
+    /// The script of a `script! { … }` in the Rust file `path`.
+    pub fn inline(path: &str, text: String) -> Self {
+        let mut sources = Self::default();
+        sources.add(path.into(), Vec::new(), text.into_bytes());
+        sources
+    }
+
+    fn read(&mut self, on_disk: &Path, path: String, segments: Vec<String>) {
+        let mut bytes = Vec::new();
+        match File::open(on_disk).and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+            Ok(_) => {
+                if let Some(file) = self.add(path, segments, bytes) {
+                    file.on_disk = Some(on_disk.into());
+                }
+            }
+            Err(error) => self.problems.push(Diagnostic::unplaced(format!("could not read `{path}`: {error}"))),
+        }
+    }
+
+    fn add(&mut self, path: String, segments: Vec<String>, bytes: Vec<u8>) -> Option<&mut SourceFile> {
+        let problem = match String::from_utf8(bytes) {
+            Ok(text) if text.len() <= limits::FILE_BYTES => {
+                self.files.push(SourceFile::new(path, segments, text));
+                return self.files.last_mut();
+            }
+            Err(error) if error.as_bytes().len() <= limits::FILE_BYTES => {
+                let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+                Diagnostic::unplaced(format!("`{path}` is not UTF-8 text, from line {line} on"))
+                    .note("save it again with the encoding UTF-8")
+            }
+            _ => Diagnostic::unplaced(format!("`{path}` is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)),
+        };
+        self.problems.push(problem);
+        None
+    }
+
+    fn sorted(mut self) -> Self {
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        self.problems.sort_by(|a, b| a.message.cmp(&b.message));
+        self
+    }
+
+    pub fn file(&self, id: u32) -> &SourceFile {
+        &self.files[id as usize]
+    }
+
+    pub fn ids(&self) -> std::ops::Range<u32> {
+        0..self.files.len() as u32
+    }
+
+    pub fn paths_on_disk(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter_map(|file| file.on_disk.as_deref())
+    }
+
+    /// The errors of files that could not be read.
+    pub fn problems(&self) -> &[Diagnostic] {
+        &self.problems
+    }
+
+    pub fn location(&self, span: Span) -> Location {
+        let file = self.file(span.file);
+        let (line, column) = file.line_and_column(span.start);
+        Location { file: file.path.clone(), line, column }
+    }
+
+    pub fn locate(&self, diagnostic: &Diagnostic) -> Option<Location> {
+        diagnostic.span.map(|span| self.location(span))
+    }
+}
+
+fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wait"))
+}
+
+fn is_hidden_or_backup(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '#', '~']))
+}
+
+/// Some systems store accented names decomposed, and others as typed.
+fn parts(path: &Path) -> impl Iterator<Item = String> {
+    path.components().map(|part| part.as_os_str().to_string_lossy().nfc().collect())
+}
+
+fn slashed(path: &Path) -> String {
+    parts(path).filter(|part| part != ".").collect::<Vec<_>>().join("/")
+}
+
+fn segments(relative: &Path) -> Vec<String> {
+    parts(&relative.with_extension("")).collect()
+}

@@ -1,0 +1,255 @@
+//! The syntax tree. Chains of operators, suffixes and `else if`s are flat, so only brackets make it deep.
+
+use super::token::Word;
+use crate::{limits, sources::Span};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Name {
+    pub text: Word,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Item {
+    pub kind: ItemKind,
+    pub shared: bool,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ItemKind {
+    /// `in Entity`
+    Header(Name),
+    Function(Signature, Block),
+    Variable(Storage, Field),
+    Struct(Name, Vec<Field>),
+    Event(Name, Vec<Field>),
+    Enum(Name, Vec<Name>),
+    Handle(Name),
+    Scope {
+        name: Name,
+        parent: Option<Name>,
+        members: Vec<Member>,
+    },
+    Script {
+        name: Name,
+        scope: Option<Name>,
+        items: Vec<Item>,
+    },
+    Statement(Statement),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Const,
+    State,
+    Global,
+}
+
+#[derive(Debug)]
+pub struct Member {
+    pub kind: MemberKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum MemberKind {
+    This(Type),
+    Function { signature: Signature, waits: bool },
+    Handler(Vec<Name>, Signature),
+    Event(Name, Vec<Field>),
+    Broken,
+}
+
+#[derive(Debug)]
+pub struct Signature {
+    pub name: Name,
+    /// There are none after a syntax error among them.
+    pub parameters: Option<Vec<Field>>,
+    pub result: Option<Type>,
+}
+
+/// A parameter, a field, or a variable with its first value.
+#[derive(Debug)]
+pub struct Field {
+    pub name: Name,
+    pub ty: Option<Type>,
+    pub value: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Type {
+    pub kind: TypeKind,
+    pub optional: bool,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum TypeKind {
+    Named(Name),
+    List(Box<Type>),
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub statements: Vec<Statement>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub label: Option<Name>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StatementKind {
+    Var(Field),
+    /// With the operator of `+=` and its like.
+    Assign {
+        target: Expr,
+        operator: Option<Operator>,
+        value: Expr,
+    },
+    Expr(Expr),
+    If {
+        arms: Vec<(Condition, Block)>,
+        otherwise: Option<Block>,
+    },
+    While(Condition, Block),
+    /// The head is missing after a syntax error in it.
+    For(Option<(Name, Sequence)>, Block),
+    Switch(Expr, Vec<Case>),
+    Race(Vec<Block>),
+    Sync(Vec<Block>),
+    Defer(Block),
+    Yield,
+    Break,
+    Continue,
+    Return(Option<Expr>),
+    Broken,
+}
+
+#[derive(Debug)]
+pub struct Condition {
+    /// The `v` of `if (var v = a)`.
+    pub binding: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub enum Sequence {
+    Range { first: Expr, end: Expr, inclusive: bool },
+    Each(Expr),
+}
+
+#[derive(Debug)]
+pub struct Case {
+    /// Empty for `default`.
+    pub values: Vec<Expr>,
+    pub body: Block,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Operator {
+    pub symbol: &'static str,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Int(u64),
+    Float(f64),
+    Bool(bool),
+    None,
+    Text(Vec<TextPart>),
+    List(Vec<Expr>),
+    This,
+    Name(Name),
+    /// `global.gold`
+    Global(Name),
+    Call(Call),
+    Suffixed(Box<Expr>, Vec<Suffix>),
+    /// The operators stand in source order.
+    Prefixed(Vec<Operator>, Box<Expr>),
+    /// Operators of one precedence.
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    /// `a ? b : c ? d : e`, with how deep other conditionals nest between a `?` and its `:`.
+    Conditional {
+        arms: Vec<(Expr, Expr)>,
+        otherwise: Box<Expr>,
+        depth: usize,
+    },
+    Spawn {
+        modes: Vec<Name>,
+        call: Call,
+        owner: Option<Box<Expr>>,
+    },
+    As(Box<Expr>, Box<Expr>),
+    /// Stands for conditionals nested past the limit.
+    TooDeep,
+    Broken,
+}
+
+#[derive(Debug)]
+pub enum TextPart {
+    Text(Word),
+    Insertion(Expr, Option<u8>),
+}
+
+#[derive(Debug)]
+pub enum Suffix {
+    Field(Name),
+    Index(Expr, Span),
+    Method(Call),
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub name: Name,
+    pub arguments: Vec<Argument>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Argument {
+    pub name: Option<Name>,
+    pub value: Expr,
+}
+
+impl Suffix {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Field(name) => name.span,
+            Self::Index(_, span) => *span,
+            Self::Method(call) => call.span,
+        }
+    }
+}
+
+impl Expr {
+    pub(super) fn chain(first: Self, rest: Vec<(Operator, Self)>, span: Span) -> Self {
+        Self { span, kind: ExprKind::Chain(Box::new(first), rest) }
+    }
+
+    pub(super) fn conditional(arms: Vec<(Self, Self)>, otherwise: Self, span: Span) -> Self {
+        let depth_of = |(_, value): &(Self, Self)| match value.kind {
+            ExprKind::Conditional { depth, .. } => depth,
+            ExprKind::TooDeep => limits::NESTING,
+            _ => 0,
+        };
+        let depth = arms.iter().map(depth_of).max().unwrap_or(0) + 1;
+        let otherwise = Box::new(otherwise);
+        let kind =
+            if depth > limits::NESTING { ExprKind::TooDeep } else { ExprKind::Conditional { arms, otherwise, depth } };
+        Self { kind, span }
+    }
+}

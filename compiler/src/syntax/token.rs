@@ -1,0 +1,83 @@
+use std::sync::Arc;
+
+/// A name, in Unicode's composed form.
+pub type Word = Arc<str>;
+
+/// A token with the offsets of its start and end.
+pub type Spanned = (u32, Token, u32);
+
+macro_rules! tokens {
+    (reserved { $($reserved:ident $r:literal)+ } special { $($special:ident $s:literal)+ } marks { $($mark:ident $m:literal)+ }) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Token {
+            Name(Word),
+            /// Without its sign, so that the lowest int can be written.
+            Int(u64),
+            Float(f64),
+            /// A string is its pieces of text and its insertions between two quotes.
+            OpenQuote,
+            Text(Word),
+            OpenInsertion,
+            /// With the number of decimals, if one is given.
+            CloseInsertion(Option<u8>),
+            CloseQuote,
+            /// Something that the lexer has reported.
+            Unknown,
+            /// What stands in for tokens with a syntax error among them.
+            BrokenExpression,
+            BrokenStatement,
+            $($reserved,)+
+            $($special,)+
+            $($mark,)+
+        }
+
+        /// Longer ones come before their prefixes.
+        pub const MARKS: &[(&str, Token)] = &[$(($m, Token::$mark)),+];
+
+        impl Token {
+            pub fn keyword(word: &str) -> Option<Self> {
+                match word {
+                    $($r => Some(Self::$reserved),)+
+                    $($s => Some(Self::$special),)+
+                    _ => None,
+                }
+            }
+
+            pub fn is_reserved(&self) -> bool {
+                matches!(self, $(Self::$reserved)|+)
+            }
+
+            /// How a name, keyword or mark is written.
+            pub fn spelling(&self) -> Option<&str> {
+                match self {
+                    Self::Name(word) => Some(word),
+                    $(Self::$reserved => Some($r),)+
+                    $(Self::$special => Some($s),)+
+                    $(Self::$mark => Some($m),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+tokens! {
+    reserved {
+        Function "function" Var "var" Const "const" Global "global" If "if" Else "else" While "while" For "for" In "in"
+        Switch "switch" Case "case" Default "default" Break "break" Continue "continue" Return "return" Yield "yield"
+        Defer "defer" Spawn "spawn" As "as" Struct "struct" Enum "enum" This "this" True "true" False "false"
+        None "none" And "and" Or "or"
+    }
+    special {
+        Scope "scope" Handle "handle" Handler "handler" Event "event" State "state" Shared "shared" Script "script"
+        Wait "wait" Race "race" Sync "sync" Persistent "persistent" Once "once" Restart "restart" Push "push"
+        Interrupt "interrupt"
+    }
+    marks {
+        OpenParen "(" CloseParen ")" OpenBrace "{" CloseBrace "}" Comma "," OpenBracket "[" CloseBracket "]"
+        Through "..=" UpTo ".." Arrow "->" Equal "==" NotEqual "!=" AtMost "<=" AtLeast ">=" AndAnd "&&" OrOr "||"
+        Otherwise "??" PlusAssign "+=" MinusAssign "-=" StarAssign "*=" SlashAssign "/=" PercentAssign "%="
+        Assign "=" Less "<" Greater ">" Plus "+" Minus "-" Star "*" Slash "/" Percent "%" Not "!" Question "?"
+        Colon ":" Semicolon ";" Dot "." At "@"
+    }
+}
