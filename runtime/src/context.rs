@@ -107,7 +107,7 @@ impl<P: Program> Context<P> {
     /// Scales the seconds, not the frames, of a scope and of its descendants, from the next step on. Scales multiply.
     /// A negative or NaN scale counts as 0.
     pub fn set_time_scale(&mut self, scope: P::Scope, scale: f64) {
-        self.0.scheduler.clocks[P::scope_index(scope)].scale = if scale > 0.0 { scale } else { 0.0 };
+        self.0.scheduler.clocks[P::scope_index(scope)].set_scale(scale);
     }
 
     /// What [`set_time_scale`](Self::set_time_scale) last set for this very scope.

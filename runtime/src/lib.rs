@@ -41,6 +41,8 @@ mod ids;
 mod limits;
 mod listing;
 mod runtime;
+#[cfg(feature = "save")]
+mod save;
 #[allow(missing_docs)]
 mod scheduler;
 mod setting;
@@ -56,6 +58,8 @@ pub use ids::{Event, Handle, Owner, Ticket, TicketId};
 pub use limits::Limits;
 pub use listing::{ScriptInfo, Until, WaitInfo};
 pub use runtime::Runtime;
+#[cfg(feature = "save")]
+pub use save::{DroppedScript, LostValue, RestoreError, RestoreReport, Snapshot};
 pub use setting::{Setting, SettingError};
 pub use start::{Call, Start};
 pub use waitscript_core::{List, TaskId, Text, Vec2, Vec3};

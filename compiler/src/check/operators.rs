@@ -51,7 +51,11 @@ impl Checker<'_> {
     ) -> Code {
         match (rest[0].0.symbol, rest.get(1)) {
             ("??", _) => {
-                return self.fallbacks([first].into_iter().chain(rest.iter().map(|(_, operand)| operand)), wanted, span);
+                return self.fallbacks(
+                    [first].into_iter().chain(rest.iter().map(|(_, operand)| operand)),
+                    wanted,
+                    span,
+                );
             }
             ("==" | "!=" | "<" | "<=" | ">" | ">=", Some((second, _))) => {
                 return self.fail(

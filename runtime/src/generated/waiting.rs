@@ -6,7 +6,6 @@ use crate::{
     scheduler::{
         Scheduler,
         clocks::{NEVER, TOLERANCE, nearest},
-        roster::flag,
         turn::mark,
         waits::{Topic, Wait},
     },
@@ -155,12 +154,8 @@ pub fn poll_next_event<P: Program, T: Data>(cx: &mut Context<P>, listener: WaitI
 }
 
 fn wait_for_end(scheduler: &mut Scheduler, task: TaskId, owns_task: bool) -> WaitId {
-    let slot = scheduler.roster.find(task);
-    if let Some(slot) = slot {
-        scheduler.roster[slot].flags |= flag::WATCHED;
-    }
     let mut wait = scheduler.new_wait(Topic::Task(task));
-    (wait.over, wait.owns_task) = (slot.is_none(), owns_task);
+    (wait.over, wait.owns_task) = (!scheduler.watch(task), owns_task);
     scheduler.waits.open(wait)
 }
 

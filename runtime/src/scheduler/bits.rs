@@ -23,7 +23,7 @@ impl Bits {
         self.words.get(index).copied().unwrap_or(0)
     }
 
-    #[inline]
+    #[cfg(feature = "save")]
     pub fn contains(&self, rank: u32) -> bool {
         let (index, bit) = word_and_bit(rank);
         self.word(index) & bit != 0

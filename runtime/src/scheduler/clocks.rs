@@ -125,6 +125,11 @@ impl Clocks {
 }
 
 impl Clock {
+    /// A negative or NaN scale counts as 0.
+    pub fn set_scale(&mut self, scale: f64) {
+        self.scale = if scale > 0.0 { scale } else { 0.0 };
+    }
+
     fn advance(&mut self, index: u8, nanos: i64, roster: &mut Roster) {
         if self.stands_still {
             self.step = 0;

@@ -196,6 +196,11 @@ impl Scheduler {
         }
     }
 
+    /// Asks for the end of a task to be announced, and says whether it is still to come.
+    pub fn watch(&mut self, task: TaskId) -> bool {
+        self.roster.find(task).inspect(|&slot| self.roster[slot].flags |= flag::WATCHED).is_some()
+    }
+
     pub fn is_live(&self, task: TaskId) -> bool {
         self.roster.find(task).is_some_and(|slot| self.roster[slot].is_live())
     }

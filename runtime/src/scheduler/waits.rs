@@ -201,6 +201,11 @@ impl Waits {
         self.get_mut(*self.tickets.get(&ticket)?)
     }
 
+    #[cfg(feature = "save")]
+    pub fn is_finished(&self, ticket: TicketId) -> bool {
+        self.tickets.get(&ticket).and_then(|&id| self.get(id)).is_some_and(|wait| wait.answer.is_some())
+    }
+
     pub fn unfinished_tickets(&self, task: TaskId) -> impl Iterator<Item = TicketId> + '_ {
         let tickets = self.tickets.range(TicketId { task, number: 0 }..=TicketId { task, number: u64::MAX });
         tickets.filter_map(|(_, &id)| self.get(id)?.unfinished_ticket())

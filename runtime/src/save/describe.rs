@@ -1,0 +1,167 @@
+//! Copies the parts of a program's tables that a snapshot uses into its schema.
+
+use super::{
+    Tables,
+    format::{self, KindPart, Schema, WaitKind},
+};
+use crate::{
+    HashMap,
+    generated::{self, Field, Kind, Target, WaitKey},
+    scheduler::OwnerKey,
+};
+use alloc::vec::Vec;
+
+/// Each method takes an index of the program's, and gives the schema's.
+pub struct Describer {
+    tables: Tables,
+    pub schema: Schema,
+    types: HashMap<u32, u32>,
+    functions: HashMap<u32, u32>,
+}
+
+impl Describer {
+    pub fn new(tables: Tables) -> Self {
+        Self { tables, schema: Schema::default(), types: HashMap::default(), functions: HashMap::default() }
+    }
+
+    fn handle(&mut self, kind: u8) -> u32 {
+        let (name, handles) = (self.tables.catalog.handles[usize::from(kind)], &mut self.schema.handles);
+        handles.iter().position(|known| known == name).unwrap_or_else(|| {
+            handles.push(name.into());
+            handles.len() - 1
+        }) as u32
+    }
+
+    pub fn owner(&mut self, owner: OwnerKey) -> Option<format::Owner> {
+        (owner != OwnerKey::NOBODY).then(|| (self.handle(owner.kind), owner.id))
+    }
+
+    pub fn named(&mut self, index: u32) -> u32 {
+        if let Some(&known) = self.types.get(&index) {
+            return known;
+        }
+        let info = self.tables.catalog.named(index);
+        let fields = info.fields.iter().map(|field| self.field(field)).collect();
+        self.schema.types.push(format::NamedType {
+            name: info.name.into(),
+            fields,
+            variants: info.variants.iter().map(|&name| name.into()).collect(),
+        });
+        *self.types.entry(index).or_insert(self.schema.types.len() as u32 - 1)
+    }
+
+    pub fn field(&mut self, field: &Field) -> format::Field {
+        format::Field { name: field.name.into(), kind: self.kind(&field.kind) }
+    }
+
+    fn kind(&mut self, kind: &Kind) -> format::Kind {
+        let layers = core::iter::successors(Some(kind), |kind| {
+            if let Kind::List(inner) | Kind::Optional(inner) = kind { Some(inner) } else { None }
+        });
+        let part = |layer: &Kind| match *layer {
+            Kind::Nothing => KindPart::Nothing,
+            Kind::Bool => KindPart::Bool,
+            Kind::Int => KindPart::Int,
+            Kind::Float => KindPart::Float,
+            Kind::Text => KindPart::Text,
+            Kind::Vec2 => KindPart::Vec2,
+            Kind::Vec3 => KindPart::Vec3,
+            Kind::Task => KindPart::Task,
+            Kind::Handle(kind) => KindPart::Handle(self.handle(kind)),
+            Kind::Struct(index) => KindPart::Struct(self.named(index)),
+            Kind::Enum(index) => KindPart::Enum(self.named(index)),
+            Kind::List(_) => KindPart::List,
+            Kind::Optional(_) => KindPart::Optional,
+            Kind::Listener(event) => KindPart::Listener(self.named(event)),
+        };
+        layers.map(part).collect()
+    }
+
+    pub fn function(&mut self, index: u32) -> u32 {
+        if let Some(&known) = self.functions.get(&index) {
+            return known;
+        }
+        let function = self.describe_function(index);
+        self.schema.functions.push(function);
+        *self.functions.entry(index).or_insert(self.schema.functions.len() as u32 - 1)
+    }
+
+    pub fn describe_function(&mut self, index: u32) -> format::Function {
+        let (info, layout) = (self.tables.catalog.function(index), self.tables.layout(index));
+        let file = self.tables.catalog.file(info.file);
+        let variable = |variable: &generated::Variable| {
+            (
+                format::Field { name: variable.name.into(), kind: self.kind(&variable.kind) },
+                variable.waits.0,
+                variable.waits.2,
+            )
+        };
+        let variables: Vec<_> = layout.variables.iter().map(variable).collect();
+        format::Function {
+            script: file.name.into(),
+            path: file.path.into(),
+            name: info.name.into(),
+            body: layout.body,
+            unique_name: layout.unique_name,
+            unique_body: layout.unique_body,
+            parameters: layout.parameters,
+            variables,
+            waits: layout.waits.iter().zip(info.waits).map(|(key, &place)| self.wait(key, place)).collect(),
+            defers: layout
+                .defers
+                .iter()
+                .map(|defer| ((!defer.implicit).then_some(defer.body), defer.waits.0, defer.waits.1))
+                .collect(),
+        }
+    }
+
+    fn wait(&mut self, key: &WaitKey, (line, column, kind): (u32, u32, generated::WaitKind)) -> format::Wait {
+        let catalog = self.tables.catalog;
+        let (target, branches) = match key.target {
+            Target::Nothing => ("", 0),
+            Target::Branches(count) => ("", count),
+            Target::Function(function) => (catalog.function(function).name, 0),
+            Target::Host(name, _) => (name, 0),
+            Target::Event(event) | Target::Listener(event, _) => (catalog.named(event).name, 0),
+        };
+        let answer = self.kind(&self.tables.answer(key, kind));
+        let kind = match kind {
+            generated::WaitKind::Yield => WaitKind::Yield,
+            generated::WaitKind::Frames => WaitKind::Frames,
+            generated::WaitKind::Seconds => WaitKind::Seconds,
+            generated::WaitKind::Forever => WaitKind::Forever,
+            generated::WaitKind::Event => WaitKind::Event,
+            generated::WaitKind::NextEvent => WaitKind::NextEvent,
+            generated::WaitKind::Task => WaitKind::Task,
+            generated::WaitKind::Child => WaitKind::Child,
+            generated::WaitKind::Ticket => WaitKind::Ticket,
+            generated::WaitKind::Call => WaitKind::Call,
+            generated::WaitKind::Race => WaitKind::Race(branches),
+            generated::WaitKind::Sync => WaitKind::Sync(branches),
+        };
+        let label = key.label.map(|(label, unique)| (label.into(), unique));
+        format::Wait {
+            kind,
+            text: key.text,
+            context: key.context,
+            branch: key.branch,
+            label,
+            target: target.into(),
+            answer,
+            line,
+            column,
+        }
+    }
+}
+
+impl Tables {
+    /// The type of the value that a wait may hold once it is over.
+    pub(super) fn answer(self, key: &WaitKey, kind: generated::WaitKind) -> Kind {
+        match key.target {
+            Target::Function(function) if kind == generated::WaitKind::Child => self.layout(function).result,
+            Target::Host(_, result) => result,
+            Target::Event(event) => Kind::Struct(event),
+            _ => Kind::Nothing,
+        }
+    }
+}

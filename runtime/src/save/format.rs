@@ -1,0 +1,242 @@
+//! Format 1, as postcard writes it. Released saves depend on the order of every field and variant here: a change is a
+//! new format, with a migration from this one.
+//!
+//! Nothing here holds itself, so reading a damaged snapshot cannot run out of stack. A number that refers to a handle
+//! type, named type, function or clock is an index into the snapshot's own list of those.
+
+use alloc::{string::String, vec::Vec};
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub struct Saved {
+    /// The handle types, named types and functions that the rest uses, and no others.
+    pub schema: Schema,
+    pub clocks: Vec<Clock>,
+    pub random: u128,
+    pub next_task: u64,
+    pub next_ticket: u64,
+    pub globals: Vec<(Field, Atoms)>,
+    pub states: Vec<FileState>,
+    /// The retired owners whose `state` has yet to be dropped.
+    pub retired: Vec<Owner>,
+    /// In start order.
+    pub scripts: Vec<Script>,
+    /// The pushed scripts that have begun, from the bottom up.
+    pub push_stack: Vec<u64>,
+    /// What is left of a step that a panic cut short: its follow-ups, and its part of the inbox.
+    pub interrupted: Option<(Vec<Job>, Vec<Job>)>,
+    pub inbox: Vec<Job>,
+    pub notices: Vec<(Ticket, Notice)>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Schema {
+    pub handles: Vec<String>,
+    pub types: Vec<NamedType>,
+    pub functions: Vec<Function>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct NamedType {
+    pub name: String,
+    pub fields: Vec<Field>,
+    pub variants: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Field {
+    pub name: String,
+    pub kind: Kind,
+}
+
+/// A type, from the outside in: `[int?]` is `List`, `Optional`, `Int`.
+pub type Kind = Vec<KindPart>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum KindPart {
+    Nothing,
+    Bool,
+    Int,
+    Float,
+    Text,
+    Vec2,
+    Vec3,
+    Task,
+    Handle(u32),
+    Struct(u32),
+    Enum(u32),
+    List,
+    Optional,
+    Listener(u32),
+}
+
+/// A value, flat: each list or struct is followed by its parts.
+pub type Atoms = Vec<Atom>;
+
+#[derive(Serialize, Deserialize)]
+pub enum Atom {
+    None,
+    Bool(bool),
+    Int(i64),
+    /// Floats are their bits.
+    Float([u8; 8]),
+    Text(String),
+    Vec2([[u8; 4]; 2]),
+    Vec3([[u8; 4]; 3]),
+    Task(u64),
+    Handle(u64),
+    Variant(u32),
+    Parts(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Function {
+    pub script: String,
+    pub path: String,
+    pub name: String,
+    pub body: u64,
+    pub unique_name: bool,
+    pub unique_body: bool,
+    /// How many of the variables are parameters.
+    pub parameters: u32,
+    /// Each with the first wait that keeps it, and the first that no longer does.
+    pub variables: Vec<(Field, u32, u32)>,
+    pub waits: Vec<Wait>,
+    /// The fingerprint of each; none for one that only closes an `Events` loop.
+    pub defers: Vec<(Option<u32>, u32, u32)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Wait {
+    pub kind: WaitKind,
+    pub text: u32,
+    pub context: u32,
+    pub branch: Option<(u32, u32)>,
+    pub label: Option<(String, bool)>,
+    /// The name of the function or event that it waits for.
+    pub target: String,
+    /// The type of what ends it.
+    pub answer: Kind,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WaitKind {
+    Yield,
+    Frames,
+    Seconds,
+    Forever,
+    Event,
+    NextEvent,
+    Task,
+    Child,
+    Ticket,
+    Call,
+    /// With their numbers of branches.
+    Race(u32),
+    Sync(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Clock {
+    pub scope: String,
+    pub nanos: i64,
+    pub frames: i64,
+    pub step: i64,
+    pub stands_still: bool,
+    pub paused: bool,
+    pub scale: [u8; 8],
+}
+
+/// A handle type and an id.
+pub type Owner = (u32, u64);
+
+#[derive(Serialize, Deserialize)]
+pub struct FileState {
+    pub script: String,
+    /// Whether no other file's state had the same names.
+    pub unique_names: bool,
+    pub fields: Vec<Field>,
+    pub owners: Vec<(Option<Owner>, Atoms)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Script {
+    pub id: u64,
+    pub owner: Option<Owner>,
+    pub clock: u8,
+    /// Bit 0 up: no turn yet, persistent, push, interrupt, cancelled, its owner or scene is gone, and a timed wait is
+    /// over but its turn has not come.
+    pub flags: u8,
+    /// The function that it was started with, then for each wait in a frame that is a call, that call's frames. Empty for
+    /// a script that is being dropped.
+    pub frames: Vec<Frame>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Frame {
+    pub function: u32,
+    /// The waits that it is at: none before it begins, and several within a `race` or `sync`.
+    pub waits: Vec<(u32, Held)>,
+    /// The branches that are at no wait: the `race` or `sync`, the branch, and whether it has ended or not begun.
+    pub idle_branches: Vec<(u32, u32, bool)>,
+    pub variables: Vec<(u32, Stored)>,
+    pub reached_defers: Vec<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Stored {
+    Value(Atoms),
+    Listener { filter: Filter, events: Vec<Atoms>, overflowed: bool },
+}
+
+/// The fields of an event that must equal these values.
+pub type Filter = Vec<(u32, Atoms)>;
+
+#[derive(Serialize, Deserialize)]
+pub enum Held {
+    Nothing,
+    /// What is left of a timer; none if it never runs out.
+    Frames(Option<i64>),
+    Nanos(Option<i64>),
+    Event {
+        filter: Filter,
+        answer: Option<Atoms>,
+    },
+    Task {
+        task: u64,
+        over: bool,
+        answer: Option<Atoms>,
+    },
+    Ticket {
+        number: u64,
+        over: bool,
+        answer: Option<Atoms>,
+    },
+    Call,
+}
+
+/// A task and a number.
+pub type Ticket = (u64, u64);
+
+#[derive(Serialize, Deserialize)]
+pub enum Job {
+    Turn(u64),
+    Unwind(u64),
+    Ticket(Ticket),
+    Event(u32, Atoms),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Notice {
+    Abandoned,
+    Covered,
+    Uncovered,
+}
+
+/// The scheduler's flag for each bit of `Script::flags`.
+pub const FLAGS: [u16; 7] = {
+    use crate::scheduler::roster::flag::*;
+    [UNBORN, PERSISTENT, PUSHES, INTERRUPTS, STOPPED, DOOMED, OVERDUE]
+};

@@ -1,0 +1,355 @@
+//! Rebuilds one saved script's calls as the tree that its machine is made from.
+
+use super::{
+    Tables,
+    format::{self, Filter, Held, KindPart, Stored, WaitKind},
+    functions,
+    pairing::Trust,
+    plan::{Patch, Plan, Source, branches_around, variable_name},
+    report::{Reason, damaged},
+    values::{Converter, unflatten},
+};
+use crate::{
+    HashMap, Place, TicketId,
+    generated::{Data, Kind, Literal, Node, Target, WaitId},
+    scheduler::{
+        Scheduler,
+        clocks::{END_OF_TIME, NEVER},
+        roster::Script,
+        waits::{Backlog, Topic, Wait},
+    },
+};
+use alloc::{boxed::Box, format, rc::Rc, vec, vec::Vec};
+use waitscript_core::{Value, task_id};
+
+/// A saved function, the function that it is taken for, and how surely.
+type PatchKey = (u32, u32, Trust);
+/// The function of a script that has not been loaded, or is being dropped.
+pub const NO_FUNCTION: u32 = u32::MAX;
+/// The step by which a timer is turned from seconds to frames or back, on a clock that has had none.
+const USUAL_STEP: i64 = 16_666_667;
+
+/// What is worked out once and serves every script.
+pub struct Rebuilder<'a> {
+    pub tables: Tables,
+    pub converter: Converter<'a>,
+    by_name: HashMap<u32, Option<(u32, Trust)>>,
+    by_label: HashMap<(u32, u32), Option<(u32, Trust)>>,
+    patches: HashMap<PatchKey, Rc<Patch<'a>>>,
+    plans: HashMap<(PatchKey, Option<u32>), Result<Rc<Plan>, Reason>>,
+}
+
+/// One attempt at one script.
+pub struct Attempt<'a, 's> {
+    pub scheduler: &'s mut Scheduler,
+    pub script: Script,
+    frames: core::slice::Iter<'a, format::Frame>,
+    recursion: u32,
+    /// The waits that it has opened, which must be closed if it fails.
+    opened: Vec<WaitId>,
+    /// The last old wait that it looked at.
+    pub place: Option<(u32, u32)>,
+}
+
+impl<'a, 's> Attempt<'a, 's> {
+    pub fn new(scheduler: &'s mut Scheduler, script: Script, saved: &'a format::Script) -> Self {
+        Self { scheduler, script, frames: saved.frames.iter(), recursion: 0, opened: Vec::new(), place: None }
+    }
+
+    pub fn undo(&mut self) {
+        self.opened.drain(..).for_each(|id| drop(self.scheduler.waits.close(id)));
+    }
+
+    fn open(&mut self, topic: Topic, fill: impl FnOnce(&mut Wait)) -> WaitId {
+        let mut wait = Wait::new(self.script, topic);
+        wait.waited = true;
+        fill(&mut wait);
+        self.opened.push(self.scheduler.waits.open(wait));
+        self.opened[self.opened.len() - 1]
+    }
+}
+
+impl<'a> Rebuilder<'a> {
+    pub fn new(tables: Tables, converter: Converter<'a>) -> Self {
+        Self {
+            tables,
+            converter,
+            by_name: HashMap::default(),
+            by_label: HashMap::default(),
+            patches: HashMap::default(),
+            plans: HashMap::default(),
+        }
+    }
+
+    pub fn old_function(&self, index: u32) -> Result<&'a format::Function, Reason> {
+        self.converter.schema.functions.get(index as usize).ok_or_else(damaged)
+    }
+
+    pub fn place(&self, (function, wait): (u32, u32)) -> Option<Place> {
+        let function = self.old_function(function).ok()?;
+        function.waits.get(wait as usize).map(|wait| Place::new(&function.name, &function.path, wait.line, wait.column))
+    }
+
+    pub fn by_name(&mut self, old: u32) -> Option<(u32, Trust)> {
+        let function = self.old_function(old).ok()?;
+        *self.by_name.entry(old).or_insert_with(|| functions::by_name(self.tables, function))
+    }
+
+    /// The function that has the label of the frame's first wait.
+    pub fn by_label(&mut self, frame: &format::Frame) -> Option<(u32, Trust)> {
+        let index = frame.waits.first()?.0;
+        let wait = self.old_function(frame.function).ok()?.waits.get(index as usize)?;
+        *self.by_label.entry((frame.function, index)).or_insert_with(|| functions::by_label(self.tables, wait))
+    }
+
+    pub fn root(&mut self, attempt: &mut Attempt<'a, '_>, function: u32, trust: Trust) -> Result<Node, Reason> {
+        let frame = attempt.frames.next().ok_or_else(damaged)?;
+        let node = self.call(attempt, frame, (frame.function, function, trust), true)?;
+        if attempt.frames.len() == 0 { Ok(node) } else { Err(damaged()) }
+    }
+
+    /// `same_arguments` says whether the function is called as it was, so that a new parameter has its default.
+    fn call(
+        &mut self,
+        attempt: &mut Attempt<'a, '_>,
+        frame: &'a format::Frame,
+        key: PatchKey,
+        same_arguments: bool,
+    ) -> Result<Node, Reason> {
+        let (old, recurses) = (self.old_function(frame.function)?, self.tables.catalog.function(key.1).recursive);
+        attempt.recursion += u32::from(recurses);
+        if attempt.recursion > attempt.scheduler.limits.recursion_depth.max(1) {
+            return Err("its calls are deeper than the limit on recursion".into());
+        }
+        let patch =
+            self.patches.entry(key).or_insert_with(|| Rc::new(Patch::new(self.tables, old, key.1, key.2))).clone();
+        let mut fields = vec![None; patch.layout.fields as usize];
+        let mut reached = vec![false; patch.layout.defers.len()];
+        let mut leaves = Vec::with_capacity(frame.waits.len());
+        for wait in frame.waits.iter().map(Some).chain(frame.waits.is_empty().then_some(None)) {
+            let index = wait.map(|(index, _)| *index);
+            attempt.place = index.map(|index| (frame.function, index));
+            let plan = self
+                .plans
+                .entry((key, index))
+                .or_insert_with(|| patch.plan(&self.converter, index).map(Rc::new))
+                .clone()?;
+            for &(variable, source) in &plan.variables {
+                let field = patch.layout.variables[variable].field as usize;
+                if fields[field].is_none() {
+                    fields[field] = self.variable(attempt, frame, &patch, variable, source, same_arguments)?;
+                }
+            }
+            plan.defers.iter().for_each(|&(defer, old)| {
+                reached[defer] |= old.is_none_or(|old| frame.reached_defers.binary_search(&old).is_ok())
+            });
+            if let Some((old, held)) = wait {
+                let new = patch.partner(*old)?;
+                leaves.push(Leaf { old: *old, new, held: self.held(attempt, &patch, (*old, new), held, &fields)? });
+            }
+        }
+        if let Some(flags) = fields.last_mut().filter(|_| !reached.is_empty()) {
+            *flags = Some(Value::List(reached.into_iter().map(Value::Bool).collect()));
+        }
+        attempt.recursion -= u32::from(recurses);
+        let at = if leaves.is_empty() { Node::Start } else { assemble(&patch, leaves, None, &frame.idle_branches)? };
+        Ok(Node::call(patch.function, fields.into_iter().map(Option::unwrap_or_default).collect(), at))
+    }
+
+    fn variable(
+        &mut self,
+        attempt: &mut Attempt<'a, '_>,
+        frame: &format::Frame,
+        patch: &Patch<'_>,
+        index: usize,
+        source: Source,
+        same_arguments: bool,
+    ) -> Result<Option<Value>, Reason> {
+        let variable = &patch.layout.variables[index];
+        let old = match source {
+            Source::Unneeded => return Ok(None),
+            Source::Default if !same_arguments => {
+                return Err(format!(
+                    "{} is a new parameter, and the call that passes it changed",
+                    variable_name(variable.name)
+                ));
+            }
+            Source::First | Source::Default => return Ok(variable.first.as_ref().map(Literal::value)),
+            Source::Saved(old) => old,
+        };
+        let stored =
+            frame.variables.binary_search_by_key(&old, |(index, _)| *index).map(|found| &frame.variables[found].1);
+        let old_kind = &patch.old.variables[old as usize].0.kind[..];
+        match (stored, old_kind, variable.kind) {
+            (Ok(Stored::Listener { filter, events, overflowed }), &[KindPart::Listener(old)], Kind::Listener(new)) => {
+                let event = |atoms: &format::Atoms| {
+                    self.converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Kind::Struct(new))
+                };
+                let backlog =
+                    Backlog { events: events.iter().map(event).collect::<Result<_, _>>()?, overflowed: *overflowed };
+                let topic = self.topic(filter, old, new)?;
+                Ok(Some(
+                    attempt
+                        .open(topic, |wait| (wait.backlog, wait.waited) = (Some(Box::new(backlog)), false))
+                        .to_value(),
+                ))
+            }
+            (Ok(Stored::Value(atoms)), ..) => {
+                self.converter.convert_fitting(&unflatten(atoms)?, old_kind, &variable.kind).map(Some)
+            }
+            _ => Err(damaged()),
+        }
+    }
+
+    /// A wait keeps the filter that it began with, as a timer keeps its deadline.
+    fn topic(&mut self, filter: &Filter, old: u32, new: u32) -> Result<Topic, Reason> {
+        let (was, is) = (self.converter.old_type(old)?, self.tables.catalog.named(new));
+        let mut values = alloc::collections::BTreeMap::new();
+        for (field, atoms) in filter {
+            let field = was.fields.get(*field as usize).ok_or_else(damaged)?;
+            let name = || format!("the field `{}.{}` that it waits on", was.name, field.name);
+            let position = is
+                .fields
+                .iter()
+                .position(|now| now.name == field.name)
+                .ok_or_else(|| format!("{} no longer exists", name()))?;
+            values.insert(
+                position,
+                self.converter.convert(&unflatten(atoms)?, &field.kind, &is.fields[position].kind, &name)?,
+            );
+        }
+        Ok(Topic::event(new, values.keys().map(|position| 1 << position).sum(), values.into_values()))
+    }
+
+    fn held(
+        &mut self,
+        attempt: &mut Attempt<'a, '_>,
+        patch: &Patch<'_>,
+        (old, new): (u32, u32),
+        held: &Held,
+        fields: &[Option<Value>],
+    ) -> Result<Option<Node>, Reason> {
+        let (was, is, key) =
+            (&patch.old.waits[old as usize], &patch.new.waits[new as usize], &patch.layout.waits[new as usize]);
+        let answer_kind = self.tables.answer(key, self.tables.catalog.function(patch.function).waits[new as usize].2);
+        let answer = match held {
+            Held::Event { answer: Some(atoms), .. }
+            | Held::Task { answer: Some(atoms), .. }
+            | Held::Ticket { answer: Some(atoms), .. } => {
+                Some(
+                    self.converter
+                        .convert(&unflatten(atoms)?, &was.answer, &answer_kind, &|| "the result of its wait".into())?,
+                )
+            }
+            _ => None,
+        };
+        let id = match (is.kind, held, key.target, &was.answer[..]) {
+            (WaitKind::Yield | WaitKind::Forever, Held::Nothing | Held::Frames(_) | Held::Nanos(_), ..) => {
+                return Ok(None);
+            }
+            (WaitKind::Frames | WaitKind::Seconds, ..) => return timer(attempt, held, is.kind).map(Some),
+            (WaitKind::Call, Held::Call, Target::Function(callee), _) => {
+                let frame = attempt.frames.next().filter(|frame| !frame.waits.is_empty()).ok_or_else(damaged)?;
+                let trust = functions::as_callee(
+                    self.tables,
+                    self.old_function(frame.function)?,
+                    self.by_name(frame.function),
+                    callee,
+                );
+                return self.call(attempt, frame, (frame.function, callee, trust), was.text == is.text).map(Some);
+            }
+            (WaitKind::NextEvent, Held::Nothing, Target::Listener(_, field), _) => {
+                let id = fields[field as usize].as_ref().map(WaitId::from_value).ok_or_else(damaged)?;
+                attempt.scheduler.waits.get_mut(id).ok_or_else(damaged)?.waited = true;
+                id
+            }
+            (WaitKind::Event, Held::Event { filter, .. }, Target::Event(event), &[KindPart::Struct(old_event)]) => {
+                attempt.open(self.topic(filter, old_event, event)?, |wait| {
+                    (wait.over, wait.answer) = (answer.is_some(), answer)
+                })
+            }
+            (WaitKind::Task | WaitKind::Child, &Held::Task { task, over, .. }, target, _) => {
+                let (task, owns_task) = (task_id(task), is.kind == WaitKind::Child);
+                let over = over || !attempt.scheduler.watch(task);
+                let running = attempt.scheduler.roster.find(task).map(|slot| attempt.scheduler.roster[slot].function);
+                if matches!((target, running), (Target::Function(named), Some(running)) if running != named && running != NO_FUNCTION)
+                {
+                    return Err("the call with `as` that it waits for now names another function".into());
+                }
+                attempt.open(Topic::Task(task), |wait| {
+                    (wait.over, wait.answer, wait.owns_task) = (over, answer, owns_task)
+                })
+            }
+            (WaitKind::Ticket, &Held::Ticket { number, over, .. }, ..) => {
+                let waits = &mut attempt.scheduler.waits;
+                if number >= waits.next_ticket
+                    || over && answer.is_none()
+                    || waits.of_ticket(TicketId { task: attempt.script.id, number }).is_some()
+                {
+                    return Err(damaged());
+                }
+                attempt.open(Topic::Ticket(number), |wait| (wait.over, wait.answer) = (over, answer))
+            }
+            _ => return Err(damaged()),
+        };
+        Ok(Some(Node::Open(id)))
+    }
+}
+
+/// A timer keeps what it had left. Under a label it may have changed between seconds and frames.
+fn timer(attempt: &Attempt<'_, '_>, held: &Held, kind: WaitKind) -> Result<Node, Reason> {
+    let (scheduler, slot) = (&*attempt.scheduler, attempt.script.slot);
+    let step = Some(scheduler.clocks[scheduler.roster[slot].clock].step).filter(|&step| step > 0).unwrap_or(USUAL_STEP);
+    let left = match (held, kind) {
+        (Held::Nanos(left), WaitKind::Seconds) | (Held::Frames(left), WaitKind::Frames) => *left,
+        (Held::Nanos(left), _) => left.map(|left| left.saturating_add(step / 2) / step),
+        (Held::Frames(left), _) => left.map(|left| left.saturating_mul(step)),
+        (Held::Nothing, _) => Some(0),
+        _ => return Err(damaged()),
+    };
+    let deadline = |now: i64| left.map_or(NEVER, |left| now.saturating_add(left.max(-END_OF_TIME / 2)));
+    let now = scheduler.time_of(slot);
+    Ok(if kind == WaitKind::Seconds { Node::Seconds(deadline(now.nanos)) } else { Node::Frames(deadline(now.frames)) })
+}
+
+/// A wait that the script is at.
+struct Leaf {
+    old: u32,
+    new: u32,
+    held: Option<Node>,
+}
+
+/// The state of the function's body, or of the branch `within`, that has all these waits in it.
+fn assemble(
+    patch: &Patch<'_>,
+    mut leaves: Vec<Leaf>,
+    within: Option<(u32, u32)>,
+    idle: &[(u32, u32, bool)],
+) -> Result<Node, Reason> {
+    let next_branch =
+        |leaf: &Leaf| branches_around(&patch.new, leaf.new).take_while(|&around| Some(around) != within).last();
+    let fork = next_branch(&leaves[0]).map(|(fork, _)| fork);
+    if leaves.len() > 1 && (fork.is_none() || leaves.iter().any(|leaf| next_branch(leaf).map(|(fork, _)| fork) != fork))
+    {
+        return Err("its waits are no longer branches of one `race` or `sync`".into());
+    }
+    let Some(fork) = fork else {
+        let Leaf { new, held, .. } = leaves.swap_remove(0);
+        return Ok(Node::Wait(new, held.into_iter().collect()));
+    };
+    let (WaitKind::Race(count) | WaitKind::Sync(count)) = patch.new.waits[fork as usize].kind else {
+        return Err(damaged());
+    };
+    // The old statement is as many branches out from a wait as this one is.
+    let depth = branches_around(&patch.new, leaves[0].new).position(|(around, _)| around == fork);
+    let origin = depth.and_then(|depth| branches_around(patch.old, leaves[0].old).nth(depth)).map(|(fork, _)| fork);
+    let mut by_branch: Vec<Vec<Leaf>> = (0..count).map(|_| Vec::new()).collect();
+    leaves.into_iter().for_each(|leaf| {
+        next_branch(&leaf).into_iter().zip([leaf]).for_each(|((_, branch), leaf)| by_branch[branch as usize].push(leaf))
+    });
+    let branch = |(branch, leaves): (u32, Vec<Leaf>)| match leaves.is_empty() {
+        true => Ok(if patch.branch_has_ended(fork, branch, origin, idle)? { Node::Done } else { Node::Start }),
+        false => assemble(patch, leaves, Some((fork, branch)), idle),
+    };
+    Ok(Node::Wait(fork, (0..).zip(by_branch).map(branch).collect::<Result<_, _>>()?))
+}

@@ -1,0 +1,319 @@
+//! Fills a new runtime from a saved one.
+
+use super::{
+    DroppedScript, LostValue, RestoreError, RestoreReport,
+    format::{self, FLAGS, Held, KindPart, Saved},
+    frames::{Attempt, NO_FUNCTION, Rebuilder},
+    report::Reason,
+    values::{Converter, unflatten},
+    variables,
+};
+use crate::{
+    HashMap, Owner, Runtime, TaskId, TicketId,
+    generated::{Data, Inspect, Kind, Node, Program, Root},
+    scheduler::{
+        Job, Notice, OwnerKey, Phase, Scheduler,
+        clocks::{END_OF_TIME, LONGEST_STEP, Time},
+        roster::{Script, flag},
+    },
+};
+use alloc::{collections::VecDeque, format, vec::Vec};
+use rand_pcg::Pcg64Mcg;
+use waitscript_core::task_id;
+
+/// No game counts this far, and it leaves room to count on.
+const LARGEST_COUNTER: u64 = 1 << 62;
+
+struct Loader<'a> {
+    saved: &'a Saved,
+    scheduler: &'a mut Scheduler,
+    rebuilder: Rebuilder<'a>,
+    report: RestoreReport,
+    /// By saved clock: the scope that still has it.
+    clocks: Vec<Option<u8>>,
+    /// By saved event: the event of that name.
+    events: HashMap<u32, Option<u32>>,
+}
+
+pub fn load<P: Program>(
+    runtime: &mut Runtime<P>,
+    saved: &Saved,
+    map_handle: &mut dyn FnMut(Owner) -> Owner,
+) -> Result<RestoreReport, RestoreError> {
+    let ids =
+        [0].into_iter().chain(saved.scripts.iter().map(|script| script.id)).chain([saved.next_task, LARGEST_COUNTER]);
+    if !ids.is_sorted_by(|a, b| a < b) || saved.next_ticket >= LARGEST_COUNTER {
+        return Err(RestoreError::Damaged("its scripts are out of order"));
+    }
+    let (tables, world) = (runtime.tables(), &mut runtime.context.0);
+    let rebuilder = Rebuilder::new(tables, Converter::new(&saved.schema, tables.catalog, map_handle));
+    let mut loader = Loader {
+        saved,
+        scheduler: &mut world.scheduler,
+        rebuilder,
+        report: RestoreReport::default(),
+        clocks: Vec::new(),
+        events: HashMap::default(),
+    };
+    loader.set_clocks();
+    world.random = Pcg64Mcg::new(saved.random);
+    world.globals =
+        Data::from_value(&variables::globals(&mut loader.rebuilder.converter, &saved.globals, &mut loader.report.lost));
+    for state in &saved.states {
+        let file =
+            variables::file_now(tables.catalog, state, &saved.states, || loader.file_of_functions(&state.script));
+        variables::state(&mut loader.rebuilder.converter, state, file, &mut world.states, &mut loader.report.lost);
+    }
+    // Slots are handed out in order, after the one that calls borrow.
+    let scripts = loader.enrol();
+    // A call with `as` starts a later script, whose function must be known first.
+    let nodes = scripts
+        .into_iter()
+        .zip(&saved.scripts)
+        .rev()
+        .map(|((script, owner), saved)| loader.script(script, owner, saved));
+    let machines: Vec<P::Machine> = nodes.map(|node| node.map_or(Root::VACANT, Inspect::rebuild)).collect();
+    runtime.machines.extend(machines.into_iter().rev());
+    loader.report.dropped.reverse();
+    loader.schedule();
+    Ok(loader.report)
+}
+
+fn ticket((task, number): format::Ticket) -> TicketId {
+    TicketId { task: task_id(task), number }
+}
+
+impl<'a> Loader<'a> {
+    fn set_clocks(&mut self) {
+        for saved in &self.saved.clocks {
+            let scope = self
+                .rebuilder
+                .tables
+                .catalog
+                .scopes
+                .iter()
+                .position(|scope| scope.name == saved.scope)
+                .map(|scope| scope as u8);
+            self.clocks.push(scope);
+            if let Some(clock) = scope.map(|scope| &mut self.scheduler.clocks[scope]) {
+                clock.now =
+                    Time { nanos: saved.nanos.clamp(0, END_OF_TIME), frames: saved.frames.clamp(0, END_OF_TIME / 2) };
+                (clock.step, clock.stands_still, clock.paused) =
+                    (saved.step.clamp(0, LONGEST_STEP), saved.stands_still, saved.paused);
+                clock.set_scale(f64::from_le_bytes(saved.scale));
+                self.scheduler.clocks.any_stands_still |= saved.stands_still;
+            }
+        }
+    }
+
+    /// The file that the saved functions of a file have all moved to.
+    fn file_of_functions(&mut self, script: &str) -> Option<u32> {
+        let (catalog, functions) = (self.rebuilder.tables.catalog, &self.saved.schema.functions);
+        let mut moved = (0..)
+            .zip(functions)
+            .filter(|(_, function)| function.script == script)
+            .filter_map(|(index, _)| self.rebuilder.by_name(index));
+        let file = catalog.function(moved.next()?.0).file;
+        moved.all(|(function, _)| catalog.function(function).file == file).then_some(file)
+    }
+
+    /// Enters every script in the roster, as yet with no function, and gives each with its owner.
+    fn enrol(&mut self) -> Vec<(Script, Result<OwnerKey, Reason>)> {
+        let mut scripts = Vec::with_capacity(self.saved.scripts.len());
+        for saved in &self.saved.scripts {
+            let owner = self.rebuilder.converter.owner(saved.owner);
+            let mut flags: u16 =
+                FLAGS.iter().enumerate().filter(|(bit, _)| saved.flags >> bit & 1 != 0).map(|(_, flag)| flag).sum();
+            flags &= !if flags & flag::PUSHES != 0 { flag::INTERRUPTS } else { 0 };
+            // A script whose owner's type is gone is dropped, and must not cover the scripts that have no owner.
+            flags &= !if owner.is_err() { flag::INTERRUPTS } else { 0 };
+            self.scheduler.roster.next_serial = saved.id;
+            let script = self.scheduler.roster.add(NO_FUNCTION, 0, owner.clone().unwrap_or(OwnerKey::NOBODY), flags);
+            self.scheduler.owners.link(&mut self.scheduler.roster, script.slot);
+            scripts.push((script, owner));
+        }
+        (self.scheduler.roster.next_serial, self.scheduler.waits.next_ticket) =
+            (self.saved.next_task, self.saved.next_ticket);
+        scripts
+    }
+
+    /// Gives nothing for a script that is dropped.
+    fn script(&mut self, script: Script, owner: Result<OwnerKey, Reason>, saved: &'a format::Script) -> Option<Node> {
+        let Some(root) = saved.frames.first() else {
+            self.scheduler.roster[script.slot].flags |= flag::STOPPED;
+            return None;
+        };
+        let mut failure = None;
+        for by_label in [false, true] {
+            let Some((function, trust)) =
+                (if by_label { self.rebuilder.by_label(root) } else { self.rebuilder.by_name(root.function) })
+            else {
+                continue;
+            };
+            let catalog = self.rebuilder.tables.catalog;
+            let scope = catalog.function(function).scope;
+            self.scheduler.roster[script.slot].clock =
+                self.clocks.get(usize::from(saved.clock)).copied().flatten().unwrap_or(scope);
+            let mut attempt = Attempt::new(self.scheduler, script, saved);
+            let node = owner.clone().and_then(|owner| match catalog.scopes[usize::from(scope)].this {
+                Some(this) if this != owner.kind => {
+                    Err(format!("its function now needs an owner of type `{}`", catalog.handles[usize::from(this)]))
+                }
+                _ => self.rebuilder.root(&mut attempt, function, trust),
+            });
+            match node {
+                Ok(node) => {
+                    self.scheduler.roster[script.slot].function = function;
+                    return Some(node);
+                }
+                Err(reason) => {
+                    attempt.undo();
+                    failure = failure.or(Some((reason, attempt.place)));
+                }
+            }
+        }
+        let (reason, place) =
+            failure.unwrap_or_else(|| ("its function no longer exists, or cannot be told from another".into(), None));
+        let place = place
+            .or_else(|| Some((root.function, root.waits.first()?.0)))
+            .and_then(|place| self.rebuilder.place(place));
+        let (script_name, function) = self
+            .rebuilder
+            .old_function(root.function)
+            .map(|old| (old.script.clone(), old.name.clone()))
+            .unwrap_or_default();
+        let owner = owner.ok().and_then(|owner| owner.public(self.rebuilder.tables.catalog));
+        self.report.dropped.push(DroppedScript {
+            task: script.id,
+            script: script_name,
+            function,
+            owner,
+            place,
+            reason,
+        });
+        self.scheduler.roster[script.slot].flags |= flag::STOPPED;
+        None
+    }
+
+    /// Sets up what follows from the scripts: covers, the queues, and a first look at every wait.
+    fn schedule(&mut self) {
+        let scripts: Vec<_> = self.scheduler.roster.in_order(TaskId::default()).collect();
+        let has_begun_to =
+            |scheduler: &Scheduler, slot, mode| scheduler.roster[slot].flags & (mode | flag::UNBORN) == mode;
+        let mut stacked = alloc::collections::BTreeSet::new();
+        for slot in
+            self.saved.push_stack.iter().filter_map(|&id| self.scheduler.roster.find(task_id(id))).collect::<Vec<_>>()
+        {
+            if has_begun_to(self.scheduler, slot, flag::PUSHES) && stacked.insert(slot) {
+                self.scheduler.begin_covering(slot);
+            }
+        }
+        for script in &scripts {
+            if has_begun_to(self.scheduler, script.slot, flag::INTERRUPTS) {
+                self.scheduler.begin_covering(script.slot);
+            }
+        }
+        // The host was told of these covers before it saved.
+        self.scheduler.notices = self
+            .saved
+            .notices
+            .iter()
+            .map(|&(id, notice)| match notice {
+                format::Notice::Abandoned => Notice::Abandoned(ticket(id)),
+                format::Notice::Covered => Notice::Covered(ticket(id), true),
+                format::Notice::Uncovered => Notice::Covered(ticket(id), false),
+            })
+            .collect();
+        self.fill_queues(&scripts);
+        for (script, saved) in scripts.iter().zip(&self.saved.scripts) {
+            let record = self.scheduler.roster[script.slot];
+            if record.function == NO_FUNCTION {
+                self.give_up_waits(script.id, saved);
+            } else if record.is_live() && !record.has(flag::COVERED) {
+                self.scheduler.hold_for_next_step(script.slot);
+                if record.has(flag::OVERDUE) && self.saved.interrupted.is_some() {
+                    self.scheduler.roster.due.insert(record.rank);
+                }
+            }
+        }
+        if self.saved.interrupted.is_some() {
+            self.scheduler.phase = Phase::Interrupted;
+        }
+        self.scheduler.retired =
+            self.saved.retired.iter().filter_map(|&owner| self.rebuilder.converter.owner(Some(owner)).ok()).collect();
+    }
+
+    fn fill_queues(&mut self, scripts: &[Script]) {
+        if let Some((follow_ups, this_step)) = &self.saved.interrupted {
+            (self.scheduler.follow_ups, self.scheduler.inbox) = (self.jobs(follow_ups), self.jobs(this_step));
+            self.scheduler.inbox_left = self.scheduler.inbox.len();
+        }
+        let inbox = self.jobs(&self.saved.inbox);
+        self.scheduler.inbox.extend(inbox);
+        let queued = self.scheduler.follow_ups.iter().chain(&self.scheduler.inbox);
+        let unwinding: alloc::collections::BTreeSet<_> =
+            queued.filter_map(|job| if let Job::Unwind(script) = job { Some(*script) } else { None }).collect();
+        let stopped = scripts
+            .iter()
+            .filter(|script| !self.scheduler.roster[script.slot].is_live() && !unwinding.contains(script));
+        self.scheduler.inbox.extend(stopped.copied().map(Job::Unwind));
+    }
+
+    fn jobs(&mut self, saved: &[format::Job]) -> VecDeque<Job> {
+        saved.iter().filter_map(|job| self.job(job)).collect()
+    }
+
+    fn job(&mut self, saved: &format::Job) -> Option<Job> {
+        let roster = &self.scheduler.roster;
+        let find = |id: u64| roster.find(task_id(id)).map(|slot| roster.script(slot));
+        match saved {
+            format::Job::Turn(id) => find(*id).map(Job::Turn),
+            format::Job::Unwind(id) => find(*id).filter(|script| !roster[script.slot].is_live()).map(Job::Unwind),
+            format::Job::Ticket(id) => self.scheduler.waits.is_finished(ticket(*id)).then(|| Job::Ticket(ticket(*id))),
+            format::Job::Event(event, atoms) => self.event(*event, atoms).unwrap_or_else(|reason| {
+                let name = self.rebuilder.converter.old_type(*event).map_or("", |event| &event.name);
+                self.report.lost.push(LostValue {
+                    what: format!("an event `{name}` that was on its way"),
+                    owner: None,
+                    reason,
+                });
+                None
+            }),
+        }
+    }
+
+    /// Nothing can be waiting for an event that no longer exists, so that is no loss.
+    fn event(&mut self, old: u32, atoms: &format::Atoms) -> Result<Option<Job>, Reason> {
+        let converter = &mut self.rebuilder.converter;
+        let name = &converter.old_type(old)?.name;
+        let named =
+            || converter.catalog.types.iter().position(|info| info.is_event && info.name == name).map(|new| new as u32);
+        let Some(new) = *self.events.entry(old).or_insert_with(named) else { return Ok(None) };
+        Ok(Some(Job::Event(
+            new,
+            converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Kind::Struct(new))?,
+        )))
+    }
+
+    /// A dropped script's tickets are abandoned, and its calls with `as` cancelled.
+    fn give_up_waits(&mut self, task: TaskId, saved: &format::Script) {
+        for (frame, (wait, held)) in
+            saved.frames.iter().flat_map(|frame| frame.waits.iter().map(move |wait| (frame, wait)))
+        {
+            let kind = self
+                .rebuilder
+                .old_function(frame.function)
+                .ok()
+                .and_then(|function| Some(function.waits.get(*wait as usize)?.kind));
+            match *held {
+                Held::Ticket { number, answer: None, .. } => {
+                    self.scheduler.notices.push_back(Notice::Abandoned(TicketId { task, number }))
+                }
+                Held::Task { task: child, .. } if kind == Some(format::WaitKind::Child) => {
+                    self.scheduler.cancel_task(task_id(child))
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Saving a runtime, and loading it after the scripts have changed.
+//!
+//! Only what a script could observe is saved. Timers and the sets of due scripts are not: a loaded script looks at its
+//! waits in the next step, which sets them again. So the same state gives the same bytes, however it came about.
+
+mod describe;
+mod format;
+mod frames;
+mod functions;
+mod load;
+mod pairing;
+mod plan;
+mod report;
+mod snapshot;
+mod values;
+mod variables;
+mod write;
+
+pub use report::{DroppedScript, LostValue, RestoreError, RestoreReport};
+pub use snapshot::Snapshot;
+
+use crate::{
+    Owner, Runtime,
+    generated::{Catalog, Layout, Program, Root},
+};
+
+/// How a program describes itself.
+#[derive(Clone, Copy)]
+pub struct Tables {
+    pub catalog: &'static Catalog,
+    /// By function.
+    pub layouts: &'static [Layout],
+}
+
+impl Tables {
+    fn layout(self, function: u32) -> &'static Layout {
+        &self.layouts[function as usize]
+    }
+}
+
+impl<P: Program> Runtime<P> {
+    fn tables(&self) -> Tables {
+        Tables { catalog: self.0.catalog, layouts: P::Machine::layouts() }
+    }
+
+    /// Saves the scripts, clocks, inbox, globals, `state` and random generator. It runs no script code, and the same
+    /// state always gives the same snapshot.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::seal(&write::save(self))
+    }
+
+    /// A hash of all that a snapshot holds, for finding out whether two peers of a rollback game still agree. It takes
+    /// as long as a snapshot does.
+    pub fn checksum(&self) -> u64 {
+        self.snapshot().checksum()
+    }
+
+    /// Replaces everything but the limits with what the snapshot holds. It runs no script code, so the scripts that it
+    /// replaces run no defers.
+    ///
+    /// The scripts may have been edited since. One that cannot be carried over is dropped without its defers and named
+    /// in the report; in the next step its tickets are abandoned and its waiters released.
+    ///
+    /// # Errors
+    /// If the snapshot is damaged or from a newer format. The runtime is unchanged then.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<RestoreReport, RestoreError> {
+        self.restore_with(snapshot, |handle| handle)
+    }
+
+    /// As [`restore`](Self::restore), for an engine that gives its entities new ids on loading. `map` is asked for every
+    /// handle in the snapshot, whether an owner or a value, and gives the handle of the same type that replaces it.
+    ///
+    /// # Errors
+    /// As for `restore`.
+    pub fn restore_with(
+        &mut self,
+        snapshot: &Snapshot,
+        mut map: impl FnMut(Owner) -> Owner,
+    ) -> Result<RestoreReport, RestoreError> {
+        let mut loaded = Self::new();
+        loaded.set_limits(self.limits());
+        let report = load::load(&mut loaded, &snapshot.open()?, &mut map)?;
+        *self = loaded;
+        Ok(report)
+    }
+}

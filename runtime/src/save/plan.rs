@@ -1,0 +1,219 @@
+//! What becomes of a saved function's waits, variables and defers in the function that it is now. It depends only on the
+//! two versions, so it is worked out once for all the scripts saved there.
+
+use super::{
+    Tables,
+    describe::Describer,
+    format::{self, WaitKind},
+    pairing::{Trust, pair},
+    report::{Reason, damaged},
+    values::Converter,
+};
+use crate::{HashMap, generated::Layout};
+use alloc::{format, string::String, vec::Vec};
+
+pub struct Patch<'a> {
+    pub old: &'a format::Function,
+    pub new: format::Function,
+    pub function: u32,
+    pub layout: &'static Layout,
+    /// By old wait.
+    pub partners: Vec<Option<u32>>,
+}
+
+/// Where a variable gets its value.
+#[derive(Clone, Copy)]
+pub enum Source {
+    Saved(u32),
+    /// Its constant first value.
+    First,
+    /// A new parameter's default, which is its value only if the call passes no other.
+    Default,
+    /// Nothing reads it any more.
+    Unneeded,
+}
+
+/// How to carry over a script at one wait, or before its start.
+pub struct Plan {
+    /// By the new function's index.
+    pub variables: Vec<(usize, Source)>,
+    /// The defers around the new wait, each with the old one that says whether it was reached. One that closes an
+    /// `Events` loop has none, and always was.
+    pub defers: Vec<(usize, Option<u32>)>,
+}
+
+fn is_timed(kind: WaitKind) -> bool {
+    matches!(kind, WaitKind::Yield | WaitKind::Frames | WaitKind::Seconds)
+}
+
+/// A variable's name in a reason.
+pub fn variable_name(name: &str) -> String {
+    match name.split_once('.') {
+        _ if name.starts_with('#') => "a part of the expression around the wait".into(),
+        Some((variable, _)) => format!("the loop over `{variable}`"),
+        None => format!("the variable `{name}`"),
+    }
+}
+
+impl<'a> Patch<'a> {
+    pub fn new(tables: Tables, old: &'a format::Function, function: u32, trust: Trust) -> Self {
+        let new = Describer::new(tables).describe_function(function);
+        Self { partners: pair(&old.waits, &new.waits, trust), old, new, function, layout: tables.layout(function) }
+    }
+
+    /// The wait that an old one is now.
+    pub fn partner(&self, wait: u32) -> Result<u32, Reason> {
+        let old = self.old.waits.get(wait as usize).ok_or_else(damaged)?;
+        let Some(partner) = self.partners[wait as usize] else {
+            let still_there = self.new.waits.iter().any(|new| new.text == old.text);
+            return Err(if still_there {
+                "its wait is one of several alike, and it cannot be told which"
+            } else {
+                "its wait was removed or changed"
+            }
+            .into());
+        };
+        let new = &self.new.waits[partner as usize];
+        // A callee is compared when its own frame is loaded.
+        let same_target = old.target == new.target || matches!(old.kind, WaitKind::Call | WaitKind::Child);
+        if old.kind == new.kind && same_target || is_timed(old.kind) && is_timed(new.kind) {
+            Ok(partner)
+        } else {
+            Err("its wait now waits for something else".into())
+        }
+    }
+
+    /// `wait` is the old one; there is none for a script that has not begun.
+    pub fn plan(&self, converter: &Converter<'_>, wait: Option<u32>) -> Result<Plan, Reason> {
+        let waits = wait.map(|wait| Ok::<_, Reason>((wait, self.partner(wait)?))).transpose()?;
+        Ok(Plan {
+            variables: self.variables(converter, waits)?,
+            defers: waits.map_or(Ok(Vec::new()), |(old, new)| self.defers(old, new))?,
+        })
+    }
+
+    fn variables(&self, converter: &Converter<'_>, waits: Option<(u32, u32)>) -> Result<Vec<(usize, Source)>, Reason> {
+        // Only the parts of an expression can share a name, and then they are in the order of their evaluation.
+        let mut by_name = HashMap::<&str, [Vec<usize>; 2]>::default();
+        for (side, (function, wait)) in
+            [(self.old, waits.map(|waits| waits.0)), (&self.new, waits.map(|waits| waits.1))].into_iter().enumerate()
+        {
+            for (index, (field, first, end)) in function.variables.iter().enumerate() {
+                if wait.map_or(index < function.parameters as usize, |wait| (*first..*end).contains(&wait)) {
+                    by_name.entry(&field.name).or_default()[side].push(index);
+                }
+            }
+        }
+        let mut found: Vec<_> = by_name
+            .values()
+            .flat_map(|[old, new]| {
+                new.iter().enumerate().map(|(nth, &index)| (index, (old.len() == new.len()).then(|| old[nth])))
+            })
+            .collect();
+        found.sort_unstable();
+        let source = |(index, old): (usize, Option<usize>)| {
+            let (variable, is_parameter) = (&self.layout.variables[index], index < self.layout.parameters as usize);
+            let source = match old {
+                Some(old) if converter.fits(&self.old.variables[old].0.kind, &variable.kind) => {
+                    Source::Saved(old as u32)
+                }
+                None if variable.first.is_some() && !is_parameter => Source::First,
+                _ if waits.is_some_and(|(_, wait)| wait >= variable.waits.1) => Source::Unneeded,
+                None if variable.first.is_some() => Source::Default,
+                Some(_) => return Err(converter.other_type(&variable_name(variable.name), &variable.kind)),
+                None => {
+                    return Err(format!(
+                        "{} is needed, but is new or changed and has no constant first value",
+                        variable_name(variable.name)
+                    ));
+                }
+            };
+            Ok((index, source))
+        };
+        found.into_iter().map(source).collect()
+    }
+
+    /// Unchanged defers are known by their text. If others were only added, those were not reached; if only removed,
+    /// they are forgotten; if as many differ on each side, they were edited.
+    fn defers(&self, old_wait: u32, new_wait: u32) -> Result<Vec<(usize, Option<u32>)>, Reason> {
+        let around = |function: &format::Function, wait: u32| -> Vec<_> {
+            function
+                .defers
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, first, end))| (*first..*end).contains(&wait))
+                .map(|(index, (body, ..))| (index, *body))
+                .collect()
+        };
+        let mut unmatched = HashMap::<u32, Vec<usize>>::default();
+        around(self.old, old_wait)
+            .into_iter()
+            .rev()
+            .for_each(|(index, body)| body.into_iter().for_each(|body| unmatched.entry(body).or_default().push(index)));
+        let (mut defers, mut changed) = (Vec::new(), Vec::new());
+        for (index, body) in around(&self.new, new_wait) {
+            match body.map(|body| unmatched.get_mut(&body).and_then(Vec::pop)) {
+                None => defers.push((index, None)),
+                Some(Some(old)) => defers.push((index, Some(old as u32))),
+                Some(None) => changed.push(index),
+            }
+        }
+        let mut gone: Vec<_> = unmatched.into_values().flatten().collect();
+        gone.sort_unstable();
+        if !gone.is_empty() && !changed.is_empty() && gone.len() != changed.len() {
+            return Err(
+                "its pending defers were both edited and added or removed, and it cannot be told which it had reached"
+                    .into(),
+            );
+        }
+        defers.extend(changed.into_iter().zip(gone).map(|(index, old)| (index, Some(old as u32))));
+        Ok(defers)
+    }
+
+    /// What becomes of a branch of a new `race` or `sync` that none of the script's waits is in: whether it has ended,
+    /// or else has yet to begin. `origin` is the old statement that the script's waits in this one came from.
+    pub fn branch_has_ended(
+        &self,
+        fork: u32,
+        branch: u32,
+        origin: Option<u32>,
+        idle: &[(u32, u32, bool)],
+    ) -> Result<bool, Reason> {
+        let unclear = || Reason::from("the branches around its wait changed, and it cannot be told which had ended");
+        let was_idle = |old: (u32, u32)| idle.iter().find(|idle| (idle.0, idle.1) == old).map(|idle| idle.2);
+        let is_sync = matches!(self.new.waits[fork as usize].kind, WaitKind::Sync(_));
+        let partners = || (0..).zip(&self.partners).filter_map(|(old, new)| Some((old, (*new)?)));
+        // Its waits say which old branch it was, if it had any.
+        let mut carried =
+            partners().filter(|&(_, new)| branches_around(&self.new, new).any(|around| around == (fork, branch)));
+        let ended = match carried.next() {
+            Some((old, _)) => branches_around(self.old, old).find_map(was_idle).ok_or_else(unclear)?,
+            None => {
+                let is_traced = |old: (u32, u32)| {
+                    partners().any(|(wait, _)| branches_around(self.old, wait).any(|around| around == old))
+                };
+                let mut untraced = idle
+                    .iter()
+                    .filter(|idle| Some(idle.0) == origin && idle.2 && !is_traced((idle.0, idle.1)))
+                    .peekable();
+                let same_shape = origin
+                    .and_then(|origin| self.old.waits.get(origin as usize))
+                    .is_some_and(|old| old.kind == self.new.waits[fork as usize].kind);
+                match untraced.peek() {
+                    None => false,
+                    Some(_) if same_shape => {
+                        untraced.any(|idle| idle.1 == branch).then_some(true).ok_or_else(unclear)?
+                    }
+                    Some(_) => return Err(unclear()),
+                }
+            }
+        };
+        if ended && !is_sync { Err(unclear()) } else { Ok(ended) }
+    }
+}
+
+/// The branches that a wait is in, innermost first. A statement comes before its waits, which bounds a damaged one too.
+pub fn branches_around(function: &format::Function, wait: u32) -> impl Iterator<Item = (u32, u32)> {
+    let around = |wait: u32| function.waits.get(wait as usize)?.branch.filter(|(fork, _)| *fork < wait);
+    core::iter::successors(around(wait), move |&(fork, _)| around(fork)).take(32)
+}

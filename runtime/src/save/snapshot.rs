@@ -1,0 +1,75 @@
+//! The envelope around a saved game: a format number, and bytes that end in their own checksum.
+
+use super::{RestoreError, format::Saved};
+use alloc::{string::String, vec::Vec};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use core::fmt;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+use xxhash_rust::xxh64::xxh64;
+
+pub const FORMAT: u32 = 1;
+
+/// A saved runtime. It goes inside the game's own save, in any serde format.
+///
+/// Every later release of Waitscript can restore it.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    format: u32,
+    /// One flat string of bytes, so that no serde format can change a float or limit the depth of calls.
+    #[serde(serialize_with = "write_data", deserialize_with = "read_data")]
+    data: Vec<u8>,
+}
+
+fn write_data<S: Serializer>(data: &Vec<u8>, serializer: S) -> Result<S::Ok, S::Error> {
+    if serializer.is_human_readable() {
+        serializer.serialize_str(&STANDARD.encode(data))
+    } else {
+        data.serialize(serializer)
+    }
+}
+
+fn read_data<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    if !deserializer.is_human_readable() {
+        return Vec::deserialize(deserializer);
+    }
+    STANDARD
+        .decode(String::deserialize(deserializer)?)
+        .map_err(|error| Error::custom(format_args!("the script snapshot is damaged: {error}")))
+}
+
+impl Snapshot {
+    pub(super) fn seal(saved: &Saved) -> Self {
+        let mut data = postcard::to_allocvec(saved).expect("postcard can write every type of the format");
+        data.extend(xxh64(&data, 0).to_le_bytes());
+        Self { format: FORMAT, data }
+    }
+
+    pub(super) fn checksum(&self) -> u64 {
+        self.data.last_chunk().copied().map_or(0, u64::from_le_bytes)
+    }
+
+    pub(super) fn open(&self) -> Result<Saved, RestoreError> {
+        match self.format {
+            FORMAT => {}
+            0 => return Err(RestoreError::Damaged("it has no format")),
+            format => return Err(RestoreError::NewerFormat(format)),
+        }
+        let intact = self.data.split_last_chunk::<8>().filter(|(body, _)| xxh64(body, 0) == self.checksum());
+        let (body, _) = intact.ok_or(RestoreError::Damaged("its checksum is wrong"))?;
+        match postcard::take_from_bytes(body) {
+            Ok((saved, [])) => Ok(saved),
+            _ => Err(RestoreError::Damaged("its contents cannot be read")),
+        }
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Snapshot");
+        fields
+            .field("format", &self.format)
+            .field("bytes", &self.data.len())
+            .field("checksum", &self.checksum())
+            .finish()
+    }
+}

@@ -1,0 +1,201 @@
+//! Values to their saved form and back, into the types that the scripts have now.
+
+use super::{
+    format::{self, Atom, Atoms, KindPart, Schema},
+    report::{Reason, damaged},
+};
+use crate::{
+    HashMap, Owner, Vec2, Vec3,
+    generated::{Catalog, Field, Kind, Literal},
+    scheduler::OwnerKey,
+};
+use alloc::{format, rc::Rc, string::String, vec::Vec};
+use waitscript_core::{Value, task_id, task_serial};
+
+/// Deeper than any type that the compiler accepts.
+const DEEPEST: usize = 32;
+
+pub fn flatten(value: &Value) -> Atoms {
+    fn add(value: &Value, atoms: &mut Atoms) {
+        atoms.push(match value {
+            Value::None => Atom::None,
+            Value::Bool(flag) => Atom::Bool(*flag),
+            Value::Int(number) => Atom::Int(*number),
+            Value::Float(number) => Atom::Float(number.to_le_bytes()),
+            Value::Text(text) => Atom::Text(text.as_str().into()),
+            Value::Vec2(vector) => Atom::Vec2(<[f32; 2]>::from(*vector).map(f32::to_le_bytes)),
+            Value::Vec3(vector) => Atom::Vec3(<[f32; 3]>::from(*vector).map(f32::to_le_bytes)),
+            Value::Task(task) => Atom::Task(task_serial(*task)),
+            Value::Handle(id) => Atom::Handle(*id),
+            Value::Variant(index) => Atom::Variant(*index),
+            Value::List(parts) => Atom::Parts(parts.len() as u32),
+        });
+        value.parts().iter().for_each(|part| add(part, atoms));
+    }
+    let mut atoms = Vec::with_capacity(1);
+    add(value, &mut atoms);
+    atoms
+}
+
+pub fn unflatten(atoms: &[Atom]) -> Result<Value, Reason> {
+    fn take(atoms: &mut core::slice::Iter<'_, Atom>, depth: usize) -> Option<Value> {
+        Some(match atoms.next().filter(|_| depth < DEEPEST)? {
+            Atom::None => Value::None,
+            Atom::Bool(flag) => Value::Bool(*flag),
+            Atom::Int(number) => Value::Int(*number),
+            Atom::Float(bits) => Value::Float(f64::from_le_bytes(*bits)),
+            Atom::Text(text) => Value::Text(text.as_str().into()),
+            Atom::Vec2(bits) => Value::Vec2(Vec2::from(bits.map(f32::from_le_bytes))),
+            Atom::Vec3(bits) => Value::Vec3(Vec3::from(bits.map(f32::from_le_bytes))),
+            Atom::Task(serial) => Value::Task(task_id(*serial)),
+            Atom::Handle(id) => Value::Handle(*id),
+            Atom::Variant(index) => Value::Variant(*index),
+            Atom::Parts(count) => Value::List((0..*count).map(|_| take(atoms, depth + 1)).collect::<Option<_>>()?),
+        })
+    }
+    let mut atoms = atoms.iter();
+    take(&mut atoms, 0).filter(|_| atoms.len() == 0).ok_or_else(damaged)
+}
+
+/// For each of `wanted`, where its name is among `known`.
+pub fn positions<'a>(
+    known: impl Iterator<Item = &'a str>,
+    wanted: impl Iterator<Item = &'a str>,
+) -> Rc<[Option<usize>]> {
+    let known: HashMap<_, _> = known.enumerate().map(|(position, name)| (name, position)).collect();
+    wanted.map(|name| known.get(name).copied()).collect()
+}
+
+pub struct Converter<'a> {
+    pub schema: &'a Schema,
+    pub catalog: &'static Catalog,
+    map_handle: &'a mut dyn FnMut(Owner) -> Owner,
+    /// By old and new type: for a struct, where each new field was; for an enum, where each old variant is.
+    members: HashMap<(u32, u32), Rc<[Option<usize>]>>,
+}
+
+impl<'a> Converter<'a> {
+    pub fn new(schema: &'a Schema, catalog: &'static Catalog, map_handle: &'a mut dyn FnMut(Owner) -> Owner) -> Self {
+        Self { schema, catalog, map_handle, members: HashMap::default() }
+    }
+
+    pub fn old_type(&self, index: u32) -> Result<&'a format::NamedType, Reason> {
+        self.schema.types.get(index as usize).ok_or_else(damaged)
+    }
+
+    pub fn owner(&mut self, owner: Option<format::Owner>) -> Result<OwnerKey, Reason> {
+        let Some((handle, id)) = owner else { return Ok(OwnerKey::NOBODY) };
+        let name = self.schema.handles.get(handle as usize).ok_or_else(damaged)?;
+        let kind = self.catalog.handles.iter().position(|known| known == name);
+        let kind = kind.ok_or_else(|| format!("its owner's handle type `{name}` no longer exists"))? as u8;
+        Ok(OwnerKey { kind, id: self.new_id(kind, id) })
+    }
+
+    fn new_id(&mut self, kind: u8, id: u64) -> u64 {
+        (self.map_handle)(Owner { handle: self.catalog.handles[usize::from(kind)], id }).id
+    }
+
+    /// Whether the new type is the old one or a widening of it. Named types only need their names.
+    pub fn fits(&self, old: &[KindPart], new: &Kind) -> bool {
+        let same_name =
+            |old: &u32, new: &u32| self.old_type(*old).is_ok_and(|old| old.name == self.catalog.named(*new).name);
+        match (old, new) {
+            ([KindPart::Optional, old @ ..], Kind::Optional(new)) | ([KindPart::List, old @ ..], Kind::List(new)) => {
+                self.fits(old, new)
+            }
+            (_, Kind::Optional(new)) => self.fits(old, new),
+            ([KindPart::Handle(old)], Kind::Handle(new)) => {
+                self.schema.handles.get(*old as usize).is_some_and(|old| old == self.catalog.handles[usize::from(*new)])
+            }
+            ([KindPart::Struct(old)], Kind::Struct(new))
+            | ([KindPart::Enum(old)], Kind::Enum(new))
+            | ([KindPart::Listener(old)], Kind::Listener(new)) => same_name(old, new),
+            _ => matches!(
+                (old, new),
+                ([KindPart::Nothing], Kind::Nothing)
+                    | ([KindPart::Bool], Kind::Bool)
+                    | ([KindPart::Int], Kind::Int | Kind::Float)
+                    | ([KindPart::Float], Kind::Float)
+                    | ([KindPart::Text], Kind::Text)
+                    | ([KindPart::Vec2], Kind::Vec2)
+                    | ([KindPart::Vec3], Kind::Vec3)
+                    | ([KindPart::Task], Kind::Task)
+            ),
+        }
+    }
+
+    pub fn other_type(&self, what: &str, new: &Kind) -> Reason {
+        format!("{what} is now of another type, {}", self.catalog.kind_name(new))
+    }
+
+    /// `what` names the value in a reason.
+    pub fn convert(
+        &mut self,
+        value: &Value,
+        old: &[KindPart],
+        new: &Kind,
+        what: &dyn Fn() -> String,
+    ) -> Result<Value, Reason> {
+        if !self.fits(old, new) {
+            return Err(self.other_type(&what(), new));
+        }
+        self.convert_fitting(value, old, new)
+    }
+
+    pub fn convert_fitting(&mut self, value: &Value, old: &[KindPart], new: &Kind) -> Result<Value, Reason> {
+        Ok(match (value, old, new) {
+            (Value::None, [KindPart::Optional, ..] | [KindPart::Nothing], _) => Value::None,
+            (_, [KindPart::Optional, old @ ..] | old, Kind::Optional(new)) => self.convert_fitting(value, old, new)?,
+            (Value::Int(number), [KindPart::Int], Kind::Float) => Value::Float(*number as f64),
+            (Value::Bool(_), _, Kind::Bool)
+            | (Value::Int(_), _, Kind::Int)
+            | (Value::Float(_), _, Kind::Float)
+            | (Value::Text(_), _, Kind::Text)
+            | (Value::Vec2(_), _, Kind::Vec2)
+            | (Value::Vec3(_), _, Kind::Vec3)
+            | (Value::Task(_), _, Kind::Task) => value.clone(),
+            (Value::Handle(id), _, Kind::Handle(kind)) => Value::Handle(self.new_id(*kind, *id)),
+            (Value::List(elements), [KindPart::List, old @ ..], Kind::List(new)) => Value::List(
+                elements.iter().map(|element| self.convert_fitting(element, old, new)).collect::<Result<_, _>>()?,
+            ),
+            (Value::Variant(index), [KindPart::Enum(old)], Kind::Enum(new)) => {
+                self.variant(*index as usize, *old, *new)?
+            }
+            (Value::List(parts), [KindPart::Struct(old)], Kind::Struct(new)) => self.record(parts, *old, *new)?,
+            _ => return Err(damaged()),
+        })
+    }
+
+    fn variant(&mut self, index: usize, old: u32, new: u32) -> Result<Value, Reason> {
+        let (was, is) = (self.old_type(old)?, self.catalog.named(new));
+        let name = was.variants.get(index).ok_or_else(damaged)?;
+        let now = self
+            .members
+            .entry((old, new))
+            .or_insert_with(|| positions(is.variants.iter().copied(), was.variants.iter().map(String::as_str)))[index];
+        now.map(|now| Value::Variant(now as u32)).ok_or_else(|| format!("`{}.{name}` no longer exists", was.name))
+    }
+
+    fn record(&mut self, parts: &[Value], old: u32, new: u32) -> Result<Value, Reason> {
+        let (was, is) = (self.old_type(old)?, self.catalog.named(new));
+        let sources = self.members.entry((old, new)).or_insert_with(|| field_sources(&was.fields, is.fields)).clone();
+        let field = |(field, source): (&Field, &Option<usize>)| match *source {
+            Some(source) => {
+                self.convert(parts.get(source).ok_or_else(damaged)?, &was.fields[source].kind, &field.kind, &|| {
+                    format!("the field `{}.{}`", is.name, field.name)
+                })
+            }
+            None => field
+                .first
+                .as_ref()
+                .map(Literal::value)
+                .ok_or_else(|| format!("the new field `{}.{}` has no default", is.name, field.name)),
+        };
+        Ok(Value::List(is.fields.iter().zip(sources.iter()).map(field).collect::<Result<_, _>>()?))
+    }
+}
+
+/// For each new field, where it was among the old.
+pub fn field_sources(old: &[format::Field], new: &[Field]) -> Rc<[Option<usize>]> {
+    positions(old.iter().map(|field| field.name.as_str()), new.iter().map(|field| field.name))
+}

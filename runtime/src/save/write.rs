@@ -1,0 +1,242 @@
+//! A runtime to its saved form.
+
+use super::{
+    Tables,
+    describe::Describer,
+    format::{self, FLAGS, Held, Saved, Stored},
+    values::flatten,
+    variables::names_of,
+};
+use crate::{
+    HashMap, Runtime, TaskId, TicketId,
+    generated::{Data, Frame, Inspect, Kind, Node, Program, WaitId, WaitKind},
+    scheduler::{
+        Job, Notice, Phase, Scheduler,
+        clocks::{END_OF_TIME, TOLERANCE, Time},
+        roster::{Script, flag},
+        waits::Topic,
+    },
+    state::States,
+};
+use alloc::{collections::BTreeSet, vec::Vec};
+use waitscript_core::task_serial;
+
+struct Writer<'a> {
+    tables: Tables,
+    scheduler: &'a Scheduler,
+    describer: Describer,
+    /// The time of the script being written, and whether one of its timed waits would be over in a new frame.
+    now: Time,
+    timed_wait_is_over: bool,
+}
+
+pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
+    let (world, tables, machines) = (&runtime.0, runtime.tables(), runtime.machines_by_slot());
+    let scheduler = &world.scheduler;
+    let mut writer = Writer {
+        tables,
+        scheduler,
+        describer: Describer::new(tables),
+        now: Time::default(),
+        timed_wait_is_over: false,
+    };
+    let script = |script: Script| {
+        writer.script(script, machines[script.slot as usize].map(Inspect::inspect).unwrap_or_default())
+    };
+    let scripts = scheduler.roster.in_order(TaskId::default()).map(script).collect();
+    let globals = world.globals.to_value();
+    let globals = tables
+        .catalog
+        .globals
+        .iter()
+        .zip(globals.parts())
+        .map(|(field, value)| (writer.describer.field(field), flatten(value)))
+        .collect();
+    let retired: BTreeSet<_> = scheduler.retired.iter().chain(&scheduler.lingering).copied().collect();
+    let (this_step, next_step) =
+        (scheduler.inbox.range(..scheduler.inbox_left), scheduler.inbox.range(scheduler.inbox_left..));
+    Saved {
+        clocks: clocks(tables, scheduler),
+        random: world.random.state(),
+        next_task: scheduler.roster.next_serial,
+        next_ticket: scheduler.waits.next_ticket,
+        globals,
+        states: writer.states(&world.states),
+        retired: retired.into_iter().filter_map(|owner| writer.describer.owner(owner)).collect(),
+        scripts,
+        push_stack: scheduler
+            .covers
+            .stack
+            .values()
+            .map(|&slot| task_serial(scheduler.roster.script(slot).id))
+            .collect(),
+        interrupted: (scheduler.phase != Phase::BetweenSteps)
+            .then(|| (writer.jobs(&scheduler.follow_ups), writer.jobs(this_step))),
+        inbox: writer.jobs(next_step),
+        notices: scheduler.notices.iter().map(notice).collect(),
+        schema: writer.describer.schema,
+    }
+}
+
+fn clocks(tables: Tables, scheduler: &Scheduler) -> Vec<format::Clock> {
+    let clocks = tables.catalog.scopes.iter().zip(&scheduler.clocks.all);
+    clocks
+        .map(|(scope, clock)| format::Clock {
+            scope: scope.name.into(),
+            nanos: clock.now.nanos,
+            frames: clock.now.frames,
+            step: clock.step,
+            stands_still: clock.stands_still,
+            paused: clock.paused,
+            scale: clock.scale.to_le_bytes(),
+        })
+        .collect()
+}
+
+fn ticket(ticket: TicketId) -> format::Ticket {
+    (task_serial(ticket.task), ticket.number)
+}
+
+fn notice(notice: &Notice) -> (format::Ticket, format::Notice) {
+    match *notice {
+        Notice::Abandoned(id) => (ticket(id), format::Notice::Abandoned),
+        Notice::Covered(id, true) => (ticket(id), format::Notice::Covered),
+        Notice::Covered(id, false) => (ticket(id), format::Notice::Uncovered),
+    }
+}
+
+fn filter(topic: &Topic) -> format::Filter {
+    let Topic::Event { fields, key, .. } = topic else { return Vec::new() };
+    let values = if fields.count_ones() == 1 { core::slice::from_ref(key) } else { key.parts() };
+    (0..u64::BITS).filter(|field| fields >> field & 1 != 0).zip(values.iter().map(flatten)).collect()
+}
+
+impl Writer<'_> {
+    fn jobs<'j>(&mut self, jobs: impl IntoIterator<Item = &'j Job>) -> Vec<format::Job> {
+        let roster = &self.scheduler.roster;
+        let job = |job: &Job| match job {
+            Job::Turn(script) => roster.holds(*script).then(|| format::Job::Turn(task_serial(script.id))),
+            Job::Unwind(script) => roster.holds(*script).then(|| format::Job::Unwind(task_serial(script.id))),
+            Job::Ticket(id) => self.scheduler.waits.is_finished(*id).then(|| format::Job::Ticket(ticket(*id))),
+            Job::Event(event, value) => Some(format::Job::Event(self.describer.named(*event), flatten(value))),
+        };
+        jobs.into_iter().filter_map(job).collect()
+    }
+
+    fn states(&mut self, states: &States) -> Vec<format::FileState> {
+        let (catalog, mut all) = (self.tables.catalog, states.all().collect::<Vec<_>>());
+        all.sort_unstable_by_key(|&(owner, file, _)| (file, owner));
+        let mut files_with_names = HashMap::<_, usize>::default();
+        for file in catalog.files.iter().filter(|file| !all.is_empty() && !file.state.is_empty()) {
+            *files_with_names.entry(names_of(file.state.iter().map(|field| field.name))).or_default() += 1;
+        }
+        let of_file = |owners: &[(_, u32, _)]| {
+            let file = catalog.file(owners[0].1);
+            format::FileState {
+                script: file.name.into(),
+                unique_names: files_with_names[&names_of(file.state.iter().map(|field| field.name))] == 1,
+                fields: file.state.iter().map(|field| self.describer.field(field)).collect(),
+                owners: owners
+                    .iter()
+                    .map(|(owner, _, fields)| (self.describer.owner(*owner), flatten(fields)))
+                    .collect(),
+            }
+        };
+        all.chunk_by(|a, b| a.1 == b.1).map(of_file).collect()
+    }
+
+    fn script(&mut self, script: Script, root: Node) -> format::Script {
+        let (roster, mut frames) = (&self.scheduler.roster, Vec::new());
+        let record = roster[script.slot];
+        (self.now, self.timed_wait_is_over) = (self.scheduler.time_of(script.slot), false);
+        if let Node::Call(frame) = root {
+            self.frame(&frame, &mut frames);
+        }
+        // Scripts may be woken needlessly, which must not show.
+        let is_due = record.has(flag::OVERDUE)
+            || roster.due.contains(record.rank) && !self.scheduler.clocks[record.clock].stands_still;
+        let flags = record.flags & !flag::OVERDUE
+            | if is_due && self.timed_wait_is_over && record.is_live() { flag::OVERDUE } else { 0 };
+        let flags = FLAGS.iter().enumerate().map(|(bit, flag)| u8::from(flags & flag != 0) << bit).sum();
+        format::Script {
+            id: task_serial(script.id),
+            owner: self.describer.owner(roster.owner(script.slot)),
+            clock: record.clock,
+            flags,
+            frames,
+        }
+    }
+
+    fn frame(&mut self, frame: &Frame, frames: &mut Vec<format::Frame>) {
+        let (layout, position) = (self.tables.layout(frame.function), frames.len());
+        let mut saved = format::Frame { function: self.describer.function(frame.function), ..format::Frame::default() };
+        frames.push(format::Frame::default());
+        self.position(frame.function, &frame.at, &mut saved, frames);
+        // The waits are in source order, so the first from a variable's start tells whether any keeps it.
+        let keeps = |first: u32, end: u32| {
+            saved.waits.get(saved.waits.partition_point(|(wait, _)| *wait < first)).is_some_and(|(wait, _)| *wait < end)
+        };
+        let kept = (0..)
+            .zip(layout.variables)
+            .filter(|(index, variable)| *index < layout.parameters || keeps(variable.waits.0, variable.waits.2));
+        let variables = kept
+            .map(|(index, variable)| (index, self.variable(&variable.kind, &frame.fields[variable.field as usize])));
+        saved.variables = variables.collect();
+        if let Some(reached) = frame.fields.last().filter(|_| !layout.defers.is_empty()) {
+            saved.reached_defers =
+                (0..).zip(reached.parts()).filter(|(_, flag)| bool::from_value(flag)).map(|(defer, _)| defer).collect();
+        }
+        frames[position] = saved;
+    }
+
+    fn position(&mut self, function: u32, at: &Node, saved: &mut format::Frame, frames: &mut Vec<format::Frame>) {
+        let Node::Wait(index, held) = at else { return };
+        let kind = self.tables.catalog.function(function).waits[*index as usize].2;
+        if kind == WaitKind::Race || kind == WaitKind::Sync {
+            for (branch, node) in (0..).zip(held) {
+                match node {
+                    Node::Wait(..) => self.position(function, node, saved, frames),
+                    _ => saved.idle_branches.push((*index, branch, matches!(node, Node::Done))),
+                }
+            }
+            return;
+        }
+        let left = |deadline: i64, now: i64| (deadline < END_OF_TIME).then(|| deadline - now);
+        let held = match held.first() {
+            Some(&Node::Seconds(deadline)) => Held::Nanos(left(deadline, self.now.nanos)),
+            Some(&Node::Frames(deadline)) => Held::Frames(left(deadline, self.now.frames)),
+            Some(&Node::Open(id)) if kind != WaitKind::NextEvent => self.open_wait(id, kind),
+            Some(Node::Call(callee)) => {
+                self.frame(callee, frames);
+                Held::Call
+            }
+            _ => Held::Nothing,
+        };
+        self.timed_wait_is_over |=
+            kind == WaitKind::Yield || matches!(held, Held::Nanos(Some(..=TOLERANCE)) | Held::Frames(Some(..=0)));
+        saved.waits.push((*index, held));
+    }
+
+    fn open_wait(&self, id: WaitId, kind: WaitKind) -> Held {
+        let Some(wait) = self.scheduler.waits.get(id) else { return Held::Nothing };
+        let (over, answer) = (wait.over, wait.answer.as_ref().filter(|_| kind != WaitKind::Task).map(flatten));
+        match wait.topic {
+            Topic::Ticket(number) => Held::Ticket { number, over, answer },
+            Topic::Task(task) => Held::Task { task: task_serial(task), over, answer },
+            Topic::Event { .. } => Held::Event { filter: filter(&wait.topic), answer },
+        }
+    }
+
+    fn variable(&self, kind: &Kind, value: &waitscript_core::Value) -> Stored {
+        let listener =
+            matches!(kind, Kind::Listener(_)).then(|| self.scheduler.waits.get(WaitId::from_value(value))).flatten();
+        match listener.and_then(|wait| Some((wait, wait.backlog.as_ref()?))) {
+            Some((wait, backlog)) => Stored::Listener {
+                filter: filter(&wait.topic),
+                events: backlog.events.iter().map(flatten).collect(),
+                overflowed: backlog.overflowed,
+            },
+            None => Stored::Value(flatten(value)),
+        }
+    }
+}
