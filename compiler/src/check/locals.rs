@@ -172,7 +172,10 @@ impl Checker<'_> {
     fn warn_if_unread(&mut self, local: LocalId) {
         let (locals, (unit, scope)) = (&self.body.locals, (self.body.unit, self.body.scope));
         let (usage, name) = (&locals.usage[&local], &locals.all[local].name);
-        let Some(&(_, span)) = usage.writes.iter().find(|&&(time, _)| usage.last_read <= time) else { return };
+        let mut unread = usage.writes.iter().filter(|&&(time, _)| usage.last_read <= time);
+        // Where a copy is made and then changed, the change is the mistake.
+        let has_parts = matches!(locals.all[local].ty, Type::List(_) | Type::Struct(_) | Type::Vec2 | Type::Vec3);
+        let Some(&(_, span)) = (if has_parts { unread.next_back() } else { unread.next() }) else { return };
         if self.body.has_mistakes || name.starts_with('_') || !self.diagnostics.has_room_for(Severity::Warning) {
             return;
         }
@@ -182,7 +185,9 @@ impl Checker<'_> {
             None if usage.role == Role::Parameter => {
                 "a parameter is a copy, so the caller does not see the change".into()
             }
-            None if span != locals.all[local].span => "a variable holds its own copy of a list or struct".into(),
+            None if has_parts && span != locals.all[local].span => {
+                "a variable holds its own copy of a list, vector or struct".into()
+            }
             None => format!("if that is meant, name it `_{name}`"),
         };
         self.diagnostics

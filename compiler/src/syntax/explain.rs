@@ -35,6 +35,11 @@ pub(super) fn explain(file: u32, tokens: &Repairer<'_>, failure: &Failure) -> Op
     let span_of = |index: usize| Span { file, start: tokens.tokens[index].0, end: tokens.tokens[index].2 };
     let (found, before) = (tokens.token(at), at.checked_sub(1).and_then(|before| tokens.token(before)));
     let mended = |token| matches!(token, Some(&(Token::BrokenStatement | Token::Unknown)));
+    if let Some(end) = tokens.end_for_brace(failure) {
+        return Some(
+            Diagnostic::error(span_of(end), "`end` does not close a block").note("write `}`").replace_with("}"),
+        );
+    }
     if tokens.lacks_brace(failure) {
         let error = Diagnostic::error(span_of(tokens.open_brace(at)?), "this `{` is never closed");
         return Some(error.note("add the missing `}`"));
@@ -144,6 +149,12 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
         (_, Some(Token::Equal)) if failure.expects("broken statement") => "`==` compares; write `=` to set a variable",
         (_, Some(Token::Function | Token::Const | Token::Struct | Token::Enum)) if failure.expects("var") => {
             "this can be declared only at the top level of a file; in a block, use `var`"
+        }
+        (Some(word), Some(Token::Name(_)))
+            if let Some(word @ ("global" | "state")) = word.spelling()
+                && !tokens.starts_line(at) =>
+        {
+            return Some(format!("`{word}` is declared only at the top level of a file; in a block, use `var`"));
         }
         (_, Some(Token::CloseBrace)) if failure.expects("broken statement") => "there is no `{` for it to close",
         _ if failure.expects("or") || failure.expects("and") && !failure.expects("var") => {

@@ -75,6 +75,14 @@ impl Repairer<'_> {
         starts_declaration && failure.expects("}") && self.tokens.iter().map(|token| braces(&token.1)).sum::<i32>() > 0
     }
 
+    /// Lua's `end` on a line of its own, where a block lacks its `}`.
+    pub fn end_for_brace(&self, failure: &Failure) -> Option<usize> {
+        let open = self.lacks_brace(failure).then(|| self.open_brace(failure.at))??;
+        (open..failure.at).find(|&index| {
+            self.tokens[index].1.spelling() == Some("end") && self.starts_line(index) && self.starts_line(index + 1)
+        })
+    }
+
     /// The operator that was surely meant, for `and`, `or`, and `=` within brackets.
     pub fn meant_operator(&self, failure: &Failure) -> Option<Token> {
         let meant = match self.token(failure.at)? {
@@ -95,7 +103,9 @@ impl Repairer<'_> {
         let at = failure.at;
         let open = self.open_bracket(at);
         let inside = open.and_then(|open| Some(open + 1..self.closing_bracket(open)?));
-        if self.lacks_brace(failure) {
+        if let Some(end) = self.end_for_brace(failure) {
+            self.tokens[end].1 = Token::CloseBrace;
+        } else if self.lacks_brace(failure) {
             let end = self.tokens[at - 1].2;
             self.tokens.splice(
                 at..at,

@@ -1,0 +1,44 @@
+//! The one loop that plays a case, and the ways in which each case is played.
+
+use super::{corpus, stage::Stage};
+use std::{fs, mem, time::Duration};
+use waitscript::{__private::Run, Runtime, Start};
+
+const STEP: Duration = Duration::from_nanos(16_666_667);
+const MAX_STEPS: i64 = 2_000;
+
+/// Runs just before every step, after the host has filled the inbox, and may replace the runtime.
+type Hook<'a, P> = &'a mut dyn FnMut(&mut Runtime<P>);
+
+/// Plays a case in every way, each of which must give the expected output.
+pub fn check<P: Run<Stage>>(main: impl Into<Start<P>>, group: &str, name: &str) {
+    let path = corpus().join(group).join(name).with_extension("out");
+    let expected = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    let main = main.into();
+    let check_way = |way: &str, hook: Hook<P>| compare(way, &play(main.clone(), hook), &expected);
+
+    check_way("undisturbed", &mut |_| {});
+    check_way("cloned before every step", &mut |rt| *rt = rt.clone());
+    let mut stale = Runtime::new();
+    check_way("cloned over an older copy before every step", &mut |rt| {
+        stale.clone_from(rt);
+        mem::swap(rt, &mut stale);
+    });
+}
+
+fn play<P: Run<Stage>>(main: Start<P>, before_step: Hook<P>) -> String {
+    let (mut rt, mut stage) = (Runtime::new(), Stage::default());
+    rt.start(main);
+    while !rt.is_idle() && stage.step < MAX_STEPS {
+        stage.answer_what_is_due(&mut rt);
+        before_step(&mut rt);
+        rt.step(&mut stage, STEP);
+        stage.step += 1;
+    }
+    stage.output
+}
+
+fn compare(way: &str, output: &str, expected: &str) {
+    let line = output.lines().zip(expected.lines()).take_while(|(a, b)| a == b).count() + 1;
+    assert!(output == expected, "{way}, line {line} differs\n--- expected\n{expected}--- got\n{output}");
+}

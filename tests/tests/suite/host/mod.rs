@@ -1,0 +1,17 @@
+//! Waitscript as a game sees it, with the scripts in `scripts/game`.
+
+mod between_steps;
+mod calls;
+mod clocks;
+mod cloning;
+mod faults;
+mod game;
+mod limits;
+mod listing;
+mod panics;
+mod state;
+mod tickets;
+
+mod scripts {
+    waitscript::include_scripts!("scripts/game");
+}
