@@ -1,7 +1,10 @@
 use crate::{
-    Event, Handle, Limits, Start, TaskId, Ticket,
+    Event, Handle, Host, Limits, Start, TaskId, Ticket,
     generated::{Catalog, Data, Program},
-    scheduler::{Job, OwnerKey, Scheduler, roster::Slot},
+    scheduler::{
+        Job, OwnerKey, Scheduler,
+        roster::{Script, Slot, flag},
+    },
     state::States,
 };
 use alloc::{sync::Arc, vec::Vec};
@@ -49,13 +52,31 @@ impl<P: Program> Context<P> {
 
     #[inline]
     pub(crate) fn start_on_clock(&mut self, start: Start<P>, clock: Option<u8>) -> TaskId {
-        let function = self.0.catalog.function(start.function);
-        let (clock, modes) = (clock.unwrap_or(function.scope), function.modes.with(start.modes));
-        let (script, is_new) = self.0.scheduler.start(start.function, clock, start.owner, modes);
+        let (script, is_new) = self.enrol(&start, clock);
         if is_new {
             self.0.arrivals.push((script.slot, start.machine));
         }
         script.id
+    }
+
+    /// Gives the script, and whether it is a new one that needs the machine.
+    #[inline]
+    pub(crate) fn enrol(&mut self, start: &Start<P>, clock: Option<u8>) -> (Script, bool) {
+        let function = self.0.catalog.function(start.function);
+        let (clock, modes) = (clock.unwrap_or(function.scope), function.modes.with(start.modes));
+        self.0.scheduler.start(start.function, clock, start.owner, modes)
+    }
+
+    /// When a script's first turn has come: says whether it gets it, which a transient one whose owner is gone does not.
+    #[inline]
+    pub(crate) fn is_born(&mut self, slot: Slot, host: &impl Host) -> bool {
+        let roster = &mut self.0.scheduler.roster;
+        let owner = roster.owner(slot).public(self.0.catalog).filter(|_| !roster[slot].has(flag::PERSISTENT));
+        let is_born = owner.is_none_or(|owner| host.owner_exists(owner));
+        if is_born {
+            roster[slot].flags &= !flag::UNBORN;
+        }
+        is_born
     }
 
     /// Cancels a script: it gets no more turns, and its defers will run. Harmless if it is not live.

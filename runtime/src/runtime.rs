@@ -1,11 +1,11 @@
 use crate::{
-    Call, Context, Fault, Host,
+    Call, Context, Fault, Host, Start, TaskId,
     generated::{Data, Program, Root, Run},
-    scheduler::turn::Batch,
+    scheduler::batch::Batch,
     step::Stepper,
 };
 use alloc::{vec, vec::Vec};
-use core::{fmt, ops, time::Duration};
+use core::{cmp::Ordering, fmt, ops, time::Duration};
 
 /// Holds the scripts of one game and steps them. It derefs to [`Context`], which starts, cancels and signals them.
 ///
@@ -25,6 +25,21 @@ impl<P: Program> Runtime<P> {
     /// A runtime with no scripts. The same seed gives the same random numbers on every platform.
     pub fn with_seed(seed: u64) -> Self {
         Self { machines: vec![Root::VACANT], context: Context::new(seed) }
+    }
+
+    /// As [`Context::start`].
+    #[inline]
+    pub fn start(&mut self, start: impl Into<Start<P>>) -> TaskId {
+        let start = start.into();
+        let (script, is_new) = self.context.enrol(&start, None);
+        // No machine is running, so this one can go straight to its slot.
+        match (script.slot as usize).cmp(&self.machines.len()) {
+            _ if !is_new => {}
+            Ordering::Less => self.machines[script.slot as usize] = start.machine,
+            Ordering::Equal => self.machines.push(start.machine),
+            Ordering::Greater => self.context.0.arrivals.push((script.slot, start.machine)),
+        }
+        script.id
     }
 
     /// Advances the clocks by `dt`, works through what was asked for since the last step, and gives a turn to every

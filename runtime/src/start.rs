@@ -22,6 +22,9 @@ impl Modes {
     /// Adds `named`, each of which replaces the other of its pair.
     #[inline]
     pub const fn with(self, named: Self) -> Self {
+        if named.0 == 0 {
+            return self;
+        }
         let (repeats, covers) = (Self(Self::ONCE.0 | Self::RESTART.0), Self(Self::PUSH.0 | Self::INTERRUPT.0));
         let replaced = if named.has(repeats) { repeats.0 } else { 0 } | if named.has(covers) { covers.0 } else { 0 };
         Self(self.0 & !replaced | named.0)

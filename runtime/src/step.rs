@@ -5,8 +5,8 @@ use crate::{
     generated::{Pause, Program, Root, Run, Step, Stop, report},
     scheduler::{
         Job, Notice, Phase,
+        batch::Batch,
         roster::{CALL_SLOT, Slot, flag},
-        turn::Batch,
     },
 };
 use alloc::vec::Vec;
@@ -46,7 +46,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 let slot = scheduler.roster.slots[word * 64 + due.trailing_zeros() as usize];
                 self.give_turn(slot);
             } else {
-                self.batch = Batch { word, left: scheduler.roster.due.take_word(word), again: 0 };
+                self.batch.fill(scheduler, word);
                 self.batch.begin_turn(scheduler);
                 self.run_batch();
             }
@@ -95,17 +95,15 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         let record = self.cx.0.scheduler.roster[slot];
         self.running = true;
         if record.has(flag::UNBORN) {
-            let owner = self.cx.0.scheduler.roster.owner(slot).public(self.cx.0.catalog);
-            if !record.has(flag::PERSISTENT) && owner.is_some_and(|owner| !self.host.owner_exists(owner)) {
+            if !self.cx.is_born(slot, self.host) {
                 return self.end();
             }
-            self.cx.0.scheduler.roster[slot].flags &= !flag::UNBORN;
             if record.has(flag::PUSHES | flag::INTERRUPTS) {
                 self.cx.0.scheduler.begin_covering(slot);
                 self.tell_host();
             }
         }
-        self.batch = Batch::single(record.rank);
+        self.batch.fill_with_one(record.rank);
         self.run_batch();
     }
 
@@ -113,23 +111,31 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     #[inline]
     fn run_batch(&mut self) {
         self.running = true;
-        let outcome = loop {
+        loop {
             match P::run(&mut self.batch, self.machines, self.cx, self.host) {
                 Pause::OtherKind => {}
-                Pause::Exhausted => break None,
-                Pause::After(outcome) => break Some(outcome),
-            }
-        };
-        self.batch.put_back(&mut self.cx.0.scheduler);
-        match outcome {
-            None => {}
-            Some(Ok(())) => self.end(),
-            Some(Err(Stop::Waiting)) => self.cx.0.scheduler.settle(),
-            Some(Err(fault)) => {
-                report(self.cx, self.host, fault);
-                self.unwind_and_end();
+                Pause::Exhausted => break,
+                Pause::After(Ok(())) if self.cx.0.scheduler.ends_quietly() => {
+                    self.batch.leave_out_running();
+                    self.end();
+                    if self.batch.left == 0 {
+                        break;
+                    }
+                    self.running = true;
+                    self.batch.begin_turn(&mut self.cx.0.scheduler);
+                }
+                Pause::After(Err(Stop::Yielding)) => break self.batch.end_yielding_turn(),
+                Pause::After(Err(Stop::Waiting)) => break self.batch.end_waiting_turn(&mut self.cx.0.scheduler),
+                Pause::After(outcome) => {
+                    self.batch.leave_out_running();
+                    self.batch.put_back(&mut self.cx.0.scheduler);
+                    let Err(fault) = outcome else { return self.end() };
+                    report(self.cx, self.host, fault);
+                    return self.unwind_and_end();
+                }
             }
         }
+        self.batch.put_back(&mut self.cx.0.scheduler);
         self.running = false;
     }
 
@@ -168,7 +174,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 world.states.forget(owner);
             }
         }
-        scheduler.roster.compact_if_sparse();
+        scheduler.compact_if_sparse();
         if world.arrivals.capacity() > BURST {
             world.arrivals.shrink_to_fit();
         }
@@ -188,7 +194,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         scheduler.spawns_in_step = 0;
         self.machines[CALL_SLOT as usize] = start.machine;
         self.running = true;
-        let outcome: Step<()> = match P::run(&mut Batch::default(), self.machines, self.cx, self.host) {
+        let outcome: Step<()> = match P::run(&mut self.batch, self.machines, self.cx, self.host) {
             Pause::After(outcome) => outcome,
             Pause::OtherKind | Pause::Exhausted => unreachable!("a `Call` never waits"),
         };
@@ -207,6 +213,7 @@ impl<P: Program, H> Drop for Stepper<'_, P, H> {
         let scheduler = &mut self.cx.0.scheduler;
         if self.running {
             let slot = core::mem::take(&mut scheduler.turn).slot;
+            self.batch.leave_out_running();
             self.batch.put_back(scheduler);
             self.machines[slot as usize] = Root::VACANT;
             if slot != CALL_SLOT {

@@ -63,8 +63,7 @@ impl Writer<'_> {
             let body = self.unwind(0);
             quote!(fn unwind(&mut self, cx: &mut Context, host: &mut H) { let Self { at, vars } = self; #body })
         });
-        let inline = (self.machine.states.len() <= 6 && self.machine.blocks.iter().map(Vec::len).sum::<usize>() <= 32)
-            .then(|| quote!(#[inline]));
+        let inline = self.machine.hot_weight.map(|_| quote!(#[inline(always)]));
         let branches = (1..self.machine.regions.len()).map(|region| self.branch(region));
         let docs = doc(&format!("The machine of {}.", quoted(&self.function.declared.name)));
         let items = pretty(quote! {
@@ -168,7 +167,9 @@ impl Writer<'_> {
             )
         };
         let (docs, done) = branch_of.map(describe).unzip();
-        quote!(#docs #[derive(Clone)] enum #name { #(#variants,)* #done })
+        // A tag of its own is quicker to read than one that Rust packs into a callee's.
+        let tag = ident(if self.machine.regions[region].states.len() < 256 { "u8" } else { "u32" });
+        quote!(#docs #[derive(Clone)] #[repr(#tag)] enum #name { #(#variants,)* #done })
     }
 
     fn states_table(&self, region: RegionId) -> String {
@@ -296,12 +297,12 @@ impl Writer<'_> {
             Suspension::Action(action) => action,
             Suspension::Fork { branches, .. } => {
                 let branches = branches.iter().map(|&branch| region_name(branch));
-                return quote!(*at = #name::#variant(#(#branches::Start),*); #go_on);
+                return quote!(rt::go(at, #name::#variant(#(#branches::Start),*)); #go_on);
             }
         };
         let (at, arguments) = (self.site(action.span), self.values(&action.arguments));
         let (before, held) = match action.kind {
-            ActionKind::Wait(Wait::Yield) => return quote!(*at = #name::#variant; return Err(rt::next_frame(cx));),
+            ActionKind::Wait(Wait::Yield) => return quote!(*at = #name::#variant; return Err(Stop::Yielding);),
             ActionKind::Wait(Wait::Forever) => return quote!(*at = #name::#variant; return Err(Stop::Waiting);),
             ActionKind::Wait(Wait::Frames) => {
                 return quote!(*at = #name::#variant(rt::wait_frames(cx, #(#arguments)*)); return Err(Stop::Waiting););
@@ -329,7 +330,7 @@ impl Writer<'_> {
             }
             _ => unreachable!("no other action waits"),
         };
-        quote!(#before *at = #name::#variant(#held); #go_on)
+        quote!(#before rt::go(at, #name::#variant(#held)); #go_on)
     }
 
     pub(super) fn exit(&self, region_of_state: &Ident, jump: Option<usize>) -> TokenStream {

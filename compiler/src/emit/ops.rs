@@ -116,7 +116,7 @@ impl Writer<'_> {
             }
             Op::Goto(state) => {
                 let ((name, variant), go_on) = (&self.variants[*state], go_on());
-                quote!(*at = #name::#variant; #go_on)
+                quote!(rt::go(at, #name::#variant); #go_on)
             }
             Op::Begin(wait) => self.begin(*wait, &go_on()),
             Op::Return(value) => {

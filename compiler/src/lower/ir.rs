@@ -32,6 +32,8 @@ pub struct Machine {
     /// The parameters, then the other locals that some wait keeps.
     pub kept: Vec<Kept>,
     pub size: Size,
+    /// If it may be resumed every frame and is small enough to be inlined in its callers: its code, with its callees'.
+    pub hot_weight: Option<usize>,
 }
 
 pub struct Region {

@@ -10,6 +10,9 @@ const LARGEST_INLINE_CALLEE: usize = 128;
 /// Deeper types would overflow rustc's checks for `Send` and `Sync`.
 const DEEPEST_INLINE_CALLEE: usize = 16;
 
+/// In operations. More would cost more build time than a call costs run time.
+const HEAVIEST_INLINED: usize = 64;
+
 pub fn boxes_root(machine: &Machine) -> bool {
     machine.size.bytes > LARGEST_INLINE_ROOT
 }
@@ -48,6 +51,7 @@ pub fn measure(program: &Program, machines: &mut [Machine]) {
     callees_first.sort_by_key(|&function| program.functions[function].flow.order);
     for id in callees_first {
         let (function, machine) = (&program.functions[id], &machines[id]);
+        let hot_weight = hot_weight(program, machines, id);
         let held = if function.flow.waits {
             machine.fields.clone()
         } else {
@@ -60,8 +64,24 @@ pub fn measure(program: &Program, machines: &mut [Machine]) {
         );
         let size =
             side_by_side([vars, if function.flow.waits { of_region(program, machines, id, 0) } else { plain(0, 1) }]);
+        machines[id].hot_weight = hot_weight;
         machines[id].size = Size { depth: size.depth + 1, unwinds: size.unwinds || function.flow.catches, ..size };
     }
+}
+
+fn hot_weight(program: &Program, machines: &[Machine], id: FunctionId) -> Option<usize> {
+    let (mut weight, mut yields) = (machines[id].blocks.iter().map(Vec::len).sum(), false);
+    for wait in &machines[id].waits {
+        let Suspension::Action(action) = &wait.kind else { continue };
+        match action.kind {
+            ActionKind::Wait(Wait::Yield) => yields = true,
+            ActionKind::Call(callee) if let Some(callee) = machines[callee].hot_weight => {
+                (weight, yields) = (weight + callee, true)
+            }
+            _ => {}
+        }
+    }
+    (yields && weight <= HEAVIEST_INLINED && !program.functions[id].flow.recursive).then_some(weight)
 }
 
 fn of_region(program: &Program, machines: &[Machine], function: FunctionId, region: RegionId) -> Size {

@@ -174,6 +174,12 @@ pub enum Wait {
     Host(usize),
 }
 
+impl Wait {
+    pub fn is_timed(self) -> bool {
+        matches!(self, Self::Yield | Self::Frames | Self::Seconds)
+    }
+}
+
 impl Expr {
     pub fn new(kind: ExprKind, operands: Vec<Self>, ty: Type, span: Span) -> Self {
         let height = operands.iter().map(|operand| operand.height + 1).max().unwrap_or(0);

@@ -1,7 +1,7 @@
 //! `race` and `sync`.
 
 use super::{Program, Step, Stop, report};
-use crate::{Context, Host};
+use crate::{Context, Host, scheduler::turn::mark};
 
 /// How a branch ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +66,10 @@ impl Branches {
         cx.0.scheduler.turn.lateness = self.lateness_before;
         match branch.resume(vars, cx, host) {
             Err(Stop::Waiting) => self.any_waiting = true,
+            Err(Stop::Yielding) => {
+                cx.0.scheduler.turn.marks |= mark::WANTS_NEXT_FRAME;
+                self.any_waiting = true;
+            }
             Ok(Exit::Earlier) => {}
             Ok(exit) => {
                 self.lateness_after = cx.0.scheduler.turn.lateness;

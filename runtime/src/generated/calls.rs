@@ -18,6 +18,8 @@ pub struct Site {
 /// Why code stopped short of a result.
 pub enum Stop {
     Waiting,
+    /// It waits for the next frame, and has not marked the turn to say so.
+    Yielding,
     Fault(Box<Raised>),
     /// The machine went to a state that another part of its long `resume` has.
     Elsewhere,

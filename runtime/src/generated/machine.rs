@@ -1,7 +1,13 @@
 //! What a compiled program and its machines are, and the loop that resumes them.
 
 use super::{Batch, Catalog, Data, Inspect, Node, Step, Stop};
-use crate::{Context, scheduler::roster::flag};
+use crate::{
+    Context, Host,
+    scheduler::{
+        roster::{Slot, flag},
+        turn::mark,
+    },
+};
 use alloc::boxed::Box;
 use core::{any::Any, marker::PhantomData};
 
@@ -36,7 +42,7 @@ pub trait Run<H>: Program {
 }
 
 /// The machine of one function.
-pub trait Resume<P: Program, H> {
+pub trait Resume<P: Program, H: Host> {
     type Output: Data;
 
     /// Goes on until the function returns, waits or faults.
@@ -61,13 +67,19 @@ pub trait Resume<P: Program, H> {
         let mut slot = cx.0.scheduler.turn.slot;
         while let Some(machine) = as_this_kind(&mut machines[slot as usize]) {
             match machine.resume(cx, host) {
-                Err(Stop::Waiting) if batch.end_quiet_turn(&mut cx.0.scheduler) => {}
+                Err(Stop::Yielding) if cx.0.scheduler.turn.marks & mark::FOLLOW_UP == 0 => batch.end_yielding_turn(),
+                Err(Stop::Waiting) if cx.0.scheduler.turn.marks & mark::FOLLOW_UP == 0 => {
+                    batch.end_waiting_turn(&mut cx.0.scheduler)
+                }
                 outcome => return after(cx, outcome),
             }
-            if batch.left == 0 {
-                return Pause::Exhausted;
-            }
-            slot = batch.begin_turn(&mut cx.0.scheduler);
+            slot = match batch.left {
+                0 => match next_first_turn(batch, cx, host) {
+                    Ok(slot) => slot,
+                    Err(pause) => return pause,
+                },
+                _ => batch.begin_turn(&mut cx.0.scheduler),
+            };
         }
         Pause::OtherKind
     }
@@ -78,6 +90,14 @@ pub trait Resume<P: Program, H> {
         let outcome = self.resume(cx, host);
         after(cx, outcome)
     }
+}
+
+/// Moves a machine to a state that runs next, in the same turn.
+#[inline(always)]
+pub fn go<State>(at: &mut State, next: State) {
+    *at = next;
+    // `resume` seldom goes round its loop. Without this, LLVM loads every variable before the loop in every turn.
+    core::hint::black_box(());
 }
 
 /// Why [`Run::run`] came back.
@@ -92,6 +112,13 @@ pub enum Pause {
 #[inline]
 pub fn running_slot<P: Program>(cx: &Context<P>) -> usize {
     cx.0.scheduler.turn.slot as usize
+}
+
+/// Lets a run of scripts that the host started share one batch.
+#[inline(never)]
+fn next_first_turn<P: Program>(batch: &mut Batch, cx: &mut Context<P>, host: &impl Host) -> Result<Slot, Pause> {
+    let slot = batch.begin_first_turn(&mut cx.0.scheduler).ok_or(Pause::Exhausted)?;
+    if cx.is_born(slot, host) { Ok(slot) } else { Err(Pause::After(Ok(()))) }
 }
 
 /// Keeps the result, if a script or the host wants it.

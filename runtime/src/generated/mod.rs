@@ -15,7 +15,7 @@ mod waiting;
 pub use crate::{
     __data_enum as data_enum, __data_handle as data_handle, __data_struct as data_struct, __if_saving as if_saving,
     __machine as machine, __machines as machines, __plain_machine as plain_machine, __states as states,
-    scheduler::{OwnerKey, turn::Batch, waits::WaitId},
+    scheduler::{OwnerKey, batch::Batch, waits::WaitId},
     start::Modes,
     state::StateRecord,
 };

@@ -5,24 +5,17 @@ use crate::{
     Context, Host, TaskId, Ticket, TicketId,
     scheduler::{
         Scheduler,
-        clocks::{NEVER, TOLERANCE, nearest},
-        turn::mark,
+        clocks::{END_OF_TIME, LONGEST_WAIT, NEVER, TOLERANCE, nearest},
+        turn::{TurnTime, mark},
         waits::{Topic, Wait},
     },
 };
 use alloc::boxed::Box;
 
-/// Begins a `yield`.
-#[inline]
-pub fn next_frame<P: Program>(cx: &mut Context<P>) -> Stop {
-    cx.0.scheduler.turn.marks |= mark::WANTS_NEXT_FRAME;
-    Stop::Waiting
-}
-
-#[inline]
+#[inline(always)]
 pub fn poll_frame<P: Program>(cx: &mut Context<P>) -> Step<()> {
     if cx.0.scheduler.turn.marks & mark::FRESH == 0 {
-        return Err(next_frame(cx));
+        return Err(Stop::Yielding);
     }
     cx.0.scheduler.turn.lateness = 0;
     Ok(())
@@ -37,66 +30,59 @@ pub struct Seconds(pub i64);
 pub struct Frames(pub i64);
 
 impl Scheduler {
-    #[inline]
-    fn wake_in_nanos(&mut self, left: i64) {
-        let turn = &mut self.turn;
-        turn.nanos_left = if turn.marks & mark::WANTS_NANOS == 0 { left } else { turn.nanos_left.min(left) };
-        turn.marks |= mark::WANTS_NANOS;
-    }
-
-    #[inline]
-    fn wake_in_frames(&mut self, left: i64) {
-        let turn = &mut self.turn;
-        turn.frames_left = if turn.marks & mark::WANTS_FRAMES == 0 { left } else { turn.frames_left.min(left) };
-        turn.marks |= if left <= 1 { mark::WANTS_NEXT_FRAME } else { mark::WANTS_FRAMES };
-    }
-
     fn new_wait(&self, topic: Topic) -> Wait {
         Wait::new(self.roster.script(self.turn.slot), topic)
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn wait_seconds<P: Program>(cx: &mut Context<P>, seconds: f64) -> Result<Seconds, Problem> {
     if seconds.is_nan() {
         return Err(Problem::WaitIsNan);
     }
-    let (scheduler, nanos) = (&mut cx.0.scheduler, nearest(seconds * 1e9).max(0));
-    if nanos == NEVER {
+    let (scheduler, nanos) = (&mut cx.0.scheduler, nearest(seconds * 1e9));
+    if nanos > LONGEST_WAIT {
         return Ok(Seconds(NEVER));
     }
-    let left = nanos.saturating_sub(scheduler.turn.lateness);
-    scheduler.wake_in_nanos(left);
-    Ok(Seconds(scheduler.time_of(scheduler.turn.slot).nanos.saturating_add(left)))
+    let deadline = scheduler.turn_time().now.nanos + nanos - scheduler.turn.lateness;
+    scheduler.wake_at_nanos(deadline);
+    Ok(Seconds(deadline))
 }
 
-#[inline]
+#[inline(always)]
 pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut Seconds(deadline): &mut Seconds) -> Step<()> {
     let scheduler = &mut cx.0.scheduler;
-    let left = deadline - scheduler.time_of(scheduler.turn.slot).nanos;
-    if left <= TOLERANCE && scheduler.turn.marks & mark::FRESH != 0 {
-        scheduler.turn.lateness = (-left).min(scheduler.clocks[scheduler.roster[scheduler.turn.slot].clock].step);
-        return Ok(());
+    let &TurnTime { now, step, .. } = scheduler.turn_time();
+    let lateness = now.nanos - deadline;
+    if lateness < -TOLERANCE || scheduler.turn.marks & mark::FRESH == 0 {
+        sleep_on(scheduler, deadline);
+        return Err(Stop::Waiting);
     }
-    if deadline != NEVER {
-        scheduler.wake_in_nanos(left);
+    scheduler.turn.lateness = lateness.min(step);
+    Ok(())
+}
+
+#[inline(never)]
+fn sleep_on(scheduler: &mut Scheduler, deadline: i64) {
+    // No clock gets that far.
+    if deadline < END_OF_TIME {
+        scheduler.wake_at_nanos(deadline);
     }
-    Err(Stop::Waiting)
 }
 
 #[inline]
 pub fn wait_frames<P: Program>(cx: &mut Context<P>, frames: i64) -> Frames {
-    let (scheduler, left) = (&mut cx.0.scheduler, frames.max(1));
-    scheduler.wake_in_frames(left);
-    Frames(scheduler.time_of(scheduler.turn.slot).frames.saturating_add(left))
+    let scheduler = &mut cx.0.scheduler;
+    let deadline = scheduler.turn_time().now.frames.saturating_add(frames.max(1));
+    scheduler.wake_at_frame(deadline);
+    Frames(deadline)
 }
 
 #[inline]
 pub fn poll_frames<P: Program>(cx: &mut Context<P>, &mut Frames(deadline): &mut Frames) -> Step<()> {
     let scheduler = &mut cx.0.scheduler;
-    let left = deadline - scheduler.time_of(scheduler.turn.slot).frames;
-    if left > 0 {
-        scheduler.wake_in_frames(left);
+    if deadline > scheduler.turn_time().now.frames {
+        scheduler.wake_at_frame(deadline);
         return Err(Stop::Waiting);
     }
     poll_frame(cx)

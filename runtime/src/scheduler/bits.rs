@@ -35,26 +35,26 @@ impl Bits {
         self.insert_word(index, bit);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert_word(&mut self, index: usize, bits: u64) {
         if bits == 0 {
             return;
         }
-        if index >= self.words.len() {
-            self.grow(index);
+        match self.words.get_mut(index) {
+            Some(word) if *word != 0 => *word |= bits,
+            _ => self.insert_in_empty_word(index, bits),
         }
-        if self.words[index] == 0 {
-            self.middle[index / 64] |= 1 << (index % 64);
-            self.top[index / 4096] |= 1 << (index / 64 % 64);
-        }
-        self.words[index] |= bits;
     }
 
-    #[cold]
-    fn grow(&mut self, index: usize) {
-        self.words.resize(index + 1, 0);
-        self.middle.resize(index / 64 + 1, 0);
-        self.top.resize(index / 4096 + 1, 0);
+    fn insert_in_empty_word(&mut self, index: usize, bits: u64) {
+        if index >= self.words.len() {
+            self.words.resize(index + 1, 0);
+            self.middle.resize(index / 64 + 1, 0);
+            self.top.resize(index / 4096 + 1, 0);
+        }
+        self.words[index] = bits;
+        self.middle[index / 64] |= 1 << (index % 64);
+        self.top[index / 4096] |= 1 << (index / 64 % 64);
     }
 
     /// Says whether it was there.
@@ -86,12 +86,5 @@ impl Bits {
         let top = self.top.iter().position(|&word| word != 0)?;
         let middle = top * 64 + self.top[top].trailing_zeros() as usize;
         Some(middle * 64 + self.middle[middle].trailing_zeros() as usize)
-    }
-
-    pub fn pop_first(&mut self) -> Option<u32> {
-        let index = self.first_word()?;
-        let rank = index as u32 * 64 + self.words[index].trailing_zeros();
-        self.remove(rank);
-        Some(rank)
     }
 }

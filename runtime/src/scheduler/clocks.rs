@@ -1,10 +1,7 @@
 //! A clock for each scope, with the timers of the scripts that run on it.
 
-use super::{
-    roster::{Roster, Slot, flag},
-    wheel::Wheel,
-};
-use crate::{TaskId, generated::ScopeInfo};
+use super::{roster::Roster, wheel::Wheel};
+use crate::generated::ScopeInfo;
 use alloc::vec::Vec;
 use core::time::Duration;
 
@@ -12,6 +9,8 @@ use core::time::Duration;
 pub const NEVER: i64 = i64::MAX;
 /// Clocks stop here, after about 146 years, so that sums and differences of times cannot overflow.
 pub const END_OF_TIME: i64 = i64::MAX / 2;
+/// A wait for more than this, about 73 years, is never over.
+pub const LONGEST_WAIT: i64 = END_OF_TIME / 2;
 /// About a year, so that one absurd step does not use the clock up.
 pub const LONGEST_STEP: i64 = 1 << 55;
 /// A deadline counts as reached this early, so that 0.1 s is six steps at 60 Hz however the host rounds.
@@ -45,16 +44,18 @@ pub struct Clock {
     pub scale: f64,
     combined_scale: f64,
     /// Buckets of about 4 ms.
-    seconds: Wheel<22>,
-    frames: Wheel<0>,
+    pub seconds: Wheel<22>,
+    pub frames: Wheel<0>,
 }
 
 pub struct Clocks {
     pub all: Vec<Clock>,
     pub any_stands_still: bool,
+    /// The entries in all rings when the step began, stale ones included.
+    pub near_timers: usize,
 }
 
-clone_by_field!(Clocks { all, any_stands_still });
+clone_by_field!(Clocks { all, any_stands_still, near_timers });
 
 impl Clocks {
     pub fn new(count: usize) -> Self {
@@ -68,59 +69,32 @@ impl Clocks {
             seconds: Wheel::default(),
             frames: Wheel::default(),
         };
-        Self { all: alloc::vec![clock; count], any_stands_still: false }
+        Self { all: alloc::vec![clock; count], any_stands_still: false, near_timers: 0 }
     }
 
     /// Begins a step, and makes due the scripts whose timers fire in it. Scopes come after their parents.
     pub fn advance(&mut self, scopes: &[ScopeInfo], dt: Duration, roster: &mut Roster) {
         let nanos = i64::try_from(dt.as_nanos()).unwrap_or(NEVER);
         self.any_stands_still = false;
-        let mut entries = 0;
+        self.near_timers = 0;
         for (index, scope) in scopes.iter().enumerate() {
             let parent = scope.parent.map(|parent| &self[parent]);
             let (stands_still, scale) = parent.map_or((false, 1.0), |clock| (clock.stands_still, clock.combined_scale));
             let clock = &mut self.all[index];
             clock.stands_still = stands_still || clock.paused;
             clock.combined_scale = scale * clock.scale;
-            clock.advance(index as u8, nanos, roster);
+            clock.advance(nanos, roster);
             self.any_stands_still |= clock.stands_still;
-            entries += clock.seconds.len() + clock.frames.len();
-        }
-        if entries > roster.count * 2 + 4096 {
-            self.purge(roster);
+            self.near_timers += clock.seconds.near + clock.frames.near;
         }
     }
 
-    /// Sets a script's one timer. `by_frame` is its `WAKES_BY_FRAME` flag.
-    #[inline]
-    pub fn arm(&mut self, roster: &mut Roster, slot: Slot, wake: i64, by_frame: u16) {
-        let record = &mut roster[slot];
-        if wake != record.wake || record.flags & flag::WAKES_BY_FRAME != by_frame {
-            record.wake = wake;
-            record.flags = record.flags & !flag::WAKES_BY_FRAME | by_frame;
-            self.insert(roster, slot);
-        }
-    }
-
-    #[inline]
-    fn insert(&mut self, roster: &Roster, slot: Slot) {
-        let record = &roster[slot];
-        let clock = &mut self[record.clock];
-        match (record.wake, record.has(flag::WAKES_BY_FRAME)) {
-            (NEVER, _) => {}
-            (wake, true) => clock.frames.insert(wake, slot),
-            (wake, false) => clock.seconds.insert(wake, slot),
-        }
-    }
-
-    /// Drops the stale entries, which would otherwise pile up until their time came.
-    #[cold]
-    fn purge(&mut self, roster: &Roster) {
+    /// Near timers go by rank, and stale ones pile up while time stands still.
+    pub fn recall_near_timers(&mut self, roster: &mut Roster) {
         for clock in &mut self.all {
-            clock.seconds.clear();
-            clock.frames.clear();
+            clock.seconds.recall_near(roster);
+            clock.frames.recall_near(roster);
         }
-        roster.in_order(TaskId::default()).for_each(|script| self.insert(roster, script.slot));
     }
 }
 
@@ -130,7 +104,7 @@ impl Clock {
         self.scale = if scale > 0.0 { scale } else { 0.0 };
     }
 
-    fn advance(&mut self, index: u8, nanos: i64, roster: &mut Roster) {
+    fn advance(&mut self, nanos: i64, roster: &mut Roster) {
         if self.stands_still {
             self.step = 0;
             return;
@@ -138,35 +112,15 @@ impl Clock {
         let scaled = if self.combined_scale == 1.0 { nanos } else { nearest(nanos as f64 * self.combined_scale) };
         self.step = scaled.min(LONGEST_STEP);
         self.now = Time { nanos: (self.now.nanos + self.step).min(END_OF_TIME), frames: self.now.frames + 1 };
-        let Time { nanos, frames } = self.now;
-        self.seconds.advance(nanos, |slot| fire(roster, slot, index, 0, nanos));
-        self.frames.advance(frames, |slot| fire(roster, slot, index, flag::WAKES_BY_FRAME, frames));
+        self.seconds.advance(self.now.nanos, roster);
+        self.frames.advance(self.now.frames, roster);
     }
 }
 
-/// Makes the script due if its timer is on this wheel and has run out; else gives the time it still waits for.
-#[inline]
-fn fire(roster: &mut Roster, slot: Slot, clock: u8, by_frame: u16, now: i64) -> Option<i64> {
-    let record = &mut roster.records[slot as usize];
-    let wake = record.wake;
-    if wake == NEVER || record.clock != clock || record.flags & flag::WAKES_BY_FRAME != by_frame {
-        return None;
-    }
-    if wake > now {
-        return Some(wake);
-    }
-    record.wake = NEVER;
-    // A covered script sets its timer again in the turn that it gets when it is uncovered.
-    if !record.has(flag::COVERED | flag::STOPPED) {
-        roster.due.insert(record.rank);
-    }
-    None
-}
-
-/// Rounds to whole nanoseconds. Too large gives `NEVER`, and NaN gives 0.
+/// Rounds to whole nanoseconds. Too large gives `NEVER`; NaN and what is below 0 give 0.
 #[inline]
 pub fn nearest(nanos: f64) -> i64 {
-    libm::round(nanos) as i64
+    ((nanos + 0.5) as i64).max(0)
 }
 
 impl core::ops::Index<u8> for Clocks {

@@ -84,11 +84,14 @@ impl Scheduler {
         record.flags |= flag::LAGS;
         let clock = &self.clocks[before.clock];
         self.covers.lags.insert(slot, if covered { time } else { clock.now - time });
+        self.roster.set_absent(before.rank, covered);
         if !before.is_live() {
             return;
         }
         let script = self.roster.script(slot);
         if covered {
+            // It sets its timer again in the turn that it gets when it is uncovered.
+            self.roster[slot].far_timer = 0;
             self.roster.next.remove(before.rank);
             if self.roster.due.remove(before.rank) && !clock.stands_still {
                 self.roster[slot].flags |= flag::OVERDUE;

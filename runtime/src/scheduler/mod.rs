@@ -1,5 +1,6 @@
 //! Decides which script gets a turn when. It knows scripts by slot, and nothing of their machines.
 
+pub mod batch;
 mod bits;
 pub mod clocks;
 mod covers;
@@ -122,9 +123,23 @@ impl Scheduler {
     pub fn begin_step(&mut self, scopes: &[crate::generated::ScopeInfo], dt: core::time::Duration) {
         self.phase = Phase::Stepping;
         self.inbox_left = self.inbox.len();
+        self.turn.time = turn::TurnTime::default();
         (self.spawns_in_step, self.finishes_in_step) = (0, 0);
         core::mem::swap(&mut self.roster.due, &mut self.roster.next);
         self.clocks.advance(scopes, dt, &mut self.roster);
+    }
+
+    /// Squeezes out the ranks of ended scripts and drops stale timers, once either far outnumber the rest.
+    /// Nothing may be due.
+    #[inline]
+    pub fn compact_if_sparse(&mut self) {
+        let (is_sparse, room) = (self.roster.slots.len() >= self.roster.count * 4 + 1024, self.roster.count * 2 + 4096);
+        if is_sparse || self.clocks.near_timers > room {
+            self.clocks.recall_near_timers(&mut self.roster);
+        }
+        if is_sparse {
+            self.roster.compact();
+        }
     }
 
     /// Follow-ups come before the rest of the inbox.
@@ -149,13 +164,10 @@ impl Scheduler {
     /// Gives the script, and whether it is a new one, which `once` can prevent.
     #[inline]
     pub fn start(&mut self, function: u32, clock: u8, owner: OwnerKey, modes: Modes) -> (Script, bool) {
-        if modes.has(Modes::ONCE) || modes.has(Modes::RESTART) {
-            while let Some(slot) = self.owners.oldest_running(&mut self.roster, owner, function) {
-                if modes.has(Modes::ONCE) {
-                    return (self.roster.script(slot), false);
-                }
-                self.cancel(slot);
-            }
+        if modes.has(Modes(Modes::ONCE.0 | Modes::RESTART.0))
+            && let Some(running) = self.keep_or_cancel(function, owner, modes.has(Modes::ONCE))
+        {
+            return (running, false);
         }
         let flag_for = |mode, flag| if modes.has(mode) { flag } else { 0 };
         let flags = flag::UNBORN
@@ -166,6 +178,17 @@ impl Scheduler {
         self.owners.link(&mut self.roster, script.slot);
         self.enqueue(Job::Turn(script));
         (script, true)
+    }
+
+    /// Gives the oldest live script of this function and owner if it is to be kept, and else cancels them all.
+    fn keep_or_cancel(&mut self, function: u32, owner: OwnerKey, keep: bool) -> Option<Script> {
+        loop {
+            let slot = self.owners.oldest_running(&mut self.roster, owner, function)?;
+            if keep {
+                return Some(self.roster.script(slot));
+            }
+            self.cancel(slot);
+        }
     }
 
     /// An id of its own for a spawn that never starts.
@@ -213,7 +236,21 @@ impl Scheduler {
         }
     }
 
+    #[inline]
     pub fn retire(&mut self, owner: OwnerKey) {
+        // The usual case needs no search: an owner's only script retires it.
+        let running = self.turn.slot;
+        if self.roster[running].has(flag::HEAD)
+            && self.roster[running].next == running
+            && self.roster.owner(running) == owner
+        {
+            self.doom(running);
+        } else {
+            self.doom_scripts_of(owner);
+        }
+    }
+
+    fn doom_scripts_of(&mut self, owner: OwnerKey) {
         let Some(oldest) = self.owners.oldest(&self.roster, owner) else { return };
         // Whatever is older than a doomed script was dealt with when that one was.
         let mut first = self.roster[oldest].previous;
@@ -271,10 +308,20 @@ impl Scheduler {
         wait.unfinished_ticket()
     }
 
+    /// Whether the end of the running script concerns no other. If it cancelled itself, the job for its defers is dropped.
+    #[inline]
+    pub fn ends_quietly(&mut self) -> bool {
+        let slot = self.turn.slot;
+        if self.follow_ups.len() == 1 && matches!(self.follow_ups[0], Job::Unwind(script) if script.slot == slot) {
+            self.follow_ups.pop_front();
+        }
+        self.follow_ups.is_empty() && !self.roster[slot].has(flag::CONCERNS_OTHERS)
+    }
+
     /// Removes a script that has ended, and queues the turns of those that it releases.
     #[inline]
     pub fn end(&mut self, slot: Slot) {
-        if self.roster[slot].has(flag::WATCHED | flag::PUSHES | flag::INTERRUPTS | flag::LAGS) {
+        if self.roster[slot].has(flag::CONCERNS_OTHERS) {
             self.release_others(slot);
         }
         if self.owners.unlink(&mut self.roster, slot) && !self.lingering.is_empty() {

@@ -23,6 +23,11 @@ impl OwnerKey {
     }
 
     #[inline]
+    fn hashed(self) -> u64 {
+        hash_of(self.id ^ u64::from(self.kind) << 56)
+    }
+
+    #[inline]
     pub(crate) fn public(self, catalog: &Catalog) -> Option<Owner> {
         catalog.handles.get(usize::from(self.kind)).map(|&handle| Owner { handle, id: self.id })
     }
@@ -43,7 +48,7 @@ clone_by_field!(Owners { heads, crowds });
 impl Owners {
     #[inline]
     pub fn oldest(&self, roster: &Roster, owner: OwnerKey) -> Option<Slot> {
-        self.heads.find(hash_of(owner), |&head| roster.owner(head) == owner).copied()
+        self.heads.find(owner.hashed(), |&head| roster.owner(head) == owner).copied()
     }
 
     /// Makes a new script the youngest of its owner.
@@ -51,7 +56,7 @@ impl Owners {
     pub fn link(&mut self, roster: &mut Roster, slot: Slot) {
         let owner = roster.owner(slot);
         let is_head = |&head: &Slot| roster.owner(head) == owner;
-        match self.heads.entry(hash_of(owner), is_head, |&head| hash_of(roster.owner(head))) {
+        match self.heads.entry(owner.hashed(), is_head, |&head| roster.owner(head).hashed()) {
             Entry::Vacant(entry) => {
                 entry.insert(slot);
                 let record = &mut roster[slot];
@@ -75,9 +80,11 @@ impl Owners {
     pub fn unlink(&mut self, roster: &mut Roster, slot: Slot) -> bool {
         self.no_longer_live(roster, slot);
         let (previous, next) = (roster[slot].previous, roster[slot].next);
-        (roster[previous].next, roster[next].previous) = (next, previous);
+        if next != slot {
+            (roster[previous].next, roster[next].previous) = (next, previous);
+        }
         if roster[slot].has(flag::HEAD)
-            && let Ok(entry) = self.heads.find_entry(hash_of(roster.owner(slot)), |&head| head == slot)
+            && let Ok(entry) = self.heads.find_entry(roster.owner(slot).hashed(), |&head| head == slot)
         {
             if next == slot {
                 entry.remove();
@@ -92,8 +99,12 @@ impl Owners {
     #[inline]
     pub fn no_longer_live(&mut self, roster: &Roster, slot: Slot) {
         if roster[slot].has(flag::CROWDED) {
-            self.crowds.remove(&crowd_key(roster, slot));
+            self.leave_crowd(roster, slot);
         }
+    }
+
+    fn leave_crowd(&mut self, roster: &Roster, slot: Slot) {
+        self.crowds.remove(&crowd_key(roster, slot));
     }
 
     /// The oldest live script that was started with this function for this owner.

@@ -3,7 +3,10 @@
 //! A script keeps one *slot* for life, by which timers, owners and waits refer to it. Its *rank* is its place in start
 //! order, and shrinks when the ranks of ended scripts are squeezed out.
 
-use super::{OwnerKey, bits::Bits, clocks::NEVER};
+use super::{
+    OwnerKey,
+    bits::{Bits, word_and_bit},
+};
 use crate::TaskId;
 use alloc::{vec, vec::Vec};
 use waitscript_core::{task_id, task_serial};
@@ -34,20 +37,20 @@ pub mod flag {
     pub const LAGS: u16 = 1 << 10;
     /// Some script has waited for its end.
     pub const WATCHED: u16 = 1 << 11;
-    /// `wake` counts frames, not nanoseconds.
-    pub const WAKES_BY_FRAME: u16 = 1 << 12;
+    /// Its end needs more than its slot freed.
+    pub const CONCERNS_OTHERS: u16 = WATCHED | PUSHES | INTERRUPTS | LAGS;
+
     /// The oldest script of its owner.
     pub const HEAD: u16 = 1 << 13;
     /// Its owner has so many scripts that they are indexed by function.
     pub const CROWDED: u16 = 1 << 14;
 }
 
-/// Packed, since a sleeping script costs little besides this and its machine.
+/// A sleeping script costs little besides this and its machine.
 #[derive(Clone, Copy)]
-#[repr(C, packed(4))]
 pub struct Record {
-    /// When its timer fires, on its clock.
-    pub wake: i64,
+    /// Tells its far timer, if it has one, from stale ones.
+    pub far_timer: u32,
     pub rank: u32,
     pub function: u32,
     /// The ring of its owner's scripts, in start order. In a free slot, `next` is the next free one.
@@ -60,7 +63,7 @@ pub struct Record {
 
 impl Record {
     const FREE: Self = Self {
-        wake: NEVER,
+        far_timer: 0,
         rank: 0,
         function: 0,
         previous: CALL_SLOT,
@@ -105,9 +108,11 @@ pub struct Roster {
     pub next: Bits,
     /// Ranks whose next turn needs more care than the batch loop takes.
     pub special: Bits,
+    /// Ranks that no timer may wake: those of ended and of covered scripts.
+    pub absent: Vec<u64>,
 }
 
-clone_by_field!(Roster { records, owner_ids, first_free, slots, ids, next_serial, count, due, next, special });
+clone_by_field!(Roster { records, owner_ids, first_free, slots, ids, next_serial, count, due, next, special, absent });
 
 impl Roster {
     pub fn new() -> Self {
@@ -122,6 +127,7 @@ impl Roster {
             due: Bits::default(),
             next: Bits::default(),
             special: Bits::default(),
+            absent: Vec::new(),
         }
     }
 
@@ -138,6 +144,9 @@ impl Roster {
         self.next_serial += 1;
         self.count += 1;
         self.fill(slot, function, clock, owner, flags);
+        if self.slots.len() == self.absent.len() * 64 {
+            self.absent.push(0);
+        }
         self.slots.push(slot);
         self.ids.push(id);
         Script { id, slot }
@@ -154,12 +163,27 @@ impl Roster {
     pub fn remove(&mut self, slot: Slot) {
         let rank = self[slot].rank;
         self.slots[rank as usize] = CALL_SLOT;
-        self.due.remove(rank);
-        self.next.remove(rank);
-        self.special.remove(rank);
+        let (word, bit) = word_and_bit(rank);
+        self.absent[word] |= bit;
+        if (self.due.word(word) | self.next.word(word)) & bit != 0 {
+            self.due.remove(rank);
+            self.next.remove(rank);
+        }
         self[slot] = Record { next: self.first_free, ..Record::FREE };
         self.first_free = slot;
         self.count -= 1;
+    }
+
+    #[inline]
+    pub fn set_absent(&mut self, rank: u32, absent: bool) {
+        let (word, bit) = word_and_bit(rank);
+        self.absent[word] = if absent { self.absent[word] | bit } else { self.absent[word] & !bit };
+    }
+
+    /// Makes due those of these ranks that a timer may wake.
+    #[inline]
+    pub fn wake(&mut self, word: usize, ranks: u64) {
+        self.due.insert_word(word, ranks & !self.absent[word]);
     }
 
     #[inline]
@@ -194,29 +218,36 @@ impl Roster {
         scripts.filter(|script| script.slot != CALL_SLOT)
     }
 
-    /// Squeezes out the ranks of ended scripts once they are the greater part. Nothing may be due.
-    pub fn compact_if_sparse(&mut self) {
-        if self.slots.len() < self.count * 2 + 1024 {
-            return;
-        }
-        let flagged = [&mut self.next, &mut self.special].map(|bits| {
-            core::iter::from_fn(|| bits.pop_first()).map(|rank| self.slots[rank as usize]).collect::<Vec<_>>()
-        });
+    /// Squeezes out the ranks of ended scripts. Nothing may be due, and no timer may hold a rank.
+    pub fn compact(&mut self) {
+        let (next, special) = (core::mem::take(&mut self.next), core::mem::take(&mut self.special));
+        self.absent.clear();
+        self.absent.resize(self.count.div_ceil(64), 0);
         let mut kept = 0;
-        for rank in 0..self.slots.len() {
-            let slot = self.slots[rank];
-            if slot != CALL_SLOT {
-                self.slots[kept] = slot;
-                self.ids[kept] = self.ids[rank];
-                self[slot].rank = kept as u32;
+        for word in 0..self.slots.len().div_ceil(64) {
+            let (in_next, in_special) = (next.word(word), special.word(word));
+            for rank in word * 64..self.slots.len().min(word * 64 + 64) {
+                let (slot, bit) = (self.slots[rank], 1 << (rank % 64));
+                if slot == CALL_SLOT {
+                    continue;
+                }
+                (self.slots[kept], self.ids[kept]) = (slot, self.ids[rank]);
+                let record = &mut self.records[slot as usize];
+                record.rank = kept as u32;
+                if record.has(flag::COVERED) {
+                    self.set_absent(kept as u32, true);
+                }
+                if in_next & bit != 0 {
+                    self.next.insert(kept as u32);
+                }
+                if in_special & bit != 0 {
+                    self.special.insert(kept as u32);
+                }
                 kept += 1;
             }
         }
         self.slots.truncate(kept);
         self.ids.truncate(kept);
-        for (bits, slots) in [&mut self.next, &mut self.special].into_iter().zip(flagged) {
-            slots.into_iter().for_each(|slot| bits.insert(self.records[slot as usize].rank));
-        }
     }
 }
 

@@ -2,8 +2,7 @@
 
 use super::{
     Scheduler,
-    bits::word_and_bit,
-    clocks::{NEVER, TOLERANCE},
+    clocks::{TOLERANCE, Time},
     roster::{CALL_SLOT, Slot, flag},
 };
 use crate::{Fault, generated::Site};
@@ -20,6 +19,9 @@ pub mod mark {
     pub const WANTS_NEXT_FRAME: u32 = 2;
     pub const WANTS_NANOS: u32 = 4;
     pub const WANTS_FRAMES: u32 = 8;
+    pub const WANTS: u32 = WANTS_NEXT_FRAME | WANTS_NANOS | WANTS_FRAMES;
+    /// `Turn::time` is this script's.
+    pub const KNOWS_TIME: u32 = 32;
     /// It caused a follow-up.
     pub const FOLLOW_UP: u32 = 16;
 }
@@ -31,9 +33,10 @@ pub struct Turn {
     pub rounds_left: u64,
     /// How late the running code woke, in nanoseconds.
     pub lateness: i64,
-    /// What is left of the shortest timed waits, where the marks say that there are any.
-    pub nanos_left: i64,
-    pub frames_left: i64,
+    /// When the first timed waits are over, on the script's clock, where the marks say that there are any.
+    pub wake_nanos: i64,
+    pub wake_frame: i64,
+    pub time: TurnTime,
     /// The active calls that a fault's trace needs while they are still running, and which of them recurse.
     pub calls: Vec<(Site, bool)>,
     pub recursion: u32,
@@ -44,50 +47,16 @@ pub struct Turn {
     pub call_fault: Option<Fault>,
 }
 
-/// Up to 64 due scripts with neighbouring ranks, taken out of the bitsets so that their turns can run in a tight loop.
+/// The running script's time. It is looked up when a turn first needs it, and often serves the next script too.
 #[derive(Clone, Copy, Default)]
-pub struct Batch {
-    pub word: usize,
-    /// The ranks that have not had their turn, the running one included.
-    pub left: u64,
-    pub again: u64,
-}
-
-impl Batch {
-    pub fn single(rank: u32) -> Self {
-        let (word, left) = word_and_bit(rank);
-        Self { word, left, again: 0 }
-    }
-
-    /// Begins the turn of the lowest rank that is left.
-    #[inline(always)]
-    pub fn begin_turn(&self, scheduler: &mut Scheduler) -> Slot {
-        let slot = scheduler.roster.slots[self.word * 64 + self.left.trailing_zeros() as usize];
-        scheduler.begin_turn(slot, mark::FRESH);
-        slot
-    }
-
-    /// Ends a turn that waited, unless it caused a follow-up.
-    #[inline(always)]
-    pub fn end_quiet_turn(&mut self, scheduler: &mut Scheduler) -> bool {
-        let (marks, rest) = (scheduler.turn.marks, self.left & (self.left - 1));
-        if marks & mark::FOLLOW_UP != 0 {
-            return false;
-        }
-        if marks & mark::WANTS_NEXT_FRAME != 0 || scheduler.set_timer() {
-            self.again |= self.left ^ rest;
-        }
-        self.left = rest;
-        true
-    }
-
-    /// Gives the bitsets back what is left, without the running script.
-    #[inline]
-    pub fn put_back(&mut self, scheduler: &mut Scheduler) {
-        scheduler.roster.due.insert_word(self.word, self.left & self.left.wrapping_sub(1));
-        scheduler.roster.next.insert_word(self.word, self.again);
-        *self = Self::default();
-    }
+pub struct TurnTime {
+    pub clock: u8,
+    /// The clock that it is the plain reading of, counted from 1; or 0 if it serves no other script.
+    serves: u16,
+    pub now: Time,
+    /// How far that is behind the clock.
+    pub lag: Time,
+    pub step: i64,
 }
 
 impl Scheduler {
@@ -135,26 +104,40 @@ impl Scheduler {
         }
     }
 
-    /// After a turn that waited: arranges the next one.
-    #[inline]
-    pub fn settle(&mut self) {
-        let record = self.roster[self.turn.slot];
-        if record.is_live() && (self.turn.marks & mark::WANTS_NEXT_FRAME != 0 || self.set_timer()) {
-            self.roster.next.insert(record.rank);
+    #[inline(always)]
+    pub fn turn_time(&mut self) -> &TurnTime {
+        if self.turn.marks & mark::KNOWS_TIME == 0 {
+            let record = &self.roster[self.turn.slot];
+            if self.turn.time.serves != u16::from(record.clock) + 1 || record.has(flag::LAGS) {
+                self.look_up_time();
+            }
+            self.turn.marks |= mark::KNOWS_TIME;
         }
+        &self.turn.time
     }
 
-    /// Sets the script's one timer. Gives true if it waits for both frames and seconds, and so must look every frame.
-    fn set_timer(&mut self) -> bool {
-        let Turn { slot, marks, nanos_left, frames_left, .. } = self.turn;
-        let now = self.clocks[self.roster[slot].clock].now;
-        let (wake, by_frame) = match marks & (mark::WANTS_NANOS | mark::WANTS_FRAMES) {
-            0 => (NEVER, 0),
-            mark::WANTS_NANOS => (now.nanos.saturating_add(nanos_left - TOLERANCE), 0),
-            mark::WANTS_FRAMES => (now.frames.saturating_add(frames_left), flag::WAKES_BY_FRAME),
-            _ => return true,
-        };
-        self.clocks.arm(&mut self.roster, slot, wake, by_frame);
-        false
+    #[inline(never)]
+    fn look_up_time(&mut self) {
+        let (record, now) = (self.roster[self.turn.slot], self.time_of(self.turn.slot));
+        let (clock, serves) =
+            (&self.clocks[record.clock], if record.has(flag::LAGS) { 0 } else { u16::from(record.clock) + 1 });
+        self.turn.time = TurnTime { clock: record.clock, serves, now, lag: clock.now - now, step: clock.step };
+    }
+
+    /// Asks for a turn when the script's own time has reached this deadline.
+    #[inline(always)]
+    pub fn wake_at_nanos(&mut self, deadline: i64) {
+        let wake = deadline + self.turn_time().lag.nanos - TOLERANCE;
+        let turn = &mut self.turn;
+        turn.wake_nanos = if turn.marks & mark::WANTS_NANOS == 0 { wake } else { turn.wake_nanos.min(wake) };
+        turn.marks |= mark::WANTS_NANOS;
+    }
+
+    #[inline]
+    pub fn wake_at_frame(&mut self, deadline: i64) {
+        let TurnTime { now, lag, .. } = *self.turn_time();
+        let (turn, wake) = (&mut self.turn, deadline.saturating_add(lag.frames));
+        turn.wake_frame = if turn.marks & mark::WANTS_FRAMES == 0 { wake } else { turn.wake_frame.min(wake) };
+        turn.marks |= if deadline <= now.frames + 1 { mark::WANTS_NEXT_FRAME } else { mark::WANTS_FRAMES };
     }
 }
