@@ -23,12 +23,14 @@ pub(crate) struct World<P: Program> {
     pub globals: P::Globals,
     pub constants: Arc<P::Constants>,
     pub states: States,
+    #[cfg(feature = "save")]
+    pub blanks: crate::save::Blanks,
     pub random: Pcg64Mcg,
     /// The machines of new scripts. They move to their slots once no machine is running.
     pub arrivals: Vec<(Slot, P::Machine)>,
 }
 
-clone_by_field!(World<P> { scheduler, catalog, globals, constants, states, random, arrivals });
+clone_by_field!(World<P> { scheduler, catalog, globals, constants, states, #[cfg(feature = "save")] blanks, random, arrivals });
 
 impl<P: Program> Context<P> {
     pub(crate) fn new(seed: u64) -> Self {
@@ -39,6 +41,8 @@ impl<P: Program> Context<P> {
             globals: Data::from_value(&crate::generated::first_values(catalog.globals)),
             constants: Arc::new(P::constants()),
             states: States::new(catalog),
+            #[cfg(feature = "save")]
+            blanks: Default::default(),
             random: Pcg64Mcg::seed_from_u64(seed),
             arrivals: Vec::new(),
         })

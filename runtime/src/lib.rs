@@ -19,14 +19,14 @@ extern crate std;
 
 /// Implements `Clone` with a `clone_from` that reuses each field's memory, which a derive does not.
 macro_rules! clone_by_field {
-    ($name:ident $(<$program:ident>)? { $($field:ident),+ $(,)? }) => {
+    ($name:ident $(<$program:ident>)? { $($(#[$only:meta])? $field:ident),+ $(,)? }) => {
         impl$(<$program: crate::generated::Program>)? Clone for $name$(<$program>)? {
             fn clone(&self) -> Self {
-                Self { $($field: Clone::clone(&self.$field)),+ }
+                Self { $($(#[$only])? $field: Clone::clone(&self.$field)),+ }
             }
 
             fn clone_from(&mut self, source: &Self) {
-                $(Clone::clone_from(&mut self.$field, &source.$field);)+
+                $($(#[$only])? Clone::clone_from(&mut self.$field, &source.$field);)+
             }
         }
     };

@@ -181,7 +181,10 @@ impl Checker<'_> {
         let length = list.clone().wrap(ExprKind::Apply(length.expect("lists have `Len`"), span), Type::Int);
         let head = vec![leave_unless(self.compare_ints("<", index.clone(), length), label)];
         let current = Expr::new(ExprKind::Index(span), vec![list, index], element.clone(), span);
-        let bind = vec![Statement::Let(self.declare(name, element, Role::LoopVariable), Some(current))];
+        let variable = self.declare(name, element, Role::LoopVariable);
+        // A patch must not make an element the counter of a range.
+        self.body.locals.all[variable].key = format!("{}.element", name.text).into();
+        let bind = vec![Statement::Let(variable, Some(current))];
         Parts { setup, head, bind, step: vec![self.advance(counter, span)] }
     }
 

@@ -65,6 +65,8 @@ struct Body {
     conditional_depth: usize,
     /// The fingerprint of the heads of the statements around the code.
     context: u64,
+    /// Those of what follows the statement in its block, as in `Mark`.
+    sequel: (u32, u32),
     save_label: Option<Word>,
     save_labels: HashMap<Word, Span>,
     /// Whether a mistake has made warnings and the check for a missing `return` unreliable.
@@ -85,6 +87,7 @@ impl Body {
             fork_depth: 0,
             conditional_depth: 0,
             context: 0,
+            sequel: (0, 0),
             save_label: None,
             save_labels: HashMap::new(),
             has_mistakes: false,
@@ -202,7 +205,7 @@ impl Checker<'_> {
         let result = (ty != Type::Nothing).then(|| self.temporary(&self.word_for(&kind), ty.clone(), span));
         self.body.effects.note(&kind, span);
         let (text, context) = (fingerprints::shorten(self.fingerprint(span)), fingerprints::shorten(self.body.context));
-        let mark = Mark { text, context, label: self.body.save_label.clone() };
+        let mark = Mark { text, context, sequel: self.body.sequel, label: self.body.save_label.clone() };
         before.push(Statement::Do(Box::new(Action { kind, arguments, result, span, mark })));
         let value =
             result.map_or_else(|| Expr::literal(waitscript_core::Value::None, ty, span), |result| self.take(result));

@@ -14,8 +14,24 @@ use crate::{
 impl Checker<'_> {
     /// A function's whole body, at whose end its parameters go out of view too.
     pub(super) fn statements<'s>(&mut self, statements: impl Iterator<Item = &'s ast::Statement>) -> Vec<Statement> {
-        let checked = statements.flat_map(|statement| self.statement(statement)).collect();
+        let checked = self.sequence(&statements.collect::<Vec<_>>());
         self.end_block(0);
+        checked
+    }
+
+    fn sequence(&mut self, statements: &[&ast::Statement]) -> Vec<Statement> {
+        let (mut sequels, mut rest) = (vec![(0, 0)], 0);
+        for statement in statements.iter().skip(1).rev() {
+            let next = self.fingerprint(statement.span);
+            rest = fingerprints::combine(rest, next);
+            sequels.push((fingerprints::shorten(next), fingerprints::shorten(rest)));
+        }
+        let (outer, mut checked) = (self.body.sequel, Vec::new());
+        for (statement, sequel) in statements.iter().zip(sequels.into_iter().rev()) {
+            self.body.sequel = sequel;
+            checked.extend(self.statement(statement));
+        }
+        self.body.sequel = outer;
         checked
     }
 
@@ -31,7 +47,7 @@ impl Checker<'_> {
     ) -> Vec<Statement> {
         let mark = self.body.locals.mark();
         let mut checked = prelude(self);
-        checked.extend(block.statements.iter().flat_map(|statement| self.statement(statement)));
+        checked.extend(self.sequence(&block.statements.iter().collect::<Vec<_>>()));
         self.end_block(mark);
         checked
     }

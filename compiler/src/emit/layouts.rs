@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     lower::ir::{Machine, Suspension, WaitSite},
-    program::{ActionKind, Function, Type, Wait},
+    program::{ActionKind, Function, Mark, Type, Wait},
 };
 use std::collections::{HashMap, HashSet};
 
@@ -61,10 +61,10 @@ impl Emitter<'_> {
             )
         });
         let keys = machine.waits.iter().map(|wait| {
-            let (text, context) = if let Suspension::Action(action) = &wait.kind { (action.mark.text, action.mark.context) } else { (0, 0) };
+            let Mark { text, context, sequel: (next, rest), .. } = if let Suspension::Action(action) = &wait.kind { action.mark.clone() } else { Mark::default() };
             let label = optional(label_of(wait).map(|label| format!("({}, {})", string(label), census.labels[label] == 1)));
             let (branch, target) = (machine.regions[wait.region].branch_of, self.target(machine, wait));
-            format!("WaitKey {{ text: {text:#x}, context: {context:#x}, branch: {branch:?}, label: {label}, target: Target::{target} }}")
+            format!("WaitKey {{ text: {text:#x}, context: {context:#x}, sequel: ({next:#x}, {rest:#x}), branch: {branch:?}, label: {label}, target: Target::{target} }}")
         });
         let defers = machine.defers.iter().filter(|_| waits).map(|defer| {
             let (body, range) = (defer.fingerprint.unwrap_or(0), (defer.waits.start, defer.waits.end));

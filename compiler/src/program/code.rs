@@ -124,6 +124,8 @@ pub struct Mark {
     pub text: u32,
     /// The fingerprint of the heads of the statements around it.
     pub context: u32,
+    /// Those of the next statement in its block, and of all the rest of the block. Both are 0 at the end of one.
+    pub sequel: (u32, u32),
     pub label: Option<Word>,
 }
 

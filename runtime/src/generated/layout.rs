@@ -37,6 +37,8 @@ pub struct WaitKey {
     pub text: u32,
     /// That of the heads of the statements around it.
     pub context: u32,
+    /// Those of the next statement in its block, and of all the rest of the block. Both are 0 at the end of one.
+    pub sequel: (u32, u32),
     /// The `race` or `sync` that it is directly in, and which branch.
     pub branch: Option<(u32, u32)>,
     /// Its label, and whether no other function has that label.

@@ -144,6 +144,7 @@ impl Describer {
             kind,
             text: key.text,
             context: key.context,
+            sequel: key.sequel,
             branch: key.branch,
             label,
             target: target.into(),

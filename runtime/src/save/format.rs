@@ -111,6 +111,7 @@ pub struct Wait {
     pub kind: WaitKind,
     pub text: u32,
     pub context: u32,
+    pub sequel: (u32, u32),
     pub branch: Option<(u32, u32)>,
     pub label: Option<(String, bool)>,
     /// The name of the function or event that it waits for.
@@ -172,6 +173,8 @@ pub struct Script {
     /// The function that it was started with, then for each wait in a frame that is a call, that call's frames. Empty for
     /// a script that is being dropped.
     pub frames: Vec<Frame>,
+    /// The names of the variables that a patch has left without a value. A frame omits one that still has none.
+    pub blanks: Vec<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use super::{
     format::{self, Filter, Held, KindPart, Stored, WaitKind},
     functions,
     pairing::Trust,
-    plan::{Patch, Plan, Source, branches_around, variable_name},
+    plan::{Patch, Plan, Source, branches_around, missing, variable_name},
     report::{Reason, damaged},
     values::{Converter, unflatten},
 };
@@ -15,7 +15,7 @@ use crate::{
     scheduler::{
         Scheduler,
         clocks::{END_OF_TIME, NEVER},
-        roster::Script,
+        roster::{Script, flag},
         waits::{Backlog, Topic, Wait},
     },
 };
@@ -49,11 +49,14 @@ pub struct Attempt<'a, 's> {
     opened: Vec<WaitId>,
     /// The last old wait that it looked at.
     pub place: Option<(u32, u32)>,
+    /// The variables that it has left without a value.
+    pub blanks: Vec<&'static str>,
 }
 
 impl<'a, 's> Attempt<'a, 's> {
     pub fn new(scheduler: &'s mut Scheduler, script: Script, saved: &'a format::Script) -> Self {
-        Self { scheduler, script, frames: saved.frames.iter(), recursion: 0, opened: Vec::new(), place: None }
+        let frames = saved.frames.iter();
+        Self { scheduler, script, frames, recursion: 0, opened: Vec::new(), place: None, blanks: Vec::new() }
     }
 
     pub fn undo(&mut self) {
@@ -103,7 +106,8 @@ impl<'a> Rebuilder<'a> {
     }
 
     pub fn root(&mut self, attempt: &mut Attempt<'a, '_>, function: u32, trust: Trust) -> Result<Node, Reason> {
-        let frame = attempt.frames.next().ok_or_else(damaged)?;
+        let is_unborn = attempt.scheduler.roster[attempt.script.slot].has(flag::UNBORN);
+        let frame = attempt.frames.next().filter(|frame| frame.waits.is_empty() == is_unborn).ok_or_else(damaged)?;
         let node = self.call(attempt, frame, (frame.function, function, trust), true)?;
         if attempt.frames.len() == 0 { Ok(node) } else { Err(damaged()) }
     }
@@ -166,8 +170,14 @@ impl<'a> Rebuilder<'a> {
         same_arguments: bool,
     ) -> Result<Option<Value>, Reason> {
         let variable = &patch.layout.variables[index];
-        let old = match source {
-            Source::Unneeded => return Ok(None),
+        let find = |old| frame.variables.binary_search_by_key(&old, |(index, _)| *index).ok();
+        let (old, stored) = match source {
+            Source::Saved(old, _) if let Some(found) = find(old) => (old, &frame.variables[found].1),
+            Source::Saved(_, true) => return Err(missing(variable.name)),
+            Source::Saved(..) | Source::Unneeded => {
+                attempt.blanks.push(variable.name);
+                return Ok(None);
+            }
             Source::Default if !same_arguments => {
                 return Err(format!(
                     "{} is a new parameter, and the call that passes it changed",
@@ -175,13 +185,10 @@ impl<'a> Rebuilder<'a> {
                 ));
             }
             Source::First | Source::Default => return Ok(variable.first.as_ref().map(Literal::value)),
-            Source::Saved(old) => old,
         };
-        let stored =
-            frame.variables.binary_search_by_key(&old, |(index, _)| *index).map(|found| &frame.variables[found].1);
         let old_kind = &patch.old.variables[old as usize].0.kind[..];
         match (stored, old_kind, variable.kind) {
-            (Ok(Stored::Listener { filter, events, overflowed }), &[KindPart::Listener(old)], Kind::Listener(new)) => {
+            (Stored::Listener { filter, events, overflowed }, &[KindPart::Listener(old)], Kind::Listener(new)) => {
                 let event = |atoms: &format::Atoms| {
                     self.converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Kind::Struct(new))
                 };
@@ -194,7 +201,7 @@ impl<'a> Rebuilder<'a> {
                         .to_value(),
                 ))
             }
-            (Ok(Stored::Value(atoms)), ..) => {
+            (Stored::Value(atoms), ..) => {
                 self.converter.convert_fitting(&unflatten(atoms)?, old_kind, &variable.kind).map(Some)
             }
             _ => Err(damaged()),

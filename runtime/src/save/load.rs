@@ -1,7 +1,7 @@
 //! Fills a new runtime from a saved one.
 
 use super::{
-    DroppedScript, LostValue, RestoreError, RestoreReport,
+    Blanks, DroppedScript, LostValue, RestoreError, RestoreReport,
     format::{self, FLAGS, Held, KindPart, Saved},
     frames::{Attempt, NO_FUNCTION, Rebuilder},
     report::Reason,
@@ -17,7 +17,7 @@ use crate::{
         roster::{Script, flag},
     },
 };
-use alloc::{collections::VecDeque, format, vec::Vec};
+use alloc::{collections::VecDeque, format, string::String, vec::Vec};
 use rand_pcg::Pcg64Mcg;
 use waitscript_core::task_id;
 
@@ -27,6 +27,7 @@ const LARGEST_COUNTER: u64 = 1 << 62;
 struct Loader<'a> {
     saved: &'a Saved,
     scheduler: &'a mut Scheduler,
+    blanks: &'a mut Blanks,
     rebuilder: Rebuilder<'a>,
     report: RestoreReport,
     /// By saved clock: the scope that still has it.
@@ -50,6 +51,7 @@ pub fn load<P: Program>(
     let mut loader = Loader {
         saved,
         scheduler: &mut world.scheduler,
+        blanks: &mut world.blanks,
         rebuilder,
         report: RestoreReport::default(),
         clocks: Vec::new(),
@@ -163,6 +165,9 @@ impl<'a> Loader<'a> {
             });
             match node {
                 Ok(node) => {
+                    for name in saved.blanks.iter().map(String::as_str).chain(attempt.blanks) {
+                        self.blanks.entry(script.id).or_default().insert(name.into());
+                    }
                     self.scheduler.roster[script.slot].function = function;
                     return Some(node);
                 }

@@ -3,6 +3,7 @@
 //! Only what a script could observe is saved. Timers and the sets of due scripts are not: a loaded script looks at its
 //! waits in the next step, which sets them again. So the same state gives the same bytes, however it came about.
 
+mod blanks;
 mod describe;
 mod format;
 mod frames;
@@ -16,6 +17,7 @@ mod values;
 mod variables;
 mod write;
 
+pub use blanks::Blanks;
 pub use report::{DroppedScript, LostValue, RestoreError, RestoreReport};
 pub use snapshot::Snapshot;
 

@@ -45,6 +45,7 @@ pub fn pair(old: &[Wait], new: &[Wait], trust: Trust) -> Vec<Option<u32>> {
             group.join(0, 0);
         } else {
             group.pair_up(label.is_some() || trust == Trust::Full);
+            group.part_the_crossed();
         }
         for ((index, _), partner) in old.iter().zip(&group.partners[0]) {
             partners[*index as usize] = partner.map(|partner| new[partner].0);
@@ -84,6 +85,21 @@ impl Group<'_> {
             positions.iter().all(|&position| gaps[side][position] == gaps[side][positions[0]])
         };
         self.pair_in_order(|_, _, wait| in_context(wait), is_one_run);
+    }
+
+    /// Parts waits that are alike where the code that followed one now follows another: either may be what moved.
+    fn part_the_crossed(&mut self) {
+        let mut crossed = Vec::new();
+        for sequel in [|wait: &Wait| wait.sequel.0, |wait: &Wait| wait.sequel.1] {
+            let changed = |side: usize, position: usize, wait: &Wait| {
+                let partner = self.partners[side][position].map(|partner| self.sides[1 - side][partner]);
+                (sequel(wait) != 0 && partner.map(sequel) != Some(sequel(wait))).then(|| (wait.text, sequel(wait)))
+            };
+            for [old, new] in self.by_key(changed).into_values().filter(|sides| !sides.iter().any(Vec::is_empty)) {
+                crossed.extend(old.into_iter().chain(new.into_iter().filter_map(|new| self.partners[1][new])));
+            }
+        }
+        crossed.into_iter().for_each(|old| self.partners[0][old] = None);
     }
 
     fn by_key<K: Hash + Eq>(&self, key: impl Fn(usize, usize, &Wait) -> Option<K>) -> HashMap<K, [Vec<usize>; 2]> {

@@ -24,7 +24,8 @@ pub struct Patch<'a> {
 /// Where a variable gets its value.
 #[derive(Clone, Copy)]
 pub enum Source {
-    Saved(u32),
+    /// An old variable, and whether anything still reads this one.
+    Saved(u32, bool),
     /// Its constant first value.
     First,
     /// A new parameter's default, which is its value only if the call passes no other.
@@ -53,6 +54,10 @@ pub fn variable_name(name: &str) -> String {
         Some((variable, _)) => format!("the loop over `{variable}`"),
         None => format!("the variable `{name}`"),
     }
+}
+
+pub fn missing(variable: &str) -> Reason {
+    format!("{} is needed, but is new or changed and has no constant first value", variable_name(variable))
 }
 
 impl<'a> Patch<'a> {
@@ -113,20 +118,16 @@ impl<'a> Patch<'a> {
         found.sort_unstable();
         let source = |(index, old): (usize, Option<usize>)| {
             let (variable, is_parameter) = (&self.layout.variables[index], index < self.layout.parameters as usize);
+            let is_read = waits.is_none_or(|(_, wait)| wait < variable.waits.1);
             let source = match old {
                 Some(old) if converter.fits(&self.old.variables[old].0.kind, &variable.kind) => {
-                    Source::Saved(old as u32)
+                    Source::Saved(old as u32, is_read)
                 }
                 None if variable.first.is_some() && !is_parameter => Source::First,
-                _ if waits.is_some_and(|(_, wait)| wait >= variable.waits.1) => Source::Unneeded,
+                _ if !is_read => Source::Unneeded,
                 None if variable.first.is_some() => Source::Default,
                 Some(_) => return Err(converter.other_type(&variable_name(variable.name), &variable.kind)),
-                None => {
-                    return Err(format!(
-                        "{} is needed, but is new or changed and has no constant first value",
-                        variable_name(variable.name)
-                    ));
-                }
+                None => return Err(missing(variable.name)),
             };
             Ok((index, source))
         };
@@ -160,6 +161,13 @@ impl<'a> Patch<'a> {
         }
         let mut gone: Vec<_> = unmatched.into_values().flatten().collect();
         gone.sort_unstable();
+        // One that only moved past the wait is no edit of another.
+        let mut surplus = HashMap::<Option<u32>, isize>::default();
+        for (function, step) in [(self.old, 1), (&self.new, -1)] {
+            function.defers.iter().for_each(|defer| *surplus.entry(defer.0).or_default() += step);
+        }
+        gone.retain(|&old| surplus[&self.old.defers[old].0] != 0);
+        changed.retain(|&new| surplus[&self.new.defers[new].0] != 0);
         if !gone.is_empty() && !changed.is_empty() && gone.len() != changed.len() {
             return Err(
                 "its pending defers were both edited and added or removed, and it cannot be told which it had reached"

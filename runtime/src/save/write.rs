@@ -1,7 +1,8 @@
 //! A runtime to its saved form.
 
 use super::{
-    Tables,
+    Blanks, Tables,
+    blanks::is_blank,
     describe::Describer,
     format::{self, FLAGS, Held, Saved, Stored},
     values::flatten,
@@ -9,7 +10,7 @@ use super::{
 };
 use crate::{
     HashMap, Runtime, TaskId, TicketId,
-    generated::{Data, Frame, Inspect, Kind, Node, Program, WaitId, WaitKind},
+    generated::{Data, Frame, Inspect, Kind, Node, Program, Variable, WaitId, WaitKind},
     scheduler::{
         Job, Notice, Phase, Scheduler,
         clocks::{END_OF_TIME, TOLERANCE, Time},
@@ -18,13 +19,16 @@ use crate::{
     },
     state::States,
 };
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::{collections::BTreeSet, string::String, vec::Vec};
 use waitscript_core::task_serial;
 
 struct Writer<'a> {
     tables: Tables,
     scheduler: &'a Scheduler,
     describer: Describer,
+    all_blanks: &'a Blanks,
+    /// Those of the script being written.
+    blanks: Option<&'a BTreeSet<String>>,
     /// The time of the script being written, and whether one of its timed waits would be over in a new frame.
     now: Time,
     timed_wait_is_over: bool,
@@ -37,6 +41,8 @@ pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
         tables,
         scheduler,
         describer: Describer::new(tables),
+        all_blanks: &world.blanks,
+        blanks: None,
         now: Time::default(),
         timed_wait_is_over: false,
     };
@@ -149,6 +155,7 @@ impl Writer<'_> {
         let (roster, mut frames) = (&self.scheduler.roster, Vec::new());
         let record = roster[script.slot];
         (self.now, self.timed_wait_is_over) = (self.scheduler.time_of(script.slot), false);
+        self.blanks = self.all_blanks.get(&script.id);
         if let Node::Call(frame) = root {
             self.frame(&frame, &mut frames);
         }
@@ -164,6 +171,7 @@ impl Writer<'_> {
             clock: record.clock,
             flags,
             frames,
+            blanks: self.blanks.into_iter().flatten().cloned().collect(),
         }
     }
 
@@ -176,9 +184,15 @@ impl Writer<'_> {
         let keeps = |first: u32, end: u32| {
             saved.waits.get(saved.waits.partition_point(|(wait, _)| *wait < first)).is_some_and(|(wait, _)| *wait < end)
         };
-        let kept = (0..)
-            .zip(layout.variables)
-            .filter(|(index, variable)| *index < layout.parameters || keeps(variable.waits.0, variable.waits.2));
+        let has_no_value = |variable: &Variable| {
+            self.blanks.is_some_and(|names| names.contains(variable.name))
+                && !saved.waits.is_empty()
+                && !keeps(variable.waits.0, variable.waits.1)
+                && is_blank(&frame.fields[variable.field as usize])
+        };
+        let kept = (0..).zip(layout.variables).filter(|(index, variable)| {
+            (*index < layout.parameters || keeps(variable.waits.0, variable.waits.2)) && !has_no_value(variable)
+        });
         let variables = kept
             .map(|(index, variable)| (index, self.variable(&variable.kind, &frame.fields[variable.field as usize])));
         saved.variables = variables.collect();
