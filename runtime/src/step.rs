@@ -145,7 +145,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         self.end();
     }
 
-    #[inline]
+    #[inline(always)]
     fn end(&mut self) {
         let slot = self.cx.0.scheduler.turn.slot;
         self.machines[slot as usize] = Root::VACANT;
@@ -189,7 +189,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     pub fn call(mut self, start: Start<P>) -> Result<Value, Fault> {
         let scheduler = &mut self.cx.0.scheduler;
         let clock = self.cx.0.catalog.function(start.function).scope;
-        scheduler.roster.fill(CALL_SLOT, start.function, clock, start.owner, flag::WATCHED);
+        scheduler.roster.fill_call_slot(start.function, clock, start.owner);
         scheduler.begin_turn(CALL_SLOT, 0);
         scheduler.spawns_in_step = 0;
         self.machines[CALL_SLOT as usize] = start.machine;

@@ -98,6 +98,7 @@ pub fn go<State>(at: &mut State, next: State) {
     *at = next;
     // `resume` seldom goes round its loop. Without this, LLVM loads every variable before the loop in every turn.
     core::hint::black_box(());
+    core::hint::cold_path();
 }
 
 /// Why [`Run::run`] came back.
@@ -115,6 +116,7 @@ pub fn running_slot<P: Program>(cx: &Context<P>) -> usize {
 }
 
 /// Lets a run of scripts that the host started share one batch.
+#[cold]
 #[inline(never)]
 fn next_first_turn<P: Program>(batch: &mut Batch, cx: &mut Context<P>, host: &impl Host) -> Result<Slot, Pause> {
     let slot = batch.begin_first_turn(&mut cx.0.scheduler).ok_or(Pause::Exhausted)?;
@@ -122,6 +124,7 @@ fn next_first_turn<P: Program>(batch: &mut Batch, cx: &mut Context<P>, host: &im
 }
 
 /// Keeps the result, if a script or the host wants it.
+#[cold]
 #[inline(never)]
 fn after<P: Program, T: Data>(cx: &mut Context<P>, outcome: Step<T>) -> Pause {
     let scheduler = &mut cx.0.scheduler;

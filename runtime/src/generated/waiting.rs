@@ -15,6 +15,7 @@ use alloc::boxed::Box;
 #[inline(always)]
 pub fn poll_frame<P: Program>(cx: &mut Context<P>) -> Step<()> {
     if cx.0.scheduler.turn.marks & mark::FRESH == 0 {
+        core::hint::cold_path();
         return Err(Stop::Yielding);
     }
     cx.0.scheduler.turn.lateness = 0;
@@ -62,6 +63,7 @@ pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut Seconds(deadline): &mu
     Ok(())
 }
 
+#[cold]
 #[inline(never)]
 fn sleep_on(scheduler: &mut Scheduler, deadline: i64) {
     // No clock gets that far.

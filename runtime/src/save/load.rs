@@ -130,8 +130,9 @@ impl<'a> Loader<'a> {
             // A script whose owner's type is gone is dropped, and must not cover the scripts that have no owner.
             flags &= !if owner.is_err() { flag::INTERRUPTS } else { 0 };
             self.scheduler.roster.next_serial = saved.id;
-            let script = self.scheduler.roster.add(NO_FUNCTION, 0, owner.clone().unwrap_or(OwnerKey::NOBODY), flags);
-            self.scheduler.owners.link(&mut self.scheduler.roster, script.slot);
+            let key = owner.clone().unwrap_or(OwnerKey::NOBODY);
+            let script = self.scheduler.roster.add(NO_FUNCTION, 0, key, flags);
+            self.scheduler.owners.link(&mut self.scheduler.roster, script.slot, key);
             scripts.push((script, owner));
         }
         (self.scheduler.roster.next_serial, self.scheduler.waits.next_ticket) =

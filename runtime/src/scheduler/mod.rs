@@ -175,7 +175,7 @@ impl Scheduler {
             | flag_for(Modes::PUSH, flag::PUSHES)
             | flag_for(Modes::INTERRUPT, flag::INTERRUPTS);
         let script = self.roster.add(function, clock, owner, flags);
-        self.owners.link(&mut self.roster, script.slot);
+        self.owners.link(&mut self.roster, script.slot, owner);
         self.enqueue(Job::Turn(script));
         (script, true)
     }

@@ -1,9 +1,9 @@
 //! Finds an owner's scripts. They form a ring through their records, and a table leads to the oldest.
 
-use super::roster::{Roster, Slot, flag};
+use super::roster::{CALL_SLOT, Roster, Slot, flag};
 use crate::{Handle, Owner, TaskId, generated::Catalog, hash_of};
-use alloc::collections::BTreeMap;
-use hashbrown::{HashTable, hash_table::Entry};
+use alloc::{collections::BTreeMap, vec::Vec};
+
 use waitscript_core::task_id;
 
 /// An owner within one program: the index of its handle type, and its id.
@@ -22,9 +22,10 @@ impl OwnerKey {
         Self { kind: H::KIND, id: handle.handle_id() }
     }
 
+    /// Engines hand out ids in runs, so a run of them gets a run of buckets, which stays in the cache.
     #[inline]
-    fn hashed(self) -> u64 {
-        hash_of(self.id ^ u64::from(self.kind) << 56)
+    fn bucket(self, buckets: usize) -> usize {
+        hash_of(self.id >> 8 ^ u64::from(self.kind) << 56).wrapping_add(self.id) as usize & buckets.wrapping_sub(1)
     }
 
     #[inline]
@@ -38,39 +39,67 @@ const CROWD: usize = 8;
 
 #[derive(Default)]
 pub struct Owners {
-    heads: HashTable<Slot>,
+    /// A power of two of chains, through `Record::next_owner`, of each owner's oldest script.
+    buckets: Vec<Slot>,
+    count: usize,
     /// The live scripts of crowded owners, by function.
     crowds: BTreeMap<(OwnerKey, u32, TaskId), Slot>,
 }
 
-clone_by_field!(Owners { heads, crowds });
+clone_by_field!(Owners { buckets, count, crowds });
 
 impl Owners {
     #[inline]
     pub fn oldest(&self, roster: &Roster, owner: OwnerKey) -> Option<Slot> {
-        self.heads.find(owner.hashed(), |&head| roster.owner(head) == owner).copied()
+        let mut head = *self.buckets.get(owner.bucket(self.buckets.len()))?;
+        while head != CALL_SLOT {
+            if roster.owner(head) == owner {
+                return Some(head);
+            }
+            head = roster[head].next_owner;
+        }
+        None
     }
 
     /// Makes a new script the youngest of its owner.
     #[inline]
-    pub fn link(&mut self, roster: &mut Roster, slot: Slot) {
-        let owner = roster.owner(slot);
-        let is_head = |&head: &Slot| roster.owner(head) == owner;
-        match self.heads.entry(owner.hashed(), is_head, |&head| roster.owner(head).hashed()) {
-            Entry::Vacant(entry) => {
-                entry.insert(slot);
-                let record = &mut roster[slot];
-                (record.previous, record.next) = (slot, slot);
-                record.flags |= flag::HEAD;
-            }
-            Entry::Occupied(entry) => {
-                let head = *entry.get();
-                let youngest = roster[head].previous;
-                (roster[slot].previous, roster[slot].next) = (youngest, head);
-                (roster[youngest].next, roster[head].previous) = (slot, slot);
-                if roster[head].has(flag::CROWDED) {
-                    self.join_crowd(roster, slot);
-                }
+    pub fn link(&mut self, roster: &mut Roster, slot: Slot, owner: OwnerKey) {
+        if self.count == self.buckets.len() {
+            self.grow(roster);
+        }
+        if let Some(head) = self.oldest(roster, owner) {
+            return self.link_after(roster, slot, head);
+        }
+        self.count += 1;
+        let record = &mut roster[slot];
+        (record.previous, record.next, record.next_owner) = (slot, slot, self.push_head(owner, slot));
+        record.flags |= flag::HEAD;
+    }
+
+    fn link_after(&mut self, roster: &mut Roster, slot: Slot, head: Slot) {
+        let youngest = roster[head].previous;
+        (roster[slot].previous, roster[slot].next) = (youngest, head);
+        (roster[youngest].next, roster[head].previous) = (slot, slot);
+        if roster[head].has(flag::CROWDED) {
+            self.join_crowd(roster, slot);
+        }
+    }
+
+    /// Gives the rest of its chain.
+    #[inline]
+    fn push_head(&mut self, owner: OwnerKey, slot: Slot) -> Slot {
+        let bucket = owner.bucket(self.buckets.len());
+        core::mem::replace(&mut self.buckets[bucket], slot)
+    }
+
+    #[cold]
+    fn grow(&mut self, roster: &mut Roster) {
+        let buckets = (self.count * 2).max(64);
+        self.buckets.clear();
+        self.buckets.resize(buckets, CALL_SLOT);
+        for (slot, (record, &id)) in (0..).zip(roster.records.iter_mut().zip(&roster.owner_ids)) {
+            if record.has(flag::HEAD) {
+                record.next_owner = self.push_head(OwnerKey { kind: record.owner_kind, id }, slot);
             }
         }
     }
@@ -79,21 +108,29 @@ impl Owners {
     #[inline]
     pub fn unlink(&mut self, roster: &mut Roster, slot: Slot) -> bool {
         self.no_longer_live(roster, slot);
-        let (previous, next) = (roster[slot].previous, roster[slot].next);
-        if next != slot {
-            (roster[previous].next, roster[next].previous) = (next, previous);
+        let (record, owner) = (roster[slot], roster.owner(slot));
+        let is_last = record.next == slot;
+        if !is_last {
+            (roster[record.previous].next, roster[record.next].previous) = (record.next, record.previous);
         }
-        if roster[slot].has(flag::HEAD)
-            && let Ok(entry) = self.heads.find_entry(roster.owner(slot).hashed(), |&head| head == slot)
-        {
-            if next == slot {
-                entry.remove();
-            } else {
-                *entry.into_mut() = next;
-                roster[next].flags |= flag::HEAD;
-            }
+        if !record.has(flag::HEAD) {
+            return false;
         }
-        next == slot
+        let bucket = owner.bucket(self.buckets.len());
+        let mut link = &mut self.buckets[bucket];
+        while *link != slot {
+            let before = *link;
+            link = &mut roster[before].next_owner;
+        }
+        if is_last {
+            *link = record.next_owner;
+            self.count -= 1;
+        } else {
+            *link = record.next;
+            roster[record.next].next_owner = record.next_owner;
+            roster[record.next].flags |= flag::HEAD;
+        }
+        is_last
     }
 
     #[inline]

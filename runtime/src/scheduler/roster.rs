@@ -56,6 +56,8 @@ pub struct Record {
     /// The ring of its owner's scripts, in start order. In a free slot, `next` is the next free one.
     pub previous: Slot,
     pub next: Slot,
+    /// For an owner's oldest script: that of the next owner in its bucket.
+    pub next_owner: Slot,
     pub flags: u16,
     pub clock: u8,
     pub owner_kind: u8,
@@ -68,10 +70,16 @@ impl Record {
         function: 0,
         previous: CALL_SLOT,
         next: CALL_SLOT,
+        next_owner: CALL_SLOT,
         flags: flag::FREE,
         clock: 0,
         owner_kind: OwnerKey::NOBODY.kind,
     };
+
+    #[inline]
+    fn new(rank: u32, function: u32, clock: u8, owner: OwnerKey, flags: u16) -> Self {
+        Self { rank, function, flags, clock, owner_kind: owner.kind, ..Self::FREE }
+    }
 
     /// Whether it has any of these flags.
     #[inline]
@@ -133,17 +141,22 @@ impl Roster {
 
     #[inline]
     pub fn add(&mut self, function: u32, clock: u8, owner: OwnerKey, flags: u16) -> Script {
-        let mut slot = self.first_free;
-        if slot == CALL_SLOT {
-            slot = self.records.len() as Slot;
-            self.records.push(Record::FREE);
-            self.owner_ids.push(0);
+        let slot = if self.first_free == CALL_SLOT { self.records.len() as Slot } else { self.first_free };
+        let record = Record::new(self.slots.len() as u32, function, clock, owner, flags);
+        match self.records.get_mut(slot as usize) {
+            Some(free) => {
+                self.first_free = core::mem::replace(free, record).next;
+                self.owner_ids[slot as usize] = owner.id;
+            }
+            None => {
+                self.records.push(record);
+                self.owner_ids.push(owner.id);
+            }
         }
-        self.first_free = self[slot].next;
         let id = task_id(self.next_serial);
         self.next_serial += 1;
         self.count += 1;
-        self.fill(slot, function, clock, owner, flags);
+
         if self.slots.len() == self.absent.len() * 64 {
             self.absent.push(0);
         }
@@ -152,11 +165,9 @@ impl Roster {
         Script { id, slot }
     }
 
-    #[inline]
-    pub fn fill(&mut self, slot: Slot, function: u32, clock: u8, owner: OwnerKey, flags: u16) {
-        let rank = self.slots.len() as u32;
-        self[slot] = Record { rank, function, flags, clock, owner_kind: owner.kind, ..Record::FREE };
-        self.owner_ids[slot as usize] = owner.id;
+    pub fn fill_call_slot(&mut self, function: u32, clock: u8, owner: OwnerKey) {
+        self[CALL_SLOT] = Record::new(0, function, clock, owner, flag::WATCHED);
+        self.owner_ids[CALL_SLOT as usize] = owner.id;
     }
 
     #[inline]
@@ -169,8 +180,8 @@ impl Roster {
             self.due.remove(rank);
             self.next.remove(rank);
         }
-        self[slot] = Record { next: self.first_free, ..Record::FREE };
-        self.first_free = slot;
+        let record = &mut self.records[slot as usize];
+        (record.flags, record.far_timer, record.next) = (flag::FREE, 0, core::mem::replace(&mut self.first_free, slot));
         self.count -= 1;
     }
 

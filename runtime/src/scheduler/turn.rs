@@ -109,6 +109,7 @@ impl Scheduler {
         if self.turn.marks & mark::KNOWS_TIME == 0 {
             let record = &self.roster[self.turn.slot];
             if self.turn.time.serves != u16::from(record.clock) + 1 || record.has(flag::LAGS) {
+                core::hint::cold_path();
                 self.look_up_time();
             }
             self.turn.marks |= mark::KNOWS_TIME;
