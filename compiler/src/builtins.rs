@@ -325,3 +325,13 @@ pub fn overloads(form: Form, name: &str) -> &'static [Builtin] {
 pub fn all(form: Form) -> impl Iterator<Item = &'static Builtin> {
     BY_NAME[&form].values().flatten()
 }
+
+/// The name of every built-in function, method and constant.
+pub fn builtin_names() -> std::collections::BTreeSet<&'static str> {
+    all(Form::Function)
+        .chain(all(Form::Method))
+        .map(|entry| entry.name)
+        .chain(SPECIAL_FUNCTIONS)
+        .chain(["Pi"])
+        .collect()
+}

@@ -6,6 +6,7 @@ mod build_script;
 pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
+        builtins::builtin_names,
         diagnostic::{Diagnostic, Severity},
         pipeline::{Compiled, compile},
         sources::{Location, Sources, Span},
