@@ -160,7 +160,7 @@ impl<'a> Writer<'a> {
     fn plain_function(&self, header: TokenStream) -> String {
         let ((names, types), result) = (self.parameters(), self.result_type());
         let body = self.body(self.machine.states[0].block);
-        let items = if self.machine.defers.is_empty() {
+        let items = if self.machine.defers.is_empty() && !self.machine.spilled {
             let mutable = (0..names.len()).map(|local| self.changed[local].then(|| quote!(mut)));
             quote!(pub fn call(cx: &mut Context, host: &mut impl Scopes, #(#mutable #names: #types),*) -> Step<#result> { #body })
         } else {

@@ -8,6 +8,9 @@ use crate::{
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
+/// Of a long block, in a function whose locals are all fields.
+const OPS_IN_A_PART: usize = 64;
+
 /// Where in a function some code stands.
 #[derive(Clone, Copy)]
 struct Position<'a> {
@@ -17,6 +20,7 @@ struct Position<'a> {
     last: bool,
     /// The loop that a `break` without a label would leave.
     innermost_loop: Option<Label>,
+    in_defer: bool,
 }
 
 /// By local: whether anything writes to it after its declaration.
@@ -42,7 +46,8 @@ fn lifetime(label: Label) -> syn::Lifetime {
 impl Writer<'_> {
     /// The body of a plain function or a defer.
     pub(super) fn body(&self, block: BlockId) -> TokenStream {
-        let position = Position { states: None, last: false, innermost_loop: None };
+        let in_defer = block != self.machine.states[0].block;
+        let position = Position { states: None, last: false, innermost_loop: None, in_defer };
         let Some((Op::Return(value), rest)) = self.machine.blocks[block].split_last() else {
             return self.block(block, position);
         };
@@ -53,7 +58,7 @@ impl Writer<'_> {
     pub(super) fn state_body(&self, state: StateId) -> TokenStream {
         self.block(
             self.machine.states[state].block,
-            Position { states: Some(&self.variants[state].0), last: true, innermost_loop: None },
+            Position { states: Some(&self.variants[state].0), last: true, innermost_loop: None, in_defer: false },
         )
     }
 
@@ -62,6 +67,41 @@ impl Writer<'_> {
     }
 
     fn ops(&self, ops: &[Op], position: Position<'_>) -> TokenStream {
+        if !self.machine.spilled || ops.len() <= OPS_IN_A_PART {
+            return self.in_place(ops, position);
+        }
+        let runs = ops.chunk_by(|a, b| self.goes_straight_on(a) && self.goes_straight_on(b));
+        let mut left = ops.len();
+        let cancelled = position.in_defer.then(|| (quote!(cancelled: bool), quote!(cancelled)));
+        let (parameter, argument) = cancelled.unzip();
+        let part = |ops: &[Op]| {
+            left -= ops.len();
+            let code = self.in_place(ops, Position { last: position.last && left == 0, ..position });
+            if ops.len() < OPS_IN_A_PART / 4 {
+                return code;
+            }
+            quote!({
+                fn part(vars: &mut Vars, cx: &mut Context, host: &mut impl Scopes, #parameter) -> Step<()> { #code Ok(()) }
+                part(vars, cx, host, #argument)?;
+            })
+        };
+        runs.flat_map(|run| run.chunks(OPS_IN_A_PART)).map(part).collect()
+    }
+
+    /// Whether nothing but a fault keeps it from going on to the next op.
+    fn goes_straight_on(&self, op: &Op) -> bool {
+        match op {
+            Op::If(_, then, otherwise) => [then, otherwise]
+                .iter()
+                .flat_map(|&&side| &self.machine.blocks[side])
+                .all(|op| self.goes_straight_on(op)),
+            _ => {
+                matches!(op, Op::Let(..) | Op::Assign(..) | Op::Do(_) | Op::Count(_) | Op::Reach(_) | Op::RunDefers(_))
+            }
+        }
+    }
+
+    fn in_place(&self, ops: &[Op], position: Position<'_>) -> TokenStream {
         let last = ops.len().wrapping_sub(1);
         ops.iter()
             .enumerate()

@@ -31,6 +31,8 @@ pub struct Machine {
     pub fields: Vec<LocalId>,
     /// The parameters, then the other locals that some wait keeps.
     pub kept: Vec<Kept>,
+    /// Whether it is so long that every local is a field, which lets its code be cut into several Rust functions.
+    pub spilled: bool,
     pub size: Size,
     /// If it may be resumed every frame and is small enough to be inlined in its callers: its code, with its callees'.
     pub hot_weight: Option<usize>,

@@ -7,6 +7,9 @@ use super::ir::{BlockId, Kept, Machine, Op, RegionId, WaitId};
 use crate::program::{Action, ActionKind, Expr, ExprKind, Function, LocalId, Place, Type, Variable, Wait};
 use std::collections::{BTreeMap, HashMap};
 
+/// With more statements in a block, or locals in a state, rustc grows slow and at last overflows its stack.
+const LONGEST_UNSPILLED: usize = 400;
+
 /// A point in the function: how many waits, and how many uses of locals, come before it.
 #[derive(Clone, Copy, Default)]
 struct Moment {
@@ -144,24 +147,28 @@ impl Lifetimes {
 
     pub fn assign_storage(self, machine: &mut Machine, function: &Function) {
         machine.storage = vec![None; machine.locals.len()];
+        let mut declared = vec![0; machine.blocks.len()];
+        self.lives.values().filter_map(|life| life.home).for_each(|home| declared[home] += 1);
+        machine.spilled = machine.blocks.iter().map(Vec::len).chain(declared).any(|count| count > LONGEST_UNSPILLED);
         let has_vars = function.flow.waits || !machine.defers.is_empty();
         let mut lives: Vec<_> = self.lives.into_iter().collect();
         lives.sort_by_key(|(local, life)| (life.home.is_none(), life.declared.uses, *local));
-        // A field is shared by locals of one name, or by temporaries, with the use after which it is free.
-        let mut pools = HashMap::<(&str, &Type, RegionId), Vec<(usize, usize)>>::new();
+        // A field is shared by locals of one name, or by temporaries, with the use after which it is free. A defer
+        // runs later than it stands, so it shares none with the code around it.
+        let mut pools = HashMap::<(&str, &Type, RegionId, usize), Vec<(usize, usize)>>::new();
         for (id, life) in lives {
             let (local, is_parameter) = (&machine.locals[id], id < function.signature.parameters.len());
             let (first, last) =
                 if local.temporary { (life.last_written, life.last_read) } else { (life.declared, life.scope_end) };
             let waits = if local.key.is_empty() { 0..0 } else { first.waits..last.waits };
-            if !(is_parameter && has_vars || life.wanders || !waits.is_empty()) {
+            if !(machine.spilled || is_parameter && has_vars || life.wanders || !waits.is_empty()) {
                 if is_parameter {
                     machine.kept.push(Kept { local: id, waits, unread_from: 0 });
                 }
                 continue;
             }
-            let pool =
-                pools.entry((if local.temporary { "" } else { &local.name }, &local.ty, life.region)).or_default();
+            let name = if local.temporary { "" } else { &local.name };
+            let pool = pools.entry((name, &local.ty, life.region, life.defers)).or_default();
             let free = pool.iter().position(|&(_, busy_until)| busy_until < life.declared.uses);
             let field = free.map_or(machine.fields.len(), |free| pool.swap_remove(free).0);
             machine.fields.extend(free.is_none().then_some(id));
