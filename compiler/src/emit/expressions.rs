@@ -77,8 +77,8 @@ impl Writer<'_> {
     }
 
     pub(super) fn narrowed(&self, expr: &Expr) -> TokenStream {
-        let value = self.owned(expr, true).at_least(Binding::Prefix);
-        quote!(#value as f32)
+        let value = self.value(expr);
+        quote!(rt::narrow(#value))
     }
 
     pub(super) fn condition(&self, expr: &Expr) -> TokenStream {

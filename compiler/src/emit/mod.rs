@@ -31,6 +31,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Generated code is not the user's to lint.
 const ALLOW: &str = "#[allow(warnings, unused, missing_docs, missing_debug_implementations, nonstandard_style, unreachable_pub)]\n\
+    #[allow(missing_copy_implementations, redundant_imports, trivial_casts, trivial_numeric_casts, unnameable_types)]\n\
+    #[allow(unused_import_braces, unused_qualifications, unused_results, variant_size_differences)]\n\
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, rustdoc::all)]\n";
 
 #[derive(Clone, Copy)]

@@ -16,6 +16,12 @@ pub fn vec3(x: f64, y: f64, z: f64) -> Vec3 {
     Vec3::new(x as f32, y as f32, z as f32)
 }
 
+/// A float as a part of a vector.
+#[inline]
+pub fn narrow(part: f64) -> f32 {
+    part as f32
+}
+
 #[inline]
 pub fn times<V: Vector>(vector: V, factor: f64) -> V {
     vector * factor as f32
