@@ -27,7 +27,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn unplaced(message: impl Into<String>) -> Self {
-        let message = message.into();
+        let message = abridged(message.into());
         Self { severity: Severity::Error, message, notes: Vec::new(), span: None, related: None, replacement: None }
     }
 
@@ -40,7 +40,7 @@ impl Diagnostic {
     }
 
     pub fn note(mut self, note: impl Into<String>) -> Self {
-        self.notes.push(note.into());
+        self.notes.push(abridged(note.into()));
         self
     }
 
@@ -63,6 +63,15 @@ impl Diagnostic {
             None => self,
         }
     }
+}
+
+/// Messages quote names and lists of them, which may be of any length.
+fn abridged(mut text: String) -> String {
+    const KEPT: usize = 300;
+    if text.len() > 2 * KEPT {
+        text.replace_range(text.floor_char_boundary(KEPT)..text.ceil_char_boundary(text.len() - KEPT), "…");
+    }
+    text
 }
 
 /// The candidate that differs least from `typed`, by at most about one letter in three. Case and `_` do not count.

@@ -45,6 +45,8 @@ struct Checker<'a> {
     progress: Vec<Progress>,
     /// By named type: how deep it nests.
     type_depths: Vec<usize>,
+    /// The position of each enum's variants, by name.
+    variants: HashMap<(usize, Word), u32>,
     expression_depth: usize,
     body: Body,
 }
@@ -98,6 +100,11 @@ impl Body {
 pub fn check(files: &[syntax::File], resolved: Resolved<'_>, diagnostics: &mut Diagnostics) -> Program {
     let Resolved { program, symbols, syntax } = resolved;
     let (progress, type_depths) = (vec![Progress::NotBegun; program.fields.len()], vec![0; program.types.len()]);
+    let mut variants = HashMap::new();
+    for (named, declared) in program.types.iter().enumerate() {
+        variants
+            .extend(declared.variants.iter().zip(0..).map(|(variant, index)| ((named, variant.name.clone()), index)));
+    }
     let body = Body::new(0, 0, None);
     let mut checker = Checker {
         files,
@@ -107,6 +114,7 @@ pub fn check(files: &[syntax::File], resolved: Resolved<'_>, diagnostics: &mut D
         diagnostics,
         progress,
         type_depths,
+        variants,
         expression_depth: 0,
         body,
     };

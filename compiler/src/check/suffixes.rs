@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     builtins::{self, Builtin, Form, Shape},
-    diagnostic::Diagnostic,
+    diagnostic::{Diagnostic, Severity},
     program::{ActionKind, Expr, ExprKind, Projection, Type},
     resolve::{Class, Symbol},
     syntax::ast::{self, Call, Name, Suffix},
@@ -65,9 +65,10 @@ impl Checker<'_> {
 
     fn variant(&mut self, named: usize, name: &Name, span: crate::sources::Span) -> Code {
         let declared = &self.program.types[named];
-        let names = declared.variants.iter().map(|variant| &*variant.name);
-        match names.clone().position(|variant| *variant == *name.text) {
-            Some(index) => Expr::literal(Value::Variant(index as u32), Type::Enum(named), span).into(),
+        let hinted = self.diagnostics.has_room_for(Severity::Error);
+        let names = declared.variants.iter().map(|variant| &*variant.name).take_while(|_| hinted);
+        match self.variants.get(&(named, name.text.clone())) {
+            Some(&index) => Expr::literal(Value::Variant(index), Type::Enum(named), span).into(),
             None => self.fail(
                 Diagnostic::error(name.span, format!("`{}` has no variant `{}`", declared.declared.name, name.text))
                     .suggest(&name.text, names),
