@@ -1,0 +1,8 @@
+//! Tests of the compiler that need no rustc. Those that build its output are in the workspace's `tests` folder.
+
+mod files;
+mod growth;
+mod limits;
+mod mutations;
+mod snapshots;
+mod support;

@@ -1,0 +1,83 @@
+//! Scripts above the Rust that they become. Review a change with `cargo insta review`.
+
+use crate::support::{accepted, one_file};
+
+/// The text of the last module of this name, which is the one that holds code.
+fn module(rust: &str, name: &str) -> String {
+    let start = rust.rfind(&format!("pub mod {name} {{")).unwrap();
+    let indent = &rust[rust[..start].rfind('\n').unwrap() + 1..start];
+    let end = start + rust[start..].find(&format!("\n{indent}}}")).unwrap();
+    rust[start..end].replace(&format!("\n{indent}"), "\n") + "\n}"
+}
+
+fn check(name: &str, function: &str, script: &str) {
+    let script = script.trim().replace("\n        ", "\n");
+    let shown = format!("{script}\n\n----- becomes -----\n\n{}", module(&accepted(&one_file(&script)), function));
+    insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
+        insta::assert_snapshot!(name, shown);
+    });
+}
+
+#[test]
+fn plain_function() {
+    let script = "
+        /// What is left of a blow after armour.
+        function Damage(blow: int, armour: int) -> int {
+            if (armour >= blow) { return 1 }
+            return blow - armour
+        }";
+    check("plain_function", "damage", script);
+}
+
+#[test]
+fn loop_with_a_wait() {
+    let script = "
+        function Countdown(from: int) {
+            while (from > 0) {
+                print(from)
+                WaitSeconds(1)
+                from -= 1
+            }
+        }";
+    check("loop_with_a_wait", "countdown", script);
+}
+
+#[test]
+fn call() {
+    let script = "
+        function Roll() -> int { yield  return RandomInt(1, 6) }
+        function RollTwice() -> int { return Roll() + Roll() }";
+    check("call", "roll_twice", script);
+}
+
+#[test]
+fn race_with_defer() {
+    let script = "
+        event Alarm
+        function Guard() {
+            defer { print('off duty') }
+            race { WaitFor(Alarm) } or { WaitSeconds(30) }
+        }";
+    check("race_with_defer", "guard", script);
+}
+
+#[test]
+fn ticket() {
+    let script = "
+        in Game
+        scope Game { wait function Choose(options: [string]) -> int }
+        function Greet() {
+            if (Choose(['Hello', 'Go away']) == 0) { print('Welcome') }
+        }";
+    check("ticket", "greet", script);
+}
+
+#[test]
+fn events() {
+    let script = "
+        event Hit(team: int, damage: int)
+        function Tally(team: int) {
+            for (hit in Events(Hit, team: team)) { print(hit.damage) }
+        }";
+    check("events", "tally", script);
+}

@@ -1,0 +1,7 @@
+waitscript::script! {
+    scope Game { function HeldItem() -> string }
+
+    print(HeldItem())
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+waitscript::script! {
+    var count = 1
+    print(cuont)
+    count++
+    if (count) { yield }
+}
+
+fn main() {}

@@ -1,0 +1,3 @@
+waitscript::script!("scripts");
+
+fn main() {}

@@ -1,0 +1,12 @@
+//! Tests that run cargo and rustc on crates that use Waitscript.
+
+mod awkward;
+mod consumer;
+mod large;
+mod lints;
+mod mine;
+mod names;
+mod rebuilds;
+mod rejected;
+mod types;
+mod ways_in;
