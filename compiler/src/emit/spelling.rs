@@ -19,6 +19,8 @@ fn valid(name: &str) -> String {
     match name {
         "" => "unnamed".into(),
         "self" | "Self" | "super" | "crate" | "_" => format!("{name}_"),
+        // It would make `waitscript::include_scripts!` ambiguous in the module that it is exported to.
+        "waitscript" => format!("{name}_"),
         _ if KEYWORDS.split(' ').any(|keyword| keyword == name) => format!("r#{name}"),
         _ if name.starts_with(|first: char| first.is_ascii_digit()) => format!("_{name}"),
         _ => name.into(),

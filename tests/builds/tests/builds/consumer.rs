@@ -19,8 +19,8 @@ pub const PLAY: &str = "
         fn on_fault(&mut self, fault: &waitscript::Fault) { panic!(\"{fault}\") }
     }
     macro_rules! play {
-        ($scripts:ident, $start:expr) => {{
-            let mut rt = $scripts::api::Runtime::new();
+        ($start:expr) => {{
+            let mut rt = waitscript::Runtime::new();
             rt.start($start);
             while !rt.is_idle() { rt.step(&mut Game, std::time::Duration::from_millis(10)); }
         }};
@@ -115,7 +115,7 @@ impl Consumer {
     /// A program that plays `case.wait` in each of these folders, and tolerates no warning.
     pub fn play(&self, folders: &[impl AsRef<str>], items: &str) -> String {
         let names = folders.iter().filter_map(|path| path.as_ref().rsplit('/').next());
-        let plays: String = names.map(|name| format!("play!({name}, {name}::case::main());\n")).collect();
+        let plays: String = names.map(|name| format!("play!({name}::case::main());\n")).collect();
         let modules = self.modules(folders);
         self.write("src/main.rs", &format!("#![deny(warnings)]\n{modules}{PLAY}{items}\nfn main() {{\n{plays}}}"));
         self.succeed("run").stdout

@@ -4,8 +4,8 @@ use crate::consumer::{Consumer, Way};
 
 const KEYWORDS: &str = "abstract async await become box do dyn extern final fn gen impl let loop macro match mod move mut \
     override priv pub ref static trait try type typeof unsafe unsized use virtual where";
-const UNESCAPABLE: &str = "self super crate";
-const LOWER: &str = "union i64 f64 f32 u8 u32 u64 usize str core std alloc waitscript serde rt api types code program \
+const UNESCAPABLE: &str = "self super crate waitscript";
+const LOWER: &str = "union i64 f64 f32 u8 u32 u64 usize str core std alloc serde rt api types code program \
     prelude exports cx host vars at timer wait callee branches branch_1 exit ticket cancelled outcome call start reached \
     arguments body run_defers defer_0 resume resume_0_0 unwind new clone into drop eq fmt hash find show blank inspect \
     to_value serialize deserialize state set_state read_state on_print on_fault owner_exists value result fields frame \
@@ -89,10 +89,10 @@ fn host_functions_and_handlers() {
     let main = format!(
         "#![deny(warnings)]\n{}{}impl scripts::AScope for Game {{ {} }}
         fn main() {{
-            play!(scripts, scripts::a::calls::main(scripts::gate(1)));
+            play!(scripts::a::calls::main(scripts::gate(1)));
             let rt = scripts::Runtime::new();
             let handlers = scripts::BScript::find(&rt, \"b/handlers\").unwrap();
-            play!(scripts, handlers.r#match(&rt, scripts::gate(1), 7).unwrap());
+            play!(handlers.r#match(&rt, scripts::gate(1), 7).unwrap());
         }}",
         game.modules(&["scripts"]),
         crate::consumer::PLAY,

@@ -77,7 +77,7 @@ fn an_inline_script_needs_no_build_script() {
                 print(true ? vec2(1e1, 0.5).x : 1)
             }
         }"#;
-    game.write("src/main.rs", &format!("#![deny(warnings)]{script}{PLAY} fn main() {{ play!(tiny, tiny::main()) }}"));
+    game.write("src/main.rs", &format!("#![deny(warnings)]{script}{PLAY} fn main() {{ play!(tiny::main()) }}"));
     assert_eq!(game.succeed("run").stdout, "1 2 0.33 {\"}\n2 4 0.33 {\"}\n-745\n10\n");
 }
 
@@ -85,7 +85,7 @@ fn an_inline_script_needs_no_build_script() {
 fn a_fault_in_an_inline_script_names_its_line_in_the_rust_file() {
     let game = Consumer::new("faulting", Way::Macro);
     let script = "mod tiny { waitscript::script! {\n    var zero = 0\n    print(1 / zero)\n} }";
-    game.write("src/main.rs", &format!("{script}{PLAY} fn main() {{ play!(tiny, tiny::main()) }}"));
+    game.write("src/main.rs", &format!("{script}{PLAY} fn main() {{ play!(tiny::main()) }}"));
     assert_mentions(&game.fail("run"), &["division by zero", "src/main.rs:3:13"]);
 }
 
