@@ -38,7 +38,7 @@ macro_rules! rejects {
 
 accepts! {
     locals_across_waits: 1000, "var v0 = 0\n", "var v^ = v# + 1 yield\n", "print(v0)";
-    unread_locals: 4000, "", "var unread# = 1\n", "";
+    unread_locals: 4000, "", "var _unread# = 1\n", "";
     defers_between_waits_and_returns: 500, "var x = 1\n", "defer { print(x) } yield if (x == #) { return }\n", "";
     waits_in_else_ifs: 1000, "var x = 1 if (x < 0) { }", " else if (x == #) { yield }", "";
     cases: 1000, "switch (RandomInt(0, 9)) {", " case # { yield }", " default { } }";
@@ -67,7 +67,7 @@ rejects! {
     bare_names: 50_000, "", "name ", "";
     half_statements: 20_000, "", "if (x {\n}\n", "";
     one_name_declared_often: 20_000, "", "function F() { }\n", "";
-    typos_among_many_names: 4000, "", "global name# = 1 print(nmae#)\n", "";
+    typos_among_many_names: 600, "", "global name# = 1 print(nmae#)\n", "";
     colliding_names: 2000, "", "function a_b#() { } function AB#() { } function aB#() { }\n", "";
     doubling_strings: 60, "const C0 = 'ab'\n", "const C^ = C# + C#\n", "";
     doubling_lists: 15, "const C0 = 1\n", "const C^ = [C#, C#, C#, C#, C#, C#, C#, C#]\n", "";

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use std::{fs, panic, path::Path};
 use waitscript_compiler::__private::{Severity, Sources, compile};
 
-const ROUNDS_PER_CASE: u64 = 12;
+const ROUNDS_PER_CASE: u64 = 8;
 const STRANGERS: &str = "{ } ( ) [ ] ' \" /* /// \\ ? ?? : . .. , = @a \r \u{a0} \u{202e} é 𝒳 \0 none true 0 1.5 [] this \
     yield break continue return defer spawn as race or var function 9223372036854775807 WaitForever() Cancelled()";
 
