@@ -34,13 +34,18 @@ clone_by_field!(World<P> { scheduler, catalog, globals, constants, states, #[cfg
 
 impl<P: Program> Context<P> {
     pub(crate) fn new(seed: u64) -> Self {
+        Self::sharing(seed, Arc::new(P::constants()), States::new(P::catalog()))
+    }
+
+    /// Takes the parts that are as large as the game, so that a restore need not make them again.
+    pub(crate) fn sharing(seed: u64, constants: Arc<P::Constants>, states: States) -> Self {
         let catalog = P::catalog();
         Self(World {
             scheduler: Scheduler::new(catalog.scopes.len()),
             catalog,
             globals: Data::from_value(&crate::generated::first_values(catalog.globals)),
-            constants: Arc::new(P::constants()),
-            states: States::new(catalog),
+            constants,
+            states,
             #[cfg(feature = "save")]
             blanks: Default::default(),
             random: Pcg64Mcg::seed_from_u64(seed),

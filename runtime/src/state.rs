@@ -52,6 +52,11 @@ impl States {
         Self { declared: first.iter().any(Option::is_some), first, by_owner: HashMap::default() }
     }
 
+    #[cfg(feature = "save")]
+    pub fn emptied(&self) -> Self {
+        Self { first: self.first.clone(), declared: self.declared, by_owner: HashMap::default() }
+    }
+
     #[inline]
     pub fn are_declared(&self) -> bool {
         self.declared

@@ -142,7 +142,9 @@ impl<'a> Loader<'a> {
 
     /// Gives nothing for a script that is dropped.
     fn script(&mut self, script: Script, owner: Result<OwnerKey, Reason>, saved: &'a format::Script) -> Option<Node> {
+        let clock = self.clocks.get(usize::from(saved.clock)).copied().flatten();
         let Some(root) = saved.frames.first() else {
+            self.scheduler.roster[script.slot].clock = clock.unwrap_or(0);
             self.scheduler.roster[script.slot].flags |= flag::STOPPED;
             return None;
         };
@@ -155,8 +157,7 @@ impl<'a> Loader<'a> {
             };
             let catalog = self.rebuilder.tables.catalog;
             let scope = catalog.function(function).scope;
-            self.scheduler.roster[script.slot].clock =
-                self.clocks.get(usize::from(saved.clock)).copied().flatten().unwrap_or(scope);
+            self.scheduler.roster[script.slot].clock = clock.unwrap_or(scope);
             let mut attempt = Attempt::new(self.scheduler, script, saved);
             let node = owner.clone().and_then(|owner| match catalog.scopes[usize::from(scope)].this {
                 Some(this) if this != owner.kind => {

@@ -79,7 +79,8 @@ impl<P: Program> Runtime<P> {
         snapshot: &Snapshot,
         mut map: impl FnMut(Owner) -> Owner,
     ) -> Result<RestoreReport, RestoreError> {
-        let mut loaded = Self::new();
+        let context = crate::Context::sharing(0, self.0.constants.clone(), self.0.states.emptied());
+        let mut loaded = Self { machines: alloc::vec![Root::VACANT], context };
         loaded.set_limits(self.limits());
         let report = load::load(&mut loaded, &snapshot.open()?, &mut map)?;
         *self = loaded;
