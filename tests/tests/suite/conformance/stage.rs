@@ -1,10 +1,12 @@
 //! The host that `stage.wait` declares.
 
-use std::{fmt::Display, path::Path};
+use std::{fmt::Display, path::Path, time::Duration};
 use waitscript::{__private::Program, Context, Fault, Host, Owner, Ticket, TicketId};
 
+pub const STEP: Duration = Duration::from_nanos(16_666_667);
+
 /// Holds nothing of any one case's types, so that all cases share it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Stage {
     pub step: i64,
     pub output: String,
@@ -13,6 +15,7 @@ pub struct Stage {
     asked: Vec<Question>,
 }
 
+#[derive(Clone)]
 struct Question {
     ticket: Ticket<i64>,
     due: i64,
@@ -39,15 +42,19 @@ impl Stage {
     }
 }
 
+/// A place as the expected output gives it.
+pub fn line_in(path: &str, line: u32) -> String {
+    let file = Path::new(path).file_name().unwrap();
+    if file == "main.wait" { format!("at line {line}") } else { format!("at line {line} of {}", file.display()) }
+}
+
 impl Host for Stage {
     fn on_print(&mut self, text: &str) {
         self.write(text);
     }
 
     fn on_fault(&mut self, fault: &Fault) {
-        let file = Path::new(fault.file()).file_name().unwrap();
-        let elsewhere = if file == "main.wait" { String::new() } else { format!(" of {}", file.display()) };
-        self.write(format_args!("fault at line {}{elsewhere}", fault.line()));
+        self.write(format_args!("fault {}", line_in(fault.file(), fault.line())));
     }
 
     fn on_ticket_abandoned(&mut self, ticket: TicketId) {

@@ -1,0 +1,50 @@
+//! What released saves depend on. A file in `fixtures` is never written again: a failure here breaks players' saves.
+
+use crate::samples::{busy, scripts};
+use std::{fmt::Write, fs, path::Path};
+use waitscript::{
+    __private::{Layout, Program, Root},
+    Runtime,
+};
+
+/// A fixture that is missing is written, and its test fails that once.
+fn fixture(name: &str, fresh: impl FnOnce() -> String) -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name);
+    fs::read_to_string(&path).unwrap_or_else(|_| {
+        fs::write(&path, fresh()).unwrap();
+        panic!("wrote the missing {}; commit it", path.display())
+    })
+}
+
+/// Loads the fixture of this name, which was saved from a runtime like `live`.
+pub fn load<P: Program>(name: &str, live: &Runtime<P>) -> Runtime<P> {
+    let json = fixture(&format!("format-1/{name}.json"), || serde_json::to_string(&live.snapshot()).unwrap() + "\n");
+    let mut rt = Runtime::new();
+    let report = rt.restore(&serde_json::from_str(&json).unwrap()).unwrap();
+    assert!(report.is_clean(), "{report}");
+    rt
+}
+
+#[test]
+fn a_save_with_every_kind_of_value_and_wait_plays_on() {
+    let (mut live, mut game) = busy(4);
+    let log = game.clone().play_out(&mut load("busy", &live));
+    assert!(log.len() > 10, "{log:?}");
+    assert_eq!(log, game.play_out(&mut live));
+}
+
+fn layout_of<P: Program>(_: &Runtime<P>, name: &str) -> &'static Layout {
+    &P::Machine::layouts()[P::catalog().functions.iter().position(|function| function.name == name).unwrap()]
+}
+
+#[test]
+fn fingerprints_are_those_that_saves_hold() {
+    let layout = layout_of(&scripts::Runtime::new(), "Tokens");
+    let mut text = format!("body {:x}\n", layout.body);
+    layout.variables.iter().for_each(|variable| writeln!(text, "variable {}", variable.name).unwrap());
+    layout.defers.iter().for_each(|defer| writeln!(text, "defer {:x}", defer.body).unwrap());
+    for wait in layout.waits {
+        writeln!(text, "wait {:x} in {:x} before {:x?}", wait.text, wait.context, wait.sequel).unwrap();
+    }
+    assert_eq!(text, fixture("fingerprints.txt", || text.clone()).replace('\r', ""));
+}

@@ -1,0 +1,81 @@
+//! The cases in `tests/patches`, whose README says how they are read. The build script writes the tests.
+
+use crate::{
+    conformance::{
+        formats::reloaded,
+        stage::{Stage, line_in},
+    },
+    playing::{play_until, step},
+};
+use std::fmt::Write;
+use waitscript::RestoreReport;
+
+program!(old);
+program!(new);
+
+const SAVED_BEFORE: i64 = 5;
+const END: i64 = 100;
+
+macro_rules! case {
+    ($name:ident) => {
+        #[test]
+        fn $name() {
+            let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../patches/", stringify!($name));
+            let expected = std::fs::read_to_string(format!("{folder}/expected.out")).unwrap();
+            for keeps_saving in [false, true] {
+                let output = play(stringify!($name), old::$name::main::main().into(), keeps_saving);
+                assert!(output == expected, "keeps saving: {keeps_saving}\n--- expected\n{expected}--- got\n{output}");
+            }
+        }
+    };
+}
+
+include!(concat!(env!("OUT_DIR"), "/patches.rs"));
+
+fn play(name: &str, main: old::Start, keeps_saving: bool) -> String {
+    let (mut before, mut rt, mut stage) = (old::Runtime::new(), new::Runtime::new(), Stage::default());
+    before.start(main);
+    play_until(SAVED_BEFORE, &mut before, &mut stage);
+    stage.output += &lines(name, &rt.restore(&before.snapshot()).unwrap());
+    while stage.step < END && !rt.is_idle() {
+        if keeps_saving {
+            let report = rt.restore(&rt.snapshot()).unwrap();
+            assert!(report.is_clean(), "before step {}: {report}", stage.step);
+        }
+        step(&mut rt, &mut stage);
+    }
+    stage.output
+}
+
+fn lines(name: &str, report: &RestoreReport) -> String {
+    let mut lines = String::new();
+    for script in &report.dropped {
+        let owner = script.owner.map(|owner| format!(" for {owner}")).unwrap_or_default();
+        let place = script.place.as_ref().map(|at| format!(" {}", line_in(at.file(), at.line()))).unwrap_or_default();
+        writeln!(lines, "{SAVED_BEFORE}: dropped {}{owner}{place}: {}", script.function, script.reason).unwrap();
+    }
+    for value in report.lost.iter().filter(|value| !value.what.starts_with("global") || value.what.contains(name)) {
+        writeln!(lines, "{SAVED_BEFORE}: {}", value.to_string().replace(&format!("`{name}/"), "`")).unwrap();
+    }
+    lines
+}
+
+/// The first patch adds a variable that nothing reads after the wait, and the second a read of it.
+#[test]
+fn a_variable_that_a_patch_left_blank_is_never_read() {
+    mod first {
+        waitscript::script! { WaitFrames(3) print("done") }
+    }
+    mod second {
+        waitscript::script! { var roll = RandomInt(1, 6) print(roll) WaitFrames(3) print("done") }
+    }
+    mod third {
+        waitscript::script! { var roll = RandomInt(1, 6) WaitFrames(3) print(roll) }
+    }
+    let (mut first_rt, mut second_rt) = (first::Runtime::new(), second::Runtime::new());
+    first_rt.start(first::main());
+    step(&mut first_rt, &mut Stage::default());
+    assert!(second_rt.restore(&first_rt.snapshot()).unwrap().is_clean());
+    let report = third::Runtime::new().restore(&reloaded(&second_rt).snapshot()).unwrap();
+    assert!(report.to_string().contains("the variable `roll` is needed"), "{report}");
+}

@@ -1,0 +1,134 @@
+//! What a snapshot carries, and the API around it.
+
+use crate::{
+    conformance::formats::{carried, reloaded},
+    samples::{
+        Game, busy,
+        scripts::{Entity, Hit, Loot, Mood, Runtime, Sample, Zone, small},
+    },
+};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use waitscript::{Limits, Owner, Vec2};
+
+#[test]
+fn floats_keep_their_bits() {
+    let nan_with_payload = f64::from_bits(0xFFF8_0000_0000_0123);
+    for float in [f64::NAN, nan_with_payload, f64::INFINITY, f64::NEG_INFINITY, -0.0, 5e-324, 0.1 + 0.2] {
+        let (mut rt, mut game, narrow) = (Runtime::new(), Game::default(), float as f32);
+        rt.start(small::floats(float, Vec2::new(narrow, 0.0)));
+        game.play(&mut rt, 1);
+        rt.finish(game.tickets[0], float);
+        rt.emit(Sample { value: float });
+        rt = reloaded(&rt);
+        game.play(&mut rt, 1);
+        let globals = reloaded(&rt).globals().clone();
+        assert_eq!(globals.number.to_bits(), float.to_bits());
+        assert_eq!(<[f32; 3]>::from(globals.place).map(f32::to_bits), [narrow.to_bits(); 3], "{float}");
+    }
+}
+
+#[test]
+fn the_ids_that_a_game_saves_beside_a_snapshot_still_work() {
+    let (mut rt, mut game) = (Runtime::new(), Game::default());
+    let task = rt.start(small::asks());
+    game.play(&mut rt, 1);
+    let (task, ticket, id) = carried(&(task, game.tickets[0], game.tickets[0].id()));
+    rt = reloaded(&rt);
+    assert_eq!(id, ticket.id());
+    assert!(rt.is_running(task) && rt.finish(ticket, 1.5));
+    assert_eq!(game.play(&mut rt, 1), ["1.5"]);
+}
+
+#[test]
+fn generated_types_are_serde_types_under_the_names_in_the_script() {
+    let loot = Loot { item: "Ore".into(), mood: Mood::Angry, at: Vec2::new(1.0, 2.0), finder: Some(Entity(u64::MAX)) };
+    let json = r#"{"item":"Ore","mood":"Angry","at":{"x":1.0,"y":2.0},"finder":18446744073709551615}"#;
+    assert_eq!(serde_json::to_string(&loot).unwrap(), json);
+    let values = (waitscript::List::from(vec![loot]), Hit { target: Entity(3), damage: -1 }, Zone(4));
+    assert_eq!(carried(&values), values);
+}
+
+#[test]
+fn handles_are_mapped_wherever_they_are() {
+    let (mut rt, mut game) = (Runtime::new(), Game::default());
+    rt.start(small::pet::follow(Entity(1), Entity(2)));
+    game.play(&mut rt, 1);
+    rt.start(small::pet::follow(Entity(3), Entity(4)));
+    rt.emit(Hit { target: Entity(2), damage: 1 });
+    rt.globals_mut().zone = Some(Zone(2));
+    rt.globals_mut().bag =
+        vec![Loot { item: "".into(), mood: Mood::Calm, at: Vec2::default(), finder: Some(Entity(5)) }].into();
+    let map = |handle: Owner| handle.get::<Entity>().map_or(handle, |entity| Entity(entity.0 + 100).into());
+    assert!(rt.restore_with(&rt.snapshot(), map).unwrap().is_clean());
+    assert_eq!((rt.globals().zone, rt.globals().bag[0].finder), (Some(Zone(2)), Some(Entity(105))));
+    rt.emit(Hit { target: Entity(104), damage: 1 });
+    let log = ["Entity#101 Entity#102 Entity#102 Entity#102", "Entity#103 Entity#104 Entity#104 Entity#104"];
+    assert_eq!(game.play(&mut rt, 1), log);
+}
+
+#[test]
+fn a_step_that_a_panic_cut_short_is_completed_after_loading() {
+    let (mut rt, mut game) = (Runtime::new(), Game::default());
+    rt.start(small::tick("before".into()));
+    let broken = rt.start(small::breaks());
+    rt.start(small::tick("after".into()));
+    rt.start(small::joins(broken));
+    assert!(catch_unwind(AssertUnwindSafe(|| game.play(&mut rt, 2))).is_err());
+    let log = ["before 0", "abandoned", "released", "after 0", "before 1", "after 1"];
+    assert_eq!(game.clone().play(&mut reloaded(&rt), 1), log);
+    assert_eq!(game.play(&mut rt, 1), log);
+}
+
+fn deep(depth: i64) -> (Runtime, Game) {
+    let (mut rt, mut game) = (Runtime::new(), Game::default());
+    rt.start(small::descend(depth));
+    game.play(&mut rt, 1);
+    (rt, game)
+}
+
+#[test]
+fn the_deepest_recursion_is_within_the_nesting_that_json_allows() {
+    let (rt, mut game) = deep(200);
+    assert_eq!(game.play(&mut reloaded(&rt), 2), ["200"]);
+}
+
+#[test]
+fn limits_stay_those_of_the_runtime_that_loads() {
+    let (mut rt, mut limits) = (Runtime::new(), Limits::default());
+    limits.recursion_depth = 10;
+    rt.set_limits(limits);
+    let report = rt.restore(&deep(11).0.snapshot()).unwrap();
+    assert_eq!(rt.limits().recursion_depth, 10);
+    assert!(!report.is_clean() && !rt.is_running(report.dropped[0].task));
+    let text = report.to_string();
+    assert!(text.starts_with("dropped `Descend` of `small`, waiting in Deep (scripts/samples/small.wait:"), "{text}");
+    assert!(text.ends_with("its calls are deeper than the limit on recursion"), "{text}");
+}
+
+#[test]
+fn loading_replaces_all_that_was_there_and_runs_no_defers() {
+    let (mut rt, mut game) = busy(2);
+    rt.restore(&Runtime::new().snapshot()).unwrap();
+    assert!(rt.is_idle() && rt.globals().bag.is_empty());
+    assert_eq!(game.play(&mut rt, 1), [""; 0]);
+}
+
+#[test]
+fn a_loaded_game_keeps_the_checksums_of_one_that_was_never_saved() {
+    for steps in 1..12 {
+        let (mut rt, mut game) = busy(steps);
+        let (mut loaded, mut other_game) = (reloaded(&rt), game.clone());
+        for _ in 0..25 {
+            assert_eq!(other_game.play(&mut loaded, 1), game.play(&mut rt, 1), "saved after {steps}");
+            assert_eq!(loaded.checksum(), rt.checksum(), "saved after {steps}");
+        }
+    }
+}
+
+#[test]
+fn the_checksum_sees_the_random_generator_and_the_globals() {
+    let mut richer = Runtime::new();
+    richer.globals_mut().number = -0.0;
+    assert_ne!(richer.checksum(), Runtime::new().checksum());
+    assert_ne!(Runtime::with_seed(1).checksum(), Runtime::new().checksum());
+}
