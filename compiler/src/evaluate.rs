@@ -157,11 +157,17 @@ pub fn constant(program: &Program, before: &[Statement], expr: &Expr) -> Result<
 }
 
 /// Whether a value holds at most `room` values and characters.
-pub fn fits_in(value: &Value, mut room: usize) -> bool {
+pub fn fits_in(value: &Value, room: usize) -> bool {
+    size_within(value, room).is_some()
+}
+
+/// How many values and characters a value holds, if that is at most `most`.
+pub fn size_within(value: &Value, most: usize) -> Option<usize> {
     fn spend(value: &Value, room: &mut usize) -> Option<()> {
         *room =
             room.checked_sub(if let Value::Text(text) = value { text.chars().take(*room + 1).count() } else { 1 })?;
         value.parts().iter().try_for_each(|part| spend(part, room))
     }
-    spend(value, &mut room).is_some()
+    let mut room = most;
+    spend(value, &mut room).map(|()| most - room)
 }

@@ -125,6 +125,9 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                     self.batch.begin_turn(&mut self.cx.0.scheduler);
                 }
                 Pause::After(Err(Stop::Yielding)) => break self.batch.end_yielding_turn(),
+                Pause::After(Err(Stop::Sleeping(timer))) => {
+                    break self.batch.end_sleeping_turn(&mut self.cx.0.scheduler, timer.0);
+                }
                 Pause::After(Err(Stop::Waiting)) => break self.batch.end_waiting_turn(&mut self.cx.0.scheduler),
                 Pause::After(outcome) => {
                     self.batch.leave_out_running();

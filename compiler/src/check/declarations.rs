@@ -171,11 +171,19 @@ impl Checker<'_> {
             return None;
         }
         let error = match evaluate::constant(&self.program, &code.before, &code.value) {
-            Ok(value)
-                if matches!(code.value.kind, ExprKind::Literal(_))
-                    || evaluate::fits_in(&value, limits::CONSTANT_VALUES) =>
-            {
-                return Some(value);
+            Ok(value) if matches!(code.value.kind, ExprKind::Literal(_)) => return Some(value),
+            // The limit on them all has been reported.
+            Ok(_) if self.constant_values > limits::ALL_CONSTANT_VALUES => return None,
+            Ok(value) if let Some(size) = evaluate::size_within(&value, limits::CONSTANT_VALUES) => {
+                self.constant_values += size;
+                if self.constant_values <= limits::ALL_CONSTANT_VALUES {
+                    return Some(value);
+                }
+                let limit = limits::ALL_CONSTANT_VALUES;
+                Diagnostic::error(
+                    code.value.span,
+                    format!("the constants and first values together hold more values than the limit of {limit}"),
+                )
             }
             Ok(_) => Diagnostic::error(
                 code.value.span,

@@ -48,6 +48,8 @@ struct Checker<'a> {
     /// The position of each enum's variants, by name.
     variants: HashMap<(usize, Word), u32>,
     expression_depth: usize,
+    /// How many values the constants so far hold.
+    constant_values: usize,
     body: Body,
 }
 
@@ -116,6 +118,7 @@ pub fn check(files: &[syntax::File], resolved: Resolved<'_>, diagnostics: &mut D
         type_depths,
         variants,
         expression_depth: 0,
+        constant_values: 0,
         body,
     };
     checker.declarations();

@@ -308,7 +308,11 @@ impl Writer<'_> {
                 return quote!(*at = #name::#variant(rt::wait_frames(cx, #(#arguments)*)); return Err(Stop::Waiting););
             }
             ActionKind::Wait(Wait::Seconds) => {
-                return quote!(*at = #name::#variant(rt::wait_seconds(cx, #(#arguments)*).at(#at)?); return Err(Stop::Waiting););
+                return quote! {
+                    let timer = rt::seconds_from_now(cx, #(#arguments)*).at(#at)?;
+                    *at = #name::#variant(timer);
+                    return Err(Stop::Sleeping(timer));
+                };
             }
             ActionKind::Wait(Wait::Event { event, fields }) => {
                 (None, self.open_event_wait("wait_for_event", event, fields, action))

@@ -107,6 +107,14 @@ fn values_of_a_constant() {
 }
 
 #[test]
+fn values_of_all_constants() {
+    // A copy of a text costs only its characters to compile, and 65,536 towards the limit.
+    let text = "x".repeat(65_536);
+    let copies = |n: usize| numbered(n.div_ceil(65_536), "const C# = Text\n");
+    check(1 << 22, 1 << 29, |n| format!("const Text = '{text}'\n{}", copies(n)));
+}
+
+#[test]
 fn fields_of_an_event() {
     check(64, 50_000, |n| format!("event E({})\nWaitFor(E, f{}: 1)", numbered(n, "f#: int,\n"), n.min(64) - 1));
 }

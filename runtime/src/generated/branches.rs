@@ -66,6 +66,10 @@ impl Branches {
         cx.0.scheduler.turn.lateness = self.lateness_before;
         match branch.resume(vars, cx, host) {
             Err(Stop::Waiting) => self.any_waiting = true,
+            Err(Stop::Sleeping(timer)) => {
+                cx.0.scheduler.wake_at_nanos(timer.0);
+                self.any_waiting = true;
+            }
             Err(Stop::Yielding) => {
                 cx.0.scheduler.turn.marks |= mark::WANTS_NEXT_FRAME;
                 self.any_waiting = true;

@@ -68,6 +68,9 @@ pub trait Resume<P: Program, H: Host> {
         while let Some(machine) = as_this_kind(&mut machines[slot as usize]) {
             match machine.resume(cx, host) {
                 Err(Stop::Yielding) if cx.0.scheduler.turn.marks & mark::FOLLOW_UP == 0 => batch.end_yielding_turn(),
+                Err(Stop::Sleeping(timer)) if cx.0.scheduler.turn.marks & mark::FOLLOW_UP == 0 => {
+                    batch.end_sleeping_turn(&mut cx.0.scheduler, timer.0)
+                }
                 Err(Stop::Waiting) if cx.0.scheduler.turn.marks & mark::FOLLOW_UP == 0 => {
                     batch.end_waiting_turn(&mut cx.0.scheduler)
                 }
@@ -116,7 +119,6 @@ pub fn running_slot<P: Program>(cx: &Context<P>) -> usize {
 }
 
 /// Lets a run of scripts that the host started share one batch.
-#[cold]
 #[inline(never)]
 fn next_first_turn<P: Program>(batch: &mut Batch, cx: &mut Context<P>, host: &impl Host) -> Result<Slot, Pause> {
     let slot = batch.begin_first_turn(&mut cx.0.scheduler).ok_or(Pause::Exhausted)?;
@@ -124,8 +126,7 @@ fn next_first_turn<P: Program>(batch: &mut Batch, cx: &mut Context<P>, host: &im
 }
 
 /// Keeps the result, if a script or the host wants it.
-#[cold]
-#[inline(never)]
+#[inline]
 fn after<P: Program, T: Data>(cx: &mut Context<P>, outcome: Step<T>) -> Pause {
     let scheduler = &mut cx.0.scheduler;
     Pause::After(outcome.map(|result| {

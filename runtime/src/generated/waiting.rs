@@ -5,7 +5,7 @@ use crate::{
     Context, Host, TaskId, Ticket, TicketId,
     scheduler::{
         Scheduler,
-        clocks::{END_OF_TIME, LONGEST_WAIT, NEVER, TOLERANCE, nearest},
+        clocks::{LONGEST_WAIT, NEVER, TOLERANCE, nearest},
         turn::{TurnTime, mark},
         waits::{Topic, Wait},
     },
@@ -37,39 +37,26 @@ impl Scheduler {
 }
 
 #[inline(always)]
-pub fn wait_seconds<P: Program>(cx: &mut Context<P>, seconds: f64) -> Result<Seconds, Problem> {
+pub fn seconds_from_now<P: Program>(cx: &mut Context<P>, seconds: f64) -> Result<Seconds, Problem> {
     if seconds.is_nan() {
         return Err(Problem::WaitIsNan);
     }
     let (scheduler, nanos) = (&mut cx.0.scheduler, nearest(seconds * 1e9));
-    if nanos > LONGEST_WAIT {
-        return Ok(Seconds(NEVER));
-    }
-    let deadline = scheduler.turn_time().now.nanos + nanos - scheduler.turn.lateness;
-    scheduler.wake_at_nanos(deadline);
-    Ok(Seconds(deadline))
+    let start = scheduler.turn_time().now.nanos - scheduler.turn.lateness;
+    Ok(Seconds(if nanos > LONGEST_WAIT { NEVER } else { start + nanos }))
 }
 
 #[inline(always)]
-pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut Seconds(deadline): &mut Seconds) -> Step<()> {
+pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut timer: &mut Seconds) -> Step<()> {
     let scheduler = &mut cx.0.scheduler;
     let &TurnTime { now, step, .. } = scheduler.turn_time();
-    let lateness = now.nanos - deadline;
+    let lateness = now.nanos - timer.0;
     if lateness < -TOLERANCE || scheduler.turn.marks & mark::FRESH == 0 {
-        sleep_on(scheduler, deadline);
-        return Err(Stop::Waiting);
+        core::hint::cold_path();
+        return Err(Stop::Sleeping(timer));
     }
     scheduler.turn.lateness = lateness.min(step);
     Ok(())
-}
-
-#[cold]
-#[inline(never)]
-fn sleep_on(scheduler: &mut Scheduler, deadline: i64) {
-    // No clock gets that far.
-    if deadline < END_OF_TIME {
-        scheduler.wake_at_nanos(deadline);
-    }
 }
 
 #[inline]

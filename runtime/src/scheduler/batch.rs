@@ -3,6 +3,7 @@
 use super::{
     Job, Scheduler,
     bits::word_and_bit,
+    clocks::TOLERANCE,
     roster::{CALL_SLOT, Slot, flag},
     turn::mark,
     wheel::Cohort,
@@ -88,13 +89,11 @@ impl Batch {
         self.left &= self.left - 1;
     }
 
-    /// Ends a turn that waited, and arranges the script's next.
+    /// Ends a turn that waits only for this deadline, in the script's own time.
     #[inline(always)]
-    pub fn end_waiting_turn(&mut self, scheduler: &mut Scheduler) {
-        if scheduler.turn.marks & mark::WANTS != mark::WANTS_NANOS {
-            return self.end_other_turn(scheduler);
-        }
-        let (wake, clock) = (scheduler.turn.wake_nanos, scheduler.turn.time.clock);
+    pub fn end_sleeping_turn(&mut self, scheduler: &mut Scheduler, deadline: i64) {
+        let time = &scheduler.turn.time;
+        let (wake, clock) = (deadline.saturating_add(time.lag.nanos), time.clock);
         if wake != self.wake || clock != self.clock {
             self.set_timer(scheduler);
             (self.wake, self.clock) = (wake, clock);
@@ -102,10 +101,12 @@ impl Batch {
         self.sleepers |= self.leave_out_running();
     }
 
-    /// A script has one timer, so one that waits for both frames and seconds looks every frame.
-    fn end_other_turn(&mut self, scheduler: &mut Scheduler) {
+    /// Ends a turn whose marks say what it waits for. A script has one timer, so one that waits for both frames and
+    /// seconds looks every frame.
+    pub fn end_waiting_turn(&mut self, scheduler: &mut Scheduler) {
         match scheduler.turn.marks & mark::WANTS {
             0 => drop(self.leave_out_running()),
+            mark::WANTS_NANOS => self.end_sleeping_turn(scheduler, scheduler.turn.deadline),
             mark::WANTS_FRAMES => {
                 let cohort =
                     Cohort { wake: scheduler.turn.wake_frame, word: self.word, ranks: self.leave_out_running() };
@@ -117,7 +118,8 @@ impl Batch {
 
     fn set_timer(&mut self, scheduler: &mut Scheduler) {
         if self.sleepers != 0 {
-            let cohort = Cohort { wake: self.wake, word: self.word, ranks: core::mem::take(&mut self.sleepers) };
+            let cohort =
+                Cohort { wake: self.wake - TOLERANCE, word: self.word, ranks: core::mem::take(&mut self.sleepers) };
             scheduler.clocks[self.clock].seconds.insert(cohort, &mut scheduler.roster);
         }
     }

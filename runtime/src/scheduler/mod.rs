@@ -151,7 +151,7 @@ impl Scheduler {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn enqueue(&mut self, job: Job) {
         if self.phase == Phase::Stepping {
             self.turn.marks |= mark::FOLLOW_UP;
@@ -319,7 +319,7 @@ impl Scheduler {
     }
 
     /// Removes a script that has ended, and queues the turns of those that it releases.
-    #[inline]
+    #[inline(always)]
     pub fn end(&mut self, slot: Slot) {
         if self.roster[slot].has(flag::CONCERNS_OTHERS) {
             self.release_others(slot);

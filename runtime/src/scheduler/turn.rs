@@ -2,7 +2,7 @@
 
 use super::{
     Scheduler,
-    clocks::{TOLERANCE, Time},
+    clocks::Time,
     roster::{CALL_SLOT, Slot, flag},
 };
 use crate::{Fault, generated::Site};
@@ -33,8 +33,8 @@ pub struct Turn {
     pub rounds_left: u64,
     /// How late the running code woke, in nanoseconds.
     pub lateness: i64,
-    /// When the first timed waits are over, on the script's clock, where the marks say that there are any.
-    pub wake_nanos: i64,
+    /// Where the marks say that there are any: the first deadline in the script's own time, and the first frame on its clock.
+    pub deadline: i64,
     pub wake_frame: i64,
     pub time: TurnTime,
     /// The active calls that a fault's trace needs while they are still running, and which of them recurse.
@@ -126,11 +126,10 @@ impl Scheduler {
     }
 
     /// Asks for a turn when the script's own time has reached this deadline.
-    #[inline(always)]
+    #[inline]
     pub fn wake_at_nanos(&mut self, deadline: i64) {
-        let wake = deadline + self.turn_time().lag.nanos - TOLERANCE;
         let turn = &mut self.turn;
-        turn.wake_nanos = if turn.marks & mark::WANTS_NANOS == 0 { wake } else { turn.wake_nanos.min(wake) };
+        turn.deadline = if turn.marks & mark::WANTS_NANOS == 0 { deadline } else { turn.deadline.min(deadline) };
         turn.marks |= mark::WANTS_NANOS;
     }
 

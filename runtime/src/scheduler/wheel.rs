@@ -4,7 +4,7 @@
 //! woken before its time sets its timer again.
 
 use super::{
-    clocks::NEVER,
+    clocks::END_OF_TIME,
     roster::{Roster, Slot},
 };
 use alloc::{collections::BinaryHeap, vec::Vec};
@@ -69,7 +69,7 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
         }
         // Any further, and two buckets could have one mark. The script is woken early instead.
         let bucket = bucket.min(self.current + (1 << 28)).min(LAST_FAR_BUCKET);
-        while cohort.ranks != 0 && cohort.wake != NEVER {
+        while cohort.ranks != 0 && cohort.wake <= END_OF_TIME {
             let slot = roster.slots[cohort.word * 64 + cohort.ranks.trailing_zeros() as usize];
             cohort.ranks &= cohort.ranks - 1;
             if slot != super::roster::CALL_SLOT
