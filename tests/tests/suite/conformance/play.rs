@@ -1,10 +1,12 @@
 //! The one loop that plays a case, and the ways in which each case is played.
 
-use super::{corpus, stage::Stage};
-use std::{fs, mem, time::Duration};
+use super::{
+    corpus,
+    stage::{STEP, Stage},
+};
+use std::{fs, mem};
 use waitscript::{__private::Run, Runtime, Start};
 
-const STEP: Duration = Duration::from_nanos(16_666_667);
 const MAX_STEPS: i64 = 2_000;
 
 /// Runs just before every step, after the host has filled the inbox, and may replace the runtime.
