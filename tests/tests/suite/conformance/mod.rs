@@ -1,5 +1,6 @@
 //! The corpus in `conformance/`, whose README says how it is read. The build script writes the tests.
 
+pub mod formats;
 mod inline;
 mod marks;
 mod play;

@@ -2,6 +2,7 @@
 
 use super::{
     corpus,
+    formats::reloaded,
     stage::{STEP, Stage},
 };
 use std::{fs, mem};
@@ -21,6 +22,7 @@ pub fn check<P: Run<Stage>>(main: impl Into<Start<P>>, group: &str, name: &str) 
 
     check_way("undisturbed", &mut |_| {});
     check_way("cloned before every step", &mut |rt| *rt = rt.clone());
+    check_way("saved, restored and cloned before every step", &mut |rt| *rt = reloaded(rt).clone());
     let mut stale = Runtime::new();
     check_way("cloned over an older copy before every step", &mut |rt| {
         stale.clone_from(rt);

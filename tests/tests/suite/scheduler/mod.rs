@@ -64,7 +64,9 @@ enum Entry {
 /// Gives every entry of the run, and the most scripts that were live at once.
 fn run(seed: u64, profile: Profile) -> (Vec<Entry>, usize) {
     let director = Director::new(seed, profile);
-    let (mut real, mut model) = (Real::new(director.clone()), Model::new(director));
+    // Loading sets every timer afresh, so half the runs are left alone for long. A crowd is too slow to save often.
+    let saves_every = if seed % 2 == 1 && profile.first_starts < 100 { 1 } else { 1200 };
+    let (mut real, mut model) = (Real::new(director.clone(), saves_every), Model::new(director));
     let (mut history, mut most_live) = (Vec::new(), 0);
     for step in 0..=profile.steps {
         if step == profile.steps {

@@ -5,6 +5,7 @@ use super::{
     director::{Clock, Command, Director, Function, Modes},
     scripts::{self, Context, Entity, Kind, Ping, Runtime, Scope, Shape, Start, puppet},
 };
+use crate::conformance::formats::reloaded;
 use std::{
     collections::{HashMap, HashSet},
     mem,
@@ -15,6 +16,7 @@ pub struct Real {
     rt: Runtime,
     host: Puppeteer,
     steps: usize,
+    saves_every: usize,
 }
 
 struct Puppeteer {
@@ -29,7 +31,7 @@ struct Puppeteer {
 }
 
 impl Real {
-    pub fn new(director: Director) -> Self {
+    pub fn new(director: Director, saves_every: usize) -> Self {
         let host = Puppeteer {
             director,
             log: Vec::new(),
@@ -39,7 +41,7 @@ impl Real {
             ticket_numbers: HashMap::new(),
             gone: HashSet::new(),
         };
-        Self { rt: Runtime::new(), host, steps: 0 }
+        Self { rt: Runtime::new(), host, steps: 0, saves_every }
     }
 
     pub fn step(&mut self) -> Vec<Entry> {
@@ -49,6 +51,9 @@ impl Real {
         self.steps += 1;
         if self.steps.is_multiple_of(37) {
             self.rt = self.rt.clone();
+        }
+        if self.steps.is_multiple_of(self.saves_every) {
+            self.rt = reloaded(&self.rt);
         }
         let dt = self.host.director.step_length();
         self.rt.step(&mut self.host, dt);
