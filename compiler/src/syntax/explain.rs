@@ -130,7 +130,7 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
         (Some(Token::Name(word)), Some(Token::Name(_))) if habit(word).is_some() => habit(word)?,
         _ if let Some(hint) = foreign_word.filter_map(habit).next() => hint,
         (_, Some(Token::UpTo)) => {
-            "strings are joined with `+`, or written as `'hello {name}'`; `..` is only for `for` loops"
+            "insert values in a string, as in `'hello {name}'`, or join two strings with `+`; `..` is only for `for` loops"
         }
         (_, Some(Token::Dot)) if failure.expects("int") => "a number needs a digit before its point: `0.5`",
         (Some(Token::Dot), _) if matches!(tokens.token(at.wrapping_sub(2)), Some(Token::Int(_))) => {

@@ -64,25 +64,36 @@ pub trait Resume<P: Program, H: Host> {
         host: &mut H,
         as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut Self>,
     ) -> Pause {
-        let mut slot = cx.0.scheduler.turn.slot;
-        while let Some(machine) = as_this_kind(&mut machines[slot as usize]) {
-            match machine.resume(cx, host) {
-                Err(Stop::Yielding) if cx.0.scheduler.turn.marks & mark::FOLLOW_UP == 0 => batch.end_yielding_turn(),
-                Err(Stop::Sleeping(timer)) if cx.0.scheduler.turn.marks & mark::FOLLOW_UP == 0 => {
-                    batch.end_sleeping_turn(&mut cx.0.scheduler, timer.0)
-                }
-                Err(Stop::Waiting) if cx.0.scheduler.turn.marks & mark::FOLLOW_UP == 0 => {
-                    batch.end_waiting_turn(&mut cx.0.scheduler)
-                }
-                outcome => return after(cx, outcome),
+        // The turn is begun again here, so that LLVM knows its slot and marks in `resume`, and keeps `left` at hand.
+        let (mut slot, mut marks, mut left) = (cx.0.scheduler.turn.slot, cx.0.scheduler.turn.marks, batch.left);
+        loop {
+            cx.0.scheduler.begin_turn(slot, marks);
+            let Some(machine) = as_this_kind(&mut machines[slot as usize]) else { break };
+            let outcome = machine.resume(cx, host);
+            let scheduler = &mut cx.0.scheduler;
+            if scheduler.turn.marks & mark::FOLLOW_UP != 0 {
+                return after(cx, outcome);
             }
-            slot = match batch.left {
-                0 => match next_first_turn(batch, cx, host) {
-                    Ok(slot) => slot,
+            if let Err(Stop::Yielding) = outcome {
+                left &= left - 1;
+                batch.left = left;
+            } else {
+                match outcome {
+                    Err(Stop::Sleeping(timer)) => batch.end_sleeping_turn(scheduler, timer.0),
+                    Err(Stop::Waiting) => batch.end_waiting_turn(scheduler),
+                    outcome => return after(cx, outcome),
+                }
+                left = batch.left;
+            }
+            if left != 0 {
+                (slot, marks) = (batch.lowest_of(left), mark::FRESH);
+            } else {
+                core::hint::cold_path();
+                match next_first_turn(batch, cx, host) {
+                    Ok(first) => (slot, marks, left) = (first, 0, batch.left),
                     Err(pause) => return pause,
-                },
-                _ => batch.begin_turn(&mut cx.0.scheduler),
-            };
+                }
+            }
         }
         Pause::OtherKind
     }

@@ -49,12 +49,16 @@ impl Batch {
         self.again = self.left;
     }
 
+    /// The slot of the lowest of these ranks.
+    #[inline(always)]
+    pub fn lowest_of(&self, ranks: u64) -> Slot {
+        self.slots[ranks.trailing_zeros() as usize % 64]
+    }
+
     /// Begins the turn of the lowest rank that is left.
     #[inline(always)]
-    pub fn begin_turn(&self, scheduler: &mut Scheduler) -> Slot {
-        let slot = self.slots[self.left.trailing_zeros() as usize % 64];
-        scheduler.begin_turn(slot, mark::FRESH);
-        slot
+    pub fn begin_turn(&self, scheduler: &mut Scheduler) {
+        scheduler.begin_turn(self.lowest_of(self.left), mark::FRESH);
     }
 
     /// Once none is left: if the next job is a first turn with nothing special about it, begins that.
