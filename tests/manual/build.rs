@@ -64,7 +64,7 @@ fn rust_of(page: &Page, folder: &str) -> String {
             Kind::RustNotRun => format!("let _ = || -> crate::Outcome {{\n{code}Ok(())\n}};\n"),
             _ => continue,
         };
-        body += &format!("// {place}\n{code}print!({END_OF_BLOCK:?});\n");
+        body += &format!("// {place}\n{code}println!({:?});\n", END_OF_BLOCK.trim_end_matches('\n'));
     }
     let module = page.folder().next().map(|_| format!("mod scripts {{ waitscript::{scripts}; }}"));
     let allowed = "#[allow(dead_code, unused_variables)]";

@@ -13,7 +13,7 @@ fn pieces(text: &str) -> Vec<&str> {
     let starts = text
         .char_indices()
         .zip(" ".chars().chain(text.chars()))
-        .filter(|&((_, this), last)| !this.is_whitespace() && !(this.is_alphanumeric() && last.is_alphanumeric()));
+        .filter(|&((_, this), last)| !(this.is_whitespace() || this.is_alphanumeric() && last.is_alphanumeric()));
     let starts: Vec<_> = starts.map(|((at, _), _)| at).chain([text.len()]).collect();
     starts.windows(2).map(|ends| &text[ends[0]..ends[1]]).collect()
 }
@@ -24,7 +24,7 @@ fn mutated(text: &str, other: &str, rng: &mut Rng) -> String {
     let split = |text| if by_line { str::split_inclusive(text, '\n').collect() } else { pieces(text) };
     let (mut parts, others, strangers) = (split(text), split(other), STRANGERS.split(' ').collect::<Vec<_>>());
     for _ in 0..rng.usize(1..=3) {
-        parts.push("");
+        parts.extend([""]);
         let (here, there) = (rng.usize(..parts.len()), rng.usize(..parts.len()));
         match rng.u8(..12) {
             0..3 => drop(parts.remove(here)),

@@ -18,7 +18,7 @@ pub fn accepted(sources: &Sources) -> String {
 
 #[track_caller]
 pub fn rejected(sources: &Sources) -> Vec<String> {
-    outcome(sources).err().expect("it compiled")
+    outcome(sources).map(drop).expect_err("it compiled")
 }
 
 #[track_caller]
