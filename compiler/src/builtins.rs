@@ -1,4 +1,4 @@
-//! The one table of operators and built-ins, which checking, constant folding and emitting all read.
+//! The one table of operators and built-ins, which checking, constant folding, emitting and the interpreter read.
 //!
 //! Waits, `print`, `Emit` and `Cancelled` shape the code around them, so the checker knows those itself.
 
@@ -112,6 +112,23 @@ trait Shaped: Data {
     fn shape() -> Shape;
 }
 
+/// A list of any type. It shares the value's elements, where a `List<Value>` would copy them.
+struct Elements(List<Value>);
+
+impl Data for Elements {
+    fn blank() -> Self {
+        Self(List::new())
+    }
+
+    fn to_value(&self) -> Value {
+        Value::List(self.0.clone())
+    }
+
+    fn from_value(value: &Value) -> Self {
+        if let Value::List(elements) = value { Self(elements.clone()) } else { Self::blank() }
+    }
+}
+
 /// What a function in the table may return.
 trait Outcome {
     const FAULTS: bool;
@@ -154,7 +171,7 @@ const NOTHING: Shape = Shape::Is(Type::Nothing);
 
 shapes! {
     bool => BOOL, i64 => INT, f64 => FLOAT, Text => TEXT, Vec2 => Shape::Is(Type::Vec2), Vec3 => Shape::Is(Type::Vec3),
-    Option<i64> => Shape::Is(Type::Int.optional()), List<Value> => Shape::List, Value => Shape::Element,
+    Option<i64> => Shape::Is(Type::Int.optional()), Elements => Shape::List, Value => Shape::Element,
 }
 
 fn effect(rust: &'static str, parameters: &[Shape], result: Shape) -> Builtin {
@@ -237,9 +254,9 @@ fn table() -> Vec<Builtin> {
         two("contains_text", |text: Text, part: Text| ops::contains_text(&text, &part)).method("Contains", "s"),
         two("starts_with", |text: Text, part: Text| ops::starts_with(&text, &part)).method("StartsWith", "s"),
         two("ends_with", |text: Text, part: Text| ops::ends_with(&text, &part)).method("EndsWith", "s"),
-        one("len", |list: List<Value>| ops::len(&list)).method("Len", ""),
-        two("contains", |list: List<Value>, value: Value| ops::contains(&list, &value)).method("Contains", "v"),
-        two("index_of", |list: List<Value>, value: Value| ops::index_of(&list, &value)).method("IndexOf", "v"),
+        one("len", |list: Elements| ops::len(&list.0)).method("Len", ""),
+        two("contains", |list: Elements, value: Value| ops::contains(&list.0, &value)).method("Contains", "v"),
+        two("index_of", |list: Elements, value: Value| ops::index_of(&list.0, &value)).method("IndexOf", "v"),
         effect("push", &[Shape::List, Shape::Element], NOTHING)
             .method("Push", "v")
             .needing(Needs::MaxLength)

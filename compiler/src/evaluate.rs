@@ -1,6 +1,7 @@
 //! Works out the values of expressions without running Rust that was generated from them.
 
 use crate::{
+    builtins::Needs,
     program::{Expr, ExprKind, LocalId, Program, Statement, Type, Variable},
     sources::Span,
 };
@@ -25,17 +26,25 @@ pub trait Surroundings {
 
 pub fn evaluate(program: &Program, expr: &Expr, around: &mut dyn Surroundings) -> Result<Value, Halt> {
     let mut operand = |index: usize| evaluate(program, &expr.operands[index], around);
-    let yes = Value::Bool(true);
-    match expr.kind {
-        ExprKind::And => return if operand(0)? == yes { operand(1) } else { Ok(Value::Bool(false)) },
-        ExprKind::Or => return if operand(0)? == yes { Ok(yes) } else { operand(1) },
-        ExprKind::Choose => return if operand(0)? == yes { operand(1) } else { operand(2) },
-        _ => {}
+    let yes = |value: Value| matches!(value, Value::Bool(true));
+    // The interpreter comes here for every expression, so the usual ones allocate nothing.
+    match (&expr.kind, expr.operands.len()) {
+        (ExprKind::Literal(value), _) => Ok(value.clone()),
+        (ExprKind::Read(_) | ExprKind::Take(_), _) => around.read(expr, &[]).ok_or(Halt::Unavailable(expr.span)),
+        (ExprKind::And, _) => if yes(operand(0)?) { operand(1) } else { Ok(Value::Bool(false)) },
+        (ExprKind::Or, _) => if yes(operand(0)?) { Ok(Value::Bool(true)) } else { operand(1) },
+        (ExprKind::Choose, _) => if yes(operand(0)?) { operand(1) } else { operand(2) },
+        (ExprKind::Some | ExprKind::Present, _) => operand(0),
+        (_, 1) => combine(program, expr, &[operand(0)?], around),
+        (_, 2) => combine(program, expr, &[operand(0)?, operand(1)?], around),
+        (_, count) => combine(program, expr, &(0..count).map(operand).collect::<Result<Vec<_>, _>>()?, around),
     }
-    let mut values = (0..expr.operands.len()).map(operand).collect::<Result<Vec<_>, _>>()?;
+}
+
+/// The value of an expression whose operands have these values.
+fn combine(program: &Program, expr: &Expr, values: &[Value], around: &mut dyn Surroundings) -> Result<Value, Halt> {
     let at = |span: Span| move |problem| Halt::Fault(problem, span);
     Ok(match &expr.kind {
-        ExprKind::Literal(value) => value.clone(),
         ExprKind::Constant(field) => program.fields[*field].value.clone().unwrap_or_default(),
         ExprKind::Field(field) => {
             let Type::Struct(named) = expr.operands[0].ty else { return Err(Halt::Unavailable(expr.span)) };
@@ -50,8 +59,12 @@ pub fn evaluate(program: &Program, expr: &Expr, around: &mut dyn Surroundings) -
             Value::List(list) => ops::element(list, i64::from_value(&values[1])).map_err(at(*span))?.clone(),
             _ => Value::None,
         },
-        ExprKind::Apply(builtin, span) if let Some(apply) = &builtin.evaluate => apply(&values).map_err(at(*span))?,
-        ExprKind::Some | ExprKind::Present => values.swap_remove(0),
+        ExprKind::Apply(builtin, span)
+            if let (Needs::MaxLength, [Value::Text(a), Value::Text(b)]) = (builtin.needs, values) =>
+        {
+            Value::Text(ops::join(around.max_length(), a, b).map_err(at(*span))?)
+        }
+        ExprKind::Apply(builtin, span) if let Some(apply) = &builtin.evaluate => apply(values).map_err(at(*span))?,
         ExprKind::IsSome => Value::Bool(!matches!(values[0], Value::None)),
         ExprKind::Successor => Value::Int(i64::from_value(&values[0]).wrapping_add(1)),
         ExprKind::Struct | ExprKind::List => Value::List(values.into()),
@@ -62,7 +75,7 @@ pub fn evaluate(program: &Program, expr: &Expr, around: &mut dyn Surroundings) -
             let parts: Vec<_> = shown.iter().map(|part| part as &dyn Show).collect();
             Value::Text(ops::text(around.max_length(), &parts).map_err(at(expr.span))?)
         }
-        _ => around.read(expr, &values).ok_or(Halt::Unavailable(expr.span))?,
+        _ => around.read(expr, values).ok_or(Halt::Unavailable(expr.span))?,
     })
 }
 

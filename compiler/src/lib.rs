@@ -8,21 +8,34 @@ pub mod __private {
     pub use crate::{
         builtins::builtin_names,
         diagnostic::{Diagnostic, Severity},
-        pipeline::{Compiled, compile},
+        builtins::Builtin,
+        emit::Entry,
+        evaluate::{Halt, Shown, Surroundings, evaluate},
+        lower::ir,
+        pipeline::{Compiled, Lowered, compile, compile_to_ir},
         sources::{Location, Sources, Span},
     };
+
+    pub mod program {
+        pub use crate::program::*;
+    }
 }
 
+#[allow(missing_docs)]
 mod builtins;
 mod check;
 #[allow(missing_docs)]
 mod diagnostic;
+#[allow(missing_docs)]
 mod emit;
+#[allow(missing_docs)]
 mod evaluate;
 mod limits;
+#[allow(missing_docs)]
 mod lower;
 #[allow(missing_docs)]
 mod pipeline;
+#[allow(missing_docs)]
 mod program;
 mod resolve;
 #[allow(missing_docs)]

@@ -3,7 +3,7 @@
 use crate::{
     check,
     diagnostic::{Diagnostic, Diagnostics},
-    emit, lower, resolve,
+    emit, lower::{self, ir::Machine}, program::Program, resolve,
     sources::Sources,
     syntax,
 };
@@ -15,15 +15,40 @@ pub struct Compiled {
     pub rust: Option<String>,
 }
 
+/// A checked program with its machines and tables: what the interpreter runs.
+pub struct Lowered {
+    pub program: Program,
+    /// By function.
+    pub machines: Vec<Machine>,
+    pub tables: emit::Tables,
+}
+
 pub fn compile(sources: &Sources) -> Compiled {
+    let (diagnostics, rust) = check_then(sources, |program, machines, names| emit::emit(sources, &program, &machines, names));
+    Compiled { diagnostics, rust }
+}
+
+/// As [`compile`], but stops short of Rust.
+pub fn compile_to_ir(sources: &Sources) -> (Vec<Diagnostic>, Option<Lowered>) {
+    check_then(sources, |program, machines, names| Lowered {
+        tables: emit::tables(sources, &program, &machines, names),
+        program,
+        machines,
+    })
+}
+
+fn check_then<T: Send>(
+    sources: &Sources,
+    back_end: impl FnOnce(Program, Vec<Machine>, &emit::Names) -> T + Send,
+) -> (Vec<Diagnostic>, Option<T>) {
     on_large_stack(|| {
         let mut diagnostics = Diagnostics::from(sources.problems());
         let files: Vec<_> = sources.ids().map(|file| syntax::parse(sources, file, &mut diagnostics)).collect();
         let resolved = resolve::resolve(sources, &files, &mut diagnostics);
         let program = check::check(&files, resolved, &mut diagnostics);
         let names = emit::Names::assign(&program, &mut diagnostics);
-        let rust = (!diagnostics.has_errors()).then(|| emit::emit(sources, &program, &lower::lower(&program), &names));
-        Compiled { diagnostics: diagnostics.into_sorted(), rust }
+        let machines = (!diagnostics.has_errors()).then(|| lower::lower(&program));
+        (diagnostics.into_sorted(), machines.map(|machines| back_end(program, machines, &names)))
     })
 }
 

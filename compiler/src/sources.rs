@@ -1,6 +1,6 @@
 //! The text of the scripts. Nothing else in the compiler touches the disk.
 
-use crate::{diagnostic::Diagnostic, limits};
+use crate::{diagnostic::Diagnostic, limits, syntax::fingerprints::{combine, hash_bytes}};
 use std::{
     fs::File,
     io::{self, Read},
@@ -197,6 +197,12 @@ impl Sources {
 
     pub fn ids(&self) -> std::ops::Range<u32> {
         0..self.files.len() as u32
+    }
+
+    /// A hash of the scripts' names and texts that is the same on every machine, whatever its line endings.
+    pub fn fingerprint(&self) -> u64 {
+        let parts = self.files.iter().flat_map(|file| file.segments.iter().chain([&file.text]));
+        parts.flat_map(|part| part.lines().chain([""])).map(|line| hash_bytes(line.as_bytes())).fold(0, combine)
     }
 
     pub fn paths_on_disk(&self) -> impl Iterator<Item = &Path> {

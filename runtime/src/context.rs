@@ -28,9 +28,19 @@ pub(crate) struct World<P: Program> {
     pub random: Pcg64Mcg,
     /// The machines of new scripts. They move to their slots once no machine is running.
     pub arrivals: Vec<(Slot, P::Machine)>,
+    /// Once there is one, every script runs on the interpreter, and the catalog is that of its code.
+    #[cfg(feature = "hot-reload")]
+    pub live: Option<crate::live::Link>,
+    #[cfg(feature = "hot-reload")]
+    pub reloading: crate::live::Reloading,
 }
 
-clone_by_field!(World<P> { scheduler, catalog, globals, constants, states, #[cfg(feature = "save")] blanks, random, arrivals });
+clone_by_field!(World<P> {
+    scheduler, catalog, globals, constants, states, random, arrivals,
+    #[cfg(feature = "save")] blanks,
+    #[cfg(feature = "hot-reload")] live,
+    #[cfg(feature = "hot-reload")] reloading,
+});
 
 impl<P: Program> Context<P> {
     pub(crate) fn new(seed: u64) -> Self {
@@ -50,13 +60,20 @@ impl<P: Program> Context<P> {
             blanks: Default::default(),
             random: Pcg64Mcg::seed_from_u64(seed),
             arrivals: Vec::new(),
+            #[cfg(feature = "hot-reload")]
+            live: None,
+            #[cfg(feature = "hot-reload")]
+            reloading: Default::default(),
         })
     }
 
     /// Starts a script on the clock of its function's scope.
     #[inline]
     pub fn start(&mut self, start: impl Into<Start<P>>) -> TaskId {
-        self.start_on_clock(start.into(), None)
+        let start = start.into();
+        #[cfg(feature = "hot-reload")]
+        let Some(start) = self.0.start_in_current_code(start) else { return self.0.scheduler.ended_task() };
+        self.start_on_clock(start, None)
     }
 
     #[inline]
@@ -101,7 +118,11 @@ impl<P: Program> Context<P> {
     /// Cancels the owner's transient scripts, and drops its `state` once a step leaves it no scripts.
     #[inline]
     pub fn retire(&mut self, owner: impl Handle<Program = P>) {
-        let owner = OwnerKey::of(owner);
+        self.retire_owner(OwnerKey::of(owner));
+    }
+
+    #[inline]
+    pub(crate) fn retire_owner(&mut self, owner: OwnerKey) {
         self.0.scheduler.retire(owner);
         if self.0.states.are_declared() {
             self.0.scheduler.retired.push(owner);
@@ -115,7 +136,10 @@ impl<P: Program> Context<P> {
 
     /// Sends an event. It arrives in the next step, and ends the waits that match it then.
     pub fn emit<E: Event<Program = P>>(&mut self, event: E) {
-        self.0.scheduler.inbox.push_back(Job::Event(E::INDEX, event.to_value()));
+        let index = E::INDEX;
+        #[cfg(feature = "hot-reload")]
+        let index = self.0.live.as_ref().map_or(index, |link| link.event(index));
+        self.0.scheduler.inbox.push_back(Job::Event(index, event.to_value()));
     }
 
     /// Ends the call of a `wait function` with this result. Gives false, and does nothing, if the ticket was finished
@@ -154,6 +178,8 @@ impl<P: Program> Context<P> {
     /// The scripts' `global` variables, to be changed.
     #[inline]
     pub fn globals_mut(&mut self) -> &mut P::Globals {
+        #[cfg(feature = "hot-reload")]
+        self.0.lend_globals();
         &mut self.0.globals
     }
 

@@ -9,6 +9,7 @@
 //! | `std` (default) | printing to stdout and stderr by default; without it the crate is `no_std` with `alloc` |
 //! | `macros` (default) | `script!` |
 //! | `save` | snapshots, and serde for values, handles, tickets and task ids |
+//! | `hot-reload` | `Runtime::watch` and `Runtime::reload`, with the compiler and an interpreter: for development only |
 //! | `mint` | conversions between vectors and `mint`'s |
 #![no_std]
 #![warn(missing_docs)]
@@ -40,6 +41,8 @@ mod host;
 mod ids;
 mod limits;
 mod listing;
+#[cfg(feature = "hot-reload")]
+mod live;
 mod runtime;
 #[cfg(feature = "save")]
 mod save;
@@ -70,6 +73,8 @@ pub use waitscript_macros::script;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::generated::*;
+    #[cfg(feature = "hot-reload")]
+    pub use crate::live::hidden::*;
 }
 
 /// Includes the code that `waitscript_compiler::build` generated for a folder. Give it the same path.

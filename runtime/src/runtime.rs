@@ -52,6 +52,8 @@ impl<P: Program> Runtime<P> {
     where
         P: Run<H>,
     {
+        #[cfg(feature = "hot-reload")]
+        self.before_step(host);
         self.stepper(host).step(dt);
     }
 
@@ -64,7 +66,10 @@ impl<P: Program> Runtime<P> {
     where
         P: Run<H>,
     {
-        self.stepper(host).call(call.start).map(|result| R::from_value(&result))
+        let start = call.start;
+        #[cfg(feature = "hot-reload")]
+        let start = self.0.call_in_current_code(start)?;
+        self.stepper(host).call(start).map(|result| R::from_value(&result))
     }
 
     fn stepper<'a, H>(&'a mut self, host: &'a mut H) -> Stepper<'a, P, H> {

@@ -213,6 +213,8 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
 
 impl<P: Program, H> Drop for Stepper<'_, P, H> {
     fn drop(&mut self) {
+        #[cfg(feature = "hot-reload")]
+        self.cx.0.publish_globals();
         let scheduler = &mut self.cx.0.scheduler;
         if self.running {
             let slot = core::mem::take(&mut scheduler.turn).slot;

@@ -25,6 +25,16 @@ fn is_in_local(expr: &Expr) -> bool {
     }
 }
 
+/// A place of this type, as a host function takes it.
+pub fn lend(ty: &Type, place: TokenStream) -> TokenStream {
+    match (ty, ty.required()) {
+        _ if ty.is_copy() => place,
+        (Type::Optional(_), Type::Struct(_)) => quote!(#place.as_ref()),
+        (Type::Optional(_), _) => quote!(#place.as_deref()),
+        _ => quote!(&#place),
+    }
+}
+
 impl Writer<'_> {
     pub(super) fn action(&self, action: &Action) -> TokenStream {
         let (at, arguments) = (self.site(action.span), &action.arguments);
@@ -149,12 +159,7 @@ impl Writer<'_> {
                 None if is_in_local(argument) => self.place(argument),
                 None => self.receiver(argument),
             };
-            match (&argument.ty, argument.ty.required()) {
-                (ty, _) if ty.is_copy() => place,
-                (Type::Optional(_), Type::Struct(_)) => quote!(#place.as_ref()),
-                (Type::Optional(_), _) => quote!(#place.as_deref()),
-                _ => quote!(&#place),
-            }
+            lend(&argument.ty, place)
         });
         let arguments = quote!(cx, #this #(#arguments,)* #ticket);
         let is_ambiguous = self.emitter.names.ambiguous_hosts.contains(&self.emitter.names.hosts[host]);

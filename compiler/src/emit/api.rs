@@ -131,6 +131,8 @@ impl Emitter<'_> {
             let (index, path) = (number(function), self.path_of(function));
             quote!(#index => Some(#path::start(#this #(#names),*)),)
         });
+        let owner = this.as_ref().map_or(quote!(rt::OwnerKey::NOBODY), |_| quote!(rt::OwnerKey::of(this)));
+        let reloaded = quote!(rt::return_reloaded_handler!(cx, self.0, #script_name, #owner #(, #names)*););
         let docs = if handler.declared.docs.is_empty() {
             doc(&format!("Gives {}, if the file defines it.", quoted(script_name)))
         } else {
@@ -139,6 +141,7 @@ impl Emitter<'_> {
         quote! {
             #docs
             pub fn #name(self, cx: &Context, #parameter #(#names: #types),*) -> Option<Start> {
+                #reloaded
                 match rt::find_handler(cx, self.0, #script_name)? { #(#arms)* _ => None }
             }
         }

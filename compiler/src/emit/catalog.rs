@@ -1,77 +1,31 @@
 //! The tables in which the program describes itself to the runtime. They are data, so they are written a row a line.
 
-use super::{Emitter, indented, pretty, spelling::ident, types::type_text};
+use super::{Emitter, entry::{Entry, record, row, rows, variant}, pretty, spelling::ident, types::type_text};
 use crate::{
     lower::{
         boxes_root,
         ir::{Op, Suspension, WaitSite},
     },
-    program::{ActionKind, ExprKind, FieldId, Type, Wait},
+    program::{ActionKind, ExprKind, FieldId, Wait},
 };
-use proc_macro2::Literal;
 use quote::quote;
 use std::collections::BTreeSet;
-use waitscript_core::Value;
 
-pub fn string(text: &str) -> String {
-    Literal::string(text).to_string()
-}
-
-pub fn row(items: impl IntoIterator<Item = String>) -> String {
-    format!("&[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
-}
-
-pub fn rows(items: impl IntoIterator<Item = String>) -> String {
-    let lines: String = items.into_iter().map(|item| item + ",\n").collect();
-    if lines.is_empty() { "&[]".into() } else { format!("&[\n{}]", indented(&lines)) }
-}
-
-pub fn optional(item: Option<impl std::fmt::Display>) -> String {
-    item.map_or("None".into(), |item| format!("Some({item})"))
-}
-
-pub fn kind(ty: &Type) -> String {
-    match ty {
-        Type::List(inner) => format!("Kind::List(&{})", kind(inner)),
-        Type::Optional(inner) => format!("Kind::Optional(&{})", kind(inner)),
-        Type::Unknown | Type::Error => "Kind::Int".into(),
-        // The rest are spelled alike in both.
-        _ => format!("Kind::{ty:?}"),
-    }
-}
-
-pub fn literal(value: &Value) -> String {
-    let bits = |part: f32| if part.is_nan() { f32::NAN } else { part }.to_bits();
-    match value {
-        Value::Bool(flag) => format!("Literal::Bool({flag})"),
-        Value::Int(number) => format!("Literal::Int({number})"),
-        Value::Float(number) => {
-            format!("Literal::Float({:#x})", if number.is_nan() { f64::NAN } else { *number }.to_bits())
-        }
-        Value::Text(text) => format!("Literal::Text({})", string(text)),
-        Value::Vec2(v) => format!("Literal::Vec2({:#x}, {:#x})", bits(v.x), bits(v.y)),
-        Value::Vec3(v) => format!("Literal::Vec3({:#x}, {:#x}, {:#x})", bits(v.x), bits(v.y), bits(v.z)),
-        Value::Variant(index) => format!("Literal::Variant({index})"),
-        Value::List(parts) => format!("Literal::List({})", row(parts.iter().map(literal))),
-        Value::None | Value::Task(_) | Value::Handle(_) => "Literal::None".into(),
-    }
-}
-
-fn wait_kind(wait: &WaitSite) -> &'static str {
+fn wait_kind(wait: &WaitSite) -> Entry {
     match &wait.kind {
-        Suspension::Fork { race: true, .. } => "Race",
-        Suspension::Fork { race: false, .. } => "Sync",
+        Suspension::Fork { race: true, .. } => variant!(WaitKind::Race),
+        Suspension::Fork { race: false, .. } => variant!(WaitKind::Sync),
         Suspension::Action(action) => match action.kind {
-            ActionKind::Wait(Wait::Yield) => "Yield",
-            ActionKind::Wait(Wait::Frames) => "Frames",
-            ActionKind::Wait(Wait::Seconds) => "Seconds",
-            ActionKind::Wait(Wait::Forever) => "Forever",
-            ActionKind::Wait(Wait::Event { .. }) => "Event",
-            ActionKind::Wait(Wait::NextEvent(_)) => "NextEvent",
-            ActionKind::Wait(Wait::Task) => "Task",
-            ActionKind::Wait(Wait::Child(_)) => "Child",
-            ActionKind::Wait(Wait::Host(_)) => "Ticket",
-            _ => "Call",
+            ActionKind::Wait(Wait::Yield) => variant!(WaitKind::Yield),
+            ActionKind::Wait(Wait::Frames) => variant!(WaitKind::Frames),
+            ActionKind::Wait(Wait::Seconds) => variant!(WaitKind::Seconds),
+            ActionKind::Wait(Wait::Forever) => variant!(WaitKind::Forever),
+            ActionKind::Wait(Wait::Event { .. }) => variant!(WaitKind::Event),
+            ActionKind::Wait(Wait::NextEvent(_)) => variant!(WaitKind::NextEvent),
+            ActionKind::Wait(Wait::Task) => variant!(WaitKind::Task),
+            ActionKind::Wait(Wait::Child(_)) => variant!(WaitKind::Child),
+            ActionKind::Wait(Wait::Host(_)) => variant!(WaitKind::Ticket),
+            _ => variant!(WaitKind::Call),
         },
     }
 }
@@ -86,6 +40,7 @@ impl Emitter<'_> {
                 (self.rust_type(&field.ty), field.value.as_ref().map(|value| self.constant(value, &field.ty, false)))
             })
             .unzip();
+        let globals = self.program.globals.iter().map(|&field| ident(&self.names.fields[field]));
         let version = env!("CARGO_PKG_VERSION");
         let items = pretty(quote! {
             use super::code::prelude::*;
@@ -106,9 +61,10 @@ impl Emitter<'_> {
                 fn catalog() -> &'static rt::Catalog { &CATALOG }
                 fn constants() -> Constants { Constants { #(#names: #values),* } }
                 fn scope_index(scope: api::Scope) -> u8 { scope as u8 }
+                rt::bridge!(#(#globals),*);
             }
         });
-        [items, self.machines_list(), self.tables(), self.layouts()].join("\n")
+        [items, self.machines_list(), self.catalog_entry().as_static("CATALOG"), self.layouts(), self.bridge()].join("\n")
     }
 
     fn constants_in_use(self) -> BTreeSet<FieldId> {
@@ -151,72 +107,56 @@ impl Emitter<'_> {
         format!("rt::machines! {{\n{}}}\n", entries.collect::<String>())
     }
 
-    fn field_rows(self, fields: impl Iterator<Item = FieldId>) -> String {
-        rows(fields.map(|field| &self.program.fields[field]).map(|field| {
-            format!(
-                "Field {{ name: {}, kind: {}, first: {} }}",
-                string(&field.declared.name),
-                kind(&field.ty),
-                optional(field.value.as_ref().map(literal))
-            )
-        }))
+    fn field_rows(self, fields: impl Iterator<Item = FieldId>) -> Entry {
+        let fields = fields.map(|field| &self.program.fields[field]);
+        rows(fields.map(|field| record!(Field { name: &*field.declared.name, kind: &field.ty, first: field.value.as_ref() })))
     }
 
-    fn tables(self) -> String {
+    pub(super) fn catalog_entry(self) -> Entry {
         let program = self.program;
-        let scopes = program.scopes.iter().map(|scope| {
-            format!(
-                "ScopeInfo {{ name: {}, parent: {}, this: {} }}",
-                string(&scope.declared.name),
-                optional(scope.parent),
-                optional(scope.this)
-            )
-        });
+        let scopes = program
+            .scopes
+            .iter()
+            .map(|scope| record!(ScopeInfo { name: &*scope.declared.name, parent: scope.parent, this: scope.this }));
         let types = program.types.iter().map(|named| {
-            let (fields, variants) = (
-                self.field_rows(named.fields.clone()),
-                row(named.variants.iter().map(|variant| string(&variant.name))),
-            );
-            format!(
-                "TypeInfo {{ name: {}, is_event: {}, variants: {variants}, fields: {fields} }}",
-                string(&named.declared.name),
-                named.is_event
-            )
+            record!(TypeInfo {
+                name: &*named.declared.name,
+                is_event: named.is_event,
+                variants: row(named.variants.iter().map(|variant| &*variant.name)),
+                fields: self.field_rows(named.fields.clone()),
+            })
         });
         let files = program.units.iter().zip(&self.names.units).map(|(unit, names)| {
-            let (name, path, state) = (
-                string(&unit.name()),
-                string(&self.sources.file(unit.span.file).path),
-                self.field_rows(unit.state.iter().copied()),
-            );
-            let make = optional((!unit.state.is_empty()).then(|| format!("rt::make_state::<types::{}>", names.state)));
-            format!(
-                "FileInfo {{ name: {name}, path: {path}, scope: {}, make_state: {make}, state: {state} }}",
-                unit.scope
-            )
+            let make_state = || Entry::Function(format!("rt::make_state::<types::{}>", names.state));
+            record!(FileInfo {
+                name: unit.name(),
+                path: &*self.sources.file(unit.span.file).path,
+                scope: unit.scope,
+                make_state: (!unit.state.is_empty()).then(make_state),
+                state: self.field_rows(unit.state.iter().copied()),
+            })
         });
         let functions = program.functions.iter().zip(self.machines).enumerate().map(|(id, (function, machine))| {
-            let waits = row(machine.waits.iter().map(|wait| {
+            let waits = machine.waits.iter().map(|wait| {
                 let (line, column) = self.sources.file(wait.span.file).line_and_column(wait.span.start);
-                format!("({line}, {column}, WaitKind::{})", wait_kind(wait))
-            }));
-            let (declared, modes, recursive) = (&function.declared, program.modes(id).0, function.flow.recursive);
-            let (name, file, scope) = (string(&declared.name), declared.unit, declared.scope);
-            format!("FunctionInfo {{ name: {name}, file: {file}, scope: {scope}, modes: Modes({modes}), recursive: {recursive}, waits: {waits} }}")
+                (line, column, wait_kind(wait))
+            });
+            record!(FunctionInfo {
+                name: &*function.declared.name,
+                file: function.declared.unit,
+                scope: function.declared.scope,
+                modes: variant!(Modes(program.modes(id).0)),
+                recursive: function.flow.recursive,
+                waits: row(waits),
+            })
         });
-        let (handles, globals) = (
-            row(program.handles.iter().map(|handle| string(&handle.name))),
-            self.field_rows(program.globals.iter().copied()),
-        );
-        let tables = [
-            ("scopes", rows(scopes)),
-            ("handles", handles),
-            ("types", rows(types)),
-            ("globals", globals),
-            ("files", rows(files)),
-            ("functions", rows(functions)),
-        ];
-        let tables: String = tables.iter().map(|(name, table)| format!("{name}: {table},\n")).collect();
-        format!("static CATALOG: rt::Catalog = rt::Catalog {{\n{}}};\n", indented(&tables))
+        record!(Catalog {
+            scopes: rows(scopes),
+            handles: row(program.handles.iter().map(|handle| &*handle.name)),
+            types: rows(types),
+            globals: self.field_rows(program.globals.iter().copied()),
+            files: rows(files),
+            functions: rows(functions),
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Emitter,
-    catalog::{kind, literal, optional, rows, string},
+    entry::{Entry, record, rows, variant},
     indented,
 };
 use crate::{
@@ -25,6 +25,12 @@ fn label_of(wait: &WaitSite) -> Option<&str> {
 
 impl Emitter<'_> {
     pub(super) fn layouts(self) -> String {
+        let imports = "use ::waitscript::__private::{DeferKey, Layout, Target, Variable, WaitKey};";
+        let table = format!("{imports}\n\nstatic LAYOUTS: &[Layout] = {};\n", self.layouts_entry());
+        format!("rt::if_saving! {{\n{}}}\n", indented(&table))
+    }
+
+    pub(super) fn layouts_entry(self) -> Entry {
         let (functions, mut census) = (self.program.functions.iter().zip(self.machines), Census::default());
         for (function, machine) in functions.clone() {
             *census.names.entry(&function.declared.name).or_default() += 1;
@@ -37,71 +43,77 @@ impl Emitter<'_> {
                 .into_iter()
                 .for_each(|label| *census.labels.entry(label).or_default() += 1);
         }
-        let layouts = rows(functions.map(|(function, machine)| self.layout(function, machine, &census)));
-        let imports = "use ::waitscript::__private::{DeferKey, Layout, Target, Variable, WaitKey};";
-        let table = format!("{imports}\n\nstatic LAYOUTS: &[Layout] = {layouts};\n");
-        format!("rt::if_saving! {{\n{}}}\n", indented(&table))
+        rows(functions.map(|(function, machine)| self.layout(function, machine, &census)))
     }
 
-    fn layout(self, function: &Function, machine: &Machine, census: &Census<'_>) -> String {
+    fn layout(self, function: &Function, machine: &Machine, census: &Census<'_>) -> Entry {
         let (name, parameters) = (&*function.declared.name, function.signature.parameters.len());
         // The machine of a function that never waits holds only its arguments.
         let waits = function.flow.waits;
         let variables = machine.kept.iter().map(|kept| {
             let local = &machine.locals[kept.local];
-            let (field, first) = (
-                machine.storage[kept.local].filter(|_| waits).unwrap_or(kept.local),
-                optional(local.first.as_ref().map(literal)),
-            );
-            let range = (kept.waits.start, kept.unread_from, kept.waits.end);
-            format!(
-                "Variable {{ name: {}, kind: {}, field: {field}, waits: {range:?}, first: {first} }}",
-                string(&local.key),
-                kind(&local.ty)
-            )
+            record!(Variable {
+                name: &*local.key,
+                kind: &local.ty,
+                field: machine.storage[kept.local].filter(|_| waits).unwrap_or(kept.local),
+                waits: (kept.waits.start, kept.unread_from, kept.waits.end),
+                first: local.first.as_ref(),
+            })
         });
         let keys = machine.waits.iter().map(|wait| {
-            let Mark { text, context, sequel: (next, rest), .. } = if let Suspension::Action(action) = &wait.kind { action.mark.clone() } else { Mark::default() };
-            let label = optional(label_of(wait).map(|label| format!("({}, {})", string(label), census.labels[label] == 1)));
-            let (branch, target) = (machine.regions[wait.region].branch_of, self.target(machine, wait));
-            format!("WaitKey {{ text: {text:#x}, context: {context:#x}, sequel: ({next:#x}, {rest:#x}), branch: {branch:?}, label: {label}, target: Target::{target} }}")
+            let Mark { text, context, sequel: (next, rest), .. } =
+                if let Suspension::Action(action) = &wait.kind { action.mark.clone() } else { Mark::default() };
+            let bits = |fingerprint: u32| Entry::Bits(fingerprint.into());
+            record!(WaitKey {
+                text: bits(text),
+                context: bits(context),
+                sequel: (bits(next), bits(rest)),
+                branch: machine.regions[wait.region].branch_of,
+                label: label_of(wait).map(|label| (label, census.labels[label] == 1)),
+                target: self.target(machine, wait),
+            })
         });
         let defers = machine.defers.iter().filter(|_| waits).map(|defer| {
-            let (body, range) = (defer.fingerprint.unwrap_or(0), (defer.waits.start, defer.waits.end));
-            format!("DeferKey {{ body: {body:#x}, waits: {range:?}, implicit: {} }}", defer.fingerprint.is_none())
+            record!(DeferKey {
+                body: Entry::Bits(defer.fingerprint.map_or(0, Into::into)),
+                waits: (defer.waits.start, defer.waits.end),
+                implicit: defer.fingerprint.is_none(),
+            })
         });
-        let fields = if waits { machine.fields.len() + usize::from(!machine.defers.is_empty()) } else { parameters };
-        let (unique_name, unique_body) = (census.names[name] == 1, census.bodies[&(name, function.fingerprint)] == 1);
-        format!(
-            "Layout {{ body: {:#x}, unique_name: {unique_name}, unique_body: {unique_body}, result: {}, fields: {fields}, parameters: {parameters}, variables: {}, waits: {}, defers: {} }}",
-            function.fingerprint,
-            kind(&function.signature.result),
-            rows(variables),
-            rows(keys),
-            rows(defers),
-        )
+        record!(Layout {
+            body: Entry::Bits(function.fingerprint),
+            unique_name: census.names[name] == 1,
+            unique_body: census.bodies[&(name, function.fingerprint)] == 1,
+            result: &function.signature.result,
+            fields: if waits { machine.fields.len() + usize::from(!machine.defers.is_empty()) } else { parameters },
+            parameters: parameters,
+            variables: rows(variables),
+            waits: rows(keys),
+            defers: rows(defers),
+        })
     }
 
-    fn target(self, machine: &Machine, wait: &WaitSite) -> String {
+    fn target(self, machine: &Machine, wait: &WaitSite) -> Entry {
         let action = match &wait.kind {
-            Suspension::Fork { branches, .. } => return format!("Branches({})", branches.len()),
+            Suspension::Fork { branches, .. } => return variant!(Target::Branches(branches.len())),
             Suspension::Action(action) => action,
         };
         match action.kind {
-            ActionKind::Call(function) | ActionKind::Wait(Wait::Child(function)) => format!("Function({function})"),
-            ActionKind::Wait(Wait::Host(host)) => format!(
-                "Host({}, {})",
-                string(&self.program.hosts[host].declared.name),
-                kind(&self.program.hosts[host].signature.result)
-            ),
-            ActionKind::Wait(Wait::Event { event, .. }) => format!("Event({event})"),
+            ActionKind::Call(function) | ActionKind::Wait(Wait::Child(function)) => {
+                variant!(Target::Function(function))
+            }
+            ActionKind::Wait(Wait::Host(host)) => {
+                let host = &self.program.hosts[host];
+                variant!(Target::Host(&*host.declared.name, &host.signature.result))
+            }
+            ActionKind::Wait(Wait::Event { event, .. }) => variant!(Target::Event(event)),
             ActionKind::Wait(Wait::NextEvent(listener))
                 if let (Type::Listener(event), Some(field)) =
                     (&machine.locals[listener].ty, machine.storage[listener]) =>
             {
-                format!("Listener({event}, {field})")
+                variant!(Target::Listener(*event, field))
             }
-            _ => "Nothing".into(),
+            _ => variant!(Target::Nothing),
         }
     }
 }

@@ -5,7 +5,9 @@
 
 mod actions;
 mod api;
+mod bridge;
 mod catalog;
+mod entry;
 mod exports;
 mod expressions;
 mod function;
@@ -16,6 +18,7 @@ mod ops;
 mod spelling;
 mod types;
 
+pub use entry::Entry;
 pub use names::Names;
 
 use crate::{
@@ -57,6 +60,18 @@ pub fn emit(sources: &Sources, program: &Program, machines: &[Machine], names: &
         "{header}{ALLOW}pub use self::__generated::exports::*;\n\n{ALLOW}mod __generated {{\n{}}}\n",
         indented(&modules.join("\n"))
     )
+}
+
+/// The tables that generated code holds, for the interpreter.
+pub struct Tables {
+    pub catalog: Entry,
+    pub layouts: Entry,
+    pub interface: Entry,
+}
+
+pub fn tables(sources: &Sources, program: &Program, machines: &[Machine], names: &Names) -> Tables {
+    let emitter = Emitter { sources, program, machines, names };
+    Tables { catalog: emitter.catalog_entry(), layouts: emitter.layouts_entry(), interface: emitter.interface() }
 }
 
 /// Items as text, with a blank line between two.

@@ -18,6 +18,9 @@ pub trait Program: Sized + 'static {
     type Constants: Send + Sync;
     type Scope: Copy;
 
+    #[cfg(feature = "hot-reload")]
+    const BRIDGE: crate::live::hidden::Bridge<Self>;
+
     fn catalog() -> &'static Catalog;
     fn constants() -> Self::Constants;
     fn scope_index(scope: Self::Scope) -> u8;

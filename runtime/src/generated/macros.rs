@@ -284,6 +284,7 @@ macro_rules! __machines {
         #[repr(u32)]
         pub enum Machine {
             Vacant,
+            Live($crate::__private::Live),
             $($variant($crate::__held!($($boxed)? ($machine))),)*
         }
 
@@ -301,6 +302,7 @@ macro_rules! __machines {
             fn inspect(&self) -> $crate::__private::Node {
                 match self {
                     Self::Vacant => $crate::__private::Node::Done,
+                    Self::Live(machine) => machine.inspect(),
                     $(Self::$variant(machine) => $crate::__private::Inspect::inspect(machine),)*
                 }
             }
@@ -327,6 +329,7 @@ macro_rules! __machines {
             ) -> $crate::__private::Pause {
                 match &mut machines[$crate::__private::running_slot(cx)] {
                     Machine::Vacant => $crate::__private::Pause::After(Ok(())),
+                    Machine::Live(machine) => machine.run_once(cx, host),
                     $(Machine::$variant(machine) => {
                         $crate::__run!($runner $variant ($machine) batch machines machine cx host)
                     })*
@@ -336,6 +339,7 @@ macro_rules! __machines {
             fn unwind(machine: &mut Machine, cx: &mut Context, host: &mut H) {
                 match machine {
                     Machine::Vacant => {}
+                    Machine::Live(machine) => machine.unwind(cx, host),
                     $(Machine::$variant(machine) => <$machine as $crate::__private::Resume<Self, H>>::unwind(machine, cx, host),)*
                 }
             }

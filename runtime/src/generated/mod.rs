@@ -8,12 +8,13 @@ mod layout;
 mod machine;
 mod macros;
 mod node;
+mod reloading;
 mod spawning;
 mod variables;
 mod waiting;
 
 pub use crate::{
-    __data_enum as data_enum, __data_handle as data_handle, __data_struct as data_struct, __if_saving as if_saving,
+    __bridge as bridge, __if_reloading as if_reloading, __return_reloaded_handler as return_reloaded_handler, __data_enum as data_enum, __data_handle as data_handle, __data_struct as data_struct, __if_saving as if_saving,
     __machine as machine, __machines as machines, __plain_machine as plain_machine, __states as states,
     scheduler::{OwnerKey, batch::Batch, waits::WaitId},
     start::Modes,
@@ -29,6 +30,8 @@ pub use machine::*;
 pub use node::*;
 #[cfg(feature = "save")]
 pub use serde;
+#[cfg(not(feature = "hot-reload"))]
+pub use reloading::Live;
 pub use spawning::*;
 pub use variables::*;
 pub use waiting::*;

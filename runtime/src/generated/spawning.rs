@@ -46,7 +46,10 @@ pub fn find_script<P: Program>(cx: &Context<P>, scope: u8, name: &str) -> Option
     let catalog = cx.0.catalog;
     let this_of = |scope: u8| catalog.scopes[usize::from(scope)].this;
     let fits = |own: u8| catalog.is_within(own, scope) && this_of(own) == this_of(scope);
-    catalog.find_file(name).filter(|&file| fits(catalog.file(file).scope))
+    let file = catalog.find_file(name).filter(|&file| fits(catalog.file(file).scope));
+    #[cfg(feature = "hot-reload")]
+    let file = file.map(|file| cx.0.lasting_key(file));
+    file
 }
 
 /// The function with which a file defines a handler.

@@ -29,7 +29,7 @@ pub fn make_state<S: Data + StateRecord>(fields: &Value) -> Box<dyn StateRecord>
 }
 
 #[inline]
-fn state_owner<P: Program>(cx: &Context<P>, per_owner: bool) -> OwnerKey {
+pub(crate) fn state_owner<P: Program>(cx: &Context<P>, per_owner: bool) -> OwnerKey {
     if per_owner { cx.0.scheduler.roster.owner(cx.0.scheduler.turn.slot) } else { OwnerKey::NOBODY }
 }
 
@@ -47,10 +47,18 @@ pub fn state_mut<P: Program, S: FileState>(cx: &mut Context<P>) -> &mut S {
 
 /// The host's typed view of an owner's `state`.
 pub fn read_state<P: Program, S: FileState>(cx: &Context<P>, owner: OwnerKey) -> S {
+    #[cfg(feature = "hot-reload")]
+    if cx.0.live.is_some() {
+        return S::from_value(&cx.0.built_state(owner, S::FILE));
+    }
     S::from_value(&cx.0.states.get(owner, S::FILE).fields())
 }
 
 pub fn write_state<P: Program, S: FileState>(cx: &mut Context<P>, owner: OwnerKey, state: &S) {
+    #[cfg(feature = "hot-reload")]
+    if cx.0.live.is_some() {
+        return cx.0.set_built_state(owner, S::FILE, &state.to_value());
+    }
     cx.0.states.set(cx.0.catalog, owner, S::FILE, &state.to_value());
 }
 

@@ -1,0 +1,136 @@
+//! Ties interpreted code to the compiled game: its host functions, its events and its globals.
+
+use super::{code::Code, interface::Tables, machine::Live};
+use crate::{
+    context::World,
+    generated::{Literal, Node, Program, Root, Value},
+};
+use alloc::{sync::Arc, vec::Vec};
+
+#[derive(Clone)]
+pub(crate) struct Link {
+    pub code: Arc<Code>,
+    /// By host function of the code: its index in the compiled program.
+    host_functions: Arc<[usize]>,
+    /// By type of the compiled program: the same event in the code.
+    events: Arc<[u32]>,
+    globals: Vec<Global>,
+    /// The globals that the host's struct is behind on.
+    unpublished: Vec<usize>,
+    /// How often the host has borrowed its struct to change it.
+    loans: u64,
+}
+
+/// The interpreter's copy of a global. Converting at each use would make every read of a list as slow as it is long.
+#[derive(Clone)]
+struct Global {
+    value: Value,
+    /// Its index in the host's struct. One that a reload added has none.
+    built: Option<usize>,
+    loans_seen: u64,
+    unpublished: bool,
+}
+
+impl Link {
+    /// Every global has its first value, which the host's struct has yet to be given. What `built` lacks keeps its index.
+    pub(super) fn new(code: Arc<Code>, built: Tables) -> Self {
+        let (catalog, functions) = (code.catalog, code.interface.functions.iter().enumerate());
+        let host_functions = functions.map(|(index, function)| {
+            let mut known = built.interface.functions.iter();
+            known.position(|known| (known.name, known.scope) == (function.name, function.scope)).unwrap_or(index)
+        });
+        let events = built.catalog.types.iter().map(|known| {
+            catalog.types.iter().position(|named| named.is_event && named.name == known.name).unwrap_or(0) as u32
+        });
+        let globals = catalog.globals.iter().map(|global| Global {
+            value: global.first.as_ref().map_or(Value::None, Literal::value),
+            built: built.catalog.globals.iter().position(|known| known.name == global.name),
+            loans_seen: 0,
+            unpublished: true,
+        });
+        Self {
+            host_functions: host_functions.collect(),
+            events: events.collect(),
+            globals: globals.collect(),
+            unpublished: (0..catalog.globals.len()).collect(),
+            loans: 0,
+            code,
+        }
+    }
+
+    pub(super) fn host_function(&self, function: usize) -> usize {
+        self.host_functions[function]
+    }
+
+    pub fn event(&self, built: u32) -> u32 {
+        self.events[built as usize]
+    }
+}
+
+const LINKED: &str = "an interpreted script runs only in a runtime that has its code";
+
+impl<P: Program> World<P> {
+    pub(super) fn link(&self) -> &Link {
+        self.live.as_ref().expect(LINKED)
+    }
+
+    /// Makes a world that has no scripts yet one of this code.
+    pub(super) fn adopt(&mut self, code: Arc<Code>) {
+        self.catalog = code.catalog;
+        self.states = crate::state::States::new(code.catalog);
+        self.live = Some(Link::new(code, Tables::built::<P>()));
+        self.publish_globals();
+    }
+
+    /// The tables of the code that runs.
+    pub(super) fn tables(&self) -> Tables {
+        self.live.as_ref().map_or(Tables::built::<P>(), |link| Tables::of(&link.code))
+    }
+
+    /// A machine of the code that runs.
+    pub(crate) fn rebuild(&self, node: Node) -> P::Machine {
+        match (&self.live, node) {
+            (Some(link), Node::Call(frame)) => (P::BRIDGE.from_live)(Live::rebuild(&link.code, *frame)),
+            (Some(_), _) => Root::VACANT,
+            (None, node) => crate::generated::Inspect::rebuild(node),
+        }
+    }
+
+    pub(super) fn global(&mut self, index: usize) -> &mut Value {
+        let link = self.live.as_mut().expect(LINKED);
+        let global = &mut link.globals[index];
+        if core::mem::replace(&mut global.loans_seen, link.loans) != link.loans
+            && let Some(built) = global.built
+        {
+            global.value = (P::BRIDGE.globals[built].get)(&self.globals);
+        }
+        &mut global.value
+    }
+
+    pub(super) fn global_mut(&mut self, index: usize) -> &mut Value {
+        let link = self.live.as_mut().expect(LINKED);
+        if !core::mem::replace(&mut link.globals[index].unpublished, true) {
+            link.unpublished.push(index);
+        }
+        self.global(index)
+    }
+
+    /// Brings the host's struct up to date, before the host can look at it.
+    pub(crate) fn publish_globals(&mut self) {
+        let Some(link) = &mut self.live else { return };
+        for index in link.unpublished.drain(..) {
+            let global = &mut link.globals[index];
+            global.unpublished = false;
+            if let Some(built) = global.built {
+                (P::BRIDGE.globals[built].set)(&mut self.globals, &global.value);
+            }
+        }
+    }
+
+    /// The host is about to change its struct, so the copies must be made again.
+    pub(crate) fn lend_globals(&mut self) {
+        if let Some(link) = &mut self.live {
+            link.loans += 1;
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The interpreter, and hot reload on top of it. For development only.
+//!
+//! It walks the compiler's lowered program and calls the same functions as generated code, in the same order, so the
+//! scheduler cannot tell the two apart. It is part of this crate because `Runtime::reload` has to be.
+
+mod actions;
+#[allow(missing_docs)]
+mod bridge;
+#[allow(missing_docs)]
+mod code;
+#[allow(missing_docs)]
+mod dynamic;
+mod interface;
+mod link;
+#[allow(missing_docs)]
+mod machine;
+mod ops;
+mod reload;
+mod tables;
+mod translation;
+mod waits;
+
+pub(crate) use link::Link;
+pub(crate) use reload::Reloading;
+
+/// What generated code and Waitscript's own tools use.
+pub mod hidden {
+    pub use super::{bridge::*, code::Code, dynamic::*, machine::Live};
+}
