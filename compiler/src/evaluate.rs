@@ -31,9 +31,27 @@ pub fn evaluate(program: &Program, expr: &Expr, around: &mut dyn Surroundings) -
     match (&expr.kind, expr.operands.len()) {
         (ExprKind::Literal(value), _) => Ok(value.clone()),
         (ExprKind::Read(_) | ExprKind::Take(_), _) => around.read(expr, &[]).ok_or(Halt::Unavailable(expr.span)),
-        (ExprKind::And, _) => if yes(operand(0)?) { operand(1) } else { Ok(Value::Bool(false)) },
-        (ExprKind::Or, _) => if yes(operand(0)?) { Ok(Value::Bool(true)) } else { operand(1) },
-        (ExprKind::Choose, _) => if yes(operand(0)?) { operand(1) } else { operand(2) },
+        (ExprKind::And, _) => {
+            if yes(operand(0)?) {
+                operand(1)
+            } else {
+                Ok(Value::Bool(false))
+            }
+        }
+        (ExprKind::Or, _) => {
+            if yes(operand(0)?) {
+                Ok(Value::Bool(true))
+            } else {
+                operand(1)
+            }
+        }
+        (ExprKind::Choose, _) => {
+            if yes(operand(0)?) {
+                operand(1)
+            } else {
+                operand(2)
+            }
+        }
         (ExprKind::Some | ExprKind::Present, _) => operand(0),
         (_, 1) => combine(program, expr, &[operand(0)?], around),
         (_, 2) => combine(program, expr, &[operand(0)?, operand(1)?], around),

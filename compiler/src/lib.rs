@@ -6,9 +6,8 @@ mod build_script;
 pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
-        builtins::builtin_names,
+        builtins::{Builtin, builtin_names},
         diagnostic::{Diagnostic, Severity},
-        builtins::Builtin,
         emit::Entry,
         evaluate::{Halt, Shown, Surroundings, evaluate},
         lower::ir,

@@ -3,7 +3,10 @@
 use crate::{
     check,
     diagnostic::{Diagnostic, Diagnostics},
-    emit, lower::{self, ir::Machine}, program::Program, resolve,
+    emit,
+    lower::{self, ir::Machine},
+    program::Program,
+    resolve,
     sources::Sources,
     syntax,
 };
@@ -24,7 +27,8 @@ pub struct Lowered {
 }
 
 pub fn compile(sources: &Sources) -> Compiled {
-    let (diagnostics, rust) = check_then(sources, |program, machines, names| emit::emit(sources, &program, &machines, names));
+    let (diagnostics, rust) =
+        check_then(sources, |program, machines, names| emit::emit(sources, &program, &machines, names));
     Compiled { diagnostics, rust }
 }
 

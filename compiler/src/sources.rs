@@ -1,6 +1,10 @@
 //! The text of the scripts. Nothing else in the compiler touches the disk.
 
-use crate::{diagnostic::Diagnostic, limits, syntax::fingerprints::{combine, hash_bytes}};
+use crate::{
+    diagnostic::Diagnostic,
+    limits,
+    syntax::fingerprints::{combine, hash_bytes},
+};
 use std::{
     fs::File,
     io::{self, Read},

@@ -24,6 +24,13 @@ pub trait Host {
     /// The script that waits for this ticket was covered or uncovered: halt the walk, or go on with it.
     fn on_ticket_covered(&mut self, ticket: TicketId, covered: bool) {}
 
+    /// A watched edit was reloaded or refused. By default that goes to stderr.
+    #[cfg(feature = "hot-reload")]
+    fn on_reload(&mut self, outcome: Result<crate::ReloadReport, crate::ReloadError>) {
+        let text = outcome.map_or_else(|error| error.to_string(), |report| report.to_string());
+        let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{text}\n"));
+    }
+
     /// Asked before a transient script's first turn. If its owner is gone, the script is cancelled instead.
     fn owner_exists(&self, owner: Owner) -> bool {
         true

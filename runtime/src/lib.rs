@@ -60,6 +60,8 @@ pub use host::{Error, Host, Result};
 pub use ids::{Event, Handle, Owner, Ticket, TicketId};
 pub use limits::Limits;
 pub use listing::{ScriptInfo, Until, WaitInfo};
+#[cfg(feature = "hot-reload")]
+pub use live::{ReloadError, ReloadReport};
 pub use runtime::Runtime;
 #[cfg(feature = "save")]
 pub use save::{DroppedScript, LostValue, RestoreError, RestoreReport, Snapshot};

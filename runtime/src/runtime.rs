@@ -31,6 +31,8 @@ impl<P: Program> Runtime<P> {
     #[inline]
     pub fn start(&mut self, start: impl Into<Start<P>>) -> TaskId {
         let start = start.into();
+        #[cfg(feature = "hot-reload")]
+        let Some(start) = self.0.start_in_current_code(start) else { return self.0.scheduler.ended_task() };
         let (script, is_new) = self.context.enrol(&start, None);
         // No machine is running, so this one can go straight to its slot.
         match (script.slot as usize).cmp(&self.machines.len()) {

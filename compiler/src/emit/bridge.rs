@@ -32,7 +32,8 @@ impl Emitter<'_> {
                 result: &signature.result,
             })
         };
-        let hosts = program.hosts.iter().map(|host| declaration(&host.declared, &host.signature, host.wrapper.is_some()));
+        let hosts =
+            program.hosts.iter().map(|host| declaration(&host.declared, &host.signature, host.wrapper.is_some()));
         let handlers = program.handlers.iter().map(|handler| declaration(&handler.declared, &handler.signature, false));
         record!(Interface {
             sources: Entry::Bits(self.sources.fingerprint()),

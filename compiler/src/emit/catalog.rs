@@ -1,6 +1,12 @@
 //! The tables in which the program describes itself to the runtime. They are data, so they are written a row a line.
 
-use super::{Emitter, entry::{Entry, record, row, rows, variant}, pretty, spelling::ident, types::type_text};
+use super::{
+    Emitter,
+    entry::{Entry, record, row, rows, variant},
+    pretty,
+    spelling::ident,
+    types::type_text,
+};
 use crate::{
     lower::{
         boxes_root,
@@ -64,7 +70,8 @@ impl Emitter<'_> {
                 rt::bridge!(#(#globals),*);
             }
         });
-        [items, self.machines_list(), self.catalog_entry().as_static("CATALOG"), self.layouts(), self.bridge()].join("\n")
+        [items, self.machines_list(), self.catalog_entry().as_static("CATALOG"), self.layouts(), self.bridge()]
+            .join("\n")
     }
 
     fn constants_in_use(self) -> BTreeSet<FieldId> {
@@ -109,7 +116,11 @@ impl Emitter<'_> {
 
     fn field_rows(self, fields: impl Iterator<Item = FieldId>) -> Entry {
         let fields = fields.map(|field| &self.program.fields[field]);
-        rows(fields.map(|field| record!(Field { name: &*field.declared.name, kind: &field.ty, first: field.value.as_ref() })))
+        rows(
+            fields.map(|field| {
+                record!(Field { name: &*field.declared.name, kind: &field.ty, first: field.value.as_ref() })
+            }),
+        )
     }
 
     pub(super) fn catalog_entry(self) -> Entry {
@@ -129,7 +140,7 @@ impl Emitter<'_> {
         let files = program.units.iter().zip(&self.names.units).map(|(unit, names)| {
             let make_state = || Entry::Function(format!("rt::make_state::<types::{}>", names.state));
             record!(FileInfo {
-                name: unit.name(),
+                name: &*unit.name(),
                 path: &*self.sources.file(unit.span.file).path,
                 scope: unit.scope,
                 make_state: (!unit.state.is_empty()).then(make_state),

@@ -62,7 +62,7 @@ macro_rules! entry_from {
 
 entry_from!(bool => |flag| Self::Flag(flag));
 entry_from!(u8, u32, usize, i64 => |number| Self::Number(number as i128));
-entry_from!(&str, String => |text| Self::Text(text.into()));
+entry_from!(&str => |text| Self::Text(text.into()));
 
 impl<T: Into<Self>> From<Option<T>> for Entry {
     fn from(item: Option<T>) -> Self {

@@ -118,8 +118,14 @@ impl Names {
         names.name_types(program, &mut assigner, &mut defined);
         names.name_functions(program, &mut assigner);
         names.name_members(program, &mut assigner);
-        let mut methods =
-            HashSet::from(["on_print", "on_fault", "on_ticket_abandoned", "on_ticket_covered", "owner_exists"]);
+        let mut methods = HashSet::from([
+            "on_print",
+            "on_fault",
+            "on_ticket_abandoned",
+            "on_ticket_covered",
+            "on_reload",
+            "owner_exists",
+        ]);
         names.ambiguous_hosts = names.hosts.iter().filter(|method| !methods.insert(method)).cloned().collect();
         for (unit, named) in program.units.iter().zip(&mut names.units).filter(|(unit, _)| !unit.state.is_empty()) {
             named.state = defined.camel(&format!("{} State", unit.segments.last().map_or("", String::as_str)));

@@ -14,8 +14,9 @@ mod variables;
 mod waiting;
 
 pub use crate::{
-    __bridge as bridge, __if_reloading as if_reloading, __return_reloaded_handler as return_reloaded_handler, __data_enum as data_enum, __data_handle as data_handle, __data_struct as data_struct, __if_saving as if_saving,
-    __machine as machine, __machines as machines, __plain_machine as plain_machine, __states as states,
+    __bridge as bridge, __data_enum as data_enum, __data_handle as data_handle, __data_struct as data_struct,
+    __if_reloading as if_reloading, __if_saving as if_saving, __machine as machine, __machines as machines,
+    __plain_machine as plain_machine, __return_reloaded_handler as return_reloaded_handler, __states as states,
     scheduler::{OwnerKey, batch::Batch, waits::WaitId},
     start::Modes,
     state::StateRecord,
@@ -28,10 +29,10 @@ pub use catalog::*;
 pub use layout::*;
 pub use machine::*;
 pub use node::*;
-#[cfg(feature = "save")]
-pub use serde;
 #[cfg(not(feature = "hot-reload"))]
 pub use reloading::Live;
+#[cfg(feature = "save")]
+pub use serde;
 pub use spawning::*;
 pub use variables::*;
 pub use waiting::*;

@@ -37,7 +37,9 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             ActionKind::Spawn { function, modes, owner } => {
                 let owner = match (owner, action.arguments.last().map(|last| &last.ty)) {
                     (Owner::Inherited, _) => None,
-                    (Owner::LastArgument, Some(&Type::Handle(kind))) if let Some(Value::Handle(id)) = arguments.pop() => {
+                    (Owner::LastArgument, Some(&Type::Handle(kind)))
+                        if let Some(Value::Handle(id)) = arguments.pop() =>
+                    {
                         Some(OwnerKey { kind: kind as u8, id })
                     }
                     _ => Some(OwnerKey::NOBODY),
@@ -94,7 +96,13 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
         flow.catches || flow.recursive
     }
 
-    pub fn call_host(&mut self, function: usize, arguments: &[Value], ticket: Option<TicketId>, span: Span) -> Step<Value> {
+    pub fn call_host(
+        &mut self,
+        function: usize,
+        arguments: &[Value],
+        ticket: Option<TicketId>,
+        span: Span,
+    ) -> Step<Value> {
         self.cx.0.publish_globals();
         let call = HostCall { function: self.cx.0.link().host_function(function), arguments, ticket };
         let outcome = P::call_host(call, self.cx, self.host);

@@ -57,7 +57,8 @@ impl Code {
     }
 
     fn lay_out(&self, machine: &ir::Machine) -> Storage {
-        let mut first_values: Vec<_> = machine.fields.iter().map(|&local| self.blank(&machine.locals[local].ty)).collect();
+        let mut first_values: Vec<_> =
+            machine.fields.iter().map(|&local| self.blank(&machine.locals[local].ty)).collect();
         let mut own_slot = || {
             first_values.push(Value::None);
             first_values.len() - 1
@@ -112,7 +113,12 @@ impl Code {
         rt::text(usize::MAX, &[&shown]).unwrap_or_default().into()
     }
 
-    pub(super) fn start<P: rt::Program>(code: &Arc<Self>, function: u32, owner: OwnerKey, arguments: Vec<Value>) -> Start<P> {
+    pub(super) fn start<P: rt::Program>(
+        code: &Arc<Self>,
+        function: u32,
+        owner: OwnerKey,
+        arguments: Vec<Value>,
+    ) -> Start<P> {
         rt::start(function, owner, (P::BRIDGE.from_live)(Live::new(code, function, arguments)))
     }
 

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Host, Owner, Runtime, Start, Ticket,
     generated::{self as rt, Catalog, Layout, OwnerKey, Value},
-    scheduler::{Job, Scheduler},
+    scheduler::Job,
 };
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use waitscript_compiler::__private::program::{HostFunction, Type};
@@ -36,7 +36,6 @@ impl Runtime<Dynamic> {
     #[doc(hidden)]
     pub fn interpreting(code: Arc<Code>, seed: u64) -> Self {
         let mut runtime = Self::with_seed(seed);
-        runtime.0.scheduler = Scheduler::new(code.catalog.scopes.len());
         runtime.0.adopt(code);
         runtime
     }
@@ -50,10 +49,17 @@ impl crate::Context<Dynamic> {
 
     /// The start of any function, by the name of its file (`entity/vein`) and its own. `this` is the id of its owner, and
     /// is ignored if its scope has none. Arguments left out at the end take their defaults.
-    pub fn function(&self, file: &str, name: &str, this: u64, mut arguments: Vec<Value>) -> Result<Start<Dynamic>, String> {
+    pub fn function(
+        &self,
+        file: &str,
+        name: &str,
+        this: u64,
+        mut arguments: Vec<Value>,
+    ) -> Result<Start<Dynamic>, String> {
         let (code, catalog) = (self.code(), self.0.catalog);
         let found = catalog.find_file(file).ok_or_else(|| format!("there is no script `{file}`"))?;
-        let function = catalog.find_function(found, name).ok_or_else(|| format!("`{file}` has no function `{name}`"))?;
+        let function =
+            catalog.find_function(found, name).ok_or_else(|| format!("`{file}` has no function `{name}`"))?;
         let signature = &code.program.functions[function as usize].signature;
         let left_out = code.program.parameters(signature).iter().skip(arguments.len());
         arguments.extend(left_out.map_while(|parameter| parameter.value.clone()));

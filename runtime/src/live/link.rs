@@ -1,9 +1,11 @@
 //! Ties interpreted code to the compiled game: its host functions, its events and its globals.
 
-use super::{code::Code, interface::Tables, machine::Live};
+use super::{code::Code, machine::Live};
 use crate::{
     context::World,
-    generated::{Literal, Node, Program, Root, Value},
+    generated::{Data, Literal, Node, Program, Root, Value},
+    save::Tables,
+    scheduler::Scheduler,
 };
 use alloc::{sync::Arc, vec::Vec};
 
@@ -32,19 +34,20 @@ struct Global {
 }
 
 impl Link {
-    /// Every global has its first value, which the host's struct has yet to be given. What `built` lacks keeps its index.
-    pub(super) fn new(code: Arc<Code>, built: Tables) -> Self {
+    /// Every global has its first value, which the host's struct has yet to be given. A host function that the game
+    /// lacks keeps its index.
+    pub(super) fn new<P: Program>(code: Arc<Code>) -> Self {
         let (catalog, functions) = (code.catalog, code.interface.functions.iter().enumerate());
         let host_functions = functions.map(|(index, function)| {
-            let mut known = built.interface.functions.iter();
+            let mut known = P::BRIDGE.interface.functions.iter();
             known.position(|known| (known.name, known.scope) == (function.name, function.scope)).unwrap_or(index)
         });
-        let events = built.catalog.types.iter().map(|known| {
+        let events = P::catalog().types.iter().map(|known| {
             catalog.types.iter().position(|named| named.is_event && named.name == known.name).unwrap_or(0) as u32
         });
         let globals = catalog.globals.iter().map(|global| Global {
             value: global.first.as_ref().map_or(Value::None, Literal::value),
-            built: built.catalog.globals.iter().position(|known| known.name == global.name),
+            built: P::catalog().globals.iter().position(|known| known.name == global.name),
             loans_seen: 0,
             unpublished: true,
         });
@@ -76,14 +79,31 @@ impl<P: Program> World<P> {
 
     /// Makes a world that has no scripts yet one of this code.
     pub(super) fn adopt(&mut self, code: Arc<Code>) {
+        let limits = self.scheduler.limits;
+        self.scheduler = Scheduler::new(code.catalog.scopes.len());
+        self.scheduler.limits = limits;
+        for file in code.catalog.files {
+            if Tables::built::<P>().file_named(file.name).is_none() && !self.reloading.added_files.contains(&file.name)
+            {
+                self.reloading.added_files.push(file.name);
+            }
+        }
         self.catalog = code.catalog;
         self.states = crate::state::States::new(code.catalog);
-        self.live = Some(Link::new(code, Tables::built::<P>()));
+        self.live = Some(Link::new::<P>(code));
         self.publish_globals();
     }
 
+    /// Gives a new world the code of another, and what that one remembers of reloads.
+    pub(crate) fn take_code_from(&mut self, other: &Self) {
+        self.reloading = other.reloading.clone();
+        if let Some(link) = &other.live {
+            self.adopt(link.code.clone());
+        }
+    }
+
     /// The tables of the code that runs.
-    pub(super) fn tables(&self) -> Tables {
+    pub(crate) fn tables(&self) -> Tables {
         self.live.as_ref().map_or(Tables::built::<P>(), |link| Tables::of(&link.code))
     }
 
@@ -94,6 +114,25 @@ impl<P: Program> World<P> {
             (Some(_), _) => Root::VACANT,
             (None, node) => crate::generated::Inspect::rebuild(node),
         }
+    }
+
+    /// In the order of the catalog.
+    pub(crate) fn global_values(&self) -> Value {
+        let Some(link) = &self.live else { return self.globals.to_value() };
+        let current = |global: &Global| match global.built {
+            Some(built) => (P::BRIDGE.globals[built].get)(&self.globals),
+            None => global.value.clone(),
+        };
+        Value::List(link.globals.iter().map(current).collect())
+    }
+
+    pub(crate) fn set_global_values(&mut self, values: &Value) {
+        if self.live.is_none() {
+            self.globals = Data::from_value(values);
+            return;
+        }
+        values.parts().iter().enumerate().for_each(|(index, value)| *self.global_mut(index) = value.clone());
+        self.publish_globals();
     }
 
     pub(super) fn global(&mut self, index: usize) -> &mut Value {

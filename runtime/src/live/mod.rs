@@ -19,11 +19,14 @@ mod reload;
 mod tables;
 mod translation;
 mod waits;
+#[allow(missing_docs)]
+mod watch;
 
 pub(crate) use link::Link;
 pub(crate) use reload::Reloading;
+pub use reload::{ReloadError, ReloadReport};
 
 /// What generated code and Waitscript's own tools use.
 pub mod hidden {
-    pub use super::{bridge::*, code::Code, dynamic::*, machine::Live};
+    pub use super::{bridge::*, code::Code, dynamic::*, machine::Live, watch::Changes};
 }

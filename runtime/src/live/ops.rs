@@ -154,7 +154,7 @@ impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
 
     fn assign(&mut self, place: &Place, value: &Expr) -> Step<()> {
         let value = self.value(value)?;
-        let part = f64::from_value(&value) as f32;
+        let part = rt::narrow(f64::from_value(&value));
         match (self.place(place)?, place.path.last()) {
             (Value::Vec2(v), Some(Projection::Axis(axis))) => *[&mut v.x, &mut v.y][*axis] = part,
             (Value::Vec3(v), Some(Projection::Axis(axis))) => *[&mut v.x, &mut v.y, &mut v.z][*axis] = part,
@@ -191,7 +191,13 @@ impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
 
 const STATE_IS_VALUES: &str = "the interpreter's catalog makes each `state` a value";
 
-fn follow<'v>(code: &Code, function: u32, mut whole: &'v mut Value, path: &[Projection], indexes: &[i64]) -> Step<&'v mut Value> {
+fn follow<'v>(
+    code: &Code,
+    function: u32,
+    mut whole: &'v mut Value,
+    path: &[Projection],
+    indexes: &[i64],
+) -> Step<&'v mut Value> {
     let mut indexes = indexes.iter().copied();
     for step in path {
         whole = match step {

@@ -1,11 +1,12 @@
 //! The compiled game names functions, files and `state` by their places in the scripts that it was built with. This
 //! finds them in the scripts that run.
 
-use super::interface::Tables;
+use super::interface::change_of_use;
 use crate::{
     Fault, Place, Start,
     context::World,
     generated::{Inspect, Node, OwnerKey, Program, Value, first_values},
+    save::Tables,
 };
 use alloc::{format, vec, vec::Vec};
 
@@ -22,15 +23,17 @@ impl<P: Program> World<P> {
     fn translate(&mut self, start: Start<P>, is_call: bool) -> Result<Start<P>, Fault> {
         let live = (P::BRIDGE.as_live)(&start.machine);
         let (from, to) = (live.map_or(Tables::built::<P>(), |live| Tables::of(live.code())), self.tables());
+        let is_current = live.is_none() && self.live.is_none() || core::ptr::eq(from.catalog, to.catalog);
+        let function = if is_current { start.function } else { current_function(from, to, start.function, is_call)? };
         if live.is_none() {
-            self.reloading.note_use(start.function, is_call);
+            self.reloading.used.insert((start.function, is_call));
         }
-        if live.is_none() && self.live.is_none() || core::ptr::eq(from.catalog, to.catalog) {
+        if is_current {
             return Ok(start);
         }
-        let function = current_function(from, to, start.function, is_call)?;
         let (old, new) = (&from.layouts[start.function as usize], &to.layouts[function as usize]);
-        let (arguments, mut fields) = (start.machine.inspect().into_frame().fields, vec![Value::None; new.fields as usize]);
+        let (arguments, mut fields) =
+            (start.machine.inspect().into_frame().fields, vec![Value::None; new.fields as usize]);
         for (old, new) in old.variables.iter().zip(new.variables).take(new.parameters as usize) {
             fields[new.field as usize] = arguments[old.field as usize].clone();
         }
@@ -60,7 +63,8 @@ impl<P: Program> World<P> {
         let (old, file) = (P::catalog().file(built), self.file_of_key(built)?);
         let new = self.catalog.file(file).state;
         let now = |name| new.iter().position(|field| field.name == name);
-        let pairs: Vec<_> = old.state.iter().enumerate().filter_map(|(then, field)| Some((then, now(field.name)?))).collect();
+        let pairs: Vec<_> =
+            old.state.iter().enumerate().filter_map(|(then, field)| Some((then, now(field.name)?))).collect();
         (!pairs.is_empty()).then_some((file, pairs))
     }
 
@@ -84,7 +88,7 @@ impl<P: Program> World<P> {
 
 fn current_function(from: Tables, to: Tables, function: u32, is_call: bool) -> Result<u32, Fault> {
     let change = match to.counterpart(from, function) {
-        None => "removed it",
+        None => "removes it",
         Some(now) => match change_of_use(from, function, to, now, is_call) {
             None => return Ok(now),
             Some(change) => change,
@@ -92,13 +96,5 @@ fn current_function(from: Tables, to: Tables, function: u32, is_call: bool) -> R
     };
     let function = from.catalog.function(function);
     let place = Place::new(function.name, from.catalog.file(function.file).path, 1, 1);
-    Err(Fault::new(format!("the game cannot run `{}`: a reload has {change}", function.name), vec![place]))
-}
-
-/// What an edit has done that keeps the host from starting or calling a function, if anything.
-pub(super) fn change_of_use(from: Tables, then: u32, to: Tables, now: u32, is_call: bool) -> Option<&'static str> {
-    if from.shapes().of_signature(then) != to.shapes().of_signature(now) {
-        return Some("changed its parameters, its result or its `this`");
-    }
-    (is_call && !to.catalog.function(now).waits.is_empty()).then_some("made it wait")
+    Err(Fault::new(format!("the game cannot run `{}`: the last edit {change}", function.name), vec![place]))
 }

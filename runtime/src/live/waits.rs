@@ -58,13 +58,19 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
         let site = &self.machine.waits[wait];
         let held = match &site.kind {
             Suspension::Action(action) => self.open(action)?,
-            Suspension::Fork { branches, .. } => {
-                Held::Branches(branches.iter().map(|&branch| At::start(self.code, self.vars.function, branch)).collect())
-            }
+            Suspension::Fork { branches, .. } => Held::Branches(
+                branches.iter().map(|&branch| At::start(self.code, self.vars.function, branch)).collect(),
+            ),
         };
-        let stops = matches!(held, Held::Nothing | Held::Seconds(_) | Held::Frames(_));
+        let outcome = match (&held, &site.kind) {
+            (_, Suspension::Action(action)) if matches!(action.kind, ActionKind::Wait(Wait::Yield)) => {
+                Err(Stop::Yielding)
+            }
+            (Held::Nothing | Held::Seconds(_) | Held::Frames(_), _) => Err(Stop::Waiting),
+            _ => Ok(()),
+        };
         *at = At::In(site.state, held);
-        if stops { Err(Stop::Waiting) } else { Ok(()) }
+        outcome
     }
 
     fn open(&mut self, action: &Action) -> Step<Held> {
@@ -75,11 +81,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
         };
         let arguments = self.values(&action.arguments)?;
         Ok(match wait {
-            Wait::Forever => Held::Nothing,
-            Wait::Yield => {
-                rt::next_frame(self.cx);
-                Held::Nothing
-            }
+            Wait::Yield | Wait::Forever => Held::Nothing,
             Wait::Frames => Held::Frames(rt::wait_frames(self.cx, Data::from_value(&arguments[0]))),
             Wait::Seconds => {
                 let deadline = rt::wait_seconds(self.cx, Data::from_value(&arguments[0]));

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     HashMap, Owner, Runtime, TaskId, TicketId,
-    generated::{Data, Inspect, Kind, Node, Program, Root},
+    generated::{Kind, Node, Program, Root},
     scheduler::{
         Job, Notice, OwnerKey, Phase, Scheduler,
         clocks::{END_OF_TIME, LONGEST_STEP, Time},
@@ -46,7 +46,7 @@ pub fn load<P: Program>(
     if !ids.is_sorted_by(|a, b| a < b) || saved.next_ticket >= LARGEST_COUNTER {
         return Err(RestoreError::Damaged("its scripts are out of order"));
     }
-    let (tables, world) = (runtime.tables(), &mut runtime.context.0);
+    let (tables, world) = (runtime.0.tables(), &mut runtime.context.0);
     let rebuilder = Rebuilder::new(tables, Converter::new(&saved.schema, tables.catalog, map_handle));
     let mut loader = Loader {
         saved,
@@ -59,8 +59,7 @@ pub fn load<P: Program>(
     };
     loader.set_clocks();
     world.random = Pcg64Mcg::new(saved.random);
-    world.globals =
-        Data::from_value(&variables::globals(&mut loader.rebuilder.converter, &saved.globals, &mut loader.report.lost));
+    let globals = variables::globals(&mut loader.rebuilder.converter, &saved.globals, &mut loader.report.lost);
     for state in &saved.states {
         let file =
             variables::file_now(tables.catalog, state, &saved.states, || loader.file_of_functions(&state.script));
@@ -74,11 +73,14 @@ pub fn load<P: Program>(
         .zip(&saved.scripts)
         .rev()
         .map(|((script, owner), saved)| loader.script(script, owner, saved));
-    let machines: Vec<P::Machine> = nodes.map(|node| node.map_or(Root::VACANT, Inspect::rebuild)).collect();
-    runtime.machines.extend(machines.into_iter().rev());
+    let nodes: Vec<_> = nodes.collect();
     loader.report.dropped.reverse();
     loader.schedule();
-    Ok(loader.report)
+    let report = core::mem::take(&mut loader.report);
+    drop(loader);
+    world.set_global_values(&globals);
+    runtime.machines.extend(nodes.into_iter().rev().map(|node| node.map_or(Root::VACANT, |node| world.rebuild(node))));
+    Ok(report)
 }
 
 fn ticket((task, number): format::Ticket) -> TicketId {

@@ -40,9 +40,35 @@ impl Tables {
     }
 }
 
-impl<P: Program> Runtime<P> {
+/// What saving asks of the back end. With `hot-reload` the answers depend on which one runs, and `live` gives them.
+#[cfg(not(feature = "hot-reload"))]
+impl<P: Program> crate::context::World<P> {
     fn tables(&self) -> Tables {
-        Tables { catalog: self.0.catalog, layouts: P::Machine::layouts() }
+        Tables { catalog: self.catalog, layouts: P::Machine::layouts() }
+    }
+
+    fn rebuild(&self, node: crate::generated::Node) -> P::Machine {
+        crate::generated::Inspect::rebuild(node)
+    }
+
+    fn global_values(&self) -> crate::generated::Value {
+        crate::generated::Data::to_value(&self.globals)
+    }
+
+    fn set_global_values(&mut self, values: &crate::generated::Value) {
+        self.globals = crate::generated::Data::from_value(values);
+    }
+}
+
+impl<P: Program> Runtime<P> {
+    /// A new runtime with what a snapshot does not hold.
+    pub(crate) fn emptied(&self) -> Self {
+        let context = crate::Context::sharing(0, self.0.constants.clone(), self.0.states.emptied());
+        let mut empty = Self { machines: alloc::vec![Root::VACANT], context };
+        empty.set_limits(self.limits());
+        #[cfg(feature = "hot-reload")]
+        empty.0.take_code_from(&self.0);
+        empty
     }
 
     /// Saves the scripts, clocks, inbox, globals, `state` and random generator. It runs no script code, and the same
@@ -79,9 +105,7 @@ impl<P: Program> Runtime<P> {
         snapshot: &Snapshot,
         mut map: impl FnMut(Owner) -> Owner,
     ) -> Result<RestoreReport, RestoreError> {
-        let context = crate::Context::sharing(0, self.0.constants.clone(), self.0.states.emptied());
-        let mut loaded = Self { machines: alloc::vec![Root::VACANT], context };
-        loaded.set_limits(self.limits());
+        let mut loaded = self.emptied();
         let report = load::load(&mut loaded, &snapshot.open()?, &mut map)?;
         *self = loaded;
         Ok(report)

@@ -35,7 +35,7 @@ struct Writer<'a> {
 }
 
 pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
-    let (world, tables, machines) = (&runtime.0, runtime.tables(), runtime.machines_by_slot());
+    let (world, tables, machines) = (&runtime.0, runtime.0.tables(), runtime.machines_by_slot());
     let scheduler = &world.scheduler;
     let mut writer = Writer {
         tables,
@@ -50,7 +50,7 @@ pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
         writer.script(script, machines[script.slot as usize].map(Inspect::inspect).unwrap_or_default())
     };
     let scripts = scheduler.roster.in_order(TaskId::default()).map(script).collect();
-    let globals = world.globals.to_value();
+    let globals = world.global_values();
     let globals = tables
         .catalog
         .globals

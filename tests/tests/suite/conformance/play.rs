@@ -28,6 +28,30 @@ pub fn check<P: Run<Stage>>(main: impl Into<Start<P>>, group: &str, name: &str) 
         stale.clone_from(rt);
         mem::swap(rt, &mut stale);
     });
+    #[cfg(feature = "hot-reload")]
+    check_interpreted(&check_way, &std::path::Path::new(env!("OUT_DIR")).join("conformance").join(group).join(name));
+}
+
+#[cfg(feature = "hot-reload")]
+fn check_interpreted<P: Run<Stage>>(check_way: &dyn Fn(&str, Hook<P>), folder: &std::path::Path) {
+    let reload = |rt: &mut Runtime<P>| assert_eq!(rt.reload(folder).unwrap().carried, Default::default());
+    for (way, reload_at) in [("interpreted", 0), ("reloaded after the first step", 1)] {
+        let mut steps = 0..;
+        check_way(way, &mut |rt| {
+            if steps.next() == Some(reload_at) {
+                reload(rt);
+            }
+        });
+    }
+    let mut back_ends = [Runtime::new(), Runtime::new()];
+    reload(&mut back_ends[0]);
+    for first in 0..2 {
+        let mut next = back_ends.iter().cycle().skip(first);
+        check_way("moved to the other back end before every step", &mut |rt| {
+            let snapshot = mem::replace(rt, next.next().unwrap().clone()).snapshot();
+            assert_eq!(rt.restore(&snapshot).unwrap(), Default::default());
+        });
+    }
 }
 
 fn play<P: Run<Stage>>(main: Start<P>, before_step: Hook<P>) -> String {
