@@ -6,12 +6,12 @@ mod build_script;
 pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
-        builtins::{Builtin, builtin_names},
+        builtins::{Builtin, Form, SPECIAL_FUNCTIONS, Shape, all as all_builtins, builtin_names},
         diagnostic::{Diagnostic, Severity},
         emit::Entry,
         evaluate::{Halt, Shown, Surroundings, evaluate},
-        lower::ir,
-        pipeline::{Compiled, Lowered, compile, compile_to_ir},
+        lower::{ir, lower},
+        pipeline::{Compiled, Lowered, check_only, compile, compile_to_ir, on_large_stack},
         sources::{Location, Sources, Span},
     };
 

@@ -28,22 +28,26 @@ pub struct Lowered {
 
 pub fn compile(sources: &Sources) -> Compiled {
     let (diagnostics, rust) =
-        check_then(sources, |program, machines, names| emit::emit(sources, &program, &machines, names));
+        check_then(sources, |program, names| emit::emit(sources, &program, &lower::lower(&program), names));
     Compiled { diagnostics, rust }
 }
 
 /// As [`compile`], but stops short of Rust.
 pub fn compile_to_ir(sources: &Sources) -> (Vec<Diagnostic>, Option<Lowered>) {
-    check_then(sources, |program, machines, names| Lowered {
-        tables: emit::tables(sources, &program, &machines, names),
-        program,
-        machines,
+    check_then(sources, |program, names| {
+        let machines = lower::lower(&program);
+        Lowered { tables: emit::tables(sources, &program, &machines, names), program, machines }
     })
+}
+
+/// Finds every diagnostic that [`compile`] does, and stops there.
+pub fn check_only(sources: &Sources) -> (Vec<Diagnostic>, Option<Program>) {
+    check_then(sources, |program, _| program)
 }
 
 fn check_then<T: Send>(
     sources: &Sources,
-    back_end: impl FnOnce(Program, Vec<Machine>, &emit::Names) -> T + Send,
+    back_end: impl FnOnce(Program, &emit::Names) -> T + Send,
 ) -> (Vec<Diagnostic>, Option<T>) {
     on_large_stack(|| {
         let mut diagnostics = Diagnostics::from(sources.problems());
@@ -51,13 +55,13 @@ fn check_then<T: Send>(
         let resolved = resolve::resolve(sources, &files, &mut diagnostics);
         let program = check::check(&files, resolved, &mut diagnostics);
         let names = emit::Names::assign(&program, &mut diagnostics);
-        let machines = (!diagnostics.has_errors()).then(|| lower::lower(&program));
-        (diagnostics.into_sorted(), machines.map(|machines| back_end(program, machines, &names)))
+        let output = (!diagnostics.has_errors()).then(|| back_end(program, &names));
+        (diagnostics.into_sorted(), output)
     })
 }
 
 /// The stages recurse as deep as the limits let a script nest, which the caller's stack may not allow.
-fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| join(spawn_on_large_stack(scope, work)))
 }
 

@@ -209,6 +209,15 @@ impl Sources {
         parts.flat_map(|part| part.lines().chain([""])).map(|line| hash_bytes(line.as_bytes())).fold(0, combine)
     }
 
+    /// Makes messages name files by paths that open them from the working folder, which generated code must not hold.
+    pub fn show_paths_on_disk(&mut self) {
+        for file in &mut self.files {
+            if let Some(path) = &file.on_disk {
+                file.path = path.strip_prefix(".").unwrap_or(path).display().to_string();
+            }
+        }
+    }
+
     pub fn paths_on_disk(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().filter_map(|file| file.on_disk.as_deref())
     }

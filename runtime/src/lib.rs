@@ -76,7 +76,7 @@ pub use waitscript_macros::script;
 pub mod __private {
     pub use crate::generated::*;
     #[cfg(feature = "hot-reload")]
-    pub use crate::live::hidden::*;
+    pub use crate::{live::hidden::*, save::audit::*};
 }
 
 /// Includes the code that `waitscript_compiler::build` generated for a folder. Give it the same path.

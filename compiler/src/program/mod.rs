@@ -33,6 +33,7 @@ pub struct Program {
     /// Everything with a name, a type and perhaps a constant value: parameters, fields, constants, state and globals.
     pub fields: Vec<Field>,
     pub globals: Vec<FieldId>,
+    pub constants: Vec<FieldId>,
 }
 
 /// What every declaration has.

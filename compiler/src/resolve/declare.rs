@@ -87,7 +87,7 @@ impl<'a> Declarer<'a, '_> {
                 let declared = Declared { shared: item.shared || *storage == Storage::Global, ..declared(&field.name) };
                 let field = self.field(declared, field);
                 match storage {
-                    Storage::Const => Symbol::Const(field),
+                    Storage::Const => Symbol::Const(push(&mut self.program.constants, field)),
                     Storage::State => Symbol::State(push(&mut self.program.units[self.unit].state, field)),
                     Storage::Global => Symbol::Global(push(&mut self.program.globals, field)),
                 }

@@ -1,6 +1,6 @@
 //! What generated code provides, so that interpreted scripts can reach the compiled game.
 
-use super::{code::Code, machine::Live};
+use super::{code::Code, machine::Live, progress::Progress};
 use crate::{
     Context, Host, Start, Ticket, TicketId,
     generated::{Data, Kind, OwnerKey, Program, Value},
@@ -42,6 +42,9 @@ pub struct Declaration {
 pub trait CallHost<H: Host>: Program {
     /// Gives `Value::None` for a `wait function`, and for one without a result.
     fn call_host(call: HostCall<'_>, cx: &mut Context<Self>, host: &mut H) -> crate::Result<Value>;
+
+    /// Only the host of a tool follows scripts.
+    fn observe<'a>(_: &mut H, _: impl FnOnce() -> Progress<'a>) {}
 }
 
 pub struct HostCall<'a> {

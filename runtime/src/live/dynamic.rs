@@ -3,6 +3,7 @@
 use super::{
     bridge::{CallHost, HostCall, Interface},
     code::Code,
+    progress::Progress,
 };
 use crate::{
     Host, Owner, Runtime, Start, Ticket,
@@ -19,6 +20,9 @@ pub trait DynamicHost: Host {
     /// Gives the function's result, which must fit its type. For a `wait function`, or one without a result, it is
     /// ignored.
     fn call(&mut self, cx: &mut crate::Context<Dynamic>, call: DynamicCall<'_>) -> crate::Result<Value>;
+
+    /// A script starts, waits or ends.
+    fn observe(&mut self, _: Progress<'_>) {}
 }
 
 pub struct DynamicCall<'a> {
@@ -86,6 +90,10 @@ impl crate::Context<Dynamic> {
 }
 
 impl<H: DynamicHost> CallHost<H> for Dynamic {
+    fn observe<'a>(host: &mut H, progress: impl FnOnce() -> Progress<'a>) {
+        host.observe(progress());
+    }
+
     fn call_host(call: HostCall<'_>, cx: &mut Context, host: &mut H) -> crate::Result<Value> {
         let code = &*cx.code().clone();
         let function = &code.program.hosts[call.function];

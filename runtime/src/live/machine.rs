@@ -1,6 +1,11 @@
 //! The state of an interpreted script, and its form as a [`Node`], which is that of the generated machine.
 
-use super::{bridge::CallHost, code::Code, ops::Interpreter};
+use super::{
+    bridge::CallHost,
+    code::Code,
+    ops::Interpreter,
+    progress::{Milestone, reach},
+};
 use crate::{
     Context, Host,
     generated::{Data, Frame, Frames, Inspect, Node, Pause, Resume, Seconds, Step, Value, WaitId},
@@ -79,6 +84,7 @@ impl Live {
     pub fn unwind<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) {
         let (code, Activation { vars, at }) = &mut *self.0;
         Interpreter::new(code, vars, cx, host).unwind(0, at);
+        reach(cx, host, Milestone::Unwound);
     }
 }
 
@@ -87,7 +93,11 @@ impl<P: CallHost<H>, H: Host> Resume<P, H> for Live {
 
     fn resume(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Value> {
         let (code, Activation { vars, at }) = &mut *self.0;
-        Interpreter::new(code, vars, cx, host).resume_body(at)
+        if matches!(at, At::In(0, _)) {
+            reach(cx, host, Milestone::Started);
+        }
+        let outcome = Interpreter::new(code, vars, cx, host).resume_body(at);
+        outcome.inspect(|result| reach(cx, host, Milestone::Returned(result)))
     }
 }
 

@@ -15,6 +15,8 @@ mod link;
 #[allow(missing_docs)]
 mod machine;
 mod ops;
+#[allow(missing_docs)]
+mod progress;
 mod reload;
 mod tables;
 mod translation;
@@ -28,5 +30,12 @@ pub use reload::{ReloadError, ReloadReport};
 
 /// What generated code and Waitscript's own tools use.
 pub mod hidden {
-    pub use super::{bridge::*, code::Code, dynamic::*, machine::Live, watch::Changes};
+    pub use super::{
+        bridge::*,
+        code::Code,
+        dynamic::*,
+        machine::Live,
+        progress::{Milestone, Progress},
+        watch::Changes,
+    };
 }

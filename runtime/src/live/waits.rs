@@ -5,6 +5,7 @@ use super::{
     code::Code,
     machine::{Activation, At, Held, Vars, with_stack},
     ops::{Flow, Interpreter},
+    progress::{Milestone, reach},
 };
 use crate::{
     Context, Host,
@@ -56,6 +57,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
     /// Enters a wait's state. A timed wait is never over at once, so it stops there; any other is polled next.
     fn begin(&mut self, wait: ir::WaitId, at: &mut At) -> Step<()> {
         let site = &self.machine.waits[wait];
+        reach(self.cx, self.host, Milestone::Waits(site));
         let held = match &site.kind {
             Suspension::Action(action) => self.open(action)?,
             Suspension::Fork { branches, .. } => Held::Branches(

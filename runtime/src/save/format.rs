@@ -7,7 +7,7 @@
 use alloc::{string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Saved {
     /// The handle types, named types and functions that the rest uses, and no others.
     pub schema: Schema,

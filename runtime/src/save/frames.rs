@@ -37,6 +37,16 @@ pub struct Rebuilder<'a> {
     by_label: HashMap<(u32, u32), Option<(u32, Trust)>>,
     patches: HashMap<PatchKey, Rc<Patch<'a>>>,
     plans: HashMap<(PatchKey, Option<u32>), Result<Rc<Plan>, Reason>>,
+    /// The audit takes one frame at a time, and has the calls listed here instead of followed.
+    pub unfollowed: Option<Vec<Callee>>,
+}
+
+#[cfg_attr(not(feature = "hot-reload"), allow(dead_code))]
+pub struct Callee {
+    pub key: PatchKey,
+    pub same_arguments: bool,
+    /// The old function and wait that call it.
+    pub call: Option<(u32, u32)>,
 }
 
 /// One attempt at one script.
@@ -81,6 +91,7 @@ impl<'a> Rebuilder<'a> {
             by_label: HashMap::default(),
             patches: HashMap::default(),
             plans: HashMap::default(),
+            unfollowed: None,
         }
     }
 
@@ -105,10 +116,16 @@ impl<'a> Rebuilder<'a> {
         *self.by_label.entry((frame.function, index)).or_insert_with(|| functions::by_label(self.tables, wait))
     }
 
-    pub fn root(&mut self, attempt: &mut Attempt<'a, '_>, function: u32, trust: Trust) -> Result<Node, Reason> {
+    pub fn root(
+        &mut self,
+        attempt: &mut Attempt<'a, '_>,
+        function: u32,
+        trust: Trust,
+        same_arguments: bool,
+    ) -> Result<Node, Reason> {
         let is_unborn = attempt.scheduler.roster[attempt.script.slot].has(flag::UNBORN);
         let frame = attempt.frames.next().filter(|frame| frame.waits.is_empty() == is_unborn).ok_or_else(damaged)?;
-        let node = self.call(attempt, frame, (frame.function, function, trust), true)?;
+        let node = self.call(attempt, frame, (frame.function, function, trust), same_arguments)?;
         if attempt.frames.len() == 0 { Ok(node) } else { Err(damaged()) }
     }
 
@@ -263,7 +280,12 @@ impl<'a> Rebuilder<'a> {
                     self.by_name(frame.function),
                     callee,
                 );
-                return self.call(attempt, frame, (frame.function, callee, trust), was.text == is.text).map(Some);
+                let (key, same_arguments) = ((frame.function, callee, trust), was.text == is.text);
+                if let Some(unfollowed) = &mut self.unfollowed {
+                    unfollowed.push(Callee { key, same_arguments, call: attempt.place });
+                    return Ok(None);
+                }
+                return self.call(attempt, frame, key, same_arguments).map(Some);
             }
             (WaitKind::NextEvent, Held::Nothing, Target::Listener(_, field), _) => {
                 let id = fields[field as usize].as_ref().map(WaitId::from_value).ok_or_else(damaged)?;

@@ -1,7 +1,7 @@
 //! Fills a new runtime from a saved one.
 
 use super::{
-    Blanks, DroppedScript, LostValue, RestoreError, RestoreReport,
+    Blanks, DroppedScript, LostValue, RestoreError, RestoreReport, Tables,
     format::{self, FLAGS, Held, KindPart, Saved},
     frames::{Attempt, NO_FUNCTION, Rebuilder},
     report::Reason,
@@ -24,12 +24,15 @@ use waitscript_core::task_id;
 /// No game counts this far, and it leaves room to count on.
 const LARGEST_COUNTER: u64 = 1 << 62;
 
-struct Loader<'a> {
+/// Why a script is dropped, and the old function and wait that are to blame.
+type Failure = (Reason, Option<(u32, u32)>);
+
+pub struct Loader<'a> {
     saved: &'a Saved,
-    scheduler: &'a mut Scheduler,
+    pub scheduler: &'a mut Scheduler,
+    pub rebuilder: Rebuilder<'a>,
+    pub report: RestoreReport,
     blanks: &'a mut Blanks,
-    rebuilder: Rebuilder<'a>,
-    report: RestoreReport,
     /// By saved clock: the scope that still has it.
     clocks: Vec<Option<u8>>,
     /// By saved event: the event of that name.
@@ -47,16 +50,7 @@ pub fn load<P: Program>(
         return Err(RestoreError::Damaged("its scripts are out of order"));
     }
     let (tables, world) = (runtime.0.tables(), &mut runtime.context.0);
-    let rebuilder = Rebuilder::new(tables, Converter::new(&saved.schema, tables.catalog, map_handle));
-    let mut loader = Loader {
-        saved,
-        scheduler: &mut world.scheduler,
-        blanks: &mut world.blanks,
-        rebuilder,
-        report: RestoreReport::default(),
-        clocks: Vec::new(),
-        events: HashMap::default(),
-    };
+    let mut loader = Loader::new(tables, saved, &mut world.scheduler, &mut world.blanks, map_handle);
     loader.set_clocks();
     world.random = Pcg64Mcg::new(saved.random);
     let globals = variables::globals(&mut loader.rebuilder.converter, &saved.globals, &mut loader.report.lost);
@@ -88,6 +82,25 @@ fn ticket((task, number): format::Ticket) -> TicketId {
 }
 
 impl<'a> Loader<'a> {
+    pub fn new(
+        tables: Tables,
+        saved: &'a Saved,
+        scheduler: &'a mut Scheduler,
+        blanks: &'a mut Blanks,
+        map_handle: &'a mut dyn FnMut(Owner) -> Owner,
+    ) -> Self {
+        let rebuilder = Rebuilder::new(tables, Converter::new(&saved.schema, tables.catalog, map_handle));
+        Self {
+            saved,
+            scheduler,
+            blanks,
+            rebuilder,
+            report: RestoreReport::default(),
+            clocks: Vec::new(),
+            events: HashMap::default(),
+        }
+    }
+
     fn set_clocks(&mut self) {
         for saved in &self.saved.clocks {
             let scope = self
@@ -111,7 +124,7 @@ impl<'a> Loader<'a> {
     }
 
     /// The file that the saved functions of a file have all moved to.
-    fn file_of_functions(&mut self, script: &str) -> Option<u32> {
+    pub fn file_of_functions(&mut self, script: &str) -> Option<u32> {
         let (catalog, functions) = (self.rebuilder.tables.catalog, &self.saved.schema.functions);
         let mut moved = (0..)
             .zip(functions)
@@ -142,14 +155,18 @@ impl<'a> Loader<'a> {
         scripts
     }
 
-    /// Gives nothing for a script that is dropped.
-    fn script(&mut self, script: Script, owner: Result<OwnerKey, Reason>, saved: &'a format::Script) -> Option<Node> {
-        let clock = self.clocks.get(usize::from(saved.clock)).copied().flatten();
-        let Some(root) = saved.frames.first() else {
-            self.scheduler.roster[script.slot].clock = clock.unwrap_or(0);
-            self.scheduler.roster[script.slot].flags |= flag::STOPPED;
-            return None;
-        };
+    fn clock_of(&self, script: &format::Script) -> Option<u8> {
+        self.clocks.get(usize::from(script.clock)).copied().flatten()
+    }
+
+    /// Tries the function of its name, then that of its label. The script has at least one frame.
+    pub fn carry_over(
+        &mut self,
+        script: Script,
+        owner: &Result<OwnerKey, Reason>,
+        saved: &'a format::Script,
+    ) -> Result<Node, Failure> {
+        let (root, clock) = (&saved.frames[0], self.clock_of(saved));
         let mut failure = None;
         for by_label in [false, true] {
             let Some((function, trust)) =
@@ -165,7 +182,7 @@ impl<'a> Loader<'a> {
                 Some(this) if this != owner.kind => {
                     Err(format!("its function now needs an owner of type `{}`", catalog.handles[usize::from(this)]))
                 }
-                _ => self.rebuilder.root(&mut attempt, function, trust),
+                _ => self.rebuilder.root(&mut attempt, function, trust, true),
             });
             match node {
                 Ok(node) => {
@@ -173,7 +190,7 @@ impl<'a> Loader<'a> {
                         self.blanks.entry(script.id).or_default().insert(name.into());
                     }
                     self.scheduler.roster[script.slot].function = function;
-                    return Some(node);
+                    return Ok(node);
                 }
                 Err(reason) => {
                     attempt.undo();
@@ -181,8 +198,20 @@ impl<'a> Loader<'a> {
                 }
             }
         }
-        let (reason, place) =
-            failure.unwrap_or_else(|| ("its function no longer exists, or cannot be told from another".into(), None));
+        Err(failure.unwrap_or_else(|| ("its function no longer exists, or cannot be told from another".into(), None)))
+    }
+
+    /// Gives nothing for a script that is dropped.
+    fn script(&mut self, script: Script, owner: Result<OwnerKey, Reason>, saved: &'a format::Script) -> Option<Node> {
+        let Some(root) = saved.frames.first() else {
+            self.scheduler.roster[script.slot].clock = self.clock_of(saved).unwrap_or(0);
+            self.scheduler.roster[script.slot].flags |= flag::STOPPED;
+            return None;
+        };
+        let (reason, place) = match self.carry_over(script, &owner, saved) {
+            Ok(node) => return Some(node),
+            Err(failure) => failure,
+        };
         let place = place
             .or_else(|| Some((root.function, root.waits.first()?.0)))
             .and_then(|place| self.rebuilder.place(place));
@@ -272,7 +301,7 @@ impl<'a> Loader<'a> {
         saved.iter().filter_map(|job| self.job(job)).collect()
     }
 
-    fn job(&mut self, saved: &format::Job) -> Option<Job> {
+    pub fn job(&mut self, saved: &format::Job) -> Option<Job> {
         let roster = &self.scheduler.roster;
         let find = |id: u64| roster.find(task_id(id)).map(|slot| roster.script(slot));
         match saved {

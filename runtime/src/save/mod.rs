@@ -3,6 +3,9 @@
 //! Only what a script could observe is saved. Timers and the sets of due scripts are not: a loaded script looks at its
 //! waits in the next step, which sets them again. So the same state gives the same bytes, however it came about.
 
+#[cfg(feature = "hot-reload")]
+#[allow(missing_docs)]
+pub(crate) mod audit;
 mod blanks;
 mod describe;
 mod format;
@@ -12,6 +15,8 @@ mod load;
 mod pairing;
 mod plan;
 mod report;
+#[cfg(feature = "hot-reload")]
+mod samples;
 mod snapshot;
 mod values;
 mod variables;

@@ -1,0 +1,190 @@
+//! `waitscript docs`
+
+use crate::{
+    markdown::{code, prose},
+    outcome::Outcome,
+    output, report,
+    values::{declaration, listed},
+};
+use std::{collections::BTreeSet, path::PathBuf};
+use waitscript_compiler::__private::{
+    Builtin, Form, SPECIAL_FUNCTIONS, Shape, all_builtins, check_only,
+    program::{Declared, Field, FieldId, Modes, NamedType, Program, ROOT_SCOPE, ScopeId, Signature, Type},
+};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A folder of scripts, or one file
+    #[arg(value_parser = report::existing_path())]
+    path: PathBuf,
+}
+
+pub fn run(options: &Options) -> Outcome {
+    let sources = report::load(&options.path);
+    let program = report::accept(&sources, check_only(&sources))?;
+    let mut reference = Reference { program: &program, page: "# Script reference\n".into() };
+    reference.scopes();
+    reference.types_and_constants();
+    reference.builtins();
+    output::print(&reference.page)
+}
+
+/// A declaration on the page.
+struct Entry<'a> {
+    declared: &'a Declared,
+    /// As a script would declare it.
+    source: String,
+    /// Its parameters, fields or variants.
+    members: Vec<&'a Declared>,
+}
+
+struct Reference<'a> {
+    program: &'a Program,
+    page: String,
+}
+
+impl<'a> Reference<'a> {
+    fn paragraph(&mut self, markdown: &str) {
+        self.page.extend(["\n", markdown, "\n"]);
+    }
+
+    fn scopes(&mut self) {
+        let program = self.program;
+        let sections = self.scoped_sections();
+        for (id, scope) in program.scopes.iter().enumerate() {
+            let is_visible = |entry: &&Entry| program.sees(id, entry.declared.scope);
+            if id == ROOT_SCOPE && !sections.iter().flat_map(|(_, entries)| entries).any(|entry| is_visible(&entry)) {
+                continue;
+            }
+            self.paragraph(&format!("## Scope {}", code(&scope.declared.name)));
+            paragraphs(&scope.declared.docs).for_each(|paragraph| self.paragraph(&paragraph));
+            let ancestors = program.lineage(id).skip(1).filter(|&ancestor| ancestor != ROOT_SCOPE);
+            let ancestors = listed(ancestors.map(|ancestor| code(program.scope_name(ancestor))));
+            let inherits = if ancestors.is_empty() { ancestors } else { format!("Inherits from {ancestors}. ") };
+            self.paragraph(&match scope.this {
+                Some(handle) => format!("{inherits}The type of `this` is {}.", code(&program.handles[handle].name)),
+                None => format!("{inherits}It has no `this`."),
+            });
+            for (title, entries) in &sections {
+                let mut entries: Vec<_> = entries.iter().filter(is_visible).collect();
+                // A scope is declared after its parent, so its own names come first.
+                entries.sort_by_key(|entry| std::cmp::Reverse(entry.declared.scope));
+                self.section(title, entries, Some(id));
+            }
+        }
+    }
+
+    fn scoped_sections(&self) -> [(&'static str, Vec<Entry<'a>>); 5] {
+        let program = self.program;
+        let handlers = program.handlers.iter().map(|handler| {
+            let modes = Modes::NAMES.into_iter().filter(|mode| handler.modes.has(mode));
+            let words: Vec<_> = ["handler"].into_iter().chain(modes).collect();
+            self.callable(&words.join(" "), &handler.declared, &handler.signature)
+        });
+        let keywords = |waits: bool| if waits { "wait function" } else { "function" };
+        let hosts = program.hosts.iter();
+        let hosts = hosts.map(|host| self.callable(keywords(host.wrapper.is_some()), &host.declared, &host.signature));
+        let shared = program.functions.iter().filter(|function| function.declared.shared && function.wraps.is_none());
+        let shared = shared
+            .map(|function| self.callable(keywords(function.flow.waits), &function.declared, &function.signature));
+        [
+            ("Handlers", handlers.collect()),
+            ("Functions of the game", hosts.collect()),
+            ("Shared script functions", shared.collect()),
+            ("Events", program.types.iter().filter(|named| named.is_event).map(|event| self.named(event)).collect()),
+            ("Globals", self.variables("global", &program.globals)),
+        ]
+    }
+
+    fn types_and_constants(&mut self) {
+        let program = self.program;
+        let handle = |declared: &'a Declared| Entry {
+            declared,
+            source: format!("handle {}", declared.name),
+            members: Vec::new(),
+        };
+        let named = program.types.iter().filter(|named| named.declared.shared && !named.is_event);
+        let types: Vec<_> = program.handles.iter().map(handle).chain(named.map(|named| self.named(named))).collect();
+        let constants = self.variables("const", &program.constants);
+        self.paragraph("## In every scope");
+        self.section("Types", types.iter().collect(), None);
+        self.section("Constants", constants.iter().collect(), None);
+    }
+
+    fn builtins(&mut self) {
+        self.paragraph("### Waits, events and output");
+        self.paragraph(&listed(SPECIAL_FUNCTIONS.into_iter().chain(["yield"]).map(code)));
+        for (title, form) in [("### Built-in functions", Form::Function), ("### Built-in methods", Form::Method)] {
+            let lines: BTreeSet<_> = all_builtins(form).map(|builtin| self.builtin(builtin)).collect();
+            self.paragraph(title);
+            self.paragraph(&lines.iter().map(|line| format!("- {}", code(line))).collect::<Vec<_>>().join("\n"));
+        }
+    }
+
+    fn builtin(&self, builtin: &Builtin) -> String {
+        let shape = |shape: &Shape| match shape {
+            Shape::Is(ty) => self.program.type_name(ty),
+            Shape::List => "[T]".into(),
+            Shape::Element => "T".into(),
+            Shape::OptionalElement => "T?".into(),
+        };
+        let mut types = builtin.parameters.iter().map(shape);
+        let receiver = if builtin.form == Form::Method { types.next().unwrap_or_default() + "." } else { "".into() };
+        let parameters = listed(builtin.names.split(' ').zip(types).map(|(name, ty)| format!("{name}: {ty}")));
+        let gives_nothing = builtin.result == Shape::Is(Type::Nothing);
+        let result = if gives_nothing { "".into() } else { format!(" -> {}", shape(&builtin.result)) };
+        format!("{receiver}{}({parameters}){result}", builtin.name)
+    }
+
+    fn section(&mut self, title: &str, entries: Vec<&Entry>, scope: Option<ScopeId>) {
+        if entries.is_empty() {
+            return;
+        }
+        self.paragraph(&format!("### {title}"));
+        for Entry { declared, source, members } in entries {
+            let is_inherited = scope.is_some_and(|scope| scope != declared.scope);
+            let origin = is_inherited.then(|| format!(" (from {})", code(self.program.scope_name(declared.scope))));
+            self.paragraph(&format!("- {}{}", code(source), origin.unwrap_or_default()));
+            paragraphs(&declared.docs).for_each(|paragraph| self.paragraph(&format!("  {paragraph}")));
+            for member in members.iter().filter(|member| !member.docs.is_empty()) {
+                self.paragraph(&format!("  - {}: {}", code(&member.name), prose(&member.docs)));
+            }
+        }
+    }
+
+    fn fields(&self, fields: &'a [Field]) -> (String, Vec<&'a Declared>) {
+        let source = listed(fields.iter().map(|field| declaration(self.program, field)));
+        (source, fields.iter().map(|field| &field.declared).collect())
+    }
+
+    fn callable(&self, keywords: &str, declared: &'a Declared, signature: &Signature) -> Entry<'a> {
+        let (parameters, members) = self.fields(self.program.parameters(signature));
+        let result = Some(&signature.result).filter(|&result| *result != Type::Nothing);
+        let result = result.map(|result| format!(" -> {}", self.program.type_name(result))).unwrap_or_default();
+        Entry { declared, source: format!("{keywords} {}({parameters}){result}", declared.name), members }
+    }
+
+    fn named(&self, named: &'a NamedType) -> Entry<'a> {
+        let (name, (fields, mut members)) =
+            (&named.declared.name, self.fields(&self.program.fields[named.fields.clone()]));
+        members.extend(&named.variants);
+        let source = match &named.variants[..] {
+            [] if named.is_event => format!("event {name}({fields})"),
+            [] => format!("struct {name} {{ {fields} }}"),
+            variants => {
+                format!("enum {name} {{ {} }}", listed(variants.iter().map(|variant| variant.name.to_string())))
+            }
+        };
+        Entry { declared: &named.declared, source, members }
+    }
+
+    fn variables(&self, keyword: &str, ids: &[FieldId]) -> Vec<Entry<'a>> {
+        let shared = ids.iter().map(|&id| &self.program.fields[id]).filter(|field| field.declared.shared);
+        let source = |field| format!("{keyword} {}", declaration(self.program, field));
+        shared.map(|field| Entry { declared: &field.declared, source: source(field), members: Vec::new() }).collect()
+    }
+}
+
+fn paragraphs(docs: &str) -> impl Iterator<Item = String> {
+    docs.split("\n\n").map(prose).filter(|paragraph| !paragraph.is_empty())
+}

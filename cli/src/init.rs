@@ -1,0 +1,166 @@
+//! `waitscript init`
+
+use crate::{
+    outcome::{Failure, Outcome},
+    output,
+};
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+use toml_edit::{DocumentMut, InlineTable, Item};
+use waitscript_compiler::__private::Sources;
+
+const SAMPLES: [(&str, &str); 2] = [
+    ("scripts/api.wait", include_str!("../template/scripts/api.wait")),
+    ("scripts/game/intro.wait", include_str!("../template/scripts/game/intro.wait")),
+];
+const SAMPLE_HOST: &str = include_str!("../template/main.rs.in");
+const INCLUDE: &str = "mod scripts {\n    waitscript::include_scripts!(\"scripts\");\n}\n";
+const BUILD_CALL: &str = "waitscript_compiler::build(\"scripts\");";
+
+/// The manifest's table, the package and its folder in a checkout.
+const DEPENDENCIES: [(&str, &str, &str); 2] =
+    [("dependencies", "waitscript", "runtime"), ("build-dependencies", "waitscript-compiler", "compiler")];
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The folder that holds the crate's Cargo.toml
+    #[arg(value_name = "CRATE", default_value = ".")]
+    root: PathBuf,
+    /// Depend on the Waitscript checkout in this folder [default: the one that this command was built from]
+    #[arg(long, value_name = "FOLDER")]
+    path: Option<PathBuf>,
+    /// Depend on Waitscript's git repository at this URL
+    #[arg(long, value_name = "URL", conflicts_with = "path")]
+    git: Option<String>,
+    /// The commit or tag of that repository
+    #[arg(long, requires = "git")]
+    rev: Option<String>,
+}
+
+pub fn run(options: &Options) -> Outcome {
+    let mut setup = Setup { root: &options.root, done: String::new(), next: Vec::new() };
+    let manifest = setup.add_dependencies(options)?;
+    setup.add_build_script(&manifest)?;
+    setup.add_scripts()?;
+    let steps = (1..).zip(&setup.next).map(|(number, step)| format!("\n{number}. {step}\n"));
+    output::print(&format!("{}\nNext:\n{}", setup.done, steps.collect::<String>()))
+}
+
+struct Setup<'a> {
+    root: &'a Path,
+    /// A line for each thing that was made or left alone.
+    done: String,
+    /// What is left to the user.
+    next: Vec<String>,
+}
+
+impl Setup<'_> {
+    /// Wrong usage is found before anything is written.
+    fn add_dependencies(&mut self, options: &Options) -> Outcome<DocumentMut> {
+        let file = self.root.join("Cargo.toml");
+        let unusable = |why: &str| Failure::Usage(format!("cannot set up `{}`: {why}", file.display()));
+        let old = fs::read_to_string(&file)
+            .map_err(|error| unusable(&format!("{error}\n`init` adds to a crate, which `cargo new` can make")))?;
+        let mut manifest: DocumentMut = old.parse().map_err(|error| unusable(&format!("{error}")))?;
+        if !manifest.contains_key("package") {
+            return Err(unusable("it has no [package]; in a workspace, give the folder of one member"));
+        }
+        let mut is_changed = false;
+        for (section, package, folder) in DEPENDENCIES {
+            let table = manifest.entry(section).or_insert_with(toml_edit::table).as_table_like_mut();
+            let table = table.ok_or_else(|| unusable(&format!("`{section}` is not a table")))?;
+            if table.contains_key(package) {
+                self.done += &format!("kept     {package} in [{section}]\n");
+            } else {
+                let source = dependency(options, folder)?;
+                self.done += &format!("added    {package} = {source} to [{section}]\n");
+                table.insert(package, toml_edit::value(source));
+                is_changed = true;
+            }
+        }
+        if is_changed {
+            let ending = if old.contains("\r\n") { "\r\n" } else { "\n" };
+            let new = manifest.to_string().replace("\r\n", "\n").replace('\n', ending);
+            fs::write(&file, new).map_err(|error| unwritable(&file, &error))?;
+        }
+        Ok(manifest)
+    }
+
+    fn add_build_script(&mut self, manifest: &DocumentMut) -> Outcome {
+        let setting = manifest["package"].get("build");
+        if setting.and_then(Item::as_bool) == Some(false) {
+            self.next.push("Remove `build = false` from Cargo.toml.".into());
+        }
+        let name = setting.and_then(Item::as_str).unwrap_or("build.rs");
+        self.create(name, &format!("fn main() {{\n    {BUILD_CALL}\n}}\n"))?;
+        if !self.read(name).contains(BUILD_CALL) {
+            self.next.push(format!("Add this line to `main` in {name}:\n{}", indented(BUILD_CALL)));
+        }
+        Ok(())
+    }
+
+    fn add_scripts(&mut self) -> Outcome {
+        // The samples might clash with the user's own scripts.
+        if Sources::load(&self.root.join("scripts")).ids().is_empty() {
+            SAMPLES.iter().try_for_each(|(name, text)| self.create(name, text))?;
+        } else {
+            self.done += "kept     scripts\n";
+        }
+        if SAMPLES.iter().all(|(name, text)| self.read(name) == *text) {
+            let code = indented(&format!("{INCLUDE}\n{SAMPLE_HOST}"));
+            self.next.push(format!("Make this src/main.rs, or work it into your game:\n{code}"));
+            self.next.push("Run it with `cargo run`. After an edit, `waitscript check scripts` is quicker.".into());
+        } else {
+            self.next.push(format!("Add this to src/main.rs or src/lib.rs:\n{}", indented(INCLUDE)));
+            self.next
+                .push("Implement each scope's trait for your game. `waitscript expand scripts` shows them.".into());
+        }
+        Ok(())
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.root.join(name)).unwrap_or_default()
+    }
+
+    fn create(&mut self, name: &str, text: &str) -> Outcome {
+        let file = self.root.join(name);
+        file.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| unwritable(&file, &error))?;
+        self.done += &match fs::File::create_new(&file).and_then(|mut file| file.write_all(text.as_bytes())) {
+            Ok(()) => format!("created  {name}\n"),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => format!("kept     {name}\n"),
+            Err(error) => return Err(unwritable(&file, &error)),
+        };
+        Ok(())
+    }
+}
+
+/// Where cargo is to find a crate. They are in no registry.
+fn dependency(options: &Options, folder: &str) -> Outcome<InlineTable> {
+    if let Some(url) = &options.git {
+        return Ok([("git", url)].into_iter().chain(options.rev.iter().map(|rev| ("rev", rev))).collect());
+    }
+    let own_checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new(""));
+    let checkout = options.path.as_deref().unwrap_or(own_checkout);
+    let mut path = checkout.join(folder);
+    if !path.join("Cargo.toml").is_file() {
+        let advice = "say where one is with --path FOLDER, or give its repository with --git URL";
+        return Err(Failure::Usage(format!("there is no Waitscript checkout in `{}`; {advice}", checkout.display())));
+    }
+    // The argument starts from the working folder, and the manifest's path from the crate.
+    if let (true, Ok(to), Ok(from)) = (path.is_relative(), path.canonicalize(), options.root.canonicalize()) {
+        path = pathdiff::diff_paths(&to, from).unwrap_or(to);
+    }
+    let path = path.to_str().ok_or_else(|| Failure::Usage(format!("`{}` is not UTF-8", path.display())))?;
+    Ok([("path", path)].into_iter().collect())
+}
+
+fn unwritable(file: &Path, error: &io::Error) -> Failure {
+    Failure::System(format!("could not write `{}`: {error}", file.display()))
+}
+
+fn indented(code: &str) -> String {
+    code.lines().map(|line| format!("\n    {line}").trim_end_matches(' ').to_owned()).collect()
+}

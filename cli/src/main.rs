@@ -1,0 +1,48 @@
+//! The `waitscript` command. Each subcommand is a module with its `Options` and a `run`.
+
+mod check;
+mod docs;
+mod expand;
+mod graph;
+mod init;
+mod markdown;
+mod outcome;
+mod output;
+mod report;
+mod run;
+mod saves;
+mod values;
+
+use clap::Parser;
+use outcome::Failure;
+use std::process::ExitCode;
+use waitscript_compiler::__private::on_large_stack;
+
+/// Works on Waitscript scripts without cargo or the game.
+#[derive(Parser)]
+#[command(name = "waitscript", version)]
+#[command(after_help = "Exit status: 0 for success, 1 for errors in scripts or a fault, 2 for wrong usage.")]
+enum Command {
+    /// Add a scripts folder, an API file, build.rs and the dependencies to a crate
+    Init(init::Options),
+    /// Report the scripts' errors and warnings
+    Check(check::Options),
+    /// Play a script without the game, on simulated time
+    Run(run::Options),
+    /// Print the generated Rust, or draw its state machines
+    Expand(expand::Options),
+    /// Print a Markdown reference of what each scope can do
+    Docs(docs::Options),
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    let outcome = on_large_stack(|| match command {
+        Command::Init(options) => init::run(&options),
+        Command::Check(options) => check::run(&options),
+        Command::Run(options) => run::run(&options),
+        Command::Expand(options) => expand::run(&options),
+        Command::Docs(options) => docs::run(&options),
+    });
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

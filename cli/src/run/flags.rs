@@ -1,0 +1,142 @@
+//! Reads what the flags say of the absent game, and checks it against the scripts' declarations.
+
+use super::Options;
+use crate::outcome::{Failure, Outcome};
+use serde_json::Value as Json;
+use std::collections::{HashMap, VecDeque};
+use waitscript::__private::Code;
+use waitscript_compiler::__private::{
+    Span,
+    program::{Field, Function, HostFunction, Type},
+};
+use waitscript_core::{Value, Vec2, Vec3};
+
+/// Host functions are known by their places, since two scopes may each have one of a name.
+#[derive(Default)]
+pub struct Cues {
+    pub answers: HashMap<Span, VecDeque<Value>>,
+    /// In seconds.
+    pub delays: HashMap<Span, f64>,
+    /// Each with its time in seconds and its type.
+    pub events: Vec<(f64, usize, Value)>,
+}
+
+impl Cues {
+    pub fn read(code: &Code, options: &Options) -> Outcome<Self> {
+        let mut cues = Self::default();
+        each("--answer", &options.answers, |flag| {
+            let (name, text) = split(flag, '=')?;
+            for host in hosts(code, name, "with a result", |host| host.signature.result != Type::Nothing)? {
+                cues.answers.entry(host.declared.span).or_default().push_back(value(
+                    code,
+                    &host.signature.result,
+                    text,
+                )?);
+            }
+            Ok(())
+        })?;
+        each("--delay", &options.delays, |flag| {
+            let (name, text) = split(flag, '=')?;
+            for host in hosts(code, name, "that waits", |host| host.wrapper.is_some())? {
+                cues.delays.insert(host.declared.span, seconds(text)?);
+            }
+            Ok(())
+        })?;
+        each("--emit", &options.events, |flag| {
+            let (time, event) = split(flag, ':')?;
+            let (name, fields) = event.split_once('=').unwrap_or((event, "{}"));
+            let event = code.program.types.iter().position(|named| named.is_event && *named.declared.name == *name);
+            let event = event.ok_or(format!("there is no event `{name}`"))?;
+            cues.events.push((seconds(time)?, event, value(code, &Type::Struct(event), fields)?));
+            Ok(())
+        })?;
+        Ok(cues)
+    }
+}
+
+pub fn arguments(code: &Code, function: &Function, flags: &[String]) -> Outcome<Vec<Value>> {
+    let parameters = code.program.parameters(&function.signature);
+    let mut values: Vec<_> = parameters.iter().map(|parameter| default(code, parameter)).collect();
+    each("--arg", flags, |flag| {
+        let (name, text) = split(flag, '=')?;
+        let signature = code.program.show_signature(&function.declared.name, &function.signature);
+        let position = position(parameters, name).ok_or(format!("`{signature}` has no parameter `{name}`"))?;
+        values[position] = value(code, &parameters[position].ty, text)?;
+        Ok(())
+    })?;
+    Ok(values)
+}
+
+fn each(option: &str, flags: &[String], mut read: impl FnMut(&str) -> Result<(), String>) -> Outcome {
+    flags.iter().try_for_each(|flag| read(flag).map_err(|why| Failure::Usage(format!("in `{option} {flag}`: {why}"))))
+}
+
+fn split(flag: &str, separator: char) -> Result<(&str, &str), String> {
+    flag.split_once(separator).ok_or(format!("a `{separator}` is missing; see --help"))
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|&seconds| seconds >= 0.0).ok_or(format!("`{text}` is not a number of seconds"))
+}
+
+fn hosts<'a>(
+    code: &'a Code,
+    name: &str,
+    sort: &str,
+    is_of_sort: fn(&HostFunction) -> bool,
+) -> Result<Vec<&'a HostFunction>, String> {
+    let found: Vec<_> =
+        code.program.hosts.iter().filter(|host| *host.declared.name == *name && is_of_sort(host)).collect();
+    if found.is_empty() { Err(format!("there is no host function `{name}` {sort}")) } else { Ok(found) }
+}
+
+fn position(fields: &[Field], name: &str) -> Option<usize> {
+    fields.iter().position(|field| *field.declared.name == *name)
+}
+
+fn default(code: &Code, field: &Field) -> Value {
+    field.value.clone().unwrap_or_else(|| code.blank(&field.ty))
+}
+
+fn value(code: &Code, ty: &Type, text: &str) -> Result<Value, String> {
+    let json = match ty.required() {
+        _ if matches!(ty, Type::Optional(_)) && matches!(text, "none" | "null") => Some(Json::Null),
+        Type::Text | Type::Enum(_) => Some(text.into()),
+        _ => serde_json::from_str(text).ok(),
+    };
+    let value = json.and_then(|json| from_json(code, ty, &json));
+    value.ok_or_else(|| format!("`{text}` is not of type {}; see --help", code.program.type_name(ty)))
+}
+
+fn from_json(code: &Code, ty: &Type, json: &Json) -> Option<Value> {
+    let axes = || json.as_array()?.iter().map(|part| Some(part.as_f64()? as f32)).collect::<Option<Vec<_>>>();
+    Some(match ty {
+        Type::Optional(_) if json.is_null() => Value::None,
+        Type::Optional(inner) => from_json(code, inner, json)?,
+        Type::Bool => Value::Bool(json.as_bool()?),
+        Type::Int => Value::Int(json.as_i64()?),
+        Type::Float => Value::Float(json.as_f64()?),
+        Type::Text => Value::Text(json.as_str()?.into()),
+        Type::Vec2 => Value::Vec2(Vec2::from(<[f32; 2]>::try_from(axes()?).ok()?)),
+        Type::Vec3 => Value::Vec3(Vec3::from(<[f32; 3]>::try_from(axes()?).ok()?)),
+        Type::Handle(_) => Value::Handle(json.as_u64()?),
+        Type::Enum(named) => {
+            let (name, variants) = (json.as_str()?, &code.program.types[*named].variants);
+            let name = name.strip_prefix(&(code.program.type_name(ty) + ".")).unwrap_or(name);
+            Value::Variant(variants.iter().position(|variant| *variant.name == *name)? as u32)
+        }
+        Type::List(element) => {
+            Value::List(json.as_array()?.iter().map(|part| from_json(code, element, part)).collect::<Option<_>>()?)
+        }
+        Type::Struct(named) => {
+            let fields = code.program.fields_of(*named);
+            let mut parts: Vec<_> = fields.iter().map(|field| default(code, field)).collect();
+            for (name, part) in json.as_object()? {
+                let position = position(fields, name)?;
+                parts[position] = from_json(code, &fields[position].ty, part)?;
+            }
+            Value::List(parts.into())
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,12 @@
+//! Runs the real `waitscript` binary on folders that each test writes.
+
+mod awkward;
+mod check;
+mod docs;
+mod expand;
+mod init;
+mod project;
+mod run;
+mod saves;
+mod terminal;
+mod watch;

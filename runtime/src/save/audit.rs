@@ -1,0 +1,185 @@
+//! Finds where a save made with old scripts would not carry over to new ones, without having that save.
+//!
+//! It makes up a saved script for every wait and hands it to the loader, so each verdict and reason is `restore`'s own.
+
+use super::{
+    Blanks, Tables,
+    format::{self, Saved},
+    frames::{Attempt, Callee, NO_FUNCTION},
+    load::Loader,
+    report::Reason,
+    samples::{Sample, Sampler},
+    variables,
+};
+use crate::{
+    live::hidden::Code,
+    scheduler::{
+        OwnerKey, Scheduler,
+        roster::{Script, flag},
+    },
+    state::States,
+};
+use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
+use waitscript_compiler::__private::{Span, program::FieldId};
+
+pub use super::samples::Moment;
+
+/// Something of a save that would be lost. Its places are in the old scripts.
+#[derive(Clone)]
+pub struct Finding {
+    pub subject: Subject,
+    pub span: Span,
+    pub reason: String,
+    pub moment: Moment,
+    /// The call through which it is lost, if a script that was started with the function itself is not.
+    pub through: Option<Span>,
+}
+
+#[derive(Clone)]
+pub enum Subject {
+    /// A script at this wait of this function, or before its first turn.
+    Script(usize, Option<usize>),
+    /// A global, `state` or event, as the report of a restore names it.
+    Value(String),
+}
+
+/// In the order of the old scripts.
+pub fn audit(old: &Code, new: &Code) -> Vec<Finding> {
+    let mut found = Findings::default();
+    for round in 0..Sampler::rounds(old.catalog, new.catalog) {
+        let mut sampler = Sampler::new(old, new.catalog, round);
+        let scripts: Vec<_> = (0..old.catalog.functions.len()).map(|function| sampler.scripts(function)).collect();
+        let saved = sampler.into_save();
+        let (mut scheduler, mut same_handle) = (Scheduler::new(new.catalog.scopes.len()), |handle| handle);
+        let mut blanks = Blanks::new();
+        let loader = Loader::new(tables(new), &saved, &mut scheduler, &mut blanks, &mut same_handle);
+        let mut auditor = Auditor { old, loader, found: &mut found };
+        auditor.values(&saved);
+        auditor.scripts(&scripts);
+    }
+    found.0.into_values().flatten().collect()
+}
+
+pub(super) fn tables(code: &Code) -> Tables {
+    Tables { catalog: code.catalog, layouts: code.layouts }
+}
+
+#[derive(Default)]
+struct Findings(BTreeMap<Span, Vec<Finding>>);
+
+impl Findings {
+    fn add(&mut self, new: Finding) {
+        let here = self.0.entry(new.span).or_default();
+        // A place that always fails needs no word on its callers, or on its rare moments.
+        let is_covered = |known: &Finding| {
+            known.moment == Moment::Any
+                && known.through.is_none()
+                && (new.through.is_some() || new.moment != Moment::Any)
+        };
+        if !here.iter().any(|known| known.reason == new.reason || is_covered(known)) {
+            here.push(new);
+        }
+    }
+}
+
+struct Auditor<'a, 'f> {
+    old: &'f Code,
+    loader: Loader<'a>,
+    found: &'f mut Findings,
+}
+
+impl<'a> Auditor<'a, '_> {
+    /// Takes the samples of each old function.
+    fn scripts(&mut self, samples: &'a [Vec<Sample>]) {
+        self.loader.scheduler.waits.next_ticket = u64::MAX;
+        // What a call with `as` waits for: a script of each function, whose id is the one after its index.
+        for function in 0..samples.len() as u32 {
+            let now = self.loader.rebuilder.by_name(function).map_or(NO_FUNCTION, |(now, _)| now);
+            self.loader.scheduler.roster.add(now, 0, OwnerKey::NOBODY, 0);
+        }
+        self.loader.rebuilder.unfollowed = Some(Vec::new());
+        for sample in samples.iter().flatten() {
+            let (script, owner) = (self.enrol(sample), self.loader.rebuilder.converter.owner(sample.script.owner));
+            if let Err((reason, place)) = self.loader.carry_over(script, &owner, &sample.script) {
+                self.drops(sample, reason, place, None);
+            }
+        }
+        // A callee fares alike in all calls that take it for the same function, so each such case is tried once.
+        let mut tried = crate::HashMap::default();
+        while let Some(callee) = self.loader.rebuilder.unfollowed.as_mut().and_then(Vec::pop) {
+            if tried.insert((callee.key, callee.same_arguments), ()).is_none() {
+                samples[callee.key.0 as usize].iter().for_each(|sample| self.called(sample, &callee));
+            }
+        }
+    }
+
+    fn called(&mut self, sample: &'a Sample, callee: &Callee) {
+        if sample.moment == Moment::BeforeFirstTurn {
+            return;
+        }
+        let (script, (_, function, trust)) = (self.enrol(sample), callee.key);
+        let mut attempt = Attempt::new(self.loader.scheduler, script, &sample.script);
+        if let Err(reason) = self.loader.rebuilder.root(&mut attempt, function, trust, callee.same_arguments) {
+            let (place, through) = (attempt.place, callee.call.map(|call| self.span_of(call)));
+            self.drops(sample, reason, place, through);
+        }
+    }
+
+    fn enrol(&mut self, sample: &Sample) -> Script {
+        let flags = if sample.wait.is_none() { flag::UNBORN } else { 0 };
+        self.loader.scheduler.roster.add(NO_FUNCTION, 0, OwnerKey::NOBODY, flags)
+    }
+
+    fn span_of(&self, (function, wait): (u32, u32)) -> Span {
+        self.old.machines[function as usize].waits[wait as usize].span
+    }
+
+    fn drops(&mut self, sample: &Sample, reason: Reason, place: Option<(u32, u32)>, through: Option<Span>) {
+        let frame = &sample.script.frames[0];
+        let (function, place) = (frame.function as usize, place.or(sample.wait.map(|wait| (frame.function, wait))));
+        let span = place.map_or(self.old.program.functions[function].declared.span, |place| self.span_of(place));
+        let subject = Subject::Script(function, place.map(|(_, wait)| wait as usize));
+        self.found.add(Finding { subject, span, reason, moment: sample.moment, through });
+    }
+
+    fn loses(&mut self, span: Span, what: String, reason: Reason, moment: Moment) {
+        self.found.add(Finding { subject: Subject::Value(what), span, reason, moment, through: None });
+    }
+
+    fn values(&mut self, saved: &Saved) {
+        let program = &self.old.program;
+        for (global, &field) in saved.globals.iter().zip(&program.globals) {
+            let mut lost = Vec::new();
+            variables::globals(&mut self.loader.rebuilder.converter, core::slice::from_ref(global), &mut lost);
+            let span = program.fields[field].declared.span;
+            lost.into_iter().for_each(|lost| self.loses(span, lost.what, lost.reason, Moment::Any));
+        }
+        for (state, unit) in saved.states.iter().zip(program.units.iter().filter(|unit| !unit.state.is_empty())) {
+            self.state(state, &saved.states, &unit.state);
+        }
+        for (job, event) in saved.inbox.iter().zip(program.types.iter().filter(|named| named.is_event)) {
+            self.loader.job(job);
+            if let Some(lost) = self.loader.report.lost.pop() {
+                self.loses(event.declared.span, lost.what, lost.reason, Moment::JustEmitted);
+            }
+        }
+    }
+
+    fn state(&mut self, saved: &format::FileState, all: &[format::FileState], fields: &[FieldId]) {
+        let catalog = self.loader.rebuilder.tables.catalog;
+        // A renamed file is also known by where its functions went, but only by those that are in the save.
+        let followed = variables::file_now(catalog, saved, all, || self.loader.file_of_functions(&saved.script));
+        for (file, moment) in
+            [(followed, Moment::Any), (variables::file_now(catalog, saved, all, || None), Moment::FileIdle)]
+        {
+            let mut lost = Vec::new();
+            variables::state(&mut self.loader.rebuilder.converter, saved, file, &mut States::new(catalog), &mut lost);
+            for lost in lost {
+                let declared = |position: usize| &self.old.program.fields[fields[position]].declared;
+                let named =
+                    saved.fields.iter().position(|field| lost.what.starts_with(&format!("state `{}`", field.name)));
+                self.loses(declared(named.unwrap_or(0)).span, lost.what, lost.reason, moment);
+            }
+        }
+    }
+}

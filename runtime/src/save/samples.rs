@@ -1,0 +1,246 @@
+//! Makes up what saves of a program could hold, for the audit. Nothing here judges what carries over.
+
+use super::{
+    audit::tables,
+    describe::Describer,
+    format::{self, Atoms, FileState, Filter, Frame, Held, Saved, Stored},
+    values::flatten,
+    variables::names_of,
+};
+use crate::{
+    generated::{Catalog, Data, Field, Kind, Target, TypeInfo, Value, WaitKind},
+    live::hidden::Code,
+    scheduler::OwnerKey,
+};
+use alloc::{vec, vec::Vec};
+use waitscript_compiler::__private::{
+    ir::{Machine, Op, RegionId, StateKind, Suspension, WaitId},
+    program::{ActionKind, Wait},
+};
+
+/// When a save must have been made to hold something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    /// While a script is there, or a value exists.
+    Any,
+    /// Other branches of a `sync` have ended.
+    BranchEnded,
+    /// The event or result that a script waits for has come, and its turn has not.
+    Answered,
+    /// A script has been started, and has had no turn.
+    BeforeFirstTurn,
+    /// An event has been emitted, and has not arrived.
+    JustEmitted,
+    /// No script is running any function of a file.
+    FileIdle,
+}
+
+/// A script in one function. The frame of each call that it waits in only names the callee.
+pub struct Sample {
+    pub script: format::Script,
+    /// The wait that it was made for. Other branches are at others.
+    pub wait: Option<u32>,
+    pub moment: Moment,
+}
+
+/// Where the other branches around a wait are. Trying every combination would take exponential time.
+#[derive(Clone, Copy, PartialEq)]
+enum Others {
+    AtFirstWait,
+    AtLastWait,
+    EndedIfSync,
+}
+
+pub struct Sampler<'a> {
+    old: &'a Code,
+    describer: Describer,
+    /// By named type: the variant that every value of that enum has.
+    variants: Vec<u32>,
+}
+
+/// The variants that some new enum of that name lacks.
+fn doubtful_variants(old: &TypeInfo, new: &Catalog) -> Vec<u32> {
+    let namesakes: Vec<_> =
+        new.types.iter().filter(|named| !old.variants.is_empty() && named.name == old.name).collect();
+    let is_doubtful = |(_, variant): &(u32, &&str)| namesakes.iter().any(|named| !named.variants.contains(variant));
+    (0..).zip(old.variants).filter(is_doubtful).map(|(index, _)| index).collect()
+}
+
+/// The waits directly in a function's body or a branch.
+fn waits_in(machine: &Machine, region: RegionId) -> impl DoubleEndedIterator<Item = WaitId> {
+    let kinds = machine.regions[region].states.iter().map(|&state| machine.states[state].kind);
+    kinds.filter_map(|kind| if let StateKind::Wait(wait) = kind { Some(wait) } else { None })
+}
+
+impl<'a> Sampler<'a> {
+    /// How many rounds of samples it takes to try every variant that may be gone.
+    pub fn rounds(old: &Catalog, new: &Catalog) -> usize {
+        old.types.iter().map(|named| doubtful_variants(named, new).len()).fold(1, usize::max)
+    }
+
+    pub fn new(old: &'a Code, new: &Catalog, round: usize) -> Self {
+        let mut describer = Describer::new(tables(old));
+        // In this order, a function has the same index in the schema as in the program.
+        (0..old.catalog.functions.len() as u32).for_each(|function| _ = describer.function(function));
+        let variant = |named| doubtful_variants(named, new).get(round).copied().unwrap_or(0);
+        Self { old, describer, variants: old.catalog.types.iter().map(variant).collect() }
+    }
+
+    /// A value with something in every list and optional.
+    fn value(&self, kind: &Kind) -> Value {
+        match *kind {
+            Kind::Nothing | Kind::Listener(_) => Value::None,
+            Kind::Bool => Value::Bool(false),
+            Kind::Int => Value::Int(0),
+            Kind::Float => Value::Float(0.0),
+            Kind::Text => Value::Text(Data::blank()),
+            Kind::Vec2 => Value::Vec2(Data::blank()),
+            Kind::Vec3 => Value::Vec3(Data::blank()),
+            Kind::Task => Value::Task(Data::blank()),
+            Kind::Handle(_) => Value::Handle(0),
+            Kind::Enum(named) => Value::Variant(self.variants[named as usize]),
+            Kind::Struct(named) => self.record(self.old.catalog.named(named).fields),
+            Kind::List(element) => Value::List([self.value(element)].into()),
+            Kind::Optional(inner) => self.value(inner),
+        }
+    }
+
+    fn record(&self, fields: &[Field]) -> Value {
+        Value::List(fields.iter().map(|field| self.value(&field.kind)).collect())
+    }
+
+    fn atoms(&self, kind: &Kind) -> Atoms {
+        flatten(&self.value(kind))
+    }
+
+    fn filter(&self, event: usize, bits: u64) -> Filter {
+        let fields = (0..).zip(self.old.catalog.types[event].fields).filter(|(index, _)| bits >> index & 1 != 0);
+        fields.map(|(index, field)| (index, self.atoms(&field.kind))).collect()
+    }
+
+    fn owner(&mut self, scope: u8) -> Option<format::Owner> {
+        self.describer.owner(OwnerKey { kind: self.old.catalog.scopes[usize::from(scope)].this?, id: 0 })
+    }
+
+    /// A save with every global, every file's `state`, and one of each event on its way.
+    pub fn into_save(mut self) -> Saved {
+        let catalog = self.old.catalog;
+        let globals =
+            catalog.globals.iter().map(|field| (self.describer.field(field), self.atoms(&field.kind))).collect();
+        let with_state: Vec<_> = catalog.files.iter().filter(|file| !file.state.is_empty()).collect();
+        let names: Vec<_> = with_state.iter().map(|file| names_of(file.state.iter().map(|field| field.name))).collect();
+        let states = with_state.iter().zip(&names).map(|(file, own)| FileState {
+            script: file.name.into(),
+            unique_names: names.iter().filter(|&other| other == own).count() == 1,
+            fields: file.state.iter().map(|field| self.describer.field(field)).collect(),
+            owners: vec![(self.owner(file.scope), flatten(&self.record(file.state)))],
+        });
+        let states = states.collect();
+        let events = (0..).zip(catalog.types).filter(|(_, named)| named.is_event);
+        let events =
+            events.map(|(event, _)| format::Job::Event(self.describer.named(event), self.atoms(&Kind::Struct(event))));
+        let inbox = events.collect();
+        Saved { globals, states, inbox, schema: self.describer.schema, ..Saved::default() }
+    }
+
+    /// Those for any moment come first.
+    pub fn scripts(&mut self, function: usize) -> Vec<Sample> {
+        let (machine, mut samples) = (&self.old.machines[function], Vec::new());
+        let owner = self.owner(self.old.catalog.functions[function].scope);
+        let mut add = |wait: Option<WaitId>, others, moment| {
+            let frames = self.frames(function, wait, others, moment == Moment::Answered);
+            let script = format::Script { id: 0, owner, clock: 0, flags: 0, frames, blanks: Vec::new() };
+            samples.push(Sample { script, wait: wait.map(|wait| wait as u32), moment });
+        };
+        let waits = machine.waits.iter().enumerate().filter(|(_, site)| matches!(site.kind, Suspension::Action(_)));
+        for (wait, site) in waits.clone() {
+            add(Some(wait), Others::AtFirstWait, Moment::Any);
+            if site.region != 0 {
+                add(Some(wait), Others::AtLastWait, Moment::Any);
+            }
+        }
+        let in_branches = waits.clone().filter(|(_, site)| site.region != 0);
+        in_branches.for_each(|(wait, _)| add(Some(wait), Others::EndedIfSync, Moment::BranchEnded));
+        waits.for_each(|(wait, _)| add(Some(wait), Others::AtFirstWait, Moment::Answered));
+        add(None, Others::AtFirstWait, Moment::BeforeFirstTurn);
+        samples
+    }
+
+    fn frames(&self, function: usize, wait: Option<WaitId>, others: Others, answered: bool) -> Vec<Frame> {
+        let (machine, layout) = (&self.old.machines[function], &self.old.layouts[function]);
+        let (mut frame, mut waits) = (Frame { function: function as u32, ..Frame::default() }, Vec::new());
+        if let Some(wait) = wait {
+            let around = |&wait: &WaitId| machine.regions[machine.waits[wait].region].branch_of.map(|(fork, _)| fork);
+            let path: Vec<_> = core::iter::successors(Some(wait), around).collect();
+            place(machine, path[path.len() - 1], &path, others, &mut waits, &mut frame.idle_branches);
+        }
+        let mut callees = Vec::new();
+        for &wait in &waits {
+            let held = self.held(function, wait, answered);
+            if let (Held::Call, Target::Function(function)) = (&held, layout.waits[wait].target) {
+                callees.push(Frame { function, waits: vec![(0, Held::Nothing)], ..Frame::default() });
+            }
+            frame.waits.push((wait as u32, held));
+        }
+        for (index, (variable, kept)) in (0..).zip(layout.variables.iter().zip(&machine.kept)) {
+            if index < layout.parameters || waits.iter().any(|wait| kept.waits.contains(wait)) {
+                frame.variables.push((index, self.stored(machine, kept.local, &variable.kind, answered)));
+            }
+        }
+        [frame].into_iter().chain(callees).collect()
+    }
+
+    fn stored(&self, machine: &Machine, local: usize, kind: &Kind, answered: bool) -> Stored {
+        let Kind::Listener(event) = *kind else { return Stored::Value(self.atoms(kind)) };
+        let filter = machine.blocks.iter().flatten().find_map(|op| match op {
+            Op::Do(action)
+                if let (ActionKind::Listen { event, fields }, true) = (&action.kind, action.result == Some(local)) =>
+            {
+                Some(self.filter(*event, *fields))
+            }
+            _ => None,
+        });
+        let events = answered.then(|| self.atoms(&Kind::Struct(event))).into_iter().collect();
+        Stored::Listener { filter: filter.unwrap_or_default(), events, overflowed: false }
+    }
+
+    fn held(&self, function: usize, wait: WaitId, over: bool) -> Held {
+        let (key, kind) = (&self.old.layouts[function].waits[wait], self.old.catalog.functions[function].waits[wait].2);
+        let answer = (over && kind != WaitKind::Task).then(|| self.atoms(&tables(self.old).answer(key, kind)));
+        let Suspension::Action(action) = &self.old.machines[function].waits[wait].kind else { return Held::Nothing };
+        let ActionKind::Wait(what) = action.kind else { return Held::Call };
+        match what {
+            Wait::Yield | Wait::Forever | Wait::NextEvent(_) => Held::Nothing,
+            Wait::Frames => Held::Frames(Some(1)),
+            Wait::Seconds => Held::Nanos(Some(1)),
+            Wait::Event { event, fields } => Held::Event { filter: self.filter(event, fields), answer },
+            Wait::Task => Held::Task { task: 0, over, answer },
+            // The audit enrols a script of each function under this id.
+            Wait::Child(callee) => Held::Task { task: callee as u64 + 1, over, answer },
+            Wait::Host(_) => Held::Ticket { number: wait as u64, over, answer },
+        }
+    }
+}
+
+/// Puts a script at `wait`, or if that is a `race` or `sync` at a wait in each branch: one of `path` where there is one.
+fn place(
+    machine: &Machine,
+    wait: WaitId,
+    path: &[WaitId],
+    others: Others,
+    waits: &mut Vec<WaitId>,
+    idle: &mut Vec<(u32, u32, bool)>,
+) {
+    let Suspension::Fork { race, branches } = &machine.waits[wait].kind else { return waits.push(wait) };
+    for (branch, &region) in (0..).zip(branches) {
+        let other = match others {
+            Others::EndedIfSync if !race && path.contains(&wait) => None,
+            Others::AtLastWait => waits_in(machine, region).next_back(),
+            _ => waits_in(machine, region).next(),
+        };
+        match path.iter().copied().find(|&wait| machine.waits[wait].region == region).or(other) {
+            Some(inner) => place(machine, inner, path, others, waits, idle),
+            None => idle.push((wait as u32, branch, !race)),
+        }
+    }
+}
