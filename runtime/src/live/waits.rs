@@ -68,7 +68,8 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             (_, Suspension::Action(action)) if matches!(action.kind, ActionKind::Wait(Wait::Yield)) => {
                 Err(Stop::Yielding)
             }
-            (Held::Nothing | Held::Seconds(_) | Held::Frames(_), _) => Err(Stop::Waiting),
+            (Held::Seconds(deadline), _) => Err(Stop::Sleeping(*deadline)),
+            (Held::Nothing | Held::Frames(_), _) => Err(Stop::Waiting),
             _ => Ok(()),
         };
         *at = At::In(site.state, held);
@@ -86,7 +87,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             Wait::Yield | Wait::Forever => Held::Nothing,
             Wait::Frames => Held::Frames(rt::wait_frames(self.cx, Data::from_value(&arguments[0]))),
             Wait::Seconds => {
-                let deadline = rt::wait_seconds(self.cx, Data::from_value(&arguments[0]));
+                let deadline = rt::seconds_from_now(self.cx, Data::from_value(&arguments[0]));
                 Held::Seconds(self.at(action.span, deadline)?)
             }
             Wait::Event { event, fields } => Held::Open(rt::wait_for_event(self.cx, event as u32, fields, &arguments)),
