@@ -77,49 +77,15 @@ fn describe(old: &Code, Finding { subject, span, reason, moment, through }: &Fin
     };
     let level =
         if matches!(moment, Moment::Any | Moment::BranchEnded) { Diagnostic::error } else { Diagnostic::warning };
-    let mut diagnostic = level(*span, format!("{what}: {reason}")).maybe_note(condition).note(advice(reason));
+    let mut diagnostic = level(*span, format!("{what}: {reason}")).maybe_note(condition).note(reason.cause().advice());
     if let Some(call) = through {
         diagnostic = diagnostic.related(*call, "when it was called here");
     }
     let is_wait = matches!(subject, Subject::Script(_, Some(_)));
-    diagnostic.maybe_note((is_wait && LABELS_HELP.iter().any(|part| reason.contains(part))).then(|| match label {
+    diagnostic.maybe_note((is_wait && reason.cause().is_mended_by_a_label()).then(|| match label {
         Some(label) => format!("or put its label, `@{label}`, on the wait that takes its place"),
         None => {
             "a wait with the same `@label` in both versions survives such edits, so label it for the next patch".into()
         }
     }))
-}
-
-const LABELS_HELP: [&str; 3] = ["removed or changed", "several alike", "function no longer exists"];
-
-/// By a part of the loader's reason; the first that fits is meant.
-const ADVICE: [(&str, &str); 17] = [
-    ("removed or changed", "keep this wait as it was, if need be in a branch that new scripts never take"),
-    ("several alike", "write the waits that were added differently from this one, or move them to a new function"),
-    ("function no longer exists", "keep a function of this name in this file; its code may change"),
-    ("waits for something else", "keep the old wait, and add the new one after it"),
-    ("names another function", "keep calling the old function here, and let that call the new one"),
-    ("a part of the expression", "leave the expression around the wait as it was, and change its result afterwards"),
-    ("no constant first value", "give it a constant first value, or declare it after this wait"),
-    ("is a new parameter", "leave the call's arguments as they were, so that the parameter takes its default"),
-    ("has no default", "give the field a default"),
-    (
-        "of another type",
-        "keep its type, and add another of the new type under a new name; `int` may become `float`, and `T` `T?`",
-    ),
-    ("pending defers", "in one patch, either edit the defers around this wait or add and remove some, not both"),
-    ("branches", "keep the old waits in the branches that they were in, and add new branches after those"),
-    ("needs an owner", "keep the function in a scope with the same `this`"),
-    ("another `this`", "keep the file in a scope with the same `this`"),
-    (
-        "file no longer exists",
-        "keep the file's name, or rename it in a patch that leaves the names of its `state` alone",
-    ),
-    ("that it waits on", "keep the field, even if new code ignores it"),
-    ("no longer exists", "keep it declared under its old name, even if new code never uses it"),
-];
-
-fn advice(reason: &str) -> &'static str {
-    let known = ADVICE.iter().find(|(part, _)| reason.contains(part));
-    known.map_or("undo the edit, or have the game make up for what `restore` reports", |(_, advice)| advice)
 }

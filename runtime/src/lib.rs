@@ -64,7 +64,7 @@ pub use listing::{ScriptInfo, Until, WaitInfo};
 pub use live::{ReloadError, ReloadReport};
 pub use runtime::Runtime;
 #[cfg(feature = "save")]
-pub use save::{DroppedScript, LostValue, RestoreError, RestoreReport, Snapshot};
+pub use save::{Cause, DroppedScript, LostValue, Reason, RestoreError, RestoreReport, Snapshot};
 pub use setting::{Setting, SettingError};
 pub use start::{Call, Start};
 pub use waitscript_core::{List, TaskId, Text, Vec2, Vec3};

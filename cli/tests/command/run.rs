@@ -107,7 +107,7 @@ fn an_endless_script_stops_after_its_steps() {
 fn a_fault_fails_the_run_and_other_scripts_go_on() {
     let ran = game("function Later() { yield print('later') }\nspawn Later() n = 0 print(1 / n)").run("run .");
     ran.exits(1).tells("script fault").tells("a.wait:2:29").prints("later");
-    game("n = 0 while (n >= 0) { n += 0 }").run("run .").exits(1).tells("script fault");
+    game("function Deeper() { Deeper() } Deeper()").run("run .").exits(1).tells("200");
 }
 
 #[test]

@@ -2,7 +2,7 @@ use crate::project::{BROKEN, Project, Ran, WARNED, checkout};
 use std::{fs, path::Path, sync::Arc, time::Duration};
 use waitscript::{
     __private::{Code, Dynamic, DynamicCall, DynamicHost, Value},
-    Context, Fault, Host, Place, Runtime, Ticket,
+    Cause, Context, Fault, Host, Place, Runtime, Ticket,
 };
 use waitscript_compiler::__private::Sources;
 
@@ -23,6 +23,32 @@ fn a_lost_wait_is_shown_in_the_old_scripts_with_its_fix() {
     ran.tells("a.wait:2:6")
         .tells("@nap WaitSeconds(2)")
         .tells("put its label, `@nap`, on the wait that takes its place");
+}
+
+#[test]
+fn a_report_tells_causes_apart_and_suggests_a_label_where_one_would_help() {
+    let runtime = |files: &[(&str, &str)]| {
+        let (_, code) = Code::compile(&Arc::new(Sources::from_texts(files.iter().copied())));
+        Runtime::interpreting(code.unwrap(), 0)
+    };
+    let (nap, other) = ("function Nap() { WaitSeconds(2) }", ("b.wait", "function Nap() { yield }"));
+    for (new, namesake, cause) in [
+        ("function Nap() { WaitForever() }", None, Cause::WaitRemoved),
+        ("function Nap() { yield  WaitSeconds(3) }", None, Cause::WaitChanged),
+        ("function Nap() { WaitSeconds(2)  WaitSeconds(2) }", None, Cause::WaitUnclear),
+        ("function Doze() { WaitSeconds(2) }", None, Cause::FunctionRemoved),
+        ("", Some(other), Cause::FunctionUnclear),
+        ("function Nap() { t = Time()  WaitSeconds(2)  print(t) }", None, Cause::NewVariable),
+    ] {
+        let [mut old, mut new] =
+            [nap, new].map(|text| runtime(&Vec::from_iter(namesake.into_iter().chain([("a.wait", text)]))));
+        let start = old.function("a", "Nap", 1, Vec::new()).unwrap();
+        old.start(start);
+        old.step(&mut Quiet::default(), Duration::ZERO);
+        let report = new.restore(&old.snapshot()).unwrap();
+        assert_eq!(report.dropped[0].reason.cause(), cause);
+        assert_eq!(report.to_string().contains("`@label`"), cause != Cause::NewVariable, "{report}");
+    }
 }
 
 #[test]
@@ -108,8 +134,9 @@ impl Case {
         })
     }
 
-    fn gives(&self, reason: &str) -> bool {
-        self.findings.iter().any(|finding| finding["message"].as_str().unwrap().ends_with(reason))
+    fn gives(&self, reason: impl ToString) -> bool {
+        let reason = reason.to_string();
+        self.findings.iter().any(|finding| finding["message"].as_str().unwrap().ends_with(&reason))
     }
 
     /// Saves the old scripts before each step, restores that in the new ones, and compares.
@@ -167,8 +194,6 @@ fn it_agrees_with_restore_on_every_patch_case() {
                 found.push(format!("not foreseen: {line}"));
             }
         }
-        let unadvised = case.findings.iter().filter(|finding| finding["notes"].to_string().contains("undo the edit"));
-        found.extend(unadvised.map(|finding| format!("no advice: {finding}")));
         wrong.extend(found.iter().map(|what| format!("{}: {what}", folder.file_name().unwrap().display())));
     }
     assert!(losses > 0 && wrong.is_empty(), "{}", wrong.join("\n"));

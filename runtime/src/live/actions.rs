@@ -113,7 +113,10 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
     pub fn apply(&mut self, builtin: &Builtin, arguments: &[Value], span: Span) -> Step<Value> {
         let cx = &mut *self.cx;
         Ok(match builtin.rust {
-            "cancel" => rt::cancel(cx, argument(arguments, 0)).to_value(),
+            "cancel" => {
+                rt::cancel(cx, argument(arguments, 0));
+                Value::None
+            }
             "done" => rt::done(cx, argument(arguments, 0)).to_value(),
             "delta_time" => rt::delta_time(cx).to_value(),
             "time" => rt::time(cx).to_value(),
@@ -151,8 +154,14 @@ fn change(builtin: &Builtin, target: &mut Value, arguments: &[Value], max: usize
         "pop" | "pop_optional" => rt::pop(list).unwrap_or_default(),
         "remove" => rt::remove(list, &arguments[0]).to_value(),
         "remove_at" => rt::remove_at(list, argument(arguments, 0))?,
-        "clear" => rt::clear(list).to_value(),
-        "shuffle" => rt::shuffle(seed, list).to_value(),
+        "clear" => {
+            rt::clear(list);
+            Value::None
+        }
+        "shuffle" => {
+            rt::shuffle(seed, list);
+            Value::None
+        }
         other => unreachable!("`{other}` changes no list"),
     })
 }

@@ -7,7 +7,7 @@ use super::{
     format::{self, Saved},
     frames::{Attempt, Callee, NO_FUNCTION},
     load::Loader,
-    report::Reason,
+    reason::Reason,
     samples::{Sample, Sampler},
     variables,
 };
@@ -29,7 +29,7 @@ pub use super::samples::Moment;
 pub struct Finding {
     pub subject: Subject,
     pub span: Span,
-    pub reason: String,
+    pub reason: Reason,
     pub moment: Moment,
     /// The call through which it is lost, if a script that was started with the function itself is not.
     pub through: Option<Span>,

@@ -5,9 +5,9 @@ use super::{
     format::{self, Filter, Held, KindPart, Stored, WaitKind},
     functions,
     pairing::Trust,
-    plan::{Patch, Plan, Source, branches_around, missing, variable_name},
-    report::{Reason, damaged},
-    values::{Converter, unflatten},
+    plan::{Patch, Plan, Source, branches_around, variable_name},
+    reason::{Cause, Reason, damaged},
+    values::{Converter, removed, unflatten},
 };
 use crate::{
     HashMap, Place, TicketId,
@@ -140,7 +140,7 @@ impl<'a> Rebuilder<'a> {
         let (old, recurses) = (self.old_function(frame.function)?, self.tables.catalog.function(key.1).recursive);
         attempt.recursion += u32::from(recurses);
         if attempt.recursion > attempt.scheduler.limits.recursion_depth.max(1) {
-            return Err("its calls are deeper than the limit on recursion".into());
+            return Err(Cause::TooDeep.because("its calls are deeper than the limit on recursion"));
         }
         let patch =
             self.patches.entry(key).or_insert_with(|| Rc::new(Patch::new(self.tables, old, key.1, key.2))).clone();
@@ -190,16 +190,21 @@ impl<'a> Rebuilder<'a> {
         let find = |old| frame.variables.binary_search_by_key(&old, |(index, _)| *index).ok();
         let (old, stored) = match source {
             Source::Saved(old, _) if let Some(found) = find(old) => (old, &frame.variables[found].1),
-            Source::Saved(_, true) => return Err(missing(variable.name)),
+            Source::Saved(_, true) => {
+                return Err(Cause::NewVariable.because(format!(
+                    "{} is needed, but has had no value since an earlier patch added or retyped it",
+                    variable_name(variable.name)
+                )));
+            }
             Source::Saved(..) | Source::Unneeded => {
                 attempt.blanks.push(variable.name);
                 return Ok(None);
             }
             Source::Default if !same_arguments => {
-                return Err(format!(
+                return Err(Cause::NewParameter.because(format!(
                     "{} is a new parameter, and the call that passes it changed",
                     variable_name(variable.name)
-                ));
+                )));
             }
             Source::First | Source::Default => return Ok(variable.first.as_ref().map(Literal::value)),
         };
@@ -232,11 +237,7 @@ impl<'a> Rebuilder<'a> {
         for (field, atoms) in filter {
             let field = was.fields.get(*field as usize).ok_or_else(damaged)?;
             let name = || format!("the field `{}.{}` that it waits on", was.name, field.name);
-            let position = is
-                .fields
-                .iter()
-                .position(|now| now.name == field.name)
-                .ok_or_else(|| format!("{} no longer exists", name()))?;
+            let position = is.fields.iter().position(|now| now.name == field.name).ok_or_else(|| removed(&name()))?;
             values.insert(
                 position,
                 self.converter.convert(&unflatten(atoms)?, &field.kind, &is.fields[position].kind, &name)?,
@@ -303,7 +304,9 @@ impl<'a> Rebuilder<'a> {
                 let running = attempt.scheduler.roster.find(task).map(|slot| attempt.scheduler.roster[slot].function);
                 if matches!((target, running), (Target::Function(named), Some(running)) if running != named && running != NO_FUNCTION)
                 {
-                    return Err("the call with `as` that it waits for now names another function".into());
+                    return Err(
+                        Cause::OtherFunction.because("the call with `as` that it waits for now names another function")
+                    );
                 }
                 attempt.open(Topic::Task(task), |wait| {
                     (wait.over, wait.answer, wait.owns_task) = (over, answer, owns_task)
@@ -360,7 +363,7 @@ fn assemble(
     let fork = next_branch(&leaves[0]).map(|(fork, _)| fork);
     if leaves.len() > 1 && (fork.is_none() || leaves.iter().any(|leaf| next_branch(leaf).map(|(fork, _)| fork) != fork))
     {
-        return Err("its waits are no longer branches of one `race` or `sync`".into());
+        return Err(Cause::BranchesChanged.because("its waits are no longer branches of one `race` or `sync`"));
     }
     let Some(fork) = fork else {
         let Leaf { new, held, .. } = leaves.swap_remove(0);

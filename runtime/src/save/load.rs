@@ -4,7 +4,7 @@ use super::{
     Blanks, DroppedScript, LostValue, RestoreError, RestoreReport, Tables,
     format::{self, FLAGS, Held, KindPart, Saved},
     frames::{Attempt, NO_FUNCTION, Rebuilder},
-    report::Reason,
+    reason::{Cause, Reason},
     values::{Converter, unflatten},
     variables,
 };
@@ -180,7 +180,8 @@ impl<'a> Loader<'a> {
             let mut attempt = Attempt::new(self.scheduler, script, saved);
             let node = owner.clone().and_then(|owner| match catalog.scopes[usize::from(scope)].this {
                 Some(this) if this != owner.kind => {
-                    Err(format!("its function now needs an owner of type `{}`", catalog.handles[usize::from(this)]))
+                    let handle = catalog.handles[usize::from(this)];
+                    Err(Cause::OtherOwner.because(format!("its function now needs an owner of type `{handle}`")))
                 }
                 _ => self.rebuilder.root(&mut attempt, function, trust, true),
             });
@@ -198,7 +199,17 @@ impl<'a> Loader<'a> {
                 }
             }
         }
-        Err(failure.unwrap_or_else(|| ("its function no longer exists, or cannot be told from another".into(), None)))
+        Err(failure.unwrap_or_else(|| (self.why_not_found(root.function), None)))
+    }
+
+    fn why_not_found(&self, function: u32) -> Reason {
+        let functions = self.rebuilder.tables.catalog.functions;
+        match self.rebuilder.old_function(function) {
+            Ok(old) if functions.iter().any(|new| new.name == old.name) => Cause::FunctionUnclear
+                .because("its function left its file, and none of that name elsewhere is clearly the same"),
+            Ok(_) => Cause::FunctionRemoved.because("its function no longer exists"),
+            Err(damaged) => damaged,
+        }
     }
 
     /// Gives nothing for a script that is dropped.

@@ -14,6 +14,7 @@ mod functions;
 mod load;
 mod pairing;
 mod plan;
+mod reason;
 mod report;
 #[cfg(feature = "hot-reload")]
 mod samples;
@@ -23,6 +24,7 @@ mod variables;
 mod write;
 
 pub use blanks::Blanks;
+pub use reason::{Cause, Reason};
 pub use report::{DroppedScript, LostValue, RestoreError, RestoreReport};
 pub use snapshot::Snapshot;
 

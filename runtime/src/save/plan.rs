@@ -6,11 +6,11 @@ use super::{
     describe::Describer,
     format::{self, WaitKind},
     pairing::{Trust, pair},
-    report::{Reason, damaged},
+    reason::{Cause, Reason, damaged},
     values::Converter,
 };
 use crate::{HashMap, generated::Layout};
-use alloc::{format, string::String, vec::Vec};
+use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 
 pub struct Patch<'a> {
     pub old: &'a format::Function,
@@ -19,6 +19,7 @@ pub struct Patch<'a> {
     pub layout: &'static Layout,
     /// By old wait.
     pub partners: Vec<Option<u32>>,
+    trust: Trust,
 }
 
 /// Where a variable gets its value.
@@ -56,35 +57,53 @@ pub fn variable_name(name: &str) -> String {
     }
 }
 
-pub fn missing(variable: &str) -> Reason {
-    format!("{} is needed, but is new or changed and has no constant first value", variable_name(variable))
+fn missing(variable: &str) -> Reason {
+    let name = variable_name(variable);
+    if variable.starts_with('#') {
+        return Cause::ExpressionChanged.because(format!("{name} changed"));
+    }
+    Cause::NewVariable.because(format!("{name} is needed, but is new and has no constant first value"))
 }
 
 impl<'a> Patch<'a> {
     pub fn new(tables: Tables, old: &'a format::Function, function: u32, trust: Trust) -> Self {
         let new = Describer::new(tables).describe_function(function);
-        Self { partners: pair(&old.waits, &new.waits, trust), old, new, function, layout: tables.layout(function) }
+        Self {
+            partners: pair(&old.waits, &new.waits, trust),
+            old,
+            new,
+            function,
+            layout: tables.layout(function),
+            trust,
+        }
     }
 
     /// The wait that an old one is now.
     pub fn partner(&self, wait: u32) -> Result<u32, Reason> {
         let old = self.old.waits.get(wait as usize).ok_or_else(damaged)?;
-        let Some(partner) = self.partners[wait as usize] else {
-            let still_there = self.new.waits.iter().any(|new| new.text == old.text);
-            return Err(if still_there {
-                "its wait is one of several alike, and it cannot be told which"
-            } else {
-                "its wait was removed or changed"
-            }
-            .into());
-        };
+        let partner = self.partners[wait as usize].ok_or_else(|| self.why_unpaired(old))?;
         let new = &self.new.waits[partner as usize];
         // A callee is compared when its own frame is loaded.
         let same_target = old.target == new.target || matches!(old.kind, WaitKind::Call | WaitKind::Child);
         if old.kind == new.kind && same_target || is_timed(old.kind) && is_timed(new.kind) {
             Ok(partner)
         } else {
-            Err("its wait now waits for something else".into())
+            Err(Cause::OtherWait.because("its wait now waits for something else"))
+        }
+    }
+
+    fn why_unpaired(&self, old: &format::Wait) -> Reason {
+        let taken: BTreeSet<_> = self.partners.iter().flatten().collect();
+        let mut unpaired = (0..).zip(&self.new.waits).filter(|(index, _)| !taken.contains(index));
+        if self.trust == Trust::Labels {
+            let (old, new) = (&self.old.name, &self.new.name);
+            Cause::OtherFunction.because(format!("`{new}` has taken the place of `{old}`, in which it waited"))
+        } else if self.new.waits.iter().any(|new| new.text == old.text) {
+            Cause::WaitUnclear.because("its wait is one of several alike, and it cannot be told which")
+        } else if unpaired.any(|(_, new)| (new.kind, &new.target) == (old.kind, &old.target)) {
+            Cause::WaitChanged.because("its wait's arguments changed, along with the code around it")
+        } else {
+            Cause::WaitRemoved.because("its wait was removed")
         }
     }
 
@@ -169,10 +188,9 @@ impl<'a> Patch<'a> {
         gone.retain(|&old| surplus[&self.old.defers[old].0] != 0);
         changed.retain(|&new| surplus[&self.new.defers[new].0] != 0);
         if !gone.is_empty() && !changed.is_empty() && gone.len() != changed.len() {
-            return Err(
-                "its pending defers were both edited and added or removed, and it cannot be told which it had reached"
-                    .into(),
-            );
+            return Err(Cause::DefersChanged.because(
+                "its pending defers were both edited and added or removed, and it cannot be told which it had reached",
+            ));
         }
         defers.extend(changed.into_iter().zip(gone).map(|(index, old)| (index, Some(old as u32))));
         Ok(defers)
@@ -187,7 +205,10 @@ impl<'a> Patch<'a> {
         origin: Option<u32>,
         idle: &[(u32, u32, bool)],
     ) -> Result<bool, Reason> {
-        let unclear = || Reason::from("the branches around its wait changed, and it cannot be told which had ended");
+        let unclear = || {
+            Cause::BranchesChanged
+                .because("the branches around its wait changed, and it cannot be told which had ended")
+        };
         let was_idle = |old: (u32, u32)| idle.iter().find(|idle| (idle.0, idle.1) == old).map(|idle| idle.2);
         let is_sync = matches!(self.new.waits[fork as usize].kind, WaitKind::Sync(_));
         let partners = || (0..).zip(&self.partners).filter_map(|(old, new)| Some((old, (*new)?)));

@@ -1,6 +1,6 @@
 //! What a load could not carry over, and why one fails.
 
-use super::snapshot::FORMAT;
+use super::{Reason, snapshot::FORMAT};
 use crate::{Owner, Place, TaskId};
 use alloc::{string::String, vec::Vec};
 use core::fmt;
@@ -53,7 +53,7 @@ pub struct DroppedScript {
     /// Where it waited in the old scripts. There is none before its first turn.
     pub place: Option<Place>,
     /// Why it was dropped.
-    pub reason: String,
+    pub reason: Reason,
 }
 
 /// A value outside any script that could not be carried over.
@@ -65,7 +65,7 @@ pub struct LostValue {
     /// The owner, for `state` that had one.
     pub owner: Option<Owner>,
     /// Why it was lost.
-    pub reason: String,
+    pub reason: Reason,
 }
 
 impl RestoreReport {
@@ -84,7 +84,11 @@ impl fmt::Display for DroppedScript {
         write!(f, "dropped `{}` of `{}`", self.function, self.script)?;
         write_owner(f, self.owner)?;
         self.place.as_ref().map_or(Ok(()), |place| write!(f, ", waiting in {place}"))?;
-        write!(f, ": {}", self.reason)
+        write!(f, ": {}", self.reason)?;
+        if self.place.is_some() && self.reason.cause().is_mended_by_a_label() {
+            f.write_str("; a wait with the same `@label` in both versions survives such an edit")?;
+        }
+        Ok(())
     }
 }
 
@@ -105,12 +109,4 @@ impl fmt::Display for RestoreReport {
         let lines = dropped.chain(self.lost.iter().map(|value| value as &dyn fmt::Display));
         lines.enumerate().try_for_each(|(index, line)| write!(f, "{}{line}", if index == 0 { "" } else { "\n" }))
     }
-}
-
-/// Why one script or value cannot be carried over.
-pub type Reason = String;
-
-/// For what only a damaged snapshot can hold.
-pub fn damaged() -> Reason {
-    "its saved form is damaged".into()
 }

@@ -2,7 +2,7 @@
 
 use super::{
     format::{self, Atom, Atoms, KindPart, Schema},
-    report::{Reason, damaged},
+    reason::{Cause, Reason, damaged},
 };
 use crate::{
     HashMap, Owner, Vec2, Vec3,
@@ -66,6 +66,10 @@ pub fn positions<'a>(
     wanted.map(|name| known.get(name).copied()).collect()
 }
 
+pub fn removed(what: &str) -> Reason {
+    Cause::NameRemoved.because(format!("{what} no longer exists"))
+}
+
 pub struct Converter<'a> {
     pub schema: &'a Schema,
     pub catalog: &'static Catalog,
@@ -87,7 +91,7 @@ impl<'a> Converter<'a> {
         let Some((handle, id)) = owner else { return Ok(OwnerKey::NOBODY) };
         let name = self.schema.handles.get(handle as usize).ok_or_else(damaged)?;
         let kind = self.catalog.handles.iter().position(|known| known == name);
-        let kind = kind.ok_or_else(|| format!("its owner's handle type `{name}` no longer exists"))? as u8;
+        let kind = kind.ok_or_else(|| removed(&format!("its owner's handle type `{name}`")))? as u8;
         Ok(OwnerKey { kind, id: self.new_id(kind, id) })
     }
 
@@ -125,7 +129,7 @@ impl<'a> Converter<'a> {
     }
 
     pub fn other_type(&self, what: &str, new: &Kind) -> Reason {
-        format!("{what} is now of another type, {}", self.catalog.kind_name(new))
+        Cause::OtherType.because(format!("{what} is now of another type, {}", self.catalog.kind_name(new)))
     }
 
     /// `what` names the value in a reason.
@@ -173,7 +177,7 @@ impl<'a> Converter<'a> {
             .members
             .entry((old, new))
             .or_insert_with(|| positions(is.variants.iter().copied(), was.variants.iter().map(String::as_str)))[index];
-        now.map(|now| Value::Variant(now as u32)).ok_or_else(|| format!("`{}.{name}` no longer exists", was.name))
+        now.map(|now| Value::Variant(now as u32)).ok_or_else(|| removed(&format!("`{}.{name}`", was.name)))
     }
 
     fn record(&mut self, parts: &[Value], old: u32, new: u32) -> Result<Value, Reason> {
@@ -185,11 +189,9 @@ impl<'a> Converter<'a> {
                     format!("the field `{}.{}`", is.name, field.name)
                 })
             }
-            None => field
-                .first
-                .as_ref()
-                .map(Literal::value)
-                .ok_or_else(|| format!("the new field `{}.{}` has no default", is.name, field.name)),
+            None => field.first.as_ref().map(Literal::value).ok_or_else(|| {
+                Cause::NewField.because(format!("the new field `{}.{}` has no default", is.name, field.name))
+            }),
         };
         Ok(Value::List(is.fields.iter().zip(sources.iter()).map(field).collect::<Result<_, _>>()?))
     }

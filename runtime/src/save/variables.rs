@@ -3,7 +3,7 @@
 use super::{
     LostValue,
     format::{self, FileState},
-    report::{Reason, damaged},
+    reason::{Cause, Reason, damaged},
     values::{Converter, field_sources, positions, unflatten},
 };
 use crate::{
@@ -84,13 +84,13 @@ pub fn state(
         let mut lose = |what: String, reason| {
             lost.push(LostValue { what, owner: owner.as_ref().ok().and_then(|owner| owner.public(catalog)), reason })
         };
-        let placed = file.ok_or_else(|| Reason::from("its file no longer exists")).and_then(|file| {
+        let placed = file.ok_or_else(|| Cause::FileRemoved.because("its file no longer exists")).and_then(|file| {
             let this = catalog.scopes[usize::from(catalog.file(file).scope)].this.unwrap_or(OwnerKey::NOBODY.kind);
             let owner = owner.clone()?;
             if owner.kind == this || fields.is_empty() {
                 Ok((file, owner, unflatten(atoms)?))
             } else {
-                Err("its file's scope has another `this` now".into())
+                Err(Cause::OtherOwner.because("its file's scope has another `this` now"))
             }
         });
         match placed {

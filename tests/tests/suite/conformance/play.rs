@@ -9,6 +9,8 @@ use std::{fs, mem};
 use waitscript::{__private::Run, Runtime, Start};
 
 const MAX_STEPS: i64 = 2_000;
+/// Only the undisturbed play has the default limit, which an unoptimised interpreter takes many seconds to reach.
+const FEWER_ROUNDS: u64 = 200_000;
 
 /// Runs just before every step, after the host has filled the inbox, and may replace the runtime.
 type Hook<'a, P> = &'a mut dyn FnMut(&mut Runtime<P>);
@@ -18,9 +20,17 @@ pub fn check<P: Run<Stage>>(main: impl Into<Start<P>>, group: &str, name: &str) 
     let path = corpus().join(group).join(name).with_extension("out");
     let expected = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let main = main.into();
-    let check_way = |way: &str, hook: Hook<P>| compare(way, &play(main.clone(), hook), &expected);
+    compare("undisturbed", &play(main.clone(), &mut |_| {}), &expected);
 
-    check_way("undisturbed", &mut |_| {});
+    let check_way = |way: &str, hook: Hook<P>| {
+        let output = play(main.clone(), &mut |rt| {
+            hook(rt);
+            let mut limits = rt.limits();
+            limits.rounds_per_turn = FEWER_ROUNDS;
+            rt.set_limits(limits);
+        });
+        compare(way, &output, &expected);
+    };
     check_way("cloned before every step", &mut |rt| *rt = rt.clone());
     check_way("saved, restored and cloned before every step", &mut |rt| *rt = reloaded(rt).clone());
     let mut stale = Runtime::new();
