@@ -1,6 +1,7 @@
 //! The `waitscript` command. Each subcommand is a module with its `Options` and a `run`.
 
 mod check;
+mod dap;
 mod docs;
 mod expand;
 mod graph;
@@ -33,6 +34,8 @@ enum Command {
     Expand(expand::Options),
     /// Print a Markdown reference of what each scope can do
     Docs(docs::Options),
+    /// Be a debug adapter for an editor, on stdin and stdout
+    Dap,
 }
 
 fn main() -> ExitCode {
@@ -43,6 +46,7 @@ fn main() -> ExitCode {
         Command::Run(options) => run::run(&options),
         Command::Expand(options) => expand::run(&options),
         Command::Docs(options) => docs::run(&options),
+        Command::Dap => dap::run(),
     });
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

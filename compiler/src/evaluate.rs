@@ -138,20 +138,19 @@ impl Show for Shown<'_> {
     }
 }
 
-/// The temporaries of a constant expression, which are all that one may read.
-#[derive(Default)]
-struct Temporaries(HashMap<LocalId, Value>);
+/// The locals of an expression that stands alone, and whatever else it may read. A constant may read nothing else.
+struct Temporaries<'a>(HashMap<LocalId, Value>, Option<&'a mut dyn Surroundings>);
 
-impl Surroundings for Temporaries {
-    fn read(&mut self, expr: &Expr, _: &[Value]) -> Option<Value> {
+impl Surroundings for Temporaries<'_> {
+    fn read(&mut self, expr: &Expr, operands: &[Value]) -> Option<Value> {
         match expr.kind {
             ExprKind::Take(local) | ExprKind::Read(Variable::Local(local)) => self.0.get(&local).cloned(),
-            _ => None,
+            _ => self.1.as_mut()?.read(expr, operands),
         }
     }
 }
 
-impl Temporaries {
+impl Temporaries<'_> {
     /// Gives the label of a `break` that is still on its way out.
     fn run(&mut self, program: &Program, block: &[Statement], whole: Span) -> Result<Option<usize>, Halt> {
         for statement in block {
@@ -182,7 +181,18 @@ impl Temporaries {
 
 /// The value of an expression, after the statements that it was flattened into, if it is a constant.
 pub fn constant(program: &Program, before: &[Statement], expr: &Expr) -> Result<Value, Halt> {
-    let mut temporaries = Temporaries::default();
+    with_locals(program, before, expr, Vec::new(), None)
+}
+
+/// As [`constant`], for an expression that may read these first locals and its surroundings.
+pub fn with_locals(
+    program: &Program,
+    before: &[Statement],
+    expr: &Expr,
+    locals: Vec<Value>,
+    around: Option<&mut dyn Surroundings>,
+) -> Result<Value, Halt> {
+    let mut temporaries = Temporaries(locals.into_iter().enumerate().collect(), around);
     temporaries.run(program, before, expr.span)?;
     evaluate(program, expr, &mut temporaries)
 }

@@ -7,6 +7,7 @@ pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
         builtins::{Builtin, Form, SPECIAL_FUNCTIONS, Shape, all as all_builtins, builtin_names},
+        check::Question,
         diagnostic::{Diagnostic, Severity},
         emit::Entry,
         evaluate::{Halt, Shown, Surroundings, evaluate},
@@ -22,6 +23,7 @@ pub mod __private {
 
 #[allow(missing_docs)]
 mod builtins;
+#[allow(missing_docs)]
 mod check;
 #[allow(missing_docs)]
 mod diagnostic;

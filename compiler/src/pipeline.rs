@@ -5,7 +5,7 @@ use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     emit,
     lower::{self, ir::Machine},
-    program::Program,
+    program::{Landmarks, Program},
     resolve,
     sources::Sources,
     syntax,
@@ -28,13 +28,13 @@ pub struct Lowered {
 
 pub fn compile(sources: &Sources) -> Compiled {
     let (diagnostics, rust) =
-        check_then(sources, |program, names| emit::emit(sources, &program, &lower::lower(&program), names));
+        check_then(sources, None, |program, names| emit::emit(sources, &program, &lower::lower(&program), names));
     Compiled { diagnostics, rust }
 }
 
-/// As [`compile`], but stops short of Rust.
+/// As [`compile`], but stops short of Rust, and has landmarks for a debugger.
 pub fn compile_to_ir(sources: &Sources) -> (Vec<Diagnostic>, Option<Lowered>) {
-    check_then(sources, |program, names| {
+    check_then(sources, Some(Landmarks::default()), |program, names| {
         let machines = lower::lower(&program);
         Lowered { tables: emit::tables(sources, &program, &machines, names), program, machines }
     })
@@ -42,17 +42,19 @@ pub fn compile_to_ir(sources: &Sources) -> (Vec<Diagnostic>, Option<Lowered>) {
 
 /// Finds every diagnostic that [`compile`] does, and stops there.
 pub fn check_only(sources: &Sources) -> (Vec<Diagnostic>, Option<Program>) {
-    check_then(sources, |program, _| program)
+    check_then(sources, None, |program, _| program)
 }
 
 fn check_then<T: Send>(
     sources: &Sources,
+    landmarks: Option<Landmarks>,
     back_end: impl FnOnce(Program, &emit::Names) -> T + Send,
 ) -> (Vec<Diagnostic>, Option<T>) {
     on_large_stack(|| {
         let mut diagnostics = Diagnostics::from(sources.problems());
         let files: Vec<_> = sources.ids().map(|file| syntax::parse(sources, file, &mut diagnostics)).collect();
-        let resolved = resolve::resolve(sources, &files, &mut diagnostics);
+        let mut resolved = resolve::resolve(sources, &files, &mut diagnostics);
+        resolved.program.landmarks = landmarks;
         let program = check::check(&files, resolved, &mut diagnostics);
         let names = emit::Names::assign(&program, &mut diagnostics);
         let output = (!diagnostics.has_errors()).then(|| back_end(program, &names));

@@ -9,7 +9,7 @@
 //! | `std` (default) | printing to stdout and stderr by default; without it the crate is `no_std` with `alloc` |
 //! | `macros` (default) | `script!` |
 //! | `save` | snapshots, and serde for values, handles, tickets and task ids |
-//! | `hot-reload` | `Runtime::watch` and `Runtime::reload`, with the compiler and an interpreter: for development only |
+//! | `hot-reload` | `Runtime::watch`, `reload` and `debug`, with the compiler and an interpreter: for development only |
 //! | `mint` | conversions between vectors and `mint`'s |
 #![no_std]
 #![warn(missing_docs)]

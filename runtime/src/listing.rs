@@ -2,8 +2,9 @@
 
 use crate::{
     Owner, Place, Runtime, TaskId, TicketId,
-    generated::{Inspect, Node, Program, Site, WaitKind},
+    generated::{Catalog, Inspect, Node, Program, Site, WaitKind},
     scheduler::{
+        Scheduler,
         clocks::NEVER,
         roster::{Script, flag},
         waits::{Topic, WaitId},
@@ -65,11 +66,20 @@ impl<P: Program> Runtime<P> {
     pub fn scripts(&self) -> impl Iterator<Item = ScriptInfo> + '_ {
         let (roster, machines) = (&self.0.scheduler.roster, self.machines_by_slot());
         let live = roster.in_order(TaskId::default()).filter(|script| roster[script.slot].is_live());
-        live.filter_map(move |script| Some(self.describe(script, &machines[script.slot as usize]?.inspect())))
+        let listing = Listing { catalog: self.0.catalog, scheduler: &self.0.scheduler };
+        live.filter_map(move |script| Some(listing.describe(script, &machines[script.slot as usize]?.inspect())))
     }
+}
 
-    fn describe(&self, script: Script, root: &Node) -> ScriptInfo {
-        let (catalog, scheduler) = (self.0.catalog, &self.0.scheduler);
+/// What it takes to describe a script, besides its machine.
+pub(crate) struct Listing<'a> {
+    pub catalog: &'static Catalog,
+    pub scheduler: &'a Scheduler,
+}
+
+impl Listing<'_> {
+    pub fn describe(&self, script: Script, root: &Node) -> ScriptInfo {
+        let (catalog, scheduler) = (self.catalog, self.scheduler);
         let record = scheduler.roster[script.slot];
         let function = catalog.function(record.function);
         let mut waits = Vec::new();
@@ -98,7 +108,7 @@ impl<P: Program> Runtime<P> {
             Node::Wait(index, held) => (*index, held),
             _ => return,
         };
-        let (line, column, kind) = self.0.catalog.function(function).waits[index as usize];
+        let (line, column, kind) = self.catalog.function(function).waits[index as usize];
         if kind == WaitKind::Race || kind == WaitKind::Sync {
             return held.iter().for_each(|branch| self.collect_waits(script, branch, function, calls, out));
         }
@@ -106,14 +116,14 @@ impl<P: Program> Runtime<P> {
         if let [callee @ Node::Call(_)] = &held[..] {
             self.collect_waits(script, callee, function, calls, out);
         } else {
-            let trace = calls.iter().rev().map(|&site| Place::of(self.0.catalog, site)).collect();
+            let trace = calls.iter().rev().map(|&site| Place::of(self.catalog, site)).collect();
             out.push(WaitInfo { trace, until: self.until(script, kind, held.first()) });
         }
         calls.pop();
     }
 
     fn until(&self, script: Script, kind: WaitKind, held: Option<&Node>) -> Until {
-        let now = self.0.scheduler.time_of(script.slot);
+        let now = self.scheduler.time_of(script.slot);
         let left = |deadline: i64, now| deadline.saturating_sub(now).max(0) as u64;
         match held {
             None if kind == WaitKind::Yield => Until::Frames(1),
@@ -127,10 +137,10 @@ impl<P: Program> Runtime<P> {
     }
 
     fn until_answered(&self, id: WaitId) -> Option<Until> {
-        let wait = self.0.scheduler.waits.get(id)?;
+        let wait = self.scheduler.waits.get(id)?;
         Some(match wait.topic {
             Topic::Ticket(_) => Until::Ticket(wait.ticket()?),
-            Topic::Event { event, .. } => Until::Event(self.0.catalog.named(event).name.into()),
+            Topic::Event { event, .. } => Until::Event(self.catalog.named(event).name.into()),
             Topic::Task(task) => Until::Task(task),
         })
     }

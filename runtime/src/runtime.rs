@@ -71,6 +71,8 @@ impl<P: Program> Runtime<P> {
         let start = call.start;
         #[cfg(feature = "hot-reload")]
         let start = self.0.call_in_current_code(start)?;
+        #[cfg(feature = "hot-reload")]
+        self.mirror_scripts();
         self.stepper(host).call(start).map(|result| R::from_value(&result))
     }
 

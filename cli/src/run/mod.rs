@@ -6,13 +6,16 @@ mod stage;
 
 use crate::{
     outcome::{Failure, Outcome},
-    output::counted,
+    output::{self, counted},
     report,
 };
 use flags::Cues;
 use stage::Stage;
 use std::{path::PathBuf, sync::Arc, time::Duration};
-use waitscript::{__private::Code, Runtime};
+use waitscript::{
+    __private::{Code, Session},
+    Runtime,
+};
 
 /// How many of the scripts that are left at the end are named.
 const MOST_LISTED: usize = 10;
@@ -23,7 +26,7 @@ const MOST_LISTED: usize = 10;
 pub struct Options {
     /// A folder of scripts, or one file
     #[arg(value_parser = report::existing_path())]
-    path: PathBuf,
+    pub path: PathBuf,
     /// What to start: OnInteract, entity/vein or entity/vein:OnInteract [default: the top-level statements]
     function: Option<String>,
     /// Pass an argument to the function
@@ -55,16 +58,42 @@ pub struct Options {
     timeline: bool,
 }
 
+/// Where the lines of a play go.
+pub trait Console {
+    fn print(&self, line: &str) -> Outcome;
+    fn log(&self, line: &str);
+}
+
+struct Terminal;
+
+impl Console for Terminal {
+    fn print(&self, line: &str) -> Outcome {
+        output::print(&format!("{line}\n"))
+    }
+
+    /// The scripts go on if nobody reads the log.
+    fn log(&self, line: &str) {
+        drop(output::tell(line));
+    }
+}
+
 pub fn run(options: &Options) -> Outcome {
     let sources = Arc::new(report::load(&options.path));
     let code = report::accept(&sources, Code::compile(&sources))?;
+    play(options, &code, &Terminal, None)
+}
+
+pub fn play(options: &Options, code: &Arc<Code>, console: &dyn Console, debugger: Option<Session>) -> Outcome {
     let function = &code.program.functions[choice::choose(&code.program, options.function.as_deref())?];
-    let arguments = flags::arguments(&code, function, &options.arguments)?;
-    let mut stage = Stage::new(&code, Cues::read(&code, options)?, options);
+    let arguments = flags::arguments(code, function, &options.arguments)?;
+    let mut stage = Stage::new(code, Cues::read(code, options)?, options, console);
     let mut runtime = Runtime::interpreting(code.clone(), options.seed);
     let file = code.program.units[function.declared.unit].name();
     let start = runtime.function(&file, &function.declared.name, options.this, arguments).map_err(Failure::Usage)?;
     runtime.start(start);
+    if let Some(session) = debugger {
+        runtime.debug_in(session);
+    }
     for step in 0..options.steps {
         if runtime.is_idle() || stage.has_lost_its_output() {
             return stage.outcome();

@@ -1,11 +1,11 @@
 //! Stands in for the game: answers the scripts' calls, and logs them.
 
-use super::{Options, flags::Cues};
+use super::{Console, Options, flags::Cues};
 use crate::{
     graph::excerpt,
     markdown::on_one_line,
     outcome::{Failure, Outcome},
-    output, report,
+    report,
     values::{listed, literal},
 };
 use std::{
@@ -37,6 +37,7 @@ pub struct Stage<'a> {
     code: &'a Code,
     cues: Cues,
     options: &'a Options,
+    console: &'a dyn Console,
     step: u32,
     pending: BTreeMap<TicketId, Pending>,
     /// The last step in which a script looked at each `WaitUntil`.
@@ -46,9 +47,9 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(code: &'a Code, cues: Cues, options: &'a Options) -> Self {
+    pub fn new(code: &'a Code, cues: Cues, options: &'a Options, console: &'a dyn Console) -> Self {
         let (pending, polled) = Default::default();
-        Self { code, cues, options, step: 0, pending, polled, faulted: false, printing: Ok(()) }
+        Self { code, cues, options, console, step: 0, pending, polled, faulted: false, printing: Ok(()) }
     }
 
     pub fn has_lost_its_output(&self) -> bool {
@@ -59,9 +60,8 @@ impl<'a> Stage<'a> {
         if self.faulted { Err(Failure::Scripts) } else { self.printing }
     }
 
-    /// The scripts go on if nobody reads the log.
     pub fn log(&self, what: impl Display) {
-        drop(output::tell(format_args!("{:8.3}s  {what}", f64::from(self.step) / f64::from(self.options.fps))));
+        self.console.log(&format!("{:8.3}s  {what}", f64::from(self.step) / f64::from(self.options.fps)));
     }
 
     /// The nearest number of steps.
@@ -112,7 +112,7 @@ impl<'a> Stage<'a> {
 impl Host for Stage<'_> {
     fn on_print(&mut self, text: &str) {
         if self.printing.is_ok() {
-            self.printing = output::print(&format!("{text}\n"));
+            self.printing = self.console.print(text);
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod awkward;
 mod check;
+mod dap;
 mod docs;
 mod expand;
 mod init;

@@ -38,7 +38,7 @@ pub struct Locals {
     pub all: Vec<Local>,
     visible: HashMap<Word, LocalId>,
     /// The visible ones, in the order of their declaration.
-    declared: Vec<LocalId>,
+    pub declared: Vec<LocalId>,
     usage: HashMap<LocalId, Usage>,
     time: usize,
     /// When each loop, `race` or `sync` around the code began. Within one, a read may come after a later write.

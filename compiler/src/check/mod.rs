@@ -9,16 +9,20 @@ mod calls;
 mod declarations;
 mod expressions;
 mod flow;
+mod landmarks;
 mod locals;
 mod loops;
 mod names;
 mod operators;
 mod order;
+mod question;
 mod spawns;
 mod statements;
 mod suffixes;
 mod waits;
 mod widening;
+
+pub use question::Question;
 
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
@@ -101,33 +105,44 @@ impl Body {
 
 pub fn check(files: &[syntax::File], resolved: Resolved<'_>, diagnostics: &mut Diagnostics) -> Program {
     let Resolved { program, symbols, syntax } = resolved;
-    let (progress, type_depths) = (vec![Progress::NotBegun; program.fields.len()], vec![0; program.types.len()]);
-    let mut variants = HashMap::new();
-    for (named, declared) in program.types.iter().enumerate() {
-        variants
-            .extend(declared.variants.iter().zip(0..).map(|(variant, index)| ((named, variant.name.clone()), index)));
-    }
-    let body = Body::new(0, 0, None);
-    let mut checker = Checker {
-        files,
-        program,
-        symbols,
-        syntax: &syntax,
-        diagnostics,
-        progress,
-        type_depths,
-        variants,
-        expression_depth: 0,
-        constant_values: 0,
-        body,
-    };
+    let mut checker = Checker::new(files, program, symbols, &syntax, diagnostics);
     checker.declarations();
     let effects: Vec<_> = (0..checker.program.functions.len()).map(|function| checker.function(function)).collect();
     flow::analyse(&mut checker.program, &effects, checker.diagnostics);
     checker.program
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(
+        files: &'a [syntax::File],
+        program: Program,
+        symbols: Symbols,
+        syntax: &'a Syntax<'a>,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let (progress, type_depths) = (vec![Progress::NotBegun; program.fields.len()], vec![0; program.types.len()]);
+        let mut variants = HashMap::new();
+        for (named, declared) in program.types.iter().enumerate() {
+            variants.extend(
+                declared.variants.iter().zip(0..).map(|(variant, index)| ((named, variant.name.clone()), index)),
+            );
+        }
+        let body = Body::new(0, 0, None);
+        Self {
+            files,
+            program,
+            symbols,
+            syntax,
+            diagnostics,
+            progress,
+            type_depths,
+            variants,
+            expression_depth: 0,
+            constant_values: 0,
+            body,
+        }
+    }
+
     fn function(&mut self, id: FunctionId) -> Effects {
         let function = &self.program.functions[id];
         let (declared, signature, wraps) = (function.declared.clone(), function.signature.clone(), function.wraps);

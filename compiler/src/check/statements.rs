@@ -29,7 +29,7 @@ impl Checker<'_> {
         let (outer, mut checked) = (self.body.sequel, Vec::new());
         for (statement, sequel) in statements.iter().zip(sequels.into_iter().rev()) {
             self.body.sequel = sequel;
-            checked.extend(self.statement(statement));
+            checked.extend(self.with_landmark(statement, Self::statement));
         }
         self.body.sequel = outer;
         checked

@@ -68,6 +68,7 @@ impl Writer<'_> {
                 let listener = self.local(*listener);
                 quote!(rt::abandon(cx, host, &mut #listener))
             }
+            ActionKind::Landmark(_) => unreachable!("only interpreted programs have landmarks"),
             ActionKind::Wait(_) => unreachable!("a wait is a state of its own"),
         };
         self.with_result(action, call)

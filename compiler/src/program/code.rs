@@ -1,6 +1,6 @@
 //! The bodies of functions. An expression may read and fault, but only a statement changes anything or waits.
 
-use super::{FieldId, FunctionId, Modes, Type};
+use super::{FieldId, FunctionId, LandmarkId, Modes, Type};
 use crate::{builtins::Builtin, sources::Span, syntax::Word};
 use waitscript_core::Value;
 
@@ -149,6 +149,8 @@ pub enum ActionKind {
     },
     CheckBacklog(LocalId),
     StopListening(LocalId),
+    /// Does nothing, but a debugger may stop here.
+    Landmark(LandmarkId),
     Wait(Wait),
 }
 

@@ -1,9 +1,11 @@
 //! The checked program: every name resolved, every value typed, and every effect a statement of its own.
 
 mod code;
+mod landmarks;
 mod types;
 
 pub use code::*;
+pub use landmarks::*;
 pub use types::*;
 
 use crate::{sources::Span, syntax::Word};
@@ -34,6 +36,7 @@ pub struct Program {
     pub fields: Vec<Field>,
     pub globals: Vec<FieldId>,
     pub constants: Vec<FieldId>,
+    pub landmarks: Option<Landmarks>,
 }
 
 /// What every declaration has.

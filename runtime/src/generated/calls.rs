@@ -32,8 +32,8 @@ pub enum Stop {
 pub type Step<T> = Result<T, Stop>;
 
 pub struct Raised {
-    message: String,
-    trace: Vec<Site>,
+    pub(crate) message: String,
+    pub(crate) trace: Vec<Site>,
     /// The ticket of the `wait function` that failed.
     pub(crate) ticket: Option<TicketId>,
 }

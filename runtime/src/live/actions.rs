@@ -2,6 +2,7 @@
 
 use super::{
     bridge::{CallHost, HostCall},
+    debug::Frame,
     machine::{Activation, Live},
     ops::{Interpreter, parts_mut},
 };
@@ -59,7 +60,8 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
                 let listener = core::mem::replace(self.local(*listener), WaitId::blank().to_value());
                 rt::abandon(self.cx, self.host, &mut WaitId::from_value(&listener));
             }
-            ActionKind::Call(_) | ActionKind::Wait(_) => unreachable!("a wait is a state of its own"),
+            ActionKind::Call(_) | ActionKind::Landmark(_) => unreachable!("these were dealt with before"),
+            ActionKind::Wait(_) => unreachable!("a wait is a state of its own"),
         }
         Ok(Value::None)
     }
@@ -81,7 +83,8 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
     /// Runs a callee so that a fault in it has this call in its trace.
     pub fn resume_callee(&mut self, span: Span, Activation { vars, at }: &mut Activation) -> Step<Value> {
         let entered = self.enter(span, vars.function);
-        let outcome = Interpreter::new(self.code, vars, self.cx, self.host).resume_body(at);
+        let caller = Frame { vars: self.vars, span, caller: self.caller };
+        let outcome = Interpreter::new(self.code, vars, self.cx, self.host, Some(&caller)).resume_body(at);
         if entered { outcome.leave(self.cx) } else { self.at(span, outcome) }
     }
 

@@ -3,12 +3,12 @@
 use super::{bridge::Interface, machine::Live, tables::read};
 use crate::{
     List, Start,
-    generated::{self as rt, At, Catalog, Data, Layout, OwnerKey, Step, Value, WaitId},
+    generated::{self as rt, At, Catalog, Data, Layout, OwnerKey, Site, Step, Value, WaitId},
 };
 use alloc::{string::String, sync::Arc, vec, vec::Vec};
 use waitscript_compiler::__private::{
-    Diagnostic, Lowered, Shown, Sources, Span, compile_to_ir, ir,
-    program::{Program, Type},
+    Diagnostic, Lowered, Question, Shown, Sources, Span, compile_to_ir, ir,
+    program::{FieldId, FunctionId, Landmarks, LocalId, Program, Type},
 };
 
 pub struct Code {
@@ -120,6 +120,43 @@ impl Code {
         arguments: Vec<Value>,
     ) -> Start<P> {
         rt::start(function, owner, (P::BRIDGE.from_live)(Live::new(code, function, arguments)))
+    }
+
+    /// The file whose `state` has this variable, and whether each owner has its own.
+    pub(super) fn home_of_state(&self, field: FieldId) -> (u32, bool) {
+        let file = self.program.fields[field].declared.unit;
+        (file as u32, self.program.scopes[self.program.units[file].scope].this.is_some())
+    }
+
+    pub(super) fn landmarks(&self) -> &Landmarks {
+        self.program.landmarks.as_ref().expect("`compile_to_ir` keeps landmarks")
+    }
+
+    /// The named locals in view at an offset. Outside any statement those are the parameters.
+    pub(super) fn locals_at(&self, function: FunctionId, offset: u32) -> Vec<LocalId> {
+        let parameters = || (0..self.program.functions[function].signature.parameters.len()).collect();
+        self.landmarks().locals_at(function, offset).unwrap_or_else(parameters)
+    }
+
+    /// Checks an expression as if it stood at an offset.
+    pub(super) fn ask(
+        &self,
+        function: FunctionId,
+        offset: u32,
+        text: &str,
+        wanted: Option<&Type>,
+    ) -> Result<Question, String> {
+        Question::ask(&self.sources, &self.program, (function, &self.locals_at(function, offset)), text, wanted)
+    }
+
+    /// An empty span at a fault's place.
+    pub(super) fn span_of(&self, Site { function, line, column }: Site) -> Span {
+        let declared = self.program.functions[function as usize].declared.span;
+        let file = self.sources.file(declared.file);
+        let line = file.line_range(line);
+        let within = file.text[line.clone()].char_indices().nth(column as usize - 1).map_or(line.len(), |(at, _)| at);
+        let start = (line.start + within) as u32;
+        Span { start, end: start, ..declared }
     }
 
     pub(super) fn line_and_column(&self, span: Span) -> (u32, u32) {

@@ -1,6 +1,6 @@
 //! Ties interpreted code to the compiled game: its host functions, its events and its globals.
 
-use super::{code::Code, machine::Live};
+use super::{code::Code, debug::Mirror, machine::Live};
 use crate::{
     context::World,
     generated::{Data, Literal, Node, Program, Root, Value},
@@ -21,6 +21,8 @@ pub(crate) struct Link {
     unpublished: Vec<usize>,
     /// How often the host has borrowed its struct to change it.
     loans: u64,
+    /// There is one while a debugger is attached.
+    pub(super) mirror: Option<Mirror>,
 }
 
 /// The interpreter's copy of a global. Converting at each use would make every read of a list as slow as it is long.
@@ -57,6 +59,7 @@ impl Link {
             globals: globals.collect(),
             unpublished: (0..catalog.globals.len()).collect(),
             loans: 0,
+            mirror: None,
             code,
         }
     }
@@ -144,6 +147,13 @@ impl<P: Program> World<P> {
             global.value = (P::BRIDGE.globals[built].get)(&self.globals);
         }
         &mut global.value
+    }
+
+    /// As `global`, but leaves the copy as it is.
+    pub(super) fn peek_global(&self, index: usize) -> Value {
+        let (link, global) = (self.link(), &self.link().globals[index]);
+        let changed = global.built.filter(|_| global.loans_seen != link.loans);
+        changed.map_or_else(|| global.value.clone(), |built| (P::BRIDGE.globals[built].get)(&self.globals))
     }
 
     pub(super) fn global_mut(&mut self, index: usize) -> &mut Value {

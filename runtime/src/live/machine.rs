@@ -13,9 +13,9 @@ use crate::{
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 use waitscript_compiler::__private::ir::{RegionId, StateId, StateKind, Suspension};
 
-/// An interpreted script.
+/// An interpreted script. Clones share it until one of them runs.
 #[derive(Clone)]
-pub struct Live(Box<(Arc<Code>, Activation)>);
+pub struct Live(Arc<(Arc<Code>, Activation)>);
 
 /// One call of a function.
 #[derive(Clone)]
@@ -61,20 +61,24 @@ pub(super) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 
 impl Live {
     pub(super) fn new(code: &Arc<Code>, function: u32, arguments: Vec<Value>) -> Self {
-        Self(Box::new((code.clone(), Activation::new(code, function, arguments))))
+        Self(Arc::new((code.clone(), Activation::new(code, function, arguments))))
     }
 
     /// The loader only builds frames that fit the function's layout.
     pub(super) fn rebuild(code: &Arc<Code>, frame: Frame) -> Self {
-        Self(Box::new((code.clone(), Activation::rebuild(code, frame))))
+        Self(Arc::new((code.clone(), Activation::rebuild(code, frame))))
     }
 
     pub fn code(&self) -> &Arc<Code> {
         &self.0.0
     }
 
+    pub(super) fn root(&self) -> &Activation {
+        &self.0.1
+    }
+
     pub fn inspect(&self) -> Node {
-        self.0.1.inspect(self.code())
+        self.root().inspect(self.code())
     }
 
     pub fn run_once<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) -> Pause {
@@ -82,8 +86,9 @@ impl Live {
     }
 
     pub fn unwind<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) {
-        let (code, Activation { vars, at }) = &mut *self.0;
-        Interpreter::new(code, vars, cx, host).unwind(0, at);
+        cx.0.reflect(None);
+        let (code, Activation { vars, at }) = Arc::make_mut(&mut self.0);
+        Interpreter::new(code, vars, cx, host, None).unwind(0, at);
         reach(cx, host, Milestone::Unwound);
     }
 }
@@ -92,12 +97,17 @@ impl<P: CallHost<H>, H: Host> Resume<P, H> for Live {
     type Output = Value;
 
     fn resume(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Value> {
-        let (code, Activation { vars, at }) = &mut *self.0;
+        cx.0.reflect(None);
+        let (code, Activation { vars, at }) = Arc::make_mut(&mut self.0);
         if matches!(at, At::In(0, _)) {
             reach(cx, host, Milestone::Started);
         }
-        let outcome = Interpreter::new(code, vars, cx, host).resume_body(at);
-        outcome.inspect(|result| reach(cx, host, Milestone::Returned(result)))
+        let outcome = Interpreter::new(code, vars, cx, host, None).resume_body(at);
+        match &outcome {
+            Ok(result) => reach(cx, host, Milestone::Returned(result)),
+            Err(_) => cx.0.reflect(Some(self)),
+        }
+        outcome
     }
 }
 

@@ -1,4 +1,4 @@
-//! The interpreter, and hot reload on top of it. For development only.
+//! The interpreter, and hot reload and the debugger on top of it. For development only.
 //!
 //! It walks the compiler's lowered program and calls the same functions as generated code, in the same order, so the
 //! scheduler cannot tell the two apart. It is part of this crate because `Runtime::reload` has to be.
@@ -8,6 +8,8 @@ mod actions;
 mod bridge;
 #[allow(missing_docs)]
 mod code;
+#[allow(missing_docs)]
+mod debug;
 #[allow(missing_docs)]
 mod dynamic;
 mod interface;
@@ -33,6 +35,7 @@ pub mod hidden {
     pub use super::{
         bridge::*,
         code::Code,
+        debug::{Session, connect, protocol},
         dynamic::*,
         machine::Live,
         progress::{Milestone, Progress},

@@ -3,6 +3,7 @@
 use super::{
     bridge::CallHost,
     code::Code,
+    debug::{Frame, Occasion},
     machine::{Vars, with_stack},
 };
 use crate::{
@@ -14,7 +15,7 @@ use core::{any::Any, ops::Range};
 use waitscript_compiler::__private::{
     Halt, Span, Surroundings, evaluate,
     ir::{self, BlockId, DeferId, Op, StateId},
-    program::{Expr, ExprKind, Label, LocalId, Place, Projection, Variable},
+    program::{ActionKind, Expr, ExprKind, Label, LocalId, Place, Projection, Variable},
 };
 
 /// Runs the code of one call.
@@ -25,6 +26,7 @@ pub(super) struct Interpreter<'a, P: rt::Program, H> {
     pub vars: &'a mut Vars,
     pub cx: &'a mut Context<P>,
     pub host: &'a mut H,
+    pub caller: Option<&'a Frame<'a>>,
     /// Why the innermost running defer runs.
     cancelled: bool,
     /// How the last `race` or `sync` ended.
@@ -42,10 +44,16 @@ pub(super) enum Flow {
 }
 
 impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
-    pub fn new(code: &'a Code, vars: &'a mut Vars, cx: &'a mut Context<P>, host: &'a mut H) -> Self {
+    pub fn new(
+        code: &'a Code,
+        vars: &'a mut Vars,
+        cx: &'a mut Context<P>,
+        host: &'a mut H,
+        caller: Option<&'a Frame<'a>>,
+    ) -> Self {
         let function = vars.function as usize;
         let (machine, slots) = (&code.machines[function], &code.storage[function].slots);
-        Self { code, machine, slots, vars, cx, host, cancelled: false, exit: Exit::End }
+        Self { code, machine, slots, vars, cx, host, caller, cancelled: false, exit: Exit::End }
     }
 
     pub fn block(&mut self, block: BlockId) -> Step<Flow> {
@@ -68,6 +76,9 @@ impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
             Op::Let(local, None) => *self.local(*local) = self.code.blank(&self.machine.locals[*local].ty),
             Op::Let(local, Some(value)) => *self.local(*local) = self.value(value)?,
             Op::Assign(place, value) => self.assign(place, value)?,
+            Op::Do(action) if let ActionKind::Landmark(landmark) = action.kind => {
+                self.consult_debugger(action.span, Occasion::Statement(landmark));
+            }
             Op::Do(action) => {
                 let result = self.act(action)?;
                 self.keep(action.result, result);
@@ -107,13 +118,28 @@ impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
             if core::mem::take(&mut self.vars.reached[id]) {
                 let (defer, outer) = (&self.machine.defers[id], core::mem::replace(&mut self.cancelled, cancelled));
                 rt::begin_defer(self.cx);
-                let outcome = self.block(defer.block).map(drop);
+                let outcome = self.block(defer.block).map(drop).inspect_err(|stop| self.show_fault(stop));
                 if rt::check_defer(self.cx, self.host, outcome) {
                     self.run_defers(defer.nested.clone(), true);
                 }
                 rt::end_defer(self.cx);
                 self.cancelled = outer;
             }
+        }
+    }
+
+    #[inline]
+    fn consult_debugger(&self, span: Span, occasion: Occasion<'_>) {
+        self.cx.0.consult_debugger(Some(&Frame { vars: self.vars, span, caller: self.caller }), occasion);
+    }
+
+    /// Lets a debugger stop at a fault of this very call, while its variables are as they were.
+    #[inline]
+    pub fn show_fault(&self, stop: &rt::Stop) {
+        if let rt::Stop::Fault(raised) = stop
+            && let [site] = raised.trace[..]
+        {
+            self.consult_debugger(self.code.span_of(site), Occasion::Fault(&raised.message));
         }
     }
 
@@ -183,9 +209,8 @@ impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
 
     /// The owner and the file whose `state` has this variable.
     fn state_of(&self, field: usize) -> (rt::OwnerKey, u32) {
-        let program = &self.code.program;
-        let file = program.fields[field].declared.unit;
-        (rt::state_owner(self.cx, program.scopes[program.units[file].scope].this.is_some()), file as u32)
+        let (file, per_owner) = self.code.home_of_state(field);
+        (rt::state_owner(self.cx, per_owner), file)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Replaces the scripts of a running game.
 
-use super::{code::Code, interface::refusals, watch::Watcher};
+use super::{code::Code, debug::Debugger, interface::refusals, watch::Watcher};
 use crate::{Context, Fault, Host, RestoreReport, Runtime, generated::Program};
 use alloc::{collections::BTreeSet, string::String, string::ToString, sync::Arc, vec, vec::Vec};
 use core::fmt;
@@ -74,6 +74,7 @@ pub(crate) struct Reloading {
     /// The files that reloads have added, in the order they came.
     pub(super) added_files: Vec<&'static str>,
     pub(super) failed_starts: Vec<Fault>,
+    pub(super) debugger: Option<Debugger>,
     watcher: Option<Watcher>,
 }
 
@@ -124,5 +125,6 @@ impl<P: Program> Runtime<P> {
             host.on_reload(self.apply(&edit));
         }
         core::mem::take(&mut self.0.reloading.failed_starts).iter().for_each(|fault| host.on_fault(fault));
+        self.serve_debugger(host);
     }
 }

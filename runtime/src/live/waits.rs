@@ -3,6 +3,7 @@
 use super::{
     bridge::CallHost,
     code::Code,
+    debug::Frame,
     machine::{Activation, At, Held, Vars, with_stack},
     ops::{Flow, Interpreter},
     progress::{Milestone, reach},
@@ -39,6 +40,10 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
 
     /// Gives the `Return` or `Exit` that ended the body or branch.
     fn resume(&mut self, at: &mut At) -> Step<Flow> {
+        self.go_through_states(at).inspect_err(|stop| self.show_fault(stop))
+    }
+
+    fn go_through_states(&mut self, at: &mut At) -> Step<Flow> {
         loop {
             let At::In(state, held) = at else { return Ok(Flow::Exit(Exit::Earlier)) };
             let state = &self.machine.states[*state];
@@ -131,7 +136,12 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
     fn poll_branches(&mut self, race: bool, regions: &[RegionId], ats: &mut [At]) -> Step<()> {
         let mut branches = if race { Branches::race(self.cx) } else { Branches::sync(self.cx) };
         for (&region, at) in regions.iter().zip(&mut *ats) {
-            branches.resume(&mut LiveBranch { code: self.code, region, at }, self.vars, self.cx, self.host)?;
+            branches.resume(
+                &mut LiveBranch { code: self.code, region, at, caller: self.caller },
+                self.vars,
+                self.cx,
+                self.host,
+            )?;
         }
         self.exit = branches.exit(self.cx)?;
         regions.iter().zip(ats).for_each(|(&region, at)| self.unwind(region, at));
@@ -157,7 +167,8 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             (Suspension::Action(action), Held::Callee(callee)) => {
                 let Activation { vars, at } = &mut **callee;
                 let entered = self.enter(action.span, vars.function);
-                Interpreter::new(self.code, vars, self.cx, self.host).unwind(0, at);
+                let caller = Frame { vars: self.vars, span: action.span, caller: self.caller };
+                Interpreter::new(self.code, vars, self.cx, self.host, Some(&caller)).unwind(0, at);
                 if entered {
                     rt::leave(self.cx);
                 }
@@ -174,13 +185,14 @@ struct LiveBranch<'a> {
     code: &'a Code,
     region: RegionId,
     at: &'a mut At,
+    caller: Option<&'a Frame<'a>>,
 }
 
 impl<P: CallHost<H>, H: Host> Branch<P, H> for LiveBranch<'_> {
     type Vars = Vars;
 
     fn resume(&mut self, vars: &mut Vars, cx: &mut Context<P>, host: &mut H) -> Step<Exit> {
-        let Flow::Exit(exit) = Interpreter::new(self.code, vars, cx, host).resume(self.at)? else {
+        let Flow::Exit(exit) = Interpreter::new(self.code, vars, cx, host, self.caller).resume(self.at)? else {
             unreachable!("a branch returns by a jump")
         };
         *self.at = At::Done;
@@ -188,6 +200,6 @@ impl<P: CallHost<H>, H: Host> Branch<P, H> for LiveBranch<'_> {
     }
 
     fn unwind(&mut self, vars: &mut Vars, cx: &mut Context<P>, host: &mut H) {
-        Interpreter::new(self.code, vars, cx, host).unwind(self.region, self.at);
+        Interpreter::new(self.code, vars, cx, host, self.caller).unwind(self.region, self.at);
     }
 }

@@ -59,7 +59,7 @@ fn an_edit_to_a_function_that_the_host_has_used() {
 }
 
 #[test]
-fn without_the_feature_a_game_links_no_parser_or_interpreter() {
+fn without_the_feature_a_game_links_no_parser_interpreter_or_debugger() {
     let tree = |features: &str| {
         let arguments =
             ["tree", "--offline", "--package=waitscript", "--edges=normal,no-proc-macro", "--features", features];
@@ -68,7 +68,7 @@ fn without_the_feature_a_game_links_no_parser_or_interpreter() {
         String::from_utf8(output.stdout).unwrap()
     };
     let (shipped, development) = (tree("save"), tree("hot-reload"));
-    for package in ["waitscript-compiler", "lalrpop-util", "notify", "stacker"] {
+    for package in ["waitscript-compiler", "lalrpop-util", "notify", "serde_json", "stacker"] {
         assert!(development.contains(package) && !shipped.contains(package), "{package} in\n{shipped}");
     }
 }

@@ -1,0 +1,87 @@
+//! An expression that a debugger asks for, checked as if it stood in a function.
+
+use super::{Body, Checker, Code, locals::Role};
+use crate::{
+    diagnostic::{Diagnostics, Severity},
+    evaluate::{self, Halt, Surroundings},
+    pipeline::on_large_stack,
+    program::{FunctionId, LocalId, Program, Statement, Type},
+    resolve,
+    sources::Sources,
+    syntax::{
+        self,
+        ast::{self, ItemKind, Name, StatementKind},
+    },
+};
+use waitscript_core::Value;
+
+const ONLY_READS: &str = "the debugger only reads, so it cannot call functions, change lists or draw random numbers";
+
+pub struct Question(Code);
+
+impl Question {
+    /// `program` is what `sources` compile to, and `locals` are those of the function that the expression may read.
+    pub fn ask(
+        sources: &Sources,
+        program: &Program,
+        (function, locals): (FunctionId, &[LocalId]),
+        text: &str,
+        wanted: Option<&Type>,
+    ) -> Result<Self, String> {
+        let asked = Sources::inline("", format!("var answer = {text}"));
+        no_errors(Diagnostics::from(asked.problems()))?;
+        on_large_stack(|| {
+            let mut diagnostics = Diagnostics::default();
+            let statement = syntax::parse(&asked, 0, &mut diagnostics);
+            no_errors(diagnostics)?;
+            let expr = only_expression(&statement).ok_or("this is more than one expression")?;
+
+            // A program keeps no tables of names, so its declarations are read again, which gives the same indexes.
+            let mut diagnostics = Diagnostics::default();
+            let files: Vec<_> = sources.ids().map(|file| syntax::parse(sources, file, &mut diagnostics)).collect();
+            let resolve::Resolved { program: declared, symbols, syntax } =
+                resolve::resolve(sources, &files, &mut diagnostics);
+            let mut checker = Checker::new(&files, declared, symbols, &syntax, &mut diagnostics);
+            checker.declarations();
+            let within = &program.functions[function];
+            checker.body = Body::new(within.declared.unit, within.declared.scope, Some(function));
+            for local in locals.iter().map(|&local| &within.locals[local]) {
+                checker.declare(&Name { text: local.name.clone(), span: local.span }, local.ty.clone(), Role::Variable);
+            }
+            let code = match wanted {
+                Some(ty) => checker.expect(expr, ty),
+                None => checker.expr(expr, None),
+            };
+            no_errors(diagnostics)?;
+            let acts = code.before.iter().any(|statement| statement.any(&mut |part| matches!(part, Statement::Do(_))));
+            if acts { Err(ONLY_READS.into()) } else { Ok(Self(code)) }
+        })
+    }
+
+    pub fn ty(&self) -> &Type {
+        &self.0.value.ty
+    }
+
+    /// Takes the values of the locals that it was asked with.
+    pub fn answer(
+        &self,
+        program: &Program,
+        locals: Vec<Value>,
+        around: &mut dyn Surroundings,
+    ) -> Result<Value, String> {
+        evaluate::with_locals(program, &self.0.before, &self.0.value, locals, Some(around)).map_err(|halt| match halt {
+            Halt::Fault(problem, _) => problem.to_string(),
+            Halt::Unavailable(_) => "a part of this has no value here".into(),
+        })
+    }
+}
+
+fn only_expression(file: &syntax::File) -> Option<&ast::Expr> {
+    let [ast::Item { kind: ItemKind::Statement(statement), .. }] = &file.items[..] else { return None };
+    if let StatementKind::Var(field) = &statement.kind { field.value.as_ref() } else { None }
+}
+
+fn no_errors(diagnostics: Diagnostics) -> Result<(), String> {
+    let first = diagnostics.into_sorted().into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
+    first.map_or(Ok(()), |error| Err([vec![error.message], error.notes].concat().join("; ")))
+}
