@@ -1,6 +1,10 @@
 //! The language's limits and awkward inputs, through every subcommand.
 
-use crate::project::{Project, Ran};
+use crate::{
+    dap::client::Client,
+    project::{Project, Ran},
+};
+use serde_json::json;
 
 const COMMANDS: [&str; 6] = ["run --timeline", "check", "check --saves-from .", "expand", "expand --graph", "docs"];
 
@@ -12,6 +16,13 @@ fn everywhere(project: &Project) -> [Ran; COMMANDS.len()] {
 fn accepted(project: &Project, printed: &str) {
     let [run, ..] = everywhere(project).map(|ran| ran.exits(0));
     assert_eq!(run.stdout.trim_end(), printed);
+
+    let mut debugger = Client::of(project);
+    debugger.ask("launch", json!({ "path": ".", "stopOnEntry": true }));
+    debugger.go();
+    debugger.stops("entry");
+    debugger.resume("continue").exits(0);
+    assert_eq!(debugger.output("stdout"), run.stdout);
 }
 
 #[track_caller]
@@ -19,6 +30,7 @@ fn refused(script: impl AsRef<[u8]>, complaint: &str) {
     let project = Project::with(&[]);
     project.write("a.wait", script);
     everywhere(&project).into_iter().for_each(|ran| assert_eq!(ran.exits(1).tells(complaint).stdout, ""));
+    Client::of(&project).is_refused("launch", json!({ "path": "." }), complaint);
 }
 
 fn script(text: &str) -> Project {

@@ -1,7 +1,7 @@
 //! Speaks the Debug Adapter Protocol to the command.
 
 mod attaching;
-mod client;
+pub mod client;
 mod looking;
 mod mistakes;
 mod stopping;
