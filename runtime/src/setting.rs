@@ -10,6 +10,8 @@ use core::fmt;
 use waitscript_core::Value;
 
 /// A script value whose type is known only at run time.
+///
+/// With the feature `save` it deserializes from plain data in a self-describing format, such as `{"x": [1, 2.5]}`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Setting {
@@ -31,7 +33,7 @@ pub enum Setting {
     Handle(Owner),
     /// A `task`.
     Task(TaskId),
-    /// A list.
+    /// A list. One of two or three numbers also sets a vector.
     List(Vec<Setting>),
     /// A struct's fields by name. In setting one, fields with defaults may be left out.
     Struct(Vec<(Text, Setting)>),
@@ -65,6 +67,36 @@ impl<T: Into<Self>> From<Option<T>> for Setting {
 impl<T: Into<Self>> From<Vec<T>> for Setting {
     fn from(values: Vec<T>) -> Self {
         Self::List(values.into_iter().map(Into::into).collect())
+    }
+}
+
+#[cfg(feature = "save")]
+impl<'de> serde::Deserialize<'de> for Setting {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        enum Never {}
+
+        #[derive(serde::Deserialize)]
+        #[serde(untagged, expecting = "expected a bool, number, string, list or map, or nothing")]
+        enum Plain {
+            Nothing(Option<Never>),
+            Bool(bool),
+            Int(i64),
+            Float(f64),
+            Text(String),
+            List(Vec<Setting>),
+            Struct(alloc::collections::BTreeMap<String, Setting>),
+        }
+
+        Ok(match Plain::deserialize(deserializer)? {
+            Plain::Nothing(_) => Self::None,
+            Plain::Bool(flag) => flag.into(),
+            Plain::Int(number) => number.into(),
+            Plain::Float(number) => number.into(),
+            Plain::Text(text) => text.into(),
+            Plain::List(elements) => Self::List(elements),
+            Plain::Struct(fields) => Self::Struct(fields.into_iter().map(|(name, part)| (name.into(), part)).collect()),
+        })
     }
 }
 
@@ -150,6 +182,8 @@ fn to_value(catalog: &Catalog, kind: &Kind, setting: &Setting) -> Option<Value> 
         (Kind::Text, Setting::Text(text)) => Value::Text(text.clone()),
         (Kind::Vec2, Setting::Vec2(vector)) => Value::Vec2(*vector),
         (Kind::Vec3, Setting::Vec3(vector)) => Value::Vec3(*vector),
+        (Kind::Vec2, Setting::List(parts)) => Value::Vec2(vector_parts(parts)?.into()),
+        (Kind::Vec3, Setting::List(parts)) => Value::Vec3(vector_parts(parts)?.into()),
         (Kind::Task, Setting::Task(task)) => Value::Task(*task),
         (Kind::Handle(kind), Setting::Handle(owner)) if catalog.handles[usize::from(*kind)] == owner.handle => {
             Value::Handle(owner.id)
@@ -173,6 +207,15 @@ fn to_value(catalog: &Catalog, kind: &Kind, setting: &Setting) -> Option<Value> 
         }
         _ => return None,
     })
+}
+
+fn vector_parts<const N: usize>(settings: &[Setting]) -> Option<[f32; N]> {
+    let number = |setting: &Setting| match *setting {
+        Setting::Int(number) => Some(number as f32),
+        Setting::Float(number) => Some(number as f32),
+        _ => None,
+    };
+    settings.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
 fn to_setting(catalog: &Catalog, kind: &Kind, value: &Value) -> Setting {

@@ -8,6 +8,7 @@ use super::{
         ui::hud,
     },
 };
+use std::collections::BTreeMap;
 use waitscript::{Owner, Setting, Vec2};
 
 const VEIN: Entity = Entity(3);
@@ -92,10 +93,27 @@ fn state_of_each_type_is_set_and_read_by_name() {
 }
 
 #[test]
+fn settings_are_read_from_plain_json_and_ron() {
+    let json =
+        r#"{"ore": 7, "pause": 0.5, "mood": "Angry", "prize": {"item": "gem"}, "spots": [[3, 4.5]], "miner": null}"#;
+    let ron =
+        r#"{"ore": 7, "pause": 0.5, "mood": "Angry", "prize": (item: "gem"), "spots": [(3, 4.5)], "miner": None}"#;
+    let levels: [BTreeMap<String, Setting>; 2] = [serde_json::from_str(json).unwrap(), ron::from_str(ron).unwrap()];
+    for level in levels {
+        let mut rig = Rig::default();
+        for (name, setting) in level {
+            rig.rt.set_state("entity/vein", Some(VEIN.into()), &name, setting).unwrap();
+        }
+        assert_eq!(describe(&mut rig, VEIN), "7 0.5 Angry Loot(item: gem, count: 1) [(3, 4.5)] none");
+    }
+    assert_eq!(ron::from_str("[true, []]"), Ok(Setting::List(vec![true.into(), Setting::List(Vec::new())])));
+}
+
+#[test]
 fn a_wrong_setting_is_explained_and_changes_nothing() {
     let mut rig = Rig::default();
     let owner = Some(Owner::from(VEIN));
-    let wrong: [(_, _, _, Setting, _); 10] = [
+    let wrong: [(_, _, _, Setting, _); 12] = [
         ("entity/vain", owner, "ore", 1.into(), "entity/vain"),
         ("entity/vein", owner, "oar", 1.into(), "oar"),
         ("entity/vein", None, "ore", 1.into(), "Entity"),
@@ -106,6 +124,8 @@ fn a_wrong_setting_is_explained_and_changes_nothing() {
         ("entity/vein", owner, "mood", "Sad".into(), "Mood"),
         ("entity/vein", owner, "miner", Zone(1).into(), "Entity?"),
         ("entity/vein", owner, "prize", Setting::Struct(Vec::new()), "Loot?"),
+        ("entity/vein", owner, "spots", vec![vec![1, 2, 3]].into(), "[vec2]"),
+        ("entity/vein", owner, "spots", vec![vec!["1", "2"]].into(), "[vec2]"),
     ];
     for (script, owner, name, setting, word) in wrong {
         let error = rig.rt.set_state(script, owner, name, setting).unwrap_err().to_string();
