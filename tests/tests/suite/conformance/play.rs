@@ -1,19 +1,15 @@
-//! The one loop that plays a case, and the ways in which each case is played.
+//! The ways in which each case is played.
 
 use super::{
     corpus,
     formats::reloaded,
-    stage::{STEP, Stage},
+    stage::{Hook, Stage, play},
 };
 use std::{fs, mem};
 use waitscript::{__private::Run, Runtime, Start};
 
-const MAX_STEPS: i64 = 2_000;
 /// Only the undisturbed play has the default limit, which an unoptimised interpreter takes many seconds to reach.
 const FEWER_ROUNDS: u64 = 200_000;
-
-/// Runs just before every step, after the host has filled the inbox, and may replace the runtime.
-type Hook<'a, P> = &'a mut dyn FnMut(&mut Runtime<P>);
 
 /// Plays a case in every way, each of which must give the expected output.
 pub fn check<P: Run<Stage>>(main: impl Into<Start<P>>, group: &str, name: &str) {
@@ -62,18 +58,6 @@ fn check_interpreted<P: Run<Stage>>(check_way: &dyn Fn(&str, Hook<P>), folder: &
             assert_eq!(rt.restore(&snapshot).unwrap(), Default::default());
         });
     }
-}
-
-fn play<P: Run<Stage>>(main: Start<P>, before_step: Hook<P>) -> String {
-    let (mut rt, mut stage) = (Runtime::new(), Stage::default());
-    rt.start(main);
-    while !rt.is_idle() && stage.step < MAX_STEPS {
-        stage.answer_what_is_due(&mut rt);
-        before_step(&mut rt);
-        rt.step(&mut stage, STEP);
-        stage.step += 1;
-    }
-    stage.output
 }
 
 fn compare(way: &str, output: &str, expected: &str) {

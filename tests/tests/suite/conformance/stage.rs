@@ -1,9 +1,13 @@
-//! The host that `stage.wait` declares.
+//! The host that `stage.wait` declares, and the one loop that plays a case. `tests/wasm` includes this file too.
 
 use std::{fmt::Display, path::Path, time::Duration};
-use waitscript::{__private::Program, Context, Fault, Host, Owner, Ticket, TicketId};
+use waitscript::{
+    __private::{Program, Run},
+    Context, Fault, Host, Owner, Runtime, Start, Ticket, TicketId,
+};
 
-pub const STEP: Duration = Duration::from_nanos(16_666_667);
+const STEP: Duration = Duration::from_nanos(16_666_667);
+const MAX_STEPS: i64 = 2_000;
 
 /// Holds nothing of any one case's types, so that all cases share it.
 #[derive(Clone, Default)]
@@ -40,6 +44,21 @@ impl Stage {
     fn write(&mut self, line: impl Display) {
         self.output += &format!("{}: {line}\n", self.step);
     }
+}
+
+/// Runs just before every step, after the host has filled the inbox, and may replace the runtime.
+pub type Hook<'a, P> = &'a mut dyn FnMut(&mut Runtime<P>);
+
+pub fn play<P: Run<Stage>>(main: Start<P>, before_step: Hook<P>) -> String {
+    let (mut rt, mut stage) = (Runtime::new(), Stage::default());
+    rt.start(main);
+    while !rt.is_idle() && stage.step < MAX_STEPS {
+        stage.answer_what_is_due(&mut rt);
+        before_step(&mut rt);
+        rt.step(&mut stage, STEP);
+        stage.step += 1;
+    }
+    stage.output
 }
 
 /// A place as the expected output gives it.
