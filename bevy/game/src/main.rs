@@ -1,0 +1,19 @@
+//! Plays the game in a window, and reloads its scripts whenever they are saved.
+
+mod draw;
+
+use adventure::{SaveFile, Scripts};
+use bevy::prelude::*;
+use std::path::Path;
+
+fn main() -> AppExit {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let window = Window { title: "Waitscript adventure".into(), resolution: draw::SIZE.as_uvec2().into(), ..default() };
+
+    let mut app = App::new();
+    app.add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
+        .add_plugins((adventure::plugin, draw::plugin))
+        .insert_resource(SaveFile(folder.join("quicksave.ron")));
+    app.world_mut().resource_mut::<Scripts>().watch(folder.join("scripts"));
+    app.run()
+}

@@ -1,0 +1,83 @@
+//! Quick-save and load.
+
+use crate::{Scripts, screen::Screen, scripts::Notice, things::Thing};
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use serde::{Deserialize, Serialize};
+use std::{
+    error::Error,
+    fs,
+    path::{Path, PathBuf},
+};
+use waitscript::Snapshot;
+use waitscript_bevy::Script;
+
+/// Where the quick-save is kept.
+#[derive(Resource)]
+pub struct SaveFile(pub PathBuf);
+
+#[derive(Serialize, Deserialize)]
+struct Save {
+    /// Each with the name of its script. Its settings are in the snapshot.
+    things: Vec<(Entity, Thing, Option<String>)>,
+    screen: Screen,
+    scripts: Snapshot,
+}
+
+type Outcome = Result<&'static str, Box<dyn Error>>;
+
+pub fn on_keys(world: &mut World) {
+    let (keys, path) = (world.resource::<ButtonInput<KeyCode>>(), world.resource::<SaveFile>().0.clone());
+    let (verb, outcome) = if keys.just_pressed(KeyCode::F5) {
+        ("save", save(world, &path))
+    } else if keys.just_pressed(KeyCode::F9) {
+        ("load", load(world, &path))
+    } else {
+        return;
+    };
+    let text = outcome.map(String::from).unwrap_or_else(|error| {
+        log::warn!("could not {verb} {}: {error}", path.display());
+        format!("Could not {verb}")
+    });
+    world.resource_mut::<Scripts>().emit(Notice { text: text.into() });
+}
+
+fn save(world: &mut World, path: &Path) -> Outcome {
+    let mut things = world.query::<(Entity, &Thing, Option<&Script>)>();
+    let things = things.iter(world).map(|(id, thing, script)| (id, thing.clone(), script.map(|it| it.name().into())));
+    let save = Save {
+        things: things.collect(),
+        screen: world.resource::<Screen>().clone(),
+        scripts: world.resource::<Scripts>().snapshot(),
+    };
+    // A write that fails halfway must not take the last save with it.
+    let draft = path.with_extension("draft");
+    fs::write(&draft, ron::to_string(&save)?)?;
+    fs::rename(draft, path)?;
+    Ok("Saved")
+}
+
+fn load(world: &mut World, path: &Path) -> Outcome {
+    let save: Save = ron::from_str(&fs::read_to_string(path)?)?;
+    let old: Vec<_> = world.query_filtered::<Entity, With<Thing>>().iter(world).collect();
+
+    let mut new = EntityHashMap::new();
+    for (saved, thing, script) in save.things {
+        let mut entity = world.spawn(thing);
+        if let Some(name) = script {
+            entity.insert(Script::new(name));
+        }
+        new.insert(saved, entity.id());
+    }
+    let restored = Scripts::restore_in(world, &save.scripts, &new);
+
+    // The old world stays until the scripts have loaded, so a damaged save loses nothing.
+    for entity in if restored.is_ok() { old } else { new.values().copied().collect() } {
+        world.despawn(entity);
+    }
+    let report = restored?;
+    if !report.is_clean() {
+        log::warn!("{report}");
+    }
+    world.insert_resource(save.screen);
+    Ok("Loaded")
+}

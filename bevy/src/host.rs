@@ -1,0 +1,171 @@
+use crate::{
+    EntityHandle, LOG_TARGET, Scripts,
+    link::{Link, OwnsScripts},
+};
+use bevy_ecs::{component::Mutable, prelude::*};
+use std::{
+    any::type_name,
+    cell::RefCell,
+    ops::{Deref, DerefMut},
+};
+use waitscript::{__private::Program, Context, Error, Fault, Handle, Host, Owner, Result, Runtime, TicketId};
+
+/// The host of the scripts: implement the trait of each scope for `WorldHost<'_>`.
+///
+/// It sends prints, faults and reloads to the log, with the target `waitscript`.
+pub struct WorldHost<'w> {
+    world: &'w mut World,
+    entity_of: &'w dyn Fn(Owner) -> Option<Entity>,
+    /// Owners that lack the mark. Their scripts began where the world could only be read.
+    unmarked: RefCell<Vec<Entity>>,
+}
+
+/// Triggered when no script waits for this unfinished ticket any more: close the dialog, stop the walk.
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TicketAbandoned {
+    /// What the ticket's `id` gives.
+    pub ticket: TicketId,
+}
+
+/// Triggered when the script that waits for this ticket is covered or uncovered: halt the walk, or go on with it.
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TicketCovered {
+    /// What the ticket's `id` gives.
+    pub ticket: TicketId,
+    /// False once the script can go on.
+    pub covered: bool,
+}
+
+impl WorldHost<'_> {
+    /// The world, to be read. The resource [`Scripts`] is out of it while scripts run.
+    pub fn world(&self) -> &World {
+        self.world
+    }
+
+    /// The world, to be changed. When the result is dropped, the world's commands are applied, despawned entities are
+    /// retired and new [`Script`](crate::Script)s start. So no script gets a turn after its entity has gone.
+    pub fn world_mut<'a, P: Program>(&'a mut self, cx: &'a mut Context<P>) -> impl DerefMut<Target = World> {
+        self.mark_owners();
+        LentWorld { world: self.world, cx }
+    }
+
+    /// A component of the handle's entity.
+    ///
+    /// # Errors
+    /// If the entity is gone or lacks the component.
+    pub fn get<C: Component>(&self, handle: impl Handle) -> Result<&C> {
+        let entity = handle.entity();
+        self.world.get_entity(entity).map_err(|_| gone(entity))?.get().ok_or_else(|| lacks::<C>(entity))
+    }
+
+    /// A component of the handle's entity, to be changed.
+    ///
+    /// # Errors
+    /// As for [`get`](Self::get).
+    pub fn get_mut<C: Component<Mutability = Mutable>>(&mut self, handle: impl Handle) -> Result<Mut<'_, C>> {
+        let entity = handle.entity();
+        self.world.get_entity_mut(entity).map_err(|_| gone(entity))?.into_mut().ok_or_else(|| lacks::<C>(entity))
+    }
+
+    /// Takes the runtime out of the world, and gives it with a host that holds the rest.
+    pub(crate) fn lend<P: Program, T>(world: &mut World, run: impl FnOnce(&mut Runtime<P>, &mut WorldHost) -> T) -> T {
+        let bindings = world.resource::<Link<P>>().bindings.clone();
+        let entity_of = |owner| bindings.entity_of(owner).map(|(entity, _)| entity);
+        world.resource_scope(|world, mut scripts: Mut<Scripts<Runtime<P>>>| {
+            let mut host = WorldHost { world, entity_of: &entity_of, unmarked: RefCell::default() };
+            let outcome = run(&mut scripts.0, &mut host);
+            drop(host.world_mut::<P>(&mut scripts.0));
+            outcome
+        })
+    }
+
+    /// Comes before anything that could despawn them.
+    fn mark_owners(&mut self) {
+        for entity in self.unmarked.get_mut().drain(..) {
+            if let Ok(mut entity) = self.world.get_entity_mut(entity) {
+                entity.insert(OwnsScripts);
+            }
+        }
+    }
+
+    fn trigger<'t>(&mut self, event: impl Event<Trigger<'t>: Default>) {
+        self.mark_owners();
+        self.world.trigger(event);
+        self.world.flush();
+    }
+}
+
+fn gone(entity: Entity) -> Error {
+    Error::msg(format_args!("entity {entity} does not exist"))
+}
+
+fn lacks<C>(entity: Entity) -> Error {
+    Error::msg(format_args!("entity {entity} has no `{}`", type_name::<C>()))
+}
+
+impl Host for WorldHost<'_> {
+    fn on_print(&mut self, text: &str) {
+        log::info!(target: LOG_TARGET, "{text}");
+    }
+
+    fn on_fault(&mut self, fault: &Fault) {
+        log::error!(target: LOG_TARGET, "{fault}");
+    }
+
+    fn on_ticket_abandoned(&mut self, ticket: TicketId) {
+        self.trigger(TicketAbandoned { ticket });
+    }
+
+    fn on_ticket_covered(&mut self, ticket: TicketId, covered: bool) {
+        self.trigger(TicketCovered { ticket, covered });
+    }
+
+    #[cfg(feature = "hot-reload")]
+    fn on_reload(&mut self, outcome: Result<waitscript::ReloadReport, waitscript::ReloadError>) {
+        match outcome {
+            Ok(report) if report.carried.is_clean() && report.warnings.is_empty() => {
+                log::info!(target: LOG_TARGET, "{report}");
+            }
+            Ok(report) => log::warn!(target: LOG_TARGET, "{report}"),
+            Err(error) => log::error!(target: LOG_TARGET, "{error}"),
+        }
+    }
+
+    fn owner_exists(&self, owner: Owner) -> bool {
+        let Some(entity) = (self.entity_of)(owner) else { return true };
+        let Ok(found) = self.world.get_entity(entity) else { return false };
+        if !found.contains::<OwnsScripts>() {
+            self.unmarked.borrow_mut().push(entity);
+        }
+        true
+    }
+}
+
+struct LentWorld<'a, P: Program> {
+    world: &'a mut World,
+    cx: &'a mut Context<P>,
+}
+
+impl<P: Program> Deref for LentWorld<'_, P> {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        self.world
+    }
+}
+
+impl<P: Program> DerefMut for LentWorld<'_, P> {
+    fn deref_mut(&mut self) -> &mut World {
+        self.world
+    }
+}
+
+impl<P: Program> Drop for LentWorld<'_, P> {
+    fn drop(&mut self) {
+        // A command may panic, and a second panic would abort.
+        if !std::thread::panicking() {
+            self.world.flush();
+            self.world.resource_mut::<Link<P>>().catch_up(self.cx);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The plugin in an app with no window.
+
+mod attaching;
+mod host;
+mod owners;
+mod rig;
+#[cfg(feature = "save")]
+mod saving;
+mod stepping;
+
+mod scripts {
+    waitscript::script!("tests/plugin/scripts");
+}
