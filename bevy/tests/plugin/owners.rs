@@ -1,8 +1,8 @@
 use crate::{
     rig::Rig,
     scripts::{
-        Creature, Quest,
-        api::quest,
+        Creature, Nest, Quest,
+        api::{nest, quest},
         creature::{bird, egg, tricks},
     },
 };
@@ -74,6 +74,16 @@ fn a_persistent_script_outlives_its_entity() {
     rig.start(bird::on_spawn(laid).persistent());
     rig.world().despawn(laid.entity());
     rig.expect(&["tweet"]);
+}
+
+#[test]
+fn an_entity_is_retired_as_each_of_its_handle_types_also_when_it_is_cleared() {
+    let mut rig = Rig::new();
+    let entity = rig.bird("caw").entity();
+    rig.start(nest::stand(Nest::from_entity(entity)));
+    rig.expect(&["caw"]);
+    rig.world().entity_mut(entity).clear();
+    rig.expect(&["caw ends", "the nest falls"]);
 }
 
 #[test]

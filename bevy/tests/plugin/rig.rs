@@ -1,6 +1,6 @@
 //! An app with the test scripts, and its log.
 
-use crate::scripts::{Context, Creature, CreatureScript, GameScope, Runtime, Start};
+use crate::scripts::{Context, Creature, CreatureScript, GameScope, Nest, Runtime, Start};
 use bevy_app::{App, Update};
 use bevy_ecs::{prelude::*, schedule::ScheduleLabel};
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
@@ -86,7 +86,7 @@ impl Rig {
         let plugin =
             ScriptsPlugin::new(schedule, Runtime::new()).attach(CreatureScript::find, CreatureScript::on_spawn);
         let mut app = App::new();
-        app.add_plugins((TimePlugin, plugin));
+        app.add_plugins((TimePlugin, plugin.entities::<Nest>()));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)));
         Self(app)
     }
