@@ -64,16 +64,8 @@ fn check_then<T: Send>(
 
 /// The stages recurse as deep as the limits let a script nest, which the caller's stack may not allow.
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| join(spawn_on_large_stack(scope, work)))
-}
-
-pub(crate) fn spawn_on_large_stack<'scope, T: Send + 'scope>(
-    scope: &'scope std::thread::Scope<'scope, '_>,
-    work: impl FnOnce() -> T + Send + 'scope,
-) -> std::thread::ScopedJoinHandle<'scope, T> {
-    std::thread::Builder::new().stack_size(128 << 20).spawn_scoped(scope, work).expect("could not start a thread")
-}
-
-pub(crate) fn join<T>(thread: std::thread::ScopedJoinHandle<'_, T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(128 << 20).spawn_scoped(scope, work);
+        thread.expect("could not start a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }

@@ -76,6 +76,6 @@ impl Script {
 fn doc_comment(token: &TokenTree) -> Option<String> {
     let TokenTree::Group(group) = token else { return None };
     let [name, _, text] = &group.stream().into_iter().collect::<Vec<_>>()[..] else { return None };
-    let text = syn::parse_str::<syn::LitStr>(&text.to_string()).ok()?;
-    (name.to_string() == "doc").then(|| text.value())
+    let text = litrs::StringLit::parse(text.to_string()).ok()?;
+    (name.to_string() == "doc").then(|| text.value().into())
 }

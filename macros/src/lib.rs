@@ -15,10 +15,8 @@ use waitscript_compiler::__private::{Compiled, Diagnostic, Severity, Sources, co
 /// only `"…"` for its strings.
 #[proc_macro]
 pub fn script(input: TokenStream) -> TokenStream {
-    // The compiler makes tokens on threads of its own, where rustc's are not available.
-    proc_macro2::fallback::force();
-    match syn::parse_str::<syn::LitStr>(&input.to_string()) {
-        Ok(path) => from_path(&path.value(), input.into_iter().next().map_or_else(Span::call_site, |path| path.span())),
+    match litrs::StringLit::parse(input.to_string()) {
+        Ok(path) => from_path(path.value(), input.into_iter().next().map_or_else(Span::call_site, |path| path.span())),
         Err(_) => {
             let script = inline::Script::new(input);
             let sources = Sources::inline(&script.file, script.text.clone());

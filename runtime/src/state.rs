@@ -62,13 +62,11 @@ impl States {
         self.declared
     }
 
-    #[inline]
     pub fn get(&self, owner: OwnerKey, file: u32) -> &dyn StateRecord {
         let stored = self.by_owner.get(&owner).and_then(|all| all.iter().find(|stored| stored.file == file));
         stored.map_or_else(|| first_of(&self.first, file), |stored| &*stored.record)
     }
 
-    #[inline]
     pub fn get_mut(&mut self, owner: OwnerKey, file: u32) -> &mut Box<dyn StateRecord> {
         let all = self.by_owner.entry(owner).or_default();
         let index = all.iter().position(|stored| stored.file == file).unwrap_or_else(|| {

@@ -2,11 +2,12 @@
 
 use crate::{
     Context, Fault, Host, Start,
-    generated::{Pause, Program, Root, Run, Step, Stop, report},
+    generated::{Program, Root, Run, Step, report},
     scheduler::{
         Job, Notice, Phase,
         batch::Batch,
         roster::{CALL_SLOT, Slot, flag},
+        turn::mark,
     },
 };
 use alloc::vec::Vec;
@@ -58,9 +59,13 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     }
 
     fn work_through_jobs(&mut self) {
+        let mut fetched = 0;
         while let Some(job) = self.cx.0.scheduler.next_job() {
             self.place_arrivals();
             let scheduler = &mut self.cx.0.scheduler;
+            if matches!(job, Job::Unwind(_) | Job::Event(..)) {
+                fetched = if fetched == 0 { scheduler.fetch_ahead(self.machines) } else { fetched - 1 };
+            }
             match job {
                 Job::Turn(script) | Job::Unwind(script) if !scheduler.roster.holds(script) => {}
                 Job::Turn(script) => self.give_turn(script.slot),
@@ -108,38 +113,70 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     }
 
     /// Runs the turn that has begun, and then the rest of the batch, until a turn needs more than a timer set.
-    #[inline]
     fn run_batch(&mut self) {
         self.running = true;
-        loop {
-            match P::run(&mut self.batch, self.machines, self.cx, self.host) {
-                Pause::OtherKind => {}
-                Pause::Exhausted => break,
-                Pause::After(Ok(())) if self.cx.0.scheduler.ends_quietly() => {
-                    self.batch.leave_out_running();
-                    self.end();
-                    if self.batch.left == 0 {
-                        break;
-                    }
-                    self.running = true;
-                    self.batch.begin_turn(&mut self.cx.0.scheduler);
-                }
-                Pause::After(Err(Stop::Yielding)) => break self.batch.end_yielding_turn(),
-                Pause::After(Err(Stop::Sleeping(timer))) => {
-                    break self.batch.end_sleeping_turn(&mut self.cx.0.scheduler, timer.0);
-                }
-                Pause::After(Err(Stop::Waiting)) => break self.batch.end_waiting_turn(&mut self.cx.0.scheduler),
-                Pause::After(outcome) => {
-                    self.batch.leave_out_running();
-                    self.batch.put_back(&mut self.cx.0.scheduler);
-                    let Err(fault) = outcome else { return self.end() };
-                    report(self.cx, self.host, fault);
-                    return self.unwind_and_end();
-                }
+        while let Some(outcome) = self.run_turns() {
+            let (scheduler, mut left) = (&mut self.cx.0.scheduler, self.batch.left);
+            if self.batch.end_turn(&mut left, &outcome, scheduler) {
+                self.batch.left = left;
+                break;
             }
+            self.batch.leave_out_running();
+            if outcome.is_err() || !scheduler.ends_quietly() {
+                self.batch.put_back(scheduler);
+                return self.conclude(outcome);
+            }
+            self.end();
+            if self.batch.left == 0 {
+                break;
+            }
+            self.running = true;
+            self.batch.begin_turn(&mut self.cx.0.scheduler);
         }
         self.batch.put_back(&mut self.cx.0.scheduler);
         self.running = false;
+    }
+
+    /// Goes on from the turn that has begun. Gives the outcome of one that ended its script or caused a follow-up.
+    #[inline(always)]
+    fn run_turns(&mut self) -> Option<Step<()>> {
+        let Self { machines, cx, host, batch, .. } = self;
+        if cx.0.scheduler.turn.marks & mark::FRESH != 0 && batch.left & (batch.left - 1) != 0 {
+            let outcome = P::run_alike(batch, machines, cx, host);
+            if outcome.is_some() || batch.left == 0 {
+                return outcome;
+            }
+            batch.begin_turn(&mut cx.0.scheduler);
+        }
+        loop {
+            let outcome = P::resume(&mut machines[cx.0.scheduler.turn.slot as usize], cx, host);
+            let (scheduler, mut left) = (&mut cx.0.scheduler, batch.left);
+            if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !batch.end_turn(&mut left, &outcome, scheduler) {
+                return Some(outcome);
+            }
+            batch.left = left;
+            if left != 0 {
+                batch.begin_turn(scheduler);
+                continue;
+            }
+            let first = batch.begin_first_turn(scheduler)?;
+            if !cx.is_born(first, *host) {
+                return Some(Ok(()));
+            }
+        }
+    }
+
+    /// Ends a script that returned or faulted.
+    fn conclude(&mut self, outcome: Step<()>) {
+        if let Err(fault) = outcome {
+            report(self.cx, self.host, fault);
+            return self.unwind_and_end();
+        }
+        let scheduler = &mut self.cx.0.scheduler;
+        if scheduler.roster[scheduler.turn.slot].has(flag::WATCHED) {
+            scheduler.turn.result.get_or_insert_default();
+        }
+        self.end();
     }
 
     fn unwind_and_end(&mut self) {
@@ -195,16 +232,11 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         scheduler.roster.fill_call_slot(start.function, clock, start.owner);
         scheduler.begin_turn(CALL_SLOT, 0);
         scheduler.spawns_in_step = 0;
-        self.machines[CALL_SLOT as usize] = start.machine;
+        let mut machine = start.machine;
         self.running = true;
-        let outcome: Step<()> = match P::run(&mut self.batch, self.machines, self.cx, self.host) {
-            Pause::After(outcome) => outcome,
-            Pause::OtherKind | Pause::Exhausted => unreachable!("a `Call` never waits"),
-        };
-        if let Err(fault) = outcome {
+        if let Err(fault) = P::resume(&mut machine, self.cx, self.host) {
             report(self.cx, self.host, fault);
         }
-        self.machines[CALL_SLOT as usize] = Root::VACANT;
         self.running = false;
         let turn = &mut self.cx.0.scheduler.turn;
         turn.call_fault.take().map_or(Ok(turn.result.take().unwrap_or_default()), Err)
@@ -218,7 +250,7 @@ impl<P: Program, H> Drop for Stepper<'_, P, H> {
         let scheduler = &mut self.cx.0.scheduler;
         if self.running {
             let slot = core::mem::take(&mut scheduler.turn).slot;
-            self.batch.leave_out_running();
+            self.batch.leave_out_up_to(scheduler.roster[slot].rank);
             self.batch.put_back(scheduler);
             self.machines[slot as usize] = Root::VACANT;
             if slot != CALL_SLOT {

@@ -4,11 +4,9 @@ use super::{
     Emitter,
     actions::lend,
     entry::{Entry, record, row, rows},
-    indented, number, pretty,
-    spelling::ident,
+    text::{braced, call},
 };
-use crate::program::{Declared, Signature};
-use quote::quote;
+use crate::program::{Declared, Signature, Type};
 
 impl Emitter<'_> {
     pub(super) fn bridge(self) -> String {
@@ -17,7 +15,7 @@ impl Emitter<'_> {
             self.interface().as_static("INTERFACE"),
             self.host_calls(),
         ];
-        format!("rt::if_reloading! {{\n{}}}\n", indented(&parts.join("\n")))
+        braced("rt::if_reloading!", &parts.join("\n"))
     }
 
     /// What the host sees that the catalog does not tell.
@@ -45,21 +43,20 @@ impl Emitter<'_> {
 
     fn host_calls(self) -> String {
         let arms = self.program.hosts.iter().zip(&self.names.hosts).enumerate().map(|(index, (host, method))| {
-            let (index, scope, method) = (number(index), self.trait_name(host.declared.scope), ident(method));
-            let this = self.program.scopes[host.declared.scope].this.map(|_| quote!(rt::this(cx)));
-            let arguments = self.program.parameters(&host.signature).iter().enumerate().map(|(position, field)| {
-                let (position, ty) = (number(position), self.rust_type(&field.ty));
-                lend(&field.ty, quote!(call.argument::<#ty>(#position)))
-            });
-            let arguments = this.into_iter().chain(arguments).chain(host.wrapper.map(|_| quote!(call.ticket())));
-            quote!(#index => api::#scope::#method(host, cx #(, #arguments)*)?.to_value(),)
+            let mut arguments = vec!["host".into(), "cx".into()];
+            arguments
+                .extend(self.program.scopes[host.declared.scope].this.map(|handle| self.this(&Type::Handle(handle))));
+            arguments.extend(self.program.parameters(&host.signature).iter().enumerate().map(|(position, field)| {
+                lend(&field.ty, format!("call.argument::<{}>({position})", self.rust_type(&field.ty)))
+            }));
+            arguments.extend(host.wrapper.map(|_| "call.ticket()".into()));
+            let method = format!("api::{}::{method}", self.trait_name(host.declared.scope));
+            format!("{index} => {}?.to_value(),\n", call(&method, &arguments))
         });
-        pretty(quote! {
-            impl<H: Scopes> rt::CallHost<H> for Program {
-                fn call_host(call: rt::HostCall<'_>, cx: &mut Context, host: &mut H) -> ::waitscript::Result<rt::Value> {
-                    Ok(match call.function { #(#arms)* _ => rt::Value::None })
-                }
-            }
-        })
+        let call_host = braced(
+            "fn call_host(call: rt::HostCall<'_>, cx: &mut Context, host: &mut H) -> ::waitscript::Result<rt::Value>",
+            &format!("Ok(match call.function {{\n{}_ => rt::Value::None,\n}})\n", arms.collect::<String>()),
+        );
+        braced("impl<H: Scopes> rt::CallHost<H> for Program", &call_host)
     }
 }

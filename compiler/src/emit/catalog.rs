@@ -1,20 +1,17 @@
 //! The tables in which the program describes itself to the runtime. They are data, so they are written a row a line.
 
 use super::{
-    Emitter,
+    Emitter, IMPORT_RUNTIME,
     entry::{Entry, record, row, rows, variant},
-    pretty,
-    spelling::ident,
-    types::type_text,
+    text::{braced, spaced, with_fields},
 };
 use crate::{
     lower::{
         boxes_root,
         ir::{Op, Suspension, WaitSite},
     },
-    program::{ActionKind, ExprKind, FieldId, Wait},
+    program::{ActionKind, ExprKind, FieldId, Type, Wait},
 };
-use quote::quote;
 use std::collections::BTreeSet;
 
 fn wait_kind(wait: &WaitSite) -> Entry {
@@ -38,40 +35,35 @@ fn wait_kind(wait: &WaitSite) -> Entry {
 
 impl Emitter<'_> {
     pub(super) fn catalog(self) -> String {
-        let constants = self.constants_in_use();
-        let names: Vec<_> = constants.iter().map(|&field| ident(&self.names.constants[field])).collect();
-        let fields = constants.iter().map(|&field| &self.program.fields[field]);
-        let (types, values): (Vec<_>, Vec<_>) = fields
-            .map(|field| {
-                (self.rust_type(&field.ty), field.value.as_ref().map(|value| self.constant(value, &field.ty, false)))
-            })
-            .unzip();
-        let globals = self.program.globals.iter().map(|&field| ident(&self.names.fields[field]));
-        let version = env!("CARGO_PKG_VERSION");
-        let items = pretty(quote! {
-            use super::code::prelude::*;
-            use ::waitscript::__private::{Field, FileInfo, FunctionInfo, Kind, Literal, Modes, ScopeInfo, TypeInfo, WaitKind};
-
-            const _: () = rt::require_version(#version);
-
-            pub struct Program;
-
-            pub struct Constants { #(pub #names: #types),* }
-
-            impl rt::Program for Program {
-                type Machine = Machine;
-                type Globals = types::Globals;
-                type Constants = Constants;
-                type Scope = api::Scope;
-
-                fn catalog() -> &'static rt::Catalog { &CATALOG }
-                fn constants() -> Constants { Constants { #(#names: #values),* } }
-                fn scope_index(scope: api::Scope) -> u8 { scope as u8 }
-                rt::bridge!(#(#globals),*);
-            }
-        });
-        [items, self.machines_list(), self.catalog_entry().as_static("CATALOG"), self.layouts(), self.bridge()]
-            .join("\n")
+        let (mut fields, mut values) = (String::new(), Vec::new());
+        for id in self.constants_in_use() {
+            let (name, field) = (&self.names.constants[id], &self.program.fields[id]);
+            fields += &format!("pub {name}: {},\n", self.rust_type(&field.ty));
+            values
+                .extend(field.value.iter().map(|value| format!("{name}: {}", self.constant(value, &field.ty, false))));
+        }
+        let globals: Vec<_> = self.program.globals.iter().map(|&field| &*self.names.fields[field]).collect();
+        let program = spaced([
+            "type Machine = Machine;\ntype Globals = types::Globals;\n\
+             type Constants = Constants;\ntype Scope = api::Scope;\n"
+                .into(),
+            braced("fn catalog() -> &'static rt::Catalog", "&CATALOG\n"),
+            braced("fn constants() -> Constants", &(with_fields("Constants", &values) + "\n")),
+            braced("fn scope_index(scope: api::Scope) -> u8", "scope as u8\n"),
+            format!("rt::bridge!({});\n", globals.join(", ")),
+        ]);
+        let tables = "Field, FileInfo, FunctionInfo, Kind, Literal, Modes, ScopeInfo, TypeInfo, WaitKind";
+        spaced([
+            format!("use super::code::prelude::*;\n{IMPORT_RUNTIME}use ::waitscript::__private::{{{tables}}};\n"),
+            format!("const _: () = rt::require_version({:?});\n", env!("CARGO_PKG_VERSION")),
+            "pub struct Program;\n".into(),
+            braced("pub struct Constants", &fields),
+            braced("impl rt::Program for Program", &program),
+            self.machines_list(),
+            self.catalog_entry().as_static("CATALOG"),
+            self.layouts(),
+            self.bridge(),
+        ])
     }
 
     fn constants_in_use(self) -> BTreeSet<FieldId> {
@@ -98,20 +90,17 @@ impl Emitter<'_> {
     }
 
     fn machines_list(self) -> String {
-        let entries =
-            self.program.functions.iter().zip(&self.names.functions).enumerate().map(|(id, (function, names))| {
-                let (runner, boxed) = (
-                    if function.flow.waits { "waits" } else { "returns" },
-                    if boxes_root(&self.machines[id]) { "boxed " } else { "" },
-                );
-                format!(
-                    "    {id} {} {runner} {boxed}({}::{}),\n",
-                    names.variant,
-                    type_text(&self.path_of(id)),
-                    names.machine
-                )
-            });
-        format!("rt::machines! {{\n{}}}\n", entries.collect::<String>())
+        let entries = self.program.functions.iter().zip(self.machines).enumerate().map(|(id, (function, machine))| {
+            let runner = match (function.flow.waits, machine.is_brisk) {
+                (true, true) => "brisk",
+                _ if function.signature.result == Type::Nothing => "acts",
+                _ => "gives",
+            };
+            let (names, boxed) = (&self.names.functions[id], if boxes_root(machine) { "boxed " } else { "" });
+            let unwinds = if function.flow.waits && machine.size.unwinds { " unwind" } else { "" };
+            format!("{id} {} {runner} {boxed}({}::{}){unwinds},\n", names.variant, self.path_of(id), names.machine)
+        });
+        braced("rt::machines!", &entries.collect::<String>())
     }
 
     fn field_rows(self, fields: impl Iterator<Item = FieldId>) -> Entry {

@@ -1,7 +1,7 @@
 //! The form in which a program's tables are described, once for both back ends: generated code gets an entry as Rust
 //! text, and the interpreter reads it into the same types.
 
-use super::indented;
+use super::text::literal;
 use crate::program::Type;
 use std::fmt;
 use waitscript_core::Value;
@@ -128,7 +128,7 @@ impl Entry {
     pub(super) fn as_static(&self, name: &str) -> String {
         let Self::Record(ty, fields) = self else { unreachable!("only records are made statics") };
         let lines: String = fields.iter().map(|(field, value)| format!("{field}: {value},\n")).collect();
-        format!("static {name}: rt::{ty} = rt::{ty} {{\n{}}};\n", indented(&lines))
+        format!("static {name}: rt::{ty} = rt::{ty} {{\n{lines}}};\n")
     }
 }
 
@@ -144,7 +144,7 @@ impl fmt::Display for Entry {
             Self::Flag(flag) => flag.fmt(f),
             Self::Number(number) => number.fmt(f),
             Self::Bits(bits) => write!(f, "{bits:#x}"),
-            Self::Text(text) => proc_macro2::Literal::string(text).fmt(f),
+            Self::Text(text) => f.write_str(&literal(text)),
             Self::Function(path) => f.write_str(path),
             Self::Tuple(path, items) if items.is_empty() => f.write_str(path),
             Self::Tuple(path, items) => list(format_args!("{path}("), items, ")"),
@@ -156,7 +156,9 @@ impl fmt::Display for Entry {
             }
             Self::Reference(inner) => write!(f, "&{inner}"),
             Self::Rows(items) if !items.is_empty() => {
-                write!(f, "&[\n{}]", indented(&items.iter().map(|item| format!("{item},\n")).collect::<String>()))
+                f.write_str("&[\n")?;
+                items.iter().try_for_each(|item| writeln!(f, "{item},"))?;
+                f.write_str("]")
             }
             Self::Row(items) | Self::Rows(items) => list(format_args!("&["), items, "]"),
         }

@@ -1,6 +1,6 @@
 //! The tree of modules in which the host finds everything under the script's own names.
 
-use super::{Emitter, module};
+use super::{Emitter, text::module};
 use std::collections::BTreeMap;
 
 #[derive(Default)]

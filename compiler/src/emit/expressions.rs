@@ -1,13 +1,16 @@
 //! Expressions. They borrow the context only to read it, so they nest freely.
 
-use super::{function::Writer, number, spelling::ident};
+use super::{
+    function::Writer,
+    text::{enclosed, literal},
+};
 use crate::{
     builtins::Builtin,
     program::{Expr, ExprKind, LocalId, Type, Variable},
 };
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 use waitscript_core::Value;
+
+pub const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// How tightly Rust binds an expression, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -23,17 +26,13 @@ enum Binding {
     Suffix,
 }
 
-struct Rust(TokenStream, Binding);
+struct Rust(String, Binding);
 
 impl Rust {
-    fn at_least(self, needed: Binding) -> TokenStream {
-        let Self(tokens, binding) = self;
-        if binding >= needed { tokens } else { quote!((#tokens)) }
+    fn at_least(self, needed: Binding) -> String {
+        let Self(text, binding) = self;
+        if binding >= needed { text } else { format!("({text})") }
     }
-}
-
-pub fn axis_name(axis: usize) -> Ident {
-    ident(["x", "y", "z"][axis])
 }
 
 fn is_place(expr: &Expr) -> bool {
@@ -45,189 +44,136 @@ fn is_place(expr: &Expr) -> bool {
 
 impl Writer<'_> {
     /// An owned value, where Rust knows what type it must have.
-    pub(super) fn value(&self, expr: &Expr) -> TokenStream {
+    pub(super) fn value(&self, expr: &Expr) -> String {
         self.owned(expr, false).0
     }
 
-    pub(super) fn values(&self, exprs: &[Expr]) -> Vec<TokenStream> {
+    pub(super) fn values(&self, exprs: &[Expr]) -> Vec<String> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
     /// An owned value that a method can be called on.
-    pub(super) fn receiver(&self, expr: &Expr) -> TokenStream {
+    pub(super) fn receiver(&self, expr: &Expr) -> String {
         self.owned(expr, true).at_least(Binding::Suffix)
     }
 
     /// The expression without a clone, to be borrowed or have a method called on it.
-    pub(super) fn place(&self, expr: &Expr) -> TokenStream {
+    pub(super) fn place(&self, expr: &Expr) -> String {
         self.uncloned(expr, true).at_least(Binding::Suffix)
     }
 
-    pub(super) fn borrowed(&self, expr: &Expr) -> TokenStream {
-        let place = self.uncloned(expr, true).at_least(Binding::Prefix);
-        quote!(&#place)
+    pub(super) fn borrowed(&self, expr: &Expr) -> String {
+        format!("&{}", self.uncloned(expr, true).at_least(Binding::Prefix))
     }
 
     /// A string as a `&str`.
-    pub(super) fn lent(&self, expr: &Expr) -> TokenStream {
+    pub(super) fn lent(&self, expr: &Expr) -> String {
         match &expr.kind {
-            ExprKind::Literal(Value::Text(text)) => quote::ToTokens::into_token_stream(text.as_str()),
+            ExprKind::Literal(Value::Text(text)) => literal(text),
             _ => self.borrowed(expr),
         }
     }
 
-    pub(super) fn narrowed(&self, expr: &Expr) -> TokenStream {
-        let value = self.value(expr);
-        quote!(rt::narrow(#value))
-    }
-
-    pub(super) fn condition(&self, expr: &Expr) -> TokenStream {
+    pub(super) fn condition(&self, expr: &Expr) -> String {
         self.owned(expr, false).at_least(Binding::Or)
     }
 
-    pub(super) fn negated_condition(&self, expr: &Expr) -> TokenStream {
+    pub(super) fn negated_condition(&self, expr: &Expr) -> String {
         self.negated(expr).at_least(Binding::Or)
     }
 
-    pub(super) fn local(&self, local: LocalId) -> TokenStream {
-        match self.machine.storage[local].map(|field| &self.fields[field]) {
-            Some(field) => quote!(vars.#field),
-            None => quote::ToTokens::to_token_stream(&self.locals[local]),
+    pub(super) fn local(&self, local: LocalId) -> String {
+        match self.machine.storage[local] {
+            Some(field) => format!("vars.{}", self.fields[field]),
+            None => self.locals[local].clone(),
         }
     }
 
-    pub(super) fn variable(&self, variable: Variable, mutable: bool) -> TokenStream {
+    pub(super) fn variable(&self, variable: Variable, mutable: bool) -> String {
         let (names, suffix) = (self.emitter.names, if mutable { "_mut" } else { "" });
         match variable {
             Variable::Local(local) => self.local(local),
-            Variable::Global(field) => {
-                let (globals, field) = (ident(&format!("globals{suffix}")), ident(&names.fields[field]));
-                quote!(cx.#globals().#field)
-            }
+            Variable::Global(field) => format!("cx.globals{suffix}().{}", names.fields[field]),
             Variable::State(field) => {
-                let state = ident(&names.units[self.emitter.program.fields[field].declared.unit].state);
-                let (access, field) = (ident(&format!("state{suffix}")), ident(&names.fields[field]));
-                quote!(rt::#access::<_, types::#state>(cx).#field)
+                let state = &names.units[self.emitter.program.fields[field].declared.unit].state;
+                format!("rt::state{suffix}::<_, types::{state}>(cx).{}", names.fields[field])
             }
         }
     }
 
     fn owned(&self, expr: &Expr, typed: bool) -> Rust {
-        match expr.kind {
-            _ if expr.ty.is_copy() || !is_place(expr) => self.uncloned(expr, typed),
-            ExprKind::Take(local) => {
-                let place = self.local(local);
-                Rust(
-                    if self.machine.storage[local].is_some() { quote!(rt::take(&mut #place)) } else { place },
-                    Binding::Suffix,
-                )
-            }
-            _ => {
-                let place = self.place(expr);
-                Rust(quote!(#place.clone()), Binding::Suffix)
-            }
-        }
+        let text = match expr.kind {
+            _ if expr.ty.is_copy() || !is_place(expr) => return self.uncloned(expr, typed),
+            ExprKind::Take(local) if self.machine.storage[local].is_none() => self.local(local),
+            ExprKind::Take(local) => format!("rt::take(&mut {})", self.local(local)),
+            _ => self.place(expr) + ".clone()",
+        };
+        Rust(text, Binding::Suffix)
     }
 
     /// With `typed`, Rust can tell the type from the expression alone.
     fn uncloned(&self, expr: &Expr, typed: bool) -> Rust {
-        let operand = |index: usize| self.owned(&expr.operands[index], typed).0;
-        let tokens = match &expr.kind {
-            ExprKind::Literal(value) => {
-                let tokens = self.emitter.constant(value, &expr.ty, typed);
-                let is_negative = matches!(value, Value::Int(..0))
-                    || matches!(value, Value::Float(number) if number.is_sign_negative());
-                return Rust(
-                    tokens,
-                    if matches!(expr.ty, Type::Struct(_)) {
-                        Binding::Loose
-                    } else if is_negative {
-                        Binding::Prefix
-                    } else {
-                        Binding::Suffix
-                    },
-                );
-            }
-            ExprKind::Constant(field) => {
-                let name = ident(&self.emitter.names.constants[*field]);
-                quote!(rt::constants(cx).#name)
-            }
+        let (names, operands) = (self.emitter.names, &expr.operands);
+        let operand = |index: usize| self.owned(&operands[index], typed).0;
+        let text = match &expr.kind {
+            ExprKind::Literal(value) => match self.emitter.constant(value, &expr.ty, typed) {
+                text if matches!(expr.ty, Type::Struct(_)) => return Rust(text, Binding::Loose),
+                text if text.starts_with('-') => return Rust(text, Binding::Prefix),
+                text => text,
+            },
+            ExprKind::Constant(field) => format!("rt::constants(cx).{}", names.constants[*field]),
             ExprKind::Read(variable) => self.variable(*variable, false),
             ExprKind::Take(local) => self.local(*local),
-            ExprKind::This => quote!(this(cx)),
-            ExprKind::Cancelled => quote!(cancelled),
-            ExprKind::Field(field) => {
-                let (whole, name) = (self.place(&expr.operands[0]), ident(&self.emitter.names.fields[*field]));
-                quote!(#whole.#name)
-            }
-            ExprKind::Axis(axis) => {
-                let (whole, name) = (self.place(&expr.operands[0]), axis_name(*axis));
-                quote!(f64::from(#whole.#name))
-            }
+            ExprKind::This => self.emitter.this(&expr.ty),
+            ExprKind::Cancelled => "cancelled".into(),
+            ExprKind::Field(field) => format!("{}.{}", self.place(&operands[0]), names.fields[*field]),
+            ExprKind::Axis(axis) => format!("f64::from({}.{})", self.place(&operands[0]), AXES[*axis]),
             ExprKind::Index(span) => {
-                let (list, index, at) =
-                    (self.borrowed(&expr.operands[0]), self.value(&expr.operands[1]), self.site(*span));
-                return Rust(quote!(*rt::element(#list, #index).at(#at)?), Binding::Prefix);
+                let element = format!("rt::element({}, {})", self.borrowed(&operands[0]), self.value(&operands[1]));
+                return Rust(format!("*{}", self.at(*span, &element)), Binding::Prefix);
             }
             ExprKind::Apply(builtin, _) if !builtin.rust.starts_with(char::is_alphabetic) => {
-                return self.operator(builtin, &expr.operands);
+                return self.operator(builtin, operands);
             }
-            ExprKind::Apply(builtin, span) => self.call_builtin(builtin, None, &expr.operands, *span),
-            ExprKind::Some | ExprKind::Present => {
-                let (function, inner) =
-                    (if matches!(expr.kind, ExprKind::Some) { quote!(Some) } else { quote!(rt::present) }, operand(0));
-                quote!(#function(#inner))
-            }
-            ExprKind::IsSome => [self.place(&expr.operands[0]), quote!(.is_some())].into_iter().collect(),
-            ExprKind::Successor => return Rust([operand(0), quote!(+ 1)].into_iter().collect(), Binding::Sum),
+            ExprKind::Apply(builtin, span) => self.call_builtin(builtin, None, operands, *span),
+            ExprKind::Some => format!("Some({})", operand(0)),
+            ExprKind::Present => format!("rt::present({})", operand(0)),
+            ExprKind::IsSome => self.place(&operands[0]) + ".is_some()",
+            ExprKind::Successor => return Rust(operand(0) + " + 1", Binding::Sum),
             ExprKind::Struct if let Type::Struct(named) = expr.ty => {
-                return Rust(self.emitter.struct_of(named, self.values(&expr.operands).into_iter()), Binding::Loose);
+                return Rust(self.emitter.struct_of(named, self.values(operands)), Binding::Loose);
             }
             ExprKind::List if let Type::List(element) = &expr.ty => {
-                self.emitter.list_of(element, self.values(&expr.operands), typed)
+                self.emitter.list_of(element, self.values(operands), typed)
             }
             ExprKind::Struct | ExprKind::List => unreachable!("the checker gives them their types"),
             ExprKind::Text(decimals) => self.text(expr, decimals),
-            ExprKind::And => return self.infix(&expr.operands, "&&", Binding::And),
-            ExprKind::Or => return self.infix(&expr.operands, "||", Binding::Or),
+            ExprKind::And => return self.infix(operands, "&&", Binding::And),
+            ExprKind::Or => return self.infix(operands, "||", Binding::Or),
             ExprKind::Choose => {
-                let (condition, then, otherwise) = (self.condition(&expr.operands[0]), operand(1), operand(2));
-                let chained = matches!(expr.operands[2].kind, ExprKind::Choose);
-                return Rust(
-                    if chained {
-                        quote!(if #condition { #then } else #otherwise)
-                    } else {
-                        quote!(if #condition { #then } else { #otherwise })
-                    },
-                    Binding::Loose,
-                );
+                let chained = matches!(operands[2].kind, ExprKind::Choose);
+                let otherwise = if chained { operand(2) } else { format!("{{ {} }}", operand(2)) };
+                let (condition, then) = (self.condition(&operands[0]), operand(1));
+                return Rust(format!("if {condition} {{ {then} }} else {otherwise}"), Binding::Loose);
             }
         };
-        Rust(tokens, Binding::Suffix)
+        Rust(text, Binding::Suffix)
     }
 
-    fn text(&self, expr: &Expr, decimals: &[Option<u8>]) -> TokenStream {
+    fn text(&self, expr: &Expr, decimals: &[Option<u8>]) -> String {
         let parts = expr.operands.iter().zip(decimals).map(|(part, decimals)| match (decimals, &part.kind) {
-            (Some(decimals), _) => {
-                let (value, decimals) = (self.value(part), number(*decimals));
-                quote!(&rt::Decimals(#value, #decimals))
-            }
-            (_, ExprKind::Literal(Value::Text(_))) if part.ty == Type::Text => {
-                [quote!(&), self.lent(part)].into_iter().collect()
-            }
+            (Some(decimals), _) => format!("&rt::Decimals({}, {decimals})", self.value(part)),
+            (_, ExprKind::Literal(Value::Text(text))) if part.ty == Type::Text => format!("&{}", literal(text)),
             _ => self.borrowed(part),
         });
-        let at = self.site(expr.span);
-        quote!(rt::text(rt::max_length(cx), &[#(#parts),*]).at(#at)?)
+        let parts = enclosed("&[", &parts.collect::<Vec<_>>(), "]");
+        self.at(expr.span, &format!("rt::text(rt::max_length(cx), {parts})"))
     }
 
     fn operator(&self, builtin: &Builtin, operands: &[Expr]) -> Rust {
         match (builtin.rust, operands) {
             ("!", [operand]) => self.negated(operand),
-            (_, [operand]) => {
-                let operand = self.owned(operand, true).at_least(Binding::Suffix);
-                Rust(quote!(-#operand), Binding::Prefix)
-            }
+            (_, [operand]) => Rust(format!("-{}", self.receiver(operand)), Binding::Prefix),
             (symbol @ ("+" | "-"), _) => self.infix(operands, symbol, Binding::Sum),
             (symbol @ ("*" | "/"), _) => self.infix(operands, symbol, Binding::Product),
             (symbol, _) => self.infix(operands, symbol, Binding::Comparison),
@@ -249,26 +195,22 @@ impl Writer<'_> {
                 _ => {}
             }
         }
-        let condition = self.owned(condition, false).at_least(Binding::Prefix);
-        Rust(quote!(!#condition), Binding::Prefix)
+        Rust(format!("!{}", self.owned(condition, false).at_least(Binding::Prefix)), Binding::Prefix)
     }
 
     fn infix(&self, operands: &[Expr], symbol: &str, binding: Binding) -> Rust {
         let side = |index: usize| {
             let operand: &Expr = &operands[index];
-            if operand.ty == Type::Text {
-                return if matches!(operand.kind, ExprKind::Literal(_)) {
-                    self.lent(operand)
-                } else {
-                    [self.place(operand), quote!(.as_str())].into_iter().collect()
-                };
+            match operand.kind {
+                ExprKind::Literal(_) if operand.ty == Type::Text => return self.lent(operand),
+                _ if operand.ty == Type::Text => return self.place(operand) + ".as_str()",
+                _ => {}
             }
             let rust = self.uncloned(operand, index == 0 || !matches!(operand.ty, Type::Int));
             // Operators group leftwards, and comparisons not at all.
             let fits = rust.1 > binding || rust.1 == binding && index == 0 && binding != Binding::Comparison;
             if fits { rust.0 } else { rust.at_least(Binding::Suffix) }
         };
-        let (left, right, symbol) = (side(0), side(1), symbol.parse::<TokenStream>().expect("an operator is a token"));
-        Rust(quote!(#left #symbol #right), binding)
+        Rust(format!("{} {symbol} {}", side(0), side(1)), binding)
     }
 }

@@ -1,20 +1,20 @@
 //! One function's module: how the host starts it, and the plain `fn` of one that never waits.
 
 use super::{
-    Emitter, module,
+    Emitter, IMPORT_RUNTIME,
     names::RESERVED_LOCALS,
-    number, pretty,
-    spelling::{Namespace, doc, ident, quoted, script_docs},
-    types::type_text,
+    spelling::{Namespace, doc, quoted, script_docs},
+    text::{braced, call, module, spaced, with_fields},
 };
 use crate::{
     lower::{boxes_root, ir::Machine},
     program::{Function, FunctionId, LocalId},
     sources::Span,
 };
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 use std::collections::HashMap;
+
+/// Generated code has locals of these names with a number after them.
+const NUMBERED_LOCALS: [&str; 3] = ["branch", "argument", "defer"];
 
 /// Writes the code of one function.
 pub(super) struct Writer<'a> {
@@ -23,36 +23,35 @@ pub(super) struct Writer<'a> {
     pub function: &'a Function,
     pub machine: &'a Machine,
     /// By local, and by field of `Vars`.
-    pub locals: Vec<Ident>,
-    pub fields: Vec<Ident>,
+    pub locals: Vec<String>,
+    pub fields: Vec<String>,
     /// By local: whether anything changes it after its declaration.
     pub changed: Vec<bool>,
-    /// By state: its variant, and the enum that has it.
-    pub variants: Vec<(Ident, Ident)>,
+    /// By state: the enum that has it, and its variant.
+    pub variants: Vec<(String, String)>,
 }
 
 impl Emitter<'_> {
     pub(super) fn function(self, id: FunctionId) -> String {
         let writer = Writer::new(self, id);
-        let (index, start) = (number(id), writer.start());
-        let this = self.program.scopes[self.program.units[writer.function.declared.unit].scope].this.map(|_| {
-            quote!(
-                use super::this;
-            )
-        });
-        let header = quote!(use super::super::prelude::*; #this pub const ID: u32 = #index; #start);
-        let body =
-            if writer.function.flow.waits { writer.state_machine(header) } else { writer.plain_function(header) };
-        module("", &self.names.functions[id].module, &body)
+        let runtime =
+            if writer.machine.is_brisk { IMPORT_RUNTIME } else { "use ::waitscript::__private::compact as rt;\n" };
+        let items = [
+            format!("use super::super::prelude::*;\n{runtime}"),
+            format!("pub const ID: u32 = {id};\n"),
+            if writer.function.wraps.is_none() { writer.start() } else { String::new() },
+            if writer.function.flow.waits { writer.state_machine() } else { writer.plain_function() },
+        ];
+        module("", &self.names.functions[id].module, &spaced(items))
     }
 
     /// The variant of the program's `Machine` that holds a new machine of this function.
-    pub(super) fn root_machine(self, function: FunctionId, new: TokenStream) -> TokenStream {
-        let variant = ident(&self.names.functions[function].variant);
+    pub(super) fn root_machine(self, function: FunctionId, new: &str) -> String {
+        let variant = &self.names.functions[function].variant;
         if boxes_root(&self.machines[function]) {
-            quote!(Machine::#variant(rt::Box::new(#new)))
+            format!("Machine::{variant}(rt::Box::new({new}))")
         } else {
-            quote!(Machine::#variant(#new))
+            format!("Machine::{variant}({new})")
         }
     }
 }
@@ -63,16 +62,16 @@ impl<'a> Writer<'a> {
         let (mut namespace, mut by_name) = (Namespace::without(RESERVED_LOCALS), HashMap::new());
         // Locals of one name are never in view together, so they may share their Rust name.
         let mut name_of = |local: &'a crate::program::Local| {
-            let name = if local.name.to_lowercase().contains("branch") {
+            let name = if NUMBERED_LOCALS.iter().any(|own| local.name.to_lowercase().contains(own)) {
                 format!("own_{}", local.name)
             } else {
                 local.name.to_string()
             };
-            ident(&if local.temporary {
+            if local.temporary {
                 namespace.snake(&name)
             } else {
                 by_name.entry(&local.name).or_insert_with(|| namespace.snake(&name)).clone()
-            })
+            }
         };
         let named: Vec<_> = machine.locals.iter().map(|local| (!local.temporary).then(|| name_of(local))).collect();
         let locals = named
@@ -81,7 +80,7 @@ impl<'a> Writer<'a> {
             .map(|(name, local)| name.unwrap_or_else(|| name_of(local)))
             .collect();
         let mut namespace = Namespace::without("reached");
-        let fields = machine.fields.iter().map(|&local| ident(&namespace.snake(&machine.locals[local].name))).collect();
+        let fields = machine.fields.iter().map(|&local| namespace.snake(&machine.locals[local].name)).collect();
         let mut writer = Self {
             emitter,
             id,
@@ -96,145 +95,144 @@ impl<'a> Writer<'a> {
         writer
     }
 
-    pub fn machine_name(&self) -> Ident {
-        ident(&self.emitter.names.functions[self.id].machine)
+    pub fn machine_name(&self) -> &str {
+        &self.emitter.names.functions[self.id].machine
     }
 
-    pub fn local_type(&self, local: LocalId) -> TokenStream {
+    pub fn local_type(&self, local: LocalId) -> String {
         self.emitter.rust_type(&self.machine.locals[local].ty)
     }
 
-    pub fn result_type(&self) -> TokenStream {
+    pub fn result_type(&self) -> String {
         self.emitter.rust_type(&self.function.signature.result)
     }
 
-    pub fn parameters(&self) -> (&[Ident], Vec<TokenStream>) {
+    /// Each with its type.
+    pub fn parameters(&self) -> Vec<String> {
         let count = self.function.signature.parameters.len();
-        (&self.locals[..count], (0..count).map(|local| self.local_type(local)).collect())
+        (0..count).map(|local| format!("{}: {}", self.locals[local], self.local_type(local))).collect()
+    }
+
+    /// The parameters that all its code takes.
+    pub fn context(&self) -> &'static str {
+        if self.machine.is_brisk {
+            "cx: &mut Context, host: &mut (impl Scopes + ?Sized)"
+        } else {
+            "cx: &mut Context, host: &mut dyn Scopes"
+        }
+    }
+
+    /// A machine with nothing on the heap is `Copy`, which is quicker both to compile and to clone.
+    pub fn derives(&self, is_copy: bool) -> &'static str {
+        if is_copy { "#[derive(Clone, Copy)]\n" } else { "#[derive(Clone)]\n" }
     }
 
     /// The arguments that name a place in this function to the runtime.
-    pub fn site(&self, span: Span) -> TokenStream {
+    pub fn site(&self, span: Span) -> String {
         let (line, column) = self.emitter.sources.file(span.file).line_and_column(span.start);
-        let (line, column) = (number(line), number(column));
-        quote!(ID, #line, #column)
+        format!("ID, {line}, {column}")
     }
 
-    /// "Line 9: `WaitSeconds(0.25)`"
-    pub fn line_doc(&self, span: Span) -> TokenStream {
-        let file = self.emitter.sources.file(span.file);
-        doc(&format!("Line {}: {}", file.line_of(span.start), quoted(&file.text[span.range()])))
+    /// The result of something that can fail at this place.
+    pub fn at(&self, span: Span, attempt: &str) -> String {
+        let (line, column) = self.emitter.sources.file(span.file).line_and_column(span.start);
+        format!("rt::at!({line}:{column}, {attempt})")
     }
 
-    fn start(&self) -> Option<TokenStream> {
-        let (function, program) =
-            (Some(self.function).filter(|function| function.wraps.is_none())?, self.emitter.program);
-        let (names, types) = self.parameters();
-        let (name, result, this) =
-            (self.machine_name(), self.result_type(), self.emitter.this_type(function.declared.scope));
-        let machine = self.emitter.root_machine(self.id, quote!(#name::new(#(#names),*)));
-        let (this, owner) = this.map_or((None, quote!(rt::OwnerKey::NOBODY)), |this| {
-            (Some(quote!(this: #this,)), quote!(rt::OwnerKey::of(this)))
-        });
+    fn start(&self) -> String {
+        let (function, emitter) = (self.function, self.emitter);
+        let names = &self.locals[..function.signature.parameters.len()];
+        let machine = emitter.root_machine(self.id, &call(&format!("{}::new", self.machine_name()), names));
+        let (this, owner) = emitter.owner_in(function.declared.scope);
         let (gives, make) = if function.flow.waits || function.handler.is_some() {
-            (quote!(api::Start), quote!(start))
+            ("api::Start".into(), "start")
         } else {
-            (quote!(api::Call<#result>), quote!(call))
+            (format!("api::Call<{}>", self.result_type()), "call")
         };
-        let place = self.emitter.sources.location(function.declared.span);
-        let origin = doc(&format!(
-            "{}, at line {} of {}.",
-            quoted(&program.show_signature(&function.declared.name, &function.signature)),
-            place.line,
-            quoted(&place.file)
-        ));
-        let docs = (!function.declared.docs.is_empty())
-            .then(|| [script_docs(&function.declared.docs), doc("")])
-            .into_iter()
-            .flatten();
-        Some(
-            quote!(#(#docs)* #origin #[inline] pub fn start(#this #(#names: #types),*) -> #gives { rt::#make(ID, #owner, #machine) }),
+        let place = emitter.sources.location(function.declared.span);
+        let signature = emitter.program.show_signature(&function.declared.name, &function.signature);
+        let origin = doc(&format!("{}, at line {} of {}.", quoted(&signature), place.line, quoted(&place.file)));
+        let docs = match &*function.declared.docs {
+            "" => origin,
+            own => script_docs(own) + &doc("") + &origin,
+        };
+        let parameters: Vec<_> = this.into_iter().chain(self.parameters()).collect();
+        braced(
+            &format!("{docs}#[inline]\npub fn {} -> {gives}", call("start", &parameters)),
+            &format!("rt::{make}(ID, {owner}, {machine})\n"),
         )
     }
 
-    fn plain_function(&self, header: TokenStream) -> String {
-        let ((names, types), result) = (self.parameters(), self.result_type());
-        let body = self.body(self.machine.states[0].block);
-        let items = if self.machine.defers.is_empty() && !self.machine.spilled {
-            let mutable = (0..names.len()).map(|local| self.changed[local].then(|| quote!(mut)));
-            quote!(pub fn call(cx: &mut Context, host: &mut impl Scopes, #(#mutable #names: #types),*) -> Step<#result> { #body })
-        } else {
-            let (vars, new_vars, unwind) =
-                (self.vars(), self.new_vars(), self.run_defers(0..self.machine.defers.len(), true));
-            quote! {
-                pub fn call(cx: &mut Context, host: &mut impl Scopes, #(#names: #types),*) -> Step<#result> {
-                    let vars = &mut #new_vars;
-                    body(vars, cx, host).map_err(|fault| {
-                        let reported = rt::report(cx, host, fault);
-                        #unwind
-                        reported
-                    })
-                }
-                fn body(vars: &mut Vars, cx: &mut Context, host: &mut impl Scopes) -> Step<#result> { #body }
-                #vars
-            }
-        };
-        let parameters: Vec<_> =
-            names.iter().zip(&types).map(|(name, ty)| format!("{name}: {}", type_text(ty))).collect();
-        format!(
-            "{}\nrt::plain_machine!({}({}) -> {});\n",
-            pretty(quote!(#header #items)),
-            self.machine_name(),
-            parameters.join(", "),
-            type_text(&result)
-        )
+    fn plain_function(&self) -> String {
+        let (parameters, result, context) = (self.parameters(), self.result_type(), self.context());
+        let (body, has_vars) =
+            (self.body(self.machine.states[0].block), !self.machine.defers.is_empty() || self.machine.spilled);
+        let declared = parameters.iter().zip(&self.changed);
+        let declared =
+            declared.map(|(own, &changed)| format!(", {}{own}", if changed && !has_vars { "mut " } else { "" }));
+        let head = format!("pub fn call({context}{}) -> Step<{result}>", declared.collect::<String>());
+        let machine = format!("rt::plain_machine!({} -> {result});\n", call(self.machine_name(), &parameters));
+        if !has_vars {
+            return spaced([braced(&head, &body), machine]);
+        }
+        let (vars, unwind) = (self.new_vars(), self.run_defers(0..self.machine.defers.len(), true));
+        let guarded = format!(
+            "let vars = &mut {vars};\n\
+             body(vars, cx, host).map_err(|fault| {{\n\
+             let reported = rt::report(cx, host, fault);\n\
+             {unwind}reported\n\
+             }})\n"
+        );
+        let body = braced(&format!("fn body(vars: &mut Vars, {context}) -> Step<{result}>"), &body);
+        spaced([braced(&head, &guarded), body, self.vars(), self.defers(), machine])
     }
 
-    /// The struct of the locals that outlive one state, with the functions that run the defers.
-    pub fn vars(&self) -> TokenStream {
-        let (fields, types) = (&self.fields, self.machine.fields.iter().map(|&local| self.local_type(local)));
-        if self.machine.defers.is_empty() {
-            return quote!(#[derive(Clone)] pub struct Vars { #(#fields: #types),* });
+    /// The struct of the locals that outlive one state.
+    pub fn vars(&self) -> String {
+        let fields = self.fields.iter().zip(&self.machine.fields);
+        let mut fields: String =
+            fields.map(|(name, &local)| format!("{name}: {},\n", self.local_type(local))).collect();
+        if !self.machine.defers.is_empty() {
+            fields += &doc("Which defers have been reached and have not run.");
+            fields += &format!("reached: [bool; {}],\n", self.machine.defers.len());
         }
-        let (count, reached) =
-            (number(self.machine.defers.len()), doc("Which defers have been reached and have not run."));
-        let name = |defer: usize| ident(&format!("defer_{defer}"));
-        let arms = self.machine.defers.iter().enumerate().map(|(id, defer)| {
-            let (index, name, first, end) =
-                (number(id), name(id), number(defer.nested.start), number(defer.nested.end));
-            quote!(#index => (#name(vars, cx, host, cancelled), #first..#end),)
-        });
-        let bodies = self.machine.defers.iter().enumerate().map(|(id, defer)| {
-            let (name, body) = (name(id), self.body(defer.block));
-            quote!(fn #name(vars: &mut Vars, cx: &mut Context, host: &mut impl Scopes, cancelled: bool) -> Step<()> { #body })
-        });
-        quote! {
-            #[derive(Clone)]
-            pub struct Vars { #(#fields: #types,)* #reached reached: [bool; #count] }
-
-            fn run_defers(vars: &mut Vars, cx: &mut Context, host: &mut impl Scopes, defers: rt::Defers, cancelled: bool) {
-                for defer in defers.rev() {
-                    if rt::take(&mut vars.reached[defer]) {
-                        rt::begin_defer(cx);
-                        let (outcome, nested) = match defer { #(#arms)* _ => (Ok(()), 0..0) };
-                        if rt::check_defer(cx, host, outcome) { run_defers(vars, cx, host, nested, true); }
-                        rt::end_defer(cx);
-                    }
-                }
-            }
-
-            #(#bodies)*
-        }
+        let is_copy = self.machine.fields.iter().all(|&local| self.machine.locals[local].ty.is_copy());
+        braced(&format!("{}struct Vars", self.derives(is_copy)), &fields)
     }
 
-    pub fn new_vars(&self) -> TokenStream {
+    pub fn new_vars(&self) -> String {
         let parameters = self.function.signature.parameters.len();
         let values = self.machine.fields.iter().zip(&self.fields).map(|(&local, field)| match &self.locals[local] {
-            _ if local >= parameters => quote!(#field: rt::blank()),
-            name if name == field => quote!(#field),
-            name => quote!(#field: #name),
+            _ if local >= parameters => format!("{field}: rt::blank()"),
+            name if name == field => field.clone(),
+            name => format!("{field}: {name}"),
         });
-        let reached = (!self.machine.defers.is_empty()).then(|| quote!(reached: rt::blank()));
-        quote!(Vars { #(#values,)* #reached })
+        let reached = (!self.machine.defers.is_empty()).then(|| "reached: rt::blank()".into());
+        with_fields("Vars", &values.chain(reached).collect::<Vec<_>>())
+    }
+
+    /// A function for each defer, and one that runs those of a range that were reached.
+    pub fn defers(&self) -> String {
+        let (defers, context) = (&self.machine.defers, self.context());
+        if defers.is_empty() {
+            return String::new();
+        }
+        let arms = defers.iter().enumerate();
+        let arms: String = arms
+            .map(|(id, defer)| format!("{id} => (defer_{id}(vars, cx, host, cancelled), {:?}),\n", defer.nested))
+            .collect();
+        let run = format!(
+            "while let Some(defer) = rt::begin_last_defer(cx, &mut vars.reached, &mut defers) {{\n\
+             let (outcome, nested) = match defer {{\n{arms}_ => (Ok(()), 0..0),\n}};\n\
+             if rt::check_defer(cx, host, outcome) {{\nrun_defers(vars, cx, host, nested, true);\n}}\n\
+             rt::end_defer(cx);\n\
+             }}\n"
+        );
+        let head = format!("fn run_defers(vars: &mut Vars, {context}, mut defers: rt::Defers, cancelled: bool)");
+        let bodies = defers.iter().enumerate().map(|(id, defer)| {
+            let head = format!("fn defer_{id}(vars: &mut Vars, {context}, cancelled: bool) -> Step<()>");
+            braced(&head, &self.body(defer.block))
+        });
+        spaced([braced(&head, &run)].into_iter().chain(bodies))
     }
 }

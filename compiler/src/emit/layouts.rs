@@ -3,7 +3,7 @@
 use super::{
     Emitter,
     entry::{Entry, record, rows, variant},
-    indented,
+    text::braced,
 };
 use crate::{
     lower::ir::{Machine, Suspension, WaitSite},
@@ -27,7 +27,7 @@ impl Emitter<'_> {
     pub(super) fn layouts(self) -> String {
         let imports = "use ::waitscript::__private::{DeferKey, Layout, Target, Variable, WaitKey};";
         let table = format!("{imports}\n\nstatic LAYOUTS: &[Layout] = {};\n", self.layouts_entry());
-        format!("rt::if_saving! {{\n{}}}\n", indented(&table))
+        braced("rt::if_saving!", &table)
     }
 
     pub(super) fn layouts_entry(self) -> Entry {

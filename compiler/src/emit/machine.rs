@@ -2,29 +2,28 @@
 
 use super::{
     function::Writer,
-    number, pretty,
-    spelling::{Namespace, doc, ident, quoted},
+    spelling::{Namespace, doc, quoted},
+    text::{braced, call, spaced},
 };
 use crate::{
-    lower::{
-        boxes_callee,
-        ir::{RegionId, StateId, StateKind, Suspension, WaitId},
-    },
-    program::{Action, ActionKind, FunctionId, Type, Wait},
+    lower::ir::{RegionId, StateId, StateKind, Suspension, WaitId},
+    program::{ActionKind, Wait},
 };
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 /// rustc's time grows faster than a function does, so a `resume` with more arms than twice this is cut into parts.
 const ARMS_IN_A_PART: usize = 32;
 
+pub fn region_name(region: RegionId) -> String {
+    if region == 0 { "At".into() } else { format!("Branch{region}") }
+}
+
 impl Writer<'_> {
-    pub(super) fn name_states(&self) -> Vec<(Ident, Ident)> {
-        let mut variants = vec![(ident("At"), ident("Start")); self.machine.states.len()];
-        for (id, region) in self.machine.regions.iter().enumerate() {
+    pub(super) fn name_states(&self) -> Vec<(String, String)> {
+        let mut variants = vec![Default::default(); self.machine.states.len()];
+        for region in 0..self.machine.regions.len() {
             let mut namespace = Namespace::without("Done Self");
-            for &state in region.states.iter().filter(|&&state| !self.machine.states[state].inline) {
-                variants[state] = (region_name(id), ident(&namespace.camel(self.word_for(state))));
+            for state in self.variants_of(region) {
+                variants[state] = (region_name(region), namespace.camel(self.word_for(state)));
             }
         }
         variants
@@ -55,55 +54,59 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn state_machine(&self, header: TokenStream) -> String {
-        let (name, (names, types), result) = (self.machine_name(), self.parameters(), self.result_type());
-        let (vars, new_vars, states) = (self.vars(), self.new_vars(), self.states_enum(0));
-        let (resume, parts) = self.resume(0, &result);
-        let unwind = self.machine.size.unwinds.then(|| {
-            let body = self.unwind(0);
-            quote!(fn unwind(&mut self, cx: &mut Context, host: &mut H) { let Self { at, vars } = self; #body })
-        });
-        let inline = self.machine.hot_weight.map(|_| quote!(#[inline(always)]));
-        let branches = (1..self.machine.regions.len()).map(|region| self.branch(region));
+    pub(super) fn state_machine(&self) -> String {
+        let (name, result, machine) = (self.machine_name(), self.result_type(), self.machine);
         let docs = doc(&format!("The machine of {}.", quoted(&self.function.declared.name)));
-        let items = pretty(quote! {
-            #header
-            #docs
-            #[derive(Clone)]
-            pub struct #name { at: At, vars: Vars }
-            #states
-            #vars
-            impl #name {
-                #[inline]
-                pub fn new(#(#names: #types),*) -> Self { Self { at: At::Start, vars: #new_vars } }
-            }
-            impl<H: Scopes> Resume<Program, H> for #name {
-                type Output = #result;
-                #inline
-                fn resume(&mut self, cx: &mut Context, host: &mut H) -> Step<#result> { let Self { at, vars } = self; #resume }
-                #unwind
-            }
-            #parts
-            #(#branches)*
-        });
-        let fields =
-            self.fields.iter().map(Ident::to_string).chain((!self.machine.defers.is_empty()).then(|| "reached".into()));
-        let tables: String = (0..self.machine.regions.len()).map(|region| self.states_table(region)).collect();
-        format!("{items}\nrt::machine!({name}: {});\n{tables}", fields.collect::<Vec<_>>().join(", "))
+        let new = braced(
+            &format!("#[inline]\npub fn {} -> Self", call("new", &self.parameters())),
+            &format!("Self {{ at: At::Start, vars: {} }}\n", self.new_vars()),
+        );
+        let (head, context) =
+            if machine.is_brisk { ("fn", "cx: &mut Context, host: &mut H") } else { ("pub fn", self.context()) };
+        let hint = match machine.inline_weight {
+            Some(_) => "#[inline(always)]\n",
+            None if machine.is_brisk => "#[inline]\n",
+            None => "#[inline(never)]\n",
+        };
+        let ((resume, parts), open) = (self.resume(0, &result), "let Self { at, vars } = self;\n");
+        let mut methods = vec![braced(
+            &format!("{hint}{head} resume(&mut self, {context}) -> Step<{result}>"),
+            &format!("{open}{resume}"),
+        )];
+        if machine.size.unwinds {
+            let head = format!("#[inline(never)]\n{head} unwind(&mut self, {context})");
+            methods.push(braced(&head, &format!("{open}{}", self.unwind(0))));
+        }
+        let mut items = vec![
+            braced(&format!("{docs}{}pub struct {name}", self.derives(machine.size.is_copy)), "at: At,\nvars: Vars,\n"),
+            self.states_enum(0),
+            self.vars(),
+        ];
+        if machine.is_brisk {
+            methods.insert(0, format!("type Output = {result};\n"));
+            items.push(braced(&format!("impl {name}"), &new));
+            items.push(braced(&format!("impl<H: Scopes + ?Sized> Resume<Program, H> for {name}"), &spaced(methods)));
+        } else {
+            items.push(braced(&format!("impl {name}"), &spaced([new].into_iter().chain(methods))));
+        }
+        items.extend([parts, self.defers()]);
+        items.extend((1..machine.regions.len()).map(|region| self.branch(region)));
+        let fields = self.fields.iter().map(String::as_str).chain((!machine.defers.is_empty()).then_some("reached"));
+        let tables: String = (0..machine.regions.len()).map(|region| self.states_table(region)).collect();
+        items.push(format!("rt::machine!({name}: {});\n{tables}", fields.collect::<Vec<_>>().join(", ")));
+        spaced(items)
     }
 
-    fn branch(&self, region: RegionId) -> TokenStream {
-        let (name, states, unwind) = (region_name(region), self.states_enum(region), self.unwind(region));
-        let (resume, parts) = self.resume(region, &quote!(Exit));
-        quote! {
-            #states
-            impl<H: Scopes> Branch<Program, H> for #name {
-                type Vars = Vars;
-                fn resume(&mut self, vars: &mut Vars, cx: &mut Context, host: &mut H) -> Step<Exit> { let at = self; #resume }
-                fn unwind(&mut self, vars: &mut Vars, cx: &mut Context, host: &mut H) { let at = self; #unwind }
-            }
-            #parts
+    fn branch(&self, region: RegionId) -> String {
+        let ((resume, parts), parameters) =
+            (self.resume(region, "Exit"), format!("&mut self, vars: &mut Vars, {}", self.context()));
+        let mut methods =
+            vec![braced(&format!("fn resume({parameters}) -> Step<Exit>"), &format!("let at = self;\n{resume}"))];
+        if self.machine.regions[region].size.unwinds {
+            methods
+                .push(braced(&format!("fn unwind({parameters})"), &format!("let at = self;\n{}", self.unwind(region))));
         }
+        spaced([self.states_enum(region), braced(&format!("impl {}", region_name(region)), &spaced(methods)), parts])
     }
 
     fn variants_of(&self, region: RegionId) -> impl Iterator<Item = StateId> {
@@ -114,235 +117,103 @@ impl Writer<'_> {
         if let StateKind::Wait(wait) = self.machine.states[state].kind { Some(wait) } else { None }
     }
 
-    pub(super) fn boxes(&self, callee: FunctionId) -> bool {
-        boxes_callee(self.emitter.program, self.emitter.machines, self.id, callee)
+    pub(super) fn variant(&self, state: StateId) -> String {
+        let (name, variant) = &self.variants[state];
+        format!("{name}::{variant}")
     }
 
-    /// What a state's variant holds: the name that its arm binds each to, and its type.
-    fn held(&self, state: StateId) -> (Vec<Ident>, Vec<TokenStream>) {
-        let (name, ty) = match self.wait_of(state).map(|wait| &self.machine.waits[wait].kind) {
-            None => return Default::default(),
-            Some(Suspension::Fork { branches, .. }) => {
-                let name = |&branch: &RegionId| {
-                    (ident(&format!("branch_{branch}")), quote::ToTokens::into_token_stream(region_name(branch)))
-                };
-                return branches.iter().map(name).unzip();
-            }
-            Some(Suspension::Action(action)) => match action.kind {
-                ActionKind::Wait(Wait::Yield | Wait::Forever) => return Default::default(),
-                ActionKind::Wait(Wait::Frames) => ("timer", quote!(rt::Frames)),
-                ActionKind::Wait(Wait::Seconds) => ("timer", quote!(rt::Seconds)),
-                ActionKind::Call(callee) => {
-                    let machine = self.machine_of(callee);
-                    ("callee", if self.boxes(callee) { quote!(rt::Boxed<#machine>) } else { machine })
-                }
-                _ => ("wait", quote!(rt::WaitId)),
-            },
+    /// The state's variant, with either the names or the types of what it holds.
+    fn holding(&self, variant: &str, state: StateId, part: fn((String, String)) -> String) -> String {
+        let held = self.wait_of(state).map_or(Vec::new(), |wait| self.held(wait));
+        if held.is_empty() { variant.into() } else { call(variant, &held.into_iter().map(part).collect::<Vec<_>>()) }
+    }
+
+    fn pattern(&self, state: StateId) -> String {
+        self.holding(&self.variant(state), state, |(name, _)| name)
+    }
+
+    fn states_enum(&self, region: RegionId) -> String {
+        let (own, sources) = (&self.machine.regions[region], self.emitter.sources);
+        let line_of = |wait: WaitId| {
+            let span = self.machine.waits[wait].span;
+            (sources.file(span.file).line_of(span.start), &sources.file(span.file).text[span.range()])
         };
-        (vec![ident(name)], vec![ty])
-    }
-
-    fn pattern(&self, state: StateId) -> TokenStream {
-        let ((name, variant), (bindings, _)) = (&self.variants[state], self.held(state));
-        if bindings.is_empty() { quote!(#name::#variant) } else { quote!(#name::#variant(#(#bindings),*)) }
-    }
-
-    fn states_enum(&self, region: RegionId) -> TokenStream {
         let variants = self.variants_of(region).map(|state| {
-            let (variant, (_, types)) = (&self.variants[state].1, self.held(state));
-            let docs = self.wait_of(state).map(|wait| self.line_doc(self.machine.waits[wait].span));
-            if types.is_empty() { quote!(#docs #variant) } else { quote!(#docs #variant(#(#types),*)) }
+            let docs =
+                self.wait_of(state).map(line_of).map(|(line, text)| doc(&format!("Line {line}: {}", quoted(text))));
+            format!("{}{},\n", docs.unwrap_or_default(), self.holding(&self.variants[state].1, state, |(_, ty)| ty))
         });
-        let (name, branch_of) = (region_name(region), self.machine.regions[region].branch_of);
-        let describe = |(fork, index): (WaitId, usize)| {
-            let (span, keyword) =
-                (self.machine.waits[fork].span, self.word_for(self.machine.waits[fork].state).to_lowercase());
-            (
-                doc(&format!(
-                    "Branch {} of the `{keyword}` at line {}.",
-                    index + 1,
-                    self.emitter.sources.file(span.file).line_of(span.start)
-                )),
-                quote!(Done),
-            )
-        };
-        let (docs, done) = branch_of.map(describe).unzip();
+        let (docs, done) = own.branch_of.map_or((String::new(), ""), |(fork, index)| {
+            let keyword = self.word_for(self.machine.waits[fork].state).to_lowercase();
+            (doc(&format!("Branch {} of the `{keyword}` at line {}.", index + 1, line_of(fork).0)), "Done,\n")
+        });
         // A tag of its own is quicker to read than one that Rust packs into a callee's.
-        let tag = ident(if self.machine.regions[region].states.len() < 256 { "u8" } else { "u32" });
-        quote!(#docs #[derive(Clone)] #[repr(#tag)] enum #name { #(#variants,)* #done })
+        let tag = if own.states.len() < 256 { "u8" } else { "u32" };
+        let head = format!("{docs}{}#[repr({tag})]\nenum {}", self.derives(own.size.is_copy), region_name(region));
+        braced(&head, &(variants.collect::<String>() + done))
     }
 
     fn states_table(&self, region: RegionId) -> String {
         let entries = self.variants_of(region).filter_map(|state| {
-            let (wait, bindings) = (self.wait_of(state)?, self.held(state).0);
-            let bindings: Vec<_> = bindings.iter().map(Ident::to_string).collect();
-            let held = if bindings.is_empty() { String::new() } else { format!("({})", bindings.join(", ")) };
-            Some(format!("{wait} {}{held}", self.variants[state].1))
+            Some(format!("{} {}", self.wait_of(state)?, self.holding(&self.variants[state].1, state, |(name, _)| name)))
         });
         let lines: Vec<_> = entries.collect::<Vec<_>>().chunks(4).map(|line| line.join(", ")).collect();
-        format!(
-            "rt::states!({}{}: {});\n",
-            region_name(region),
-            if region == 0 { "" } else { " or Done" },
-            lines.join(",\n    ")
-        )
+        let done = if region == 0 { "" } else { " or Done" };
+        format!("rt::states!({}{done}: {});\n", region_name(region), lines.join(",\n    "))
     }
 
     /// The body of `resume`, and the functions that it is cut into if it is long.
-    fn resume(&self, region: RegionId, result: &TokenStream) -> (TokenStream, TokenStream) {
+    fn resume(&self, region: RegionId, result: &str) -> (String, String) {
         let (name, states) = (region_name(region), self.variants_of(region).collect::<Vec<_>>());
-        let done = (region != 0).then(|| quote!(#name::Done => return Ok(Exit::Earlier),));
-        if states.len() <= 2 * ARMS_IN_A_PART {
-            let arms = states.iter().map(|&state| self.arm(state));
-            return (quote!('resume: loop { match at { #(#arms)* #done } }), TokenStream::new());
-        }
-        let (mut calls, mut parts) = (Vec::new(), TokenStream::new());
-        for (index, states) in states.chunks(ARMS_IN_A_PART).enumerate() {
-            let (part, arms) =
-                (ident(&format!("resume_{region}_{index}")), states.iter().map(|&state| self.arm(state)));
-            let variants = states.iter().map(|&state| &self.variants[state].1);
-            calls.push(quote!(#(#name::#variants { .. })|* => #part(at, vars, cx, host),));
-            parts.extend(quote! {
-                fn #part(at: &mut #name, vars: &mut Vars, cx: &mut Context, host: &mut impl Scopes) -> Step<#result> {
-                    'resume: loop { match at { #(#arms)* _ => return Err(Stop::Elsewhere) } }
-                }
-            });
-        }
-        (
-            quote!(loop { let outcome = match at { #(#calls)* #done }; if !matches!(outcome, Err(Stop::Elsewhere)) { return outcome; } }),
-            parts,
-        )
-    }
-
-    fn arm(&self, state: StateId) -> TokenStream {
-        let poll = self.wait_of(state).map(|wait| match &self.machine.waits[wait].kind {
-            Suspension::Action(action) => self.poll(action),
-            Suspension::Fork { race, .. } => {
-                let (kind, branches) = (ident(if *race { "race" } else { "sync" }), self.held(state).0);
-                quote! {
-                    let mut branches = rt::Branches::#kind(cx);
-                    #(branches.resume(#branches, vars, cx, host)?;)*
-                    let exit = branches.exit(cx)?;
-                    #(#branches.unwind(vars, cx, host);)*
-                }
-            }
-        });
-        let (pattern, body) = (self.pattern(state), self.state_body(state));
-        quote!(#pattern => { #poll #body })
-    }
-
-    fn callee(&self, callee: FunctionId) -> TokenStream {
-        if self.boxes(callee) { quote!(callee.get()) } else { quote!(callee) }
-    }
-
-    fn poll(&self, action: &Action) -> TokenStream {
-        let result_of = |function: FunctionId| &self.emitter.program.functions[function].signature.result;
-        let unread = action.result.is_none().then(|| quote!(::<_, ()>));
-        let poll = match action.kind {
-            ActionKind::Call(callee) => {
-                let machine = self.callee(callee);
-                return self.traced_call(action, callee, quote!(#machine.resume(cx, host)));
-            }
-            ActionKind::Wait(Wait::Forever) => return TokenStream::new(),
-            ActionKind::Wait(Wait::Yield) => quote!(rt::poll_frame(cx)?),
-            ActionKind::Wait(Wait::Frames) => quote!(rt::poll_frames(cx, timer)?),
-            ActionKind::Wait(Wait::Seconds) => quote!(rt::poll_seconds(cx, timer)?),
-            ActionKind::Wait(Wait::NextEvent(_)) => quote!(rt::poll_next_event(cx, *wait)?),
-            ActionKind::Wait(Wait::Child(callee)) if *result_of(callee) == Type::Nothing => {
-                quote!(rt::poll_returned(cx, wait)?)
-            }
-            _ => quote!(rt::poll #unread(cx, wait)?),
+        let done = if region == 0 { String::new() } else { format!("{name}::Done => return Ok(Exit::Earlier),\n") };
+        let matching = |states: &[StateId], rest: &str| {
+            let arms: String = states.iter().map(|&state| self.arm(state)).collect();
+            braced("'resume: loop", &braced("match at", &(arms + rest)))
         };
-        self.with_result(action, poll)
+        if states.len() <= 2 * ARMS_IN_A_PART {
+            return (matching(&states, &done), String::new());
+        }
+        let (mut calls, mut parts) = (String::new(), Vec::new());
+        for (index, states) in states.chunks(ARMS_IN_A_PART).enumerate() {
+            let (part, context) = (format!("resume_{region}_{index}"), self.context());
+            calls += &format!("{} => {part}(at, vars, cx, host),\n", self.any_of(states, " { .. }"));
+            let head =
+                format!("#[inline(never)]\nfn {part}(at: &mut {name}, vars: &mut Vars, {context}) -> Step<{result}>");
+            parts.push(braced(&head, &matching(states, "_ => return Err(Stop::Elsewhere),\n")));
+        }
+        let leave = braced("if !matches!(outcome, Err(Stop::Elsewhere))", "return outcome;\n");
+        (braced("loop", &format!("let outcome = match at {{\n{calls}{done}}};\n{leave}")), spaced(parts))
+    }
+
+    fn any_of(&self, states: &[StateId], holding: &str) -> String {
+        states.iter().map(|&state| self.variant(state) + holding).collect::<Vec<_>>().join("\n| ")
+    }
+
+    fn arm(&self, state: StateId) -> String {
+        let first = match self.wait_of(state) {
+            Some(wait) => self.poll(wait),
+            // A script is seldom found in a state that is no wait, and LLVM then tests for the waits first.
+            None if self.machine.is_brisk => "rt::seldom();\n".into(),
+            None => String::new(),
+        };
+        braced(&(self.pattern(state) + " =>"), &(first + &self.state_body(state)))
     }
 
     /// Gives up the wait, callees first, then runs the defers reached here.
-    fn unwind(&self, region: RegionId) -> TokenStream {
-        let arms = self.variants_of(region).filter_map(|state| {
-            let body = match &self.machine.waits[self.wait_of(state)?].kind {
-                Suspension::Fork { .. } => {
-                    let branches = self.held(state).0;
-                    quote!({ #(#branches.unwind(vars, cx, host);)* })
-                }
-                Suspension::Action(action) => match action.kind {
-                    ActionKind::Call(callee) if self.emitter.program.functions[callee].flow.catches => {
-                        let (machine, enter) = (self.callee(callee), self.enter(action, callee));
-                        quote!({ #enter #machine.unwind(cx, host); rt::leave(cx); })
-                    }
-                    ActionKind::Call(callee) if self.emitter.machines[callee].size.unwinds => {
-                        let machine = self.callee(callee);
-                        quote!(#machine.unwind(cx, host),)
-                    }
-                    ActionKind::Wait(Wait::Event { .. } | Wait::Task | Wait::Child(_) | Wait::Host(_)) => {
-                        quote!(rt::abandon(cx, host, wait),)
-                    }
-                    _ => return None,
-                },
-            };
-            let pattern = self.pattern(state);
-            Some(quote!(#pattern => #body))
-        });
-        let arms: Vec<_> = arms.collect();
-        let waits = (!arms.is_empty()).then(|| quote!(match at { #(#arms)* _ => {} }));
-        let (name, defers) = (region_name(region), self.run_defers(self.machine.regions[region].defers.clone(), true));
-        let done = (region != 0).then(|| quote!(*at = #name::Done;));
-        quote!(#waits #done #defers)
+    fn unwind(&self, region: RegionId) -> String {
+        let (mut arms, mut open) = (String::new(), Vec::new());
+        for (state, wait) in self.variants_of(region).filter_map(|state| Some((state, self.wait_of(state)?))) {
+            if self.is_open(wait) {
+                open.push(state);
+            } else if let Some(body) = Some(self.give_up(wait)).filter(|body| !body.is_empty()) {
+                arms += &braced(&(self.pattern(state) + " =>"), &body);
+            }
+        }
+        for states in open.chunks(ARMS_IN_A_PART) {
+            arms += &format!("{} => rt::abandon(cx, host, wait),\n", self.any_of(states, "(wait)"));
+        }
+        let waits = if arms.is_empty() { arms } else { braced("match at", &(arms + "_ => {}\n")) };
+        let done = if region == 0 { String::new() } else { format!("*at = {}::Done;\n", region_name(region)) };
+        waits + &done + &self.run_defers(self.machine.regions[region].defers.clone(), true)
     }
-
-    /// Enters a wait's state. A timed wait is never over at once, so it stops there; any other is polled next.
-    pub(super) fn begin(&self, wait: WaitId, go_on: &TokenStream) -> TokenStream {
-        let site = &self.machine.waits[wait];
-        let (name, variant) = &self.variants[site.state];
-        let action = match &site.kind {
-            Suspension::Action(action) => action,
-            Suspension::Fork { branches, .. } => {
-                let branches = branches.iter().map(|&branch| region_name(branch));
-                return quote!(rt::go(at, #name::#variant(#(#branches::Start),*)); #go_on);
-            }
-        };
-        let (at, arguments) = (self.site(action.span), self.values(&action.arguments));
-        let (before, held) = match action.kind {
-            ActionKind::Wait(Wait::Yield) => return quote!(*at = #name::#variant; return Err(Stop::Yielding);),
-            ActionKind::Wait(Wait::Forever) => return quote!(*at = #name::#variant; return Err(Stop::Waiting);),
-            ActionKind::Wait(Wait::Frames) => {
-                return quote!(*at = #name::#variant(rt::wait_frames(cx, #(#arguments)*)); return Err(Stop::Waiting););
-            }
-            ActionKind::Wait(Wait::Seconds) => {
-                return quote! {
-                    let timer = rt::seconds_from_now(cx, #(#arguments)*).at(#at)?;
-                    *at = #name::#variant(timer);
-                    return Err(Stop::Sleeping(timer));
-                };
-            }
-            ActionKind::Wait(Wait::Event { event, fields }) => {
-                (None, self.open_event_wait("wait_for_event", event, fields, action))
-            }
-            ActionKind::Wait(Wait::NextEvent(listener)) => (None, self.local(listener)),
-            ActionKind::Wait(Wait::Task) => (None, quote!(rt::wait_for_task(cx, #(#arguments)*))),
-            ActionKind::Wait(Wait::Child(_)) => (None, quote!(rt::wait_for_child(cx, #(#arguments)*))),
-            ActionKind::Wait(Wait::Host(host)) => {
-                let (bound, call) = self.host_call(host, action, Some(quote!(ticket)));
-                (
-                    Some(quote!(#bound let (wait, ticket) = rt::open_ticket(cx); let outcome = #call;)),
-                    quote!(rt::asked(cx, wait, outcome)?),
-                )
-            }
-            ActionKind::Call(callee) => {
-                let (machine, (counted, arguments)) = (self.machine_of(callee), self.counted_call(action, callee));
-                let new = quote!(#machine::new(#(#arguments),*));
-                (Some(counted), if self.boxes(callee) { quote!(rt::Boxed::new(#new)) } else { new })
-            }
-            _ => unreachable!("no other action waits"),
-        };
-        quote!(#before rt::go(at, #name::#variant(#held)); #go_on)
-    }
-
-    pub(super) fn exit(&self, region_of_state: &Ident, jump: Option<usize>) -> TokenStream {
-        let exit = jump.map(number).map_or(quote!(Exit::End), |jump| quote!(Exit::Jump(#jump)));
-        quote!(*at = #region_of_state::Done; return Ok(#exit);)
-    }
-}
-
-fn region_name(region: RegionId) -> Ident {
-    ident(&if region == 0 { "At".into() } else { format!("Branch{region}") })
 }

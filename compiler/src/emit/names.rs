@@ -10,10 +10,10 @@ use std::collections::{HashMap, HashSet, hash_map::Entry};
 
 /// What the modules of generated code use without a path, and so what no type that they define may be called.
 pub const RESERVED_TYPES: &str = "Self Option Some None Result Ok Err Box Clone Copy Sized Text List Vec2 Vec3 TaskId Step Stop \
-    Exit At Vars Context Scopes Program Machine Resume Branch Globals Constants Host H ID";
+    Exit At Vars Context Scopes Program Machine Resume Globals Constants Host H ID";
 
 /// What generated functions use for their own ends.
-pub const RESERVED_LOCALS: &str = "cx host vars at this timer wait callee branches exit ticket cancelled outcome call start reached arguments body run_defers";
+pub const RESERVED_LOCALS: &str = "cx host vars at this timer wait callee branches exit ticket cancelled outcome call start reached defers body run_defers";
 
 /// Each list runs beside the program's list of the same name.
 #[derive(Default)]

@@ -1,12 +1,10 @@
 //! The structured code within a state, a plain function or a defer.
 
-use super::{function::Writer, number};
+use super::{expressions::AXES, function::Writer, text::braced};
 use crate::{
     lower::ir::{BlockId, DeferId, Machine, Op, StateId},
     program::{ActionKind, Expr, ExprKind, Label, LocalId, Place, Projection, Variable},
 };
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
 
 /// Of a long block, in a function whose locals are all fields.
 const OPS_IN_A_PART: usize = 64;
@@ -15,7 +13,7 @@ const OPS_IN_A_PART: usize = 64;
 #[derive(Clone, Copy)]
 struct Position<'a> {
     /// The enum of the state that it is in.
-    states: Option<&'a Ident>,
+    states: Option<&'a str>,
     /// Whether nothing runs after it in its state, so that going to another needs no `continue`.
     last: bool,
     /// The loop that a `break` without a label would leave.
@@ -39,51 +37,43 @@ pub fn changed_locals(machine: &Machine) -> Vec<bool> {
     changed
 }
 
-fn lifetime(label: Label) -> syn::Lifetime {
-    syn::Lifetime::new(&format!("'block_{label}"), Span::call_site())
-}
-
 impl Writer<'_> {
     /// The body of a plain function or a defer.
-    pub(super) fn body(&self, block: BlockId) -> TokenStream {
+    pub(super) fn body(&self, block: BlockId) -> String {
         let in_defer = block != self.machine.states[0].block;
         let position = Position { states: None, last: false, innermost_loop: None, in_defer };
         let Some((Op::Return(value), rest)) = self.machine.blocks[block].split_last() else {
             return self.block(block, position);
         };
-        let (rest, value) = (self.ops(rest, position), self.returned(value.as_ref()));
-        quote!(#rest #value)
+        format!("{}{}\n", self.ops(rest, position), self.returned(value.as_ref()))
     }
 
-    pub(super) fn state_body(&self, state: StateId) -> TokenStream {
+    pub(super) fn state_body(&self, state: StateId) -> String {
         self.block(
             self.machine.states[state].block,
             Position { states: Some(&self.variants[state].0), last: true, innermost_loop: None, in_defer: false },
         )
     }
 
-    fn block(&self, block: BlockId, position: Position<'_>) -> TokenStream {
+    fn block(&self, block: BlockId, position: Position<'_>) -> String {
         self.ops(&self.machine.blocks[block], position)
     }
 
-    fn ops(&self, ops: &[Op], position: Position<'_>) -> TokenStream {
+    fn ops(&self, ops: &[Op], position: Position<'_>) -> String {
         if !self.machine.spilled || ops.len() <= OPS_IN_A_PART {
             return self.in_place(ops, position);
         }
         let runs = ops.chunk_by(|a, b| self.goes_straight_on(a) && self.goes_straight_on(b));
         let mut left = ops.len();
-        let cancelled = position.in_defer.then(|| (quote!(cancelled: bool), quote!(cancelled)));
-        let (parameter, argument) = cancelled.unzip();
+        let (parameter, argument) = if position.in_defer { (", cancelled: bool", ", cancelled") } else { ("", "") };
         let part = |ops: &[Op]| {
             left -= ops.len();
             let code = self.in_place(ops, Position { last: position.last && left == 0, ..position });
             if ops.len() < OPS_IN_A_PART / 4 {
                 return code;
             }
-            quote!({
-                fn part(vars: &mut Vars, cx: &mut Context, host: &mut impl Scopes, #parameter) -> Step<()> { #code Ok(()) }
-                part(vars, cx, host, #argument)?;
-            })
+            let head = format!("#[inline(never)]\nfn part(vars: &mut Vars, {}{parameter}) -> Step<()>", self.context());
+            format!("{{\n{}rt::ready!(part(vars, cx, host{argument}));\n}}\n", braced(&head, &(code + "Ok(())\n")))
         };
         runs.flat_map(|run| run.chunks(OPS_IN_A_PART)).map(part).collect()
     }
@@ -101,7 +91,7 @@ impl Writer<'_> {
         }
     }
 
-    fn in_place(&self, ops: &[Op], position: Position<'_>) -> TokenStream {
+    fn in_place(&self, ops: &[Op], position: Position<'_>) -> String {
         let last = ops.len().wrapping_sub(1);
         ops.iter()
             .enumerate()
@@ -109,98 +99,72 @@ impl Writer<'_> {
             .collect()
     }
 
-    fn returned(&self, value: Option<&Expr>) -> TokenStream {
-        let value = value.map_or(quote!(()), |value| self.value(value));
-        quote!(Ok(#value))
+    fn returned(&self, value: Option<&Expr>) -> String {
+        format!("Ok({})", value.map_or("()".into(), |value| self.value(value)))
     }
 
-    fn op(&self, op: &Op, position: Position<'_>) -> TokenStream {
-        let go_on = || if position.last { TokenStream::new() } else { quote!(continue 'resume;) };
+    fn op(&self, op: &Op, position: Position<'_>) -> String {
+        let go_on = if position.last { "" } else { "continue 'resume;\n" };
         match op {
-            Op::Let(local, None) if self.machine.storage[*local].is_some() => TokenStream::new(),
-            Op::Let(local, value) => {
-                self.declare(*local, value.as_ref().map_or(quote!(rt::blank()), |value| self.value(value)))
+            Op::Let(local, None) if self.machine.storage[*local].is_some() => String::new(),
+            Op::Let(local, None) => self.declare(*local, "rt::blank()"),
+            Op::Let(local, Some(value)) => self.declare(*local, &self.value(value)),
+            Op::Assign(place, Expr { kind: ExprKind::Successor, .. }) => self.place_mut(place) + " += 1;\n",
+            Op::Assign(place, value) if matches!(place.path.last(), Some(Projection::Axis(_))) => {
+                format!("{} = rt::narrow({});\n", self.place_mut(place), self.value(value))
             }
-            Op::Assign(place, Expr { kind: ExprKind::Successor, .. }) => {
-                [self.place_mut(place), quote!(+= 1;)].into_iter().collect()
-            }
-            Op::Assign(place, value) => {
-                let narrows = matches!(place.path.last(), Some(Projection::Axis(_)));
-                let (target, value) =
-                    (self.place_mut(place), if narrows { self.narrowed(value) } else { self.value(value) });
-                quote!(#target = #value;)
-            }
+            Op::Assign(place, value) => format!("{} = {};\n", self.place_mut(place), self.value(value)),
             Op::Do(action) => self.action(action),
-            Op::Count(span) => {
-                let at = self.site(*span);
-                quote!(rt::count(cx).at(#at)?;)
-            }
+            Op::Count(span) => self.at(*span, "rt::count(cx)") + ";\n",
             Op::If(condition, then, otherwise) => self.conditional(condition, *then, *otherwise, position),
             Op::Loop(label, body) => self.repeat(*label, *body, position),
             Op::Block(label, body) => {
-                let (label, body) =
-                    (lifetime(*label), self.block(*body, Position { last: false, innermost_loop: None, ..position }));
-                quote!(#label: { #body })
+                let body = self.block(*body, Position { last: false, innermost_loop: None, ..position });
+                braced(&format!("'block_{label}:"), &body)
             }
-            Op::Break(label) => {
-                let label = (position.innermost_loop != Some(*label)).then(|| lifetime(*label));
-                quote!(break #label;)
-            }
-            Op::Reach(defer) => {
-                let defer = number(*defer);
-                quote!(vars.reached[#defer] = true;)
-            }
+            Op::Break(label) if position.innermost_loop == Some(*label) => "break;\n".into(),
+            Op::Break(label) => format!("break 'block_{label};\n"),
+            Op::Reach(defer) => format!("vars.reached[{defer}] = true;\n"),
             Op::RunDefers(defers) => self.run_defers(defers.clone(), false),
             Op::Goto(state) if self.machine.states[*state].inline => {
                 self.block(self.machine.states[*state].block, position)
             }
-            Op::Goto(state) => {
-                let ((name, variant), go_on) = (&self.variants[*state], go_on());
-                quote!(rt::go(at, #name::#variant); #go_on)
+            Op::Goto(state) => self.go(&self.variant(*state)) + go_on,
+            Op::Begin(wait) => self.begin(*wait, go_on),
+            Op::Return(value) => format!("return {};\n", self.returned(value.as_ref())),
+            Op::Exit(jump) => {
+                let exit = jump.map_or("Exit::End".into(), |jump| format!("Exit::Jump({jump})"));
+                position.states.map(|states| format!("*at = {states}::Done;\nreturn Ok({exit});\n")).unwrap_or_default()
             }
-            Op::Begin(wait) => self.begin(*wait, &go_on()),
-            Op::Return(value) => {
-                let value = self.returned(value.as_ref());
-                quote!(return #value;)
-            }
-            Op::Exit(jump) => position.states.map(|states| self.exit(states, *jump)).unwrap_or_default(),
-            Op::OnJump(jump, body) => {
-                let (jump, body) = (number(*jump), self.block(*body, position));
-                quote!(if exit == Exit::Jump(#jump) { #body })
-            }
-            Op::Stall => quote!(return Err(Stop::Waiting);),
+            Op::OnJump(jump, body) => braced(&format!("if exit == Exit::Jump({jump})"), &self.block(*body, position)),
+            Op::Stall => "return Err(Stop::Waiting);\n".into(),
         }
     }
 
-    fn conditional(&self, condition: &Expr, then: BlockId, otherwise: BlockId, position: Position<'_>) -> TokenStream {
+    fn conditional(&self, condition: &Expr, then: BlockId, otherwise: BlockId, position: Position<'_>) -> String {
         let (condition, then) = (self.condition(condition), self.block(then, position));
         let otherwise = match &self.machine.blocks[otherwise][..] {
-            [] => None,
+            [] => "\n".into(),
             [Op::If(condition, then, otherwise)] => {
-                Some([quote!(else), self.conditional(condition, *then, *otherwise, position)].into_iter().collect())
+                format!(" else {}", self.conditional(condition, *then, *otherwise, position))
             }
-            ops => {
-                let ops = self.ops(ops, position);
-                Some(quote!(else { #ops }))
-            }
+            ops => braced(" else", &self.ops(ops, position)),
         };
-        quote!(if #condition { #then } #otherwise)
+        format!("if {condition} {{\n{then}}}{otherwise}")
     }
 
-    fn repeat(&self, label: Label, body: BlockId, position: Position<'_>) -> TokenStream {
+    fn repeat(&self, label: Label, body: BlockId, position: Position<'_>) -> String {
         let (blocks, position) =
             (&self.machine.blocks, Position { last: false, innermost_loop: Some(label), ..position });
         let leaves = |block: BlockId| matches!(blocks[block][..], [Op::Break(left)] if left == label);
         let (head, rest) = match blocks[body].split_first() {
             Some((Op::If(stop, then, otherwise), rest)) if leaves(*then) && blocks[*otherwise].is_empty() => {
-                let condition = self.negated_condition(stop);
-                (quote!(while #condition), rest)
+                (format!("while {}", self.negated_condition(stop)), rest)
             }
-            _ => (quote!(loop), &blocks[body][..]),
+            _ => ("loop".into(), &blocks[body][..]),
         };
-        let name = self.needs_label(label, rest, false).then(|| lifetime(label)).map(|name| quote!(#name:));
-        let body = self.ops(rest, position);
-        quote!(#name #head { #body })
+        let name = if self.needs_label(label, rest, false) { format!("'block_{label}: ") } else { String::new() };
+        braced(&(name + &head), &self.ops(rest, position))
     }
 
     /// Whether the loop is left from within a block or another loop.
@@ -214,39 +178,36 @@ impl Writer<'_> {
         })
     }
 
-    pub(super) fn run_defers(&self, defers: std::ops::Range<DeferId>, cancelled: bool) -> TokenStream {
-        let (first, end) = (number(defers.start), number(defers.end));
+    pub(super) fn run_defers(&self, defers: std::ops::Range<DeferId>, cancelled: bool) -> String {
         if defers.is_empty() {
-            TokenStream::new()
+            String::new()
         } else {
-            quote!(run_defers(vars, cx, host, #first..#end, #cancelled);)
+            format!("run_defers(vars, cx, host, {defers:?}, {cancelled});\n")
         }
     }
 
-    pub(super) fn declare(&self, local: LocalId, value: TokenStream) -> TokenStream {
-        let (name, ty, mutable) = (self.local(local), self.local_type(local), self.changed[local].then(|| quote!(mut)));
+    pub(super) fn declare(&self, local: LocalId, value: &str) -> String {
+        let (name, mutable) = (self.local(local), if self.changed[local] { "mut " } else { "" });
         if self.machine.storage[local].is_some() {
-            quote!(#name = #value;)
+            format!("{name} = {value};\n")
         } else {
-            quote!(let #mutable #name: #ty = #value;)
+            format!("let {mutable}{name}: {} = {value};\n", self.local_type(local))
         }
     }
 
-    pub(super) fn place_mut(&self, place: &Place) -> TokenStream {
+    pub(super) fn place_mut(&self, place: &Place) -> String {
         let (mut whole, mut is_reference) = (self.variable(place.variable, true), false);
         for step in &place.path {
-            let step_name = match step {
-                Projection::Field(field) => super::spelling::ident(&self.emitter.names.fields[*field]),
-                Projection::Axis(axis) => super::expressions::axis_name(*axis),
+            whole = match step {
+                Projection::Field(field) => format!("{whole}.{}", self.emitter.names.fields[*field]),
+                Projection::Axis(axis) => format!("{whole}.{}", AXES[*axis]),
                 Projection::Index(index, span) => {
-                    let (index, at, borrow) =
-                        (self.value(index), self.site(*span), (!is_reference).then(|| quote!(&mut)));
-                    (whole, is_reference) = (quote!(rt::element_mut(#borrow #whole, #index).at(#at)?), true);
-                    continue;
+                    let borrow = if is_reference { "" } else { "&mut " };
+                    self.at(*span, &format!("rt::element_mut({borrow}{whole}, {})", self.value(index)))
                 }
             };
-            (whole, is_reference) = (quote!(#whole.#step_name), false);
+            is_reference = matches!(step, Projection::Index(..));
         }
-        if is_reference { quote!(*#whole) } else { whole }
+        if is_reference { format!("*{whole}") } else { whole }
     }
 }

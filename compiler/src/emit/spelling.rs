@@ -1,6 +1,5 @@
 //! Script names as Rust identifiers, and script text as Rust comments.
 
-use proc_macro2::{Ident, Span, TokenStream};
 use std::collections::{HashMap, HashSet};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::{GeneralSecurityProfile, MixedScript, is_potential_mixed_script_confusable_char, skeleton};
@@ -8,11 +7,6 @@ use unicode_security::{GeneralSecurityProfile, MixedScript, is_potential_mixed_s
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false final fn \
     for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait true try type \
     typeof unsafe unsized use virtual where while yield";
-
-pub fn ident(name: &str) -> Ident {
-    name.strip_prefix("r#")
-        .map_or_else(|| Ident::new(name, Span::call_site()), |raw| Ident::new_raw(raw, Span::call_site()))
-}
 
 /// Mends what Rust does not take as a name.
 fn valid(name: &str) -> String {
@@ -137,14 +131,12 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// One line of a doc comment that we wrote.
-pub fn doc(line: &str) -> TokenStream {
-    let line = format!(" {line}");
-    let line = line.trim_end();
-    quote::quote!(#[doc = #line])
+pub fn doc(line: &str) -> String {
+    if line.is_empty() { "///\n".into() } else { format!("/// {line}\n") }
 }
 
 /// A script's own doc comment, with nothing in it that rustdoc would take for a link, HTML or a test.
-pub fn script_docs(text: &str) -> TokenStream {
+pub fn script_docs(text: &str) -> String {
     let escape =
         |character: char| if "\\`[]<>~#".contains(character) { format!("\\{character}") } else { visible(character) };
     let plain =

@@ -34,8 +34,10 @@ pub struct Machine {
     /// Whether it is so long that every local is a field, which lets its code be cut into several Rust functions.
     pub spilled: bool,
     pub size: Size,
+    /// Whether it is compiled for speed, and for the game's own host, rather than to be quick to build.
+    pub is_brisk: bool,
     /// If it may be resumed every frame and is small enough to be inlined in its callers: its code, with its callees'.
-    pub hot_weight: Option<usize>,
+    pub inline_weight: Option<usize>,
 }
 
 pub struct Region {
@@ -44,6 +46,7 @@ pub struct Region {
     pub defers: Range<DeferId>,
     /// The `race` or `sync` that it is a branch of, and which branch.
     pub branch_of: Option<(WaitId, usize)>,
+    pub size: Size,
 }
 
 pub struct State {
@@ -132,4 +135,6 @@ pub struct Size {
     pub depth: usize,
     /// Whether cancelling it can have anything to do.
     pub unwinds: bool,
+    /// Whether it holds nothing on the heap.
+    pub is_copy: bool,
 }

@@ -2,6 +2,7 @@
 
 pub mod ir;
 mod lifetimes;
+mod pace;
 mod shortcuts;
 mod sizes;
 mod states;
@@ -14,6 +15,11 @@ use crate::program::Program;
 pub fn lower(program: &Program) -> Vec<ir::Machine> {
     let mut machines: Vec<_> = program.functions.iter().map(|function| states::split(program, function)).collect();
     machines.iter_mut().for_each(shortcuts::take);
-    sizes::measure(program, &mut machines);
+    let mut callees_first: Vec<_> = (0..machines.len()).collect();
+    callees_first.sort_by_key(|&function| program.functions[function].flow.order);
+    for function in callees_first {
+        pace::choose(program, &mut machines, function);
+        sizes::measure(program, &mut machines, function);
+    }
     machines
 }

@@ -10,9 +10,6 @@ const LARGEST_INLINE_CALLEE: usize = 128;
 /// Deeper types would overflow rustc's checks for `Send` and `Sync`.
 const DEEPEST_INLINE_CALLEE: usize = 16;
 
-/// In operations. More would cost more build time than a call costs run time.
-const HEAVIEST_INLINED: usize = 64;
-
 pub fn boxes_root(machine: &Machine) -> bool {
     machine.size.bytes > LARGEST_INLINE_ROOT
 }
@@ -23,7 +20,7 @@ pub fn boxes_callee(program: &Program, machines: &[Machine], caller: FunctionId,
 }
 
 fn plain(bytes: usize, align: usize) -> Size {
-    Size { bytes, align, depth: 0, unwinds: false }
+    Size { bytes, align, depth: 0, unwinds: false, is_copy: true }
 }
 
 /// Rust orders a struct's fields so that there is padding only at the end.
@@ -39,6 +36,7 @@ fn largest(a: Size, b: Size) -> Size {
         align: a.align.max(b.align),
         depth: a.depth.max(b.depth),
         unwinds: a.unwinds || b.unwinds,
+        is_copy: a.is_copy && b.is_copy,
     }
 }
 
@@ -46,42 +44,21 @@ fn tag(variants: usize) -> Size {
     if variants < 256 { plain(1, 1) } else { plain(4, 4) }
 }
 
-pub fn measure(program: &Program, machines: &mut [Machine]) {
-    let mut callees_first: Vec<_> = (0..machines.len()).collect();
-    callees_first.sort_by_key(|&function| program.functions[function].flow.order);
-    for id in callees_first {
-        let (function, machine) = (&program.functions[id], &machines[id]);
-        let hot_weight = hot_weight(program, machines, id);
-        let held = if function.flow.waits {
-            machine.fields.clone()
-        } else {
-            (0..function.signature.parameters.len()).collect()
-        };
-        let vars = side_by_side(
-            held.into_iter()
-                .map(|local| of_type(program, &machine.locals[local].ty))
-                .chain([plain(machine.defers.len(), 1)]),
-        );
-        let size =
-            side_by_side([vars, if function.flow.waits { of_region(program, machines, id, 0) } else { plain(0, 1) }]);
-        machines[id].hot_weight = hot_weight;
-        machines[id].size = Size { depth: size.depth + 1, unwinds: size.unwinds || function.flow.catches, ..size };
+pub fn measure(program: &Program, machines: &mut [Machine], id: FunctionId) {
+    // A branch comes after the region that holds it.
+    for region in (0..machines[id].regions.len()).rev() {
+        machines[id].regions[region].size = of_region(program, machines, id, region);
     }
-}
-
-fn hot_weight(program: &Program, machines: &[Machine], id: FunctionId) -> Option<usize> {
-    let (mut weight, mut yields) = (machines[id].blocks.iter().map(Vec::len).sum(), false);
-    for wait in &machines[id].waits {
-        let Suspension::Action(action) = &wait.kind else { continue };
-        match action.kind {
-            ActionKind::Wait(Wait::Yield) => yields = true,
-            ActionKind::Call(callee) if let Some(callee) = machines[callee].hot_weight => {
-                (weight, yields) = (weight + callee, true)
-            }
-            _ => {}
-        }
-    }
-    (yields && weight <= HEAVIEST_INLINED && !program.functions[id].flow.recursive).then_some(weight)
+    let (function, machine) = (&program.functions[id], &machines[id]);
+    let held =
+        if function.flow.waits { machine.fields.clone() } else { (0..function.signature.parameters.len()).collect() };
+    let vars = side_by_side(
+        held.into_iter()
+            .map(|local| of_type(program, &machine.locals[local].ty))
+            .chain([plain(machine.defers.len(), 1)]),
+    );
+    let size = side_by_side([vars, if function.flow.waits { machine.regions[0].size } else { plain(0, 1) }]);
+    machines[id].size = Size { depth: size.depth + 1, unwinds: size.unwinds || function.flow.catches, ..size };
 }
 
 fn of_region(program: &Program, machines: &[Machine], function: FunctionId, region: RegionId) -> Size {
@@ -91,11 +68,11 @@ fn of_region(program: &Program, machines: &[Machine], function: FunctionId, regi
         let StateKind::Wait(wait) = machine.states[state].kind else { return plain(0, 1) };
         match &machine.waits[wait].kind {
             Suspension::Fork { branches, .. } => {
-                side_by_side(branches.iter().map(|&branch| of_region(program, machines, function, branch)))
+                side_by_side(branches.iter().map(|&branch| machine.regions[branch].size))
             }
             Suspension::Action(action) => match action.kind {
                 ActionKind::Call(callee) if boxes_callee(program, machines, function, callee) => {
-                    Size { unwinds: true, ..plain(16, 8) }
+                    Size { unwinds: true, is_copy: false, ..plain(16, 8) }
                 }
                 ActionKind::Call(callee) => machines[callee].size,
                 ActionKind::Wait(Wait::Yield | Wait::Forever) => plain(0, 1),
@@ -105,11 +82,11 @@ fn of_region(program: &Program, machines: &[Machine], function: FunctionId, regi
         }
     });
     let size = side_by_side([held.fold(plain(0, 1), largest), tag(states.len())]);
-    Size { depth: size.depth + 1, ..size }
+    Size { depth: size.depth + 1, unwinds: size.unwinds || !machine.regions[region].defers.is_empty(), ..size }
 }
 
 fn of_type(program: &Program, ty: &Type) -> Size {
-    match ty {
+    let size = match ty {
         Type::Bool => plain(1, 1),
         Type::Enum(named) => tag(program.types[*named].variants.len()),
         Type::Listener(_) => plain(4, 4),
@@ -119,5 +96,6 @@ fn of_type(program: &Program, ty: &Type) -> Size {
         Type::Struct(named) => side_by_side(program.fields_of(*named).iter().map(|field| of_type(program, &field.ty))),
         Type::Optional(inner) => side_by_side([of_type(program, inner), tag(2)]),
         _ => plain(8, 8),
-    }
+    };
+    Size { is_copy: ty.is_copy(), ..size }
 }

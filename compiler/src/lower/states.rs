@@ -117,7 +117,7 @@ impl Splitter<'_> {
     /// Says whether its end can be reached.
     fn region(&mut self, body: &[Statement], branch_of: Option<(WaitId, usize)>, parameters: usize) -> bool {
         let (id, first_defer) = (self.machine.regions.len(), self.machine.defers.len());
-        self.machine.regions.push(Region { states: Vec::new(), defers: 0..0, branch_of });
+        self.machine.regions.push(Region { states: Vec::new(), defers: 0..0, branch_of, size: Default::default() });
         let outer =
             (std::mem::replace(&mut self.region, id), std::mem::replace(&mut self.outer_scopes, self.scopes.len()));
         self.lifetimes.region = id;

@@ -13,15 +13,6 @@ pub enum Exit {
     Jump(u32),
 }
 
-/// One branch of a `race` or `sync`. It shares the variables of its function.
-pub trait Branch<P: Program, H> {
-    type Vars;
-
-    fn resume(&mut self, vars: &mut Self::Vars, cx: &mut Context<P>, host: &mut H) -> Step<Exit>;
-    /// Gives up the wait and runs the defers that were reached, at most once.
-    fn unwind(&mut self, vars: &mut Self::Vars, cx: &mut Context<P>, host: &mut H);
-}
-
 /// One turn of a `race` or `sync`.
 pub struct Branches {
     first_end_wins: bool,
@@ -50,21 +41,22 @@ impl Branches {
         Self { first_end_wins: false, ..Self::race(cx) }
     }
 
-    /// Resumes the next branch, unless an earlier one has decided the statement. After a fault, that branch's defers
-    /// run here, before any other's.
+    /// Says whether the next branch is to be resumed, which it is unless an earlier one has decided the statement.
     #[inline]
-    pub fn resume<P: Program, H: Host, B: Branch<P, H>>(
-        &mut self,
-        branch: &mut B,
-        vars: &mut B::Vars,
-        cx: &mut Context<P>,
-        host: &mut H,
-    ) -> Step<()> {
-        if self.exit.is_some() {
-            return Ok(());
-        }
+    pub fn go_on<P: Program>(&self, cx: &mut Context<P>) -> bool {
         cx.0.scheduler.turn.lateness = self.lateness_before;
-        match branch.resume(vars, cx, host) {
+        self.exit.is_none()
+    }
+
+    /// Takes the outcome of resuming a branch. If that is a fault, reports it and says so.
+    #[inline(never)]
+    pub fn faulted<P: Program>(
+        &mut self,
+        outcome: Step<Exit>,
+        cx: &mut Context<P>,
+        host: &mut (impl Host + ?Sized),
+    ) -> bool {
+        match outcome {
             Err(Stop::Waiting) => self.any_waiting = true,
             Err(Stop::Sleeping(timer)) => {
                 cx.0.scheduler.wake_at_nanos(timer.0);
@@ -80,12 +72,11 @@ impl Branches {
                 self.exit = Some(exit).filter(|&exit| self.first_end_wins || exit != Exit::End);
             }
             Err(fault) => {
-                let reported = report(cx, host, fault);
-                branch.unwind(vars, cx, host);
-                return Err(reported);
+                report(cx, host, fault);
+                return true;
             }
         }
-        Ok(())
+        false
     }
 
     /// How the statement ended, if it has.

@@ -6,6 +6,7 @@
 use super::{Problem, Program, Seconds};
 use crate::{Context, Error, Fault, Host, Place, TicketId};
 use alloc::{boxed::Box, string::String, string::ToString, vec, vec::Vec};
+use core::mem::ManuallyDrop;
 
 /// A place in a script function.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +23,8 @@ pub enum Stop {
     Yielding,
     /// Likewise for a time. The turn has looked up the script's time.
     Sleeping(Seconds),
-    Fault(Box<Raised>),
+    /// Every fault reaches [`report`]. With nothing to drop, generated code needs no clean-up paths for a `Stop`.
+    Fault(ManuallyDrop<Box<Raised>>),
     /// The machine went to a state that another part of its long `resume` has.
     Elsewhere,
     /// A fault that the host has been told of.
@@ -38,26 +40,41 @@ pub struct Raised {
     pub(crate) ticket: Option<TicketId>,
 }
 
-/// Gives a failure its place: that of the operator, or of one more call that led to it.
+/// Why an operator, a host function or a callee gave no result.
+pub trait Failure {
+    /// Gives it its place: that of the operator, or of one more call that led to it.
+    fn at(self, function: u32, line: u32, column: u32) -> Stop;
+}
+
+#[inline]
+pub fn place(failure: impl Failure, function: u32, line: u32, column: u32) -> Stop {
+    failure.at(function, line, column)
+}
+
 pub trait At<T> {
     fn at(self, function: u32, line: u32, column: u32) -> Step<T>;
 }
 
-#[cold]
-#[inline(never)]
-fn raise(message: String, site: Site) -> Box<Raised> {
-    Box::new(Raised { message, trace: vec![site], ticket: None })
+impl<T, E: Failure> At<T> for Result<T, E> {
+    #[inline]
+    fn at(self, function: u32, line: u32, column: u32) -> Step<T> {
+        self.map_err(|failure| failure.at(function, line, column))
+    }
+}
+
+fn raise(message: String, site: Site) -> ManuallyDrop<Box<Raised>> {
+    ManuallyDrop::new(Box::new(Raised { message, trace: vec![site], ticket: None }))
 }
 
 #[cold]
 #[inline(never)]
-fn raise_problem(problem: Problem, function: u32, line: u32, column: u32) -> Box<Raised> {
+fn raise_problem(problem: Problem, function: u32, line: u32, column: u32) -> ManuallyDrop<Box<Raised>> {
     raise(problem.to_string(), Site { function, line, column })
 }
 
 #[cold]
 #[inline(never)]
-fn raise_error(error: Error, function: u32, line: u32, column: u32) -> Box<Raised> {
+fn raise_error(error: Error, function: u32, line: u32, column: u32) -> ManuallyDrop<Box<Raised>> {
     raise(error.message().into(), Site { function, line, column })
 }
 
@@ -67,30 +84,24 @@ fn add_caller(raised: &mut Raised, function: u32, line: u32, column: u32) {
     raised.trace.push(Site { function, line, column });
 }
 
-impl<T> At<T> for Result<T, Problem> {
+impl Failure for Problem {
     #[inline]
-    fn at(self, function: u32, line: u32, column: u32) -> Step<T> {
-        match self {
-            Ok(value) => Ok(value),
-            Err(problem) => Err(Stop::Fault(raise_problem(problem, function, line, column))),
-        }
+    fn at(self, function: u32, line: u32, column: u32) -> Stop {
+        Stop::Fault(raise_problem(self, function, line, column))
     }
 }
 
-impl<T> At<T> for Result<T, Error> {
+impl Failure for Error {
     #[inline]
-    fn at(self, function: u32, line: u32, column: u32) -> Step<T> {
-        match self {
-            Ok(value) => Ok(value),
-            Err(error) => Err(Stop::Fault(raise_error(error, function, line, column))),
-        }
+    fn at(self, function: u32, line: u32, column: u32) -> Stop {
+        Stop::Fault(raise_error(self, function, line, column))
     }
 }
 
-impl<T> At<T> for Step<T> {
+impl Failure for Stop {
     #[inline]
-    fn at(mut self, function: u32, line: u32, column: u32) -> Step<T> {
-        if let Err(Stop::Fault(raised)) = &mut self {
+    fn at(mut self, function: u32, line: u32, column: u32) -> Stop {
+        if let Self::Fault(raised) = &mut self {
             add_caller(raised, function, line, column);
         }
         self
@@ -119,7 +130,7 @@ pub fn count_recursive<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
 }
 
 /// Notes a call until the matching [`Leave::leave`].
-#[inline]
+#[inline(never)]
 pub fn enter<P: Program>(cx: &mut Context<P>, function: u32, line: u32, column: u32) {
     cx.0.scheduler.turn.calls.push((Site { function, line, column }, false));
 }
@@ -146,7 +157,7 @@ pub trait Leave {
 }
 
 impl<T> Leave for Step<T> {
-    #[inline]
+    #[inline(never)]
     fn leave<P: Program>(self, cx: &mut Context<P>) -> Self {
         let site = leave(cx);
         self.at(site.function, site.line, site.column)
@@ -155,9 +166,10 @@ impl<T> Leave for Step<T> {
 
 /// Tells the host of a fault, unless it has been told. Outside a defer, the script is then no longer live.
 #[cold]
-pub fn report<P: Program>(cx: &mut Context<P>, host: &mut impl Host, stop: Stop) -> Stop {
+#[inline(never)]
+pub fn report<P: Program>(cx: &mut Context<P>, host: &mut (impl Host + ?Sized), stop: Stop) -> Stop {
     let Stop::Fault(raised) = stop else { return stop };
-    let Raised { message, trace, ticket } = *raised;
+    let Raised { message, trace, ticket } = *ManuallyDrop::into_inner(raised);
     let scheduler = &mut cx.0.scheduler;
     let sites = trace.into_iter().chain(scheduler.turn.calls.iter().rev().map(|call| call.0));
     let fault = Fault::new(message, sites.map(|site| Place::of(cx.0.catalog, site)).collect());
@@ -181,9 +193,15 @@ pub fn begin_defer<P: Program>(cx: &mut Context<P>) {
     cx.0.scheduler.turn.running_defers += 1;
 }
 
+/// Begins the last of these defers that was reached, and leaves in the range those before it.
+#[inline(never)]
+pub fn begin_last_defer<P: Program>(cx: &mut Context<P>, reached: &mut [bool], defers: &mut Defers) -> Option<usize> {
+    defers.rfind(|&defer| core::mem::take(&mut reached[defer])).inspect(|_| begin_defer(cx))
+}
+
 /// A fault ends only the defer that it happened in. Says whether there was one.
-#[inline]
-pub fn check_defer<P: Program>(cx: &mut Context<P>, host: &mut impl Host, outcome: Step<()>) -> bool {
+#[inline(never)]
+pub fn check_defer<P: Program>(cx: &mut Context<P>, host: &mut (impl Host + ?Sized), outcome: Step<()>) -> bool {
     outcome.map_err(|stop| report(cx, host, stop)).is_err()
 }
 

@@ -1,14 +1,12 @@
-//! What a compiled program and its machines are, and the loop that resumes them.
+//! What a compiled program and its machines are, and how they are resumed.
 
-use super::{Batch, Catalog, Data, Inspect, Node, Step, Stop};
+use super::{Batch, Catalog, Data, Inspect, Node, Step};
 use crate::{
     Context, Host,
-    scheduler::{
-        roster::{Slot, flag},
-        turn::mark,
-    },
+    scheduler::{roster::flag, turn::mark},
 };
 use alloc::boxed::Box;
+pub use core::hint::cold_path as seldom;
 use core::{any::Any, marker::PhantomData};
 
 /// One compiled folder of scripts.
@@ -39,13 +37,20 @@ pub trait Root: Inspect + Clone + Send + Sync {
 /// A program that can run on the host `H`, because `H` implements the traits of all its scopes.
 #[diagnostic::on_unimplemented(message = "`{H}` does not implement the trait of every scope of these scripts")]
 pub trait Run<H>: Program {
-    /// Runs the turn that has begun, and may go on through the batch.
-    fn run(batch: &mut Batch, machines: &mut [Self::Machine], cx: &mut Context<Self>, host: &mut H) -> Pause;
+    /// Gives a machine of any kind its turn. A result that someone wants is left in the turn.
+    fn resume(machine: &mut Self::Machine, cx: &mut Context<Self>, host: &mut H) -> Step<()>;
+    /// As [`Resume::run_alike`], for the kind of the running script. Gives `None` at once if that is not brisk.
+    fn run_alike(
+        batch: &mut Batch,
+        machines: &mut [Self::Machine],
+        cx: &mut Context<Self>,
+        host: &mut H,
+    ) -> Option<Step<()>>;
     fn unwind(machine: &mut Self::Machine, cx: &mut Context<Self>, host: &mut H);
 }
 
-/// The machine of one function.
-pub trait Resume<P: Program, H: Host> {
+/// The machine of a brisk function. Other machines have a `resume` and an `unwind` of their own.
+pub trait Resume<P: Program, H: Host + ?Sized> {
     type Output: Data;
 
     /// Goes on until the function returns, waits or faults.
@@ -54,11 +59,17 @@ pub trait Resume<P: Program, H: Host> {
     /// On cancellation, or after a fault was reported: gives up the wait, then runs the defers that were reached.
     /// It does nothing to a machine that has returned.
     #[allow(unused_variables)]
-    #[inline]
     fn unwind(&mut self, cx: &mut Context<P>, host: &mut H) {}
 
-    /// Resumes the batch's scripts for as long as their machines are of this kind. Each kind gets its own copy of this
-    /// loop, with `resume` inlined, so its speed does not depend on how many other kinds the game has.
+    #[inline(never)]
+    fn run_once(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<()> {
+        keep_result(self.resume(cx, host), cx)
+    }
+
+    /// Gives the batch's scripts their turns in a new frame, for as long as their machines are of this kind. Each kind
+    /// gets its own copy of this loop, with `resume` inlined, so its speed does not depend on the size of the game.
+    ///
+    /// Gives the outcome of a turn that the batch cannot end by itself.
     #[inline(never)]
     fn run_alike(
         batch: &mut Batch,
@@ -66,46 +77,22 @@ pub trait Resume<P: Program, H: Host> {
         cx: &mut Context<P>,
         host: &mut H,
         as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut Self>,
-    ) -> Pause {
-        // The turn is begun again here, so that LLVM knows its slot and marks in `resume`, and keeps `left` at hand.
-        let (mut slot, mut marks, mut left) = (cx.0.scheduler.turn.slot, cx.0.scheduler.turn.marks, batch.left);
-        loop {
-            cx.0.scheduler.begin_turn(slot, marks);
+    ) -> Option<Step<()>> {
+        // Kept here so that it stays in a register.
+        let mut left = batch.left;
+        while left != 0 {
+            let slot = batch.lowest_of(left);
             let Some(machine) = as_this_kind(&mut machines[slot as usize]) else { break };
+            cx.0.scheduler.begin_turn(slot, mark::FRESH);
             let outcome = machine.resume(cx, host);
             let scheduler = &mut cx.0.scheduler;
-            if scheduler.turn.marks & mark::FOLLOW_UP != 0 {
-                return after(cx, outcome);
-            }
-            if let Err(Stop::Yielding) = outcome {
-                left &= left - 1;
+            if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !batch.end_turn(&mut left, &outcome, scheduler) {
                 batch.left = left;
-            } else {
-                match outcome {
-                    Err(Stop::Sleeping(timer)) => batch.end_sleeping_turn(scheduler, timer.0),
-                    Err(Stop::Waiting) => batch.end_waiting_turn(scheduler),
-                    outcome => return after(cx, outcome),
-                }
-                left = batch.left;
-            }
-            if left != 0 {
-                (slot, marks) = (batch.lowest_of(left), mark::FRESH);
-            } else {
-                core::hint::cold_path();
-                match next_first_turn(batch, cx, host) {
-                    Ok(first) => (slot, marks, left) = (first, 0, batch.left),
-                    Err(pause) => return pause,
-                }
+                return Some(keep_result(outcome, cx));
             }
         }
-        Pause::OtherKind
-    }
-
-    /// Runs a function that never waits.
-    #[inline(never)]
-    fn run_once(&mut self, cx: &mut Context<P>, host: &mut H) -> Pause {
-        let outcome = self.resume(cx, host);
-        after(cx, outcome)
+        batch.left = left;
+        None
     }
 }
 
@@ -115,16 +102,7 @@ pub fn go<State>(at: &mut State, next: State) {
     *at = next;
     // `resume` seldom goes round its loop. Without this, LLVM loads every variable before the loop in every turn.
     core::hint::black_box(());
-    core::hint::cold_path();
-}
-
-/// Why [`Run::run`] came back.
-pub enum Pause {
-    /// A turn ended in a way that needs the scheduler.
-    After(Step<()>),
-    /// The turn of a script with another kind of machine has begun.
-    OtherKind,
-    Exhausted,
+    seldom();
 }
 
 #[inline]
@@ -132,22 +110,22 @@ pub fn running_slot<P: Program>(cx: &Context<P>) -> usize {
     cx.0.scheduler.turn.slot as usize
 }
 
-/// Lets a run of scripts that the host started share one batch.
-#[inline(never)]
-fn next_first_turn<P: Program>(batch: &mut Batch, cx: &mut Context<P>, host: &impl Host) -> Result<Slot, Pause> {
-    let slot = batch.begin_first_turn(&mut cx.0.scheduler).ok_or(Pause::Exhausted)?;
-    if cx.is_born(slot, host) { Ok(slot) } else { Err(Pause::After(Ok(()))) }
+/// Keeps a script's result, if another script or the host wants it.
+#[inline]
+pub fn keep_result<P: Program, T: Data>(outcome: Step<T>, cx: &mut Context<P>) -> Step<()> {
+    outcome.map(|result| {
+        if size_of::<T>() != 0 {
+            keep(result, cx);
+        }
+    })
 }
 
-/// Keeps the result, if a script or the host wants it.
-#[inline]
-fn after<P: Program, T: Data>(cx: &mut Context<P>, outcome: Step<T>) -> Pause {
+#[inline(never)]
+fn keep<P: Program>(result: impl Data, cx: &mut Context<P>) {
     let scheduler = &mut cx.0.scheduler;
-    Pause::After(outcome.map(|result| {
-        if scheduler.roster[scheduler.turn.slot].has(flag::WATCHED) {
-            scheduler.turn.result = Some(result.to_value());
-        }
-    }))
+    if scheduler.roster[scheduler.turn.slot].has(flag::WATCHED) {
+        scheduler.turn.result = Some(result.to_value());
+    }
 }
 
 /// A callee on the heap: a recursive or large one, or one far down a chain of calls. Its type is erased so that rustc,

@@ -200,9 +200,7 @@ macro_rules! __states {
         impl $crate::__private::Inspect for $name {
             fn inspect(&self) -> $crate::__private::Node {
                 match self {
-                    $(Self::$variant $(($($held),+))? => {
-                        $crate::__private::waiting_at($index, &[$($($held),+)?])
-                    })*
+                    $(Self::$variant $(($($held),+))? => $crate::__private::Node::wait($index) $($(.holding($held))+)?,)*
                     $(Self::$done => $crate::__private::Node::Done,)?
                     _ => $crate::__private::Node::Start,
                 }
@@ -244,15 +242,13 @@ macro_rules! __plain_machine {
         }
 
         impl $name {
+            #[inline]
             pub fn new($($parameter: $kind),*) -> Self {
                 Self { $($parameter),* }
             }
-        }
 
-        impl<H: Scopes> $crate::__private::Resume<Program, H> for $name {
-            type Output = $result;
-
-            fn resume(&mut self, cx: &mut Context, host: &mut H) -> $crate::__private::Step<$result> {
+            #[inline(never)]
+            pub fn resume(&mut self, cx: &mut Context, host: &mut impl Scopes) -> $crate::__private::Step<$result> {
                 call(cx, host, $($crate::__private::take(&mut self.$parameter)),*)
             }
         }
@@ -274,12 +270,12 @@ macro_rules! __plain_machine {
     };
 }
 
-/// Declares the enum of all a program's machines. It takes each function's index, variant, whether the function waits,
-/// and its machine, which may be `boxed`.
+/// Declares the enum of all a program's machines. It takes each function's index and variant; whether it is `brisk`, or
+/// else `gives` a result or only `acts`; its machine, which may be `boxed`; and whether that can `unwind`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __machines {
-    ($($index:literal $variant:ident $runner:ident $($boxed:ident)? ($machine:ty),)*) => {
+    ($($index:literal $variant:ident $runner:ident $($boxed:ident)? ($machine:ty) $($unwind:ident)?,)*) => {
         #[derive(Clone)]
         #[repr(u32)]
         pub enum Machine {
@@ -321,18 +317,23 @@ macro_rules! __machines {
 
         impl<H: Scopes> $crate::__private::Run<H> for Program {
             #[inline]
-            fn run(
+            fn resume(machine: &mut Machine, cx: &mut Context, host: &mut H) -> $crate::__private::Step<()> {
+                match machine {
+                    Machine::Vacant => Err($crate::__private::Stop::Reported),
+                    Machine::Live(machine) => machine.run_once(cx, host),
+                    $(Machine::$variant(machine) => $crate::__resume!($runner machine cx host),)*
+                }
+            }
+
+            fn run_alike(
                 batch: &mut $crate::__private::Batch,
                 machines: &mut [Machine],
                 cx: &mut Context,
                 host: &mut H,
-            ) -> $crate::__private::Pause {
-                match &mut machines[$crate::__private::running_slot(cx)] {
-                    Machine::Vacant => $crate::__private::Pause::After(Ok(())),
-                    Machine::Live(machine) => machine.run_once(cx, host),
-                    $(Machine::$variant(machine) => {
-                        $crate::__run!($runner $variant ($machine) batch machines machine cx host)
-                    })*
+            ) -> Option<$crate::__private::Step<()>> {
+                match &machines[$crate::__private::running_slot(cx)] {
+                    Machine::Vacant | Machine::Live(_) => None,
+                    $(Machine::$variant(_) => $crate::__run_alike!($runner $variant ($machine) batch machines cx host),)*
                 }
             }
 
@@ -340,7 +341,7 @@ macro_rules! __machines {
                 match machine {
                     Machine::Vacant => {}
                     Machine::Live(machine) => machine.unwind(cx, host),
-                    $(Machine::$variant(machine) => <$machine as $crate::__private::Resume<Self, H>>::unwind(machine, cx, host),)*
+                    $(Machine::$variant(machine) => { $(machine.$unwind(cx, host);)? })*
                 }
             }
         }
@@ -356,14 +357,28 @@ macro_rules! __held {
 
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __run {
-    (waits $variant:ident ($kind:ty) $batch:ident $machines:ident $machine:ident $cx:ident $host:ident) => {
+macro_rules! __resume {
+    (brisk $machine:ident $cx:ident $host:ident) => {
+        $machine.run_once($cx, $host)
+    };
+    (acts $machine:ident $cx:ident $host:ident) => {
+        $machine.resume($cx, $host)
+    };
+    (gives $machine:ident $cx:ident $host:ident) => {
+        $crate::__private::keep_result($machine.resume($cx, $host), $cx)
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __run_alike {
+    (brisk $variant:ident ($kind:ty) $batch:ident $machines:ident $cx:ident $host:ident) => {
         <$kind as $crate::__private::Resume<Program, H>>::run_alike($batch, $machines, $cx, $host, |any| match any {
             Machine::$variant(machine) => Some(machine),
             _ => None,
         })
     };
-    (returns $variant:ident ($kind:ty) $batch:ident $machines:ident $machine:ident $cx:ident $host:ident) => {
-        <$kind as $crate::__private::Resume<Program, H>>::run_once($machine, $cx, $host)
+    ($($other:tt)+) => {
+        None
     };
 }

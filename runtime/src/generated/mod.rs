@@ -4,6 +4,8 @@ mod branches;
 mod builtins;
 mod calls;
 mod catalog;
+pub mod compact;
+mod control;
 mod layout;
 mod machine;
 mod macros;
@@ -14,9 +16,10 @@ mod variables;
 mod waiting;
 
 pub use crate::{
-    __bridge as bridge, __data_enum as data_enum, __data_handle as data_handle, __data_struct as data_struct,
-    __if_reloading as if_reloading, __if_saving as if_saving, __machine as machine, __machines as machines,
-    __plain_machine as plain_machine, __return_reloaded_handler as return_reloaded_handler, __states as states,
+    __at as at, __bridge as bridge, __data_enum as data_enum, __data_handle as data_handle,
+    __data_struct as data_struct, __if_reloading as if_reloading, __if_saving as if_saving, __machine as machine,
+    __machines as machines, __plain_machine as plain_machine, __ready as ready, __resume_branch as resume_branch,
+    __return_reloaded_handler as return_reloaded_handler, __states as states,
     scheduler::{OwnerKey, batch::Batch, waits::WaitId},
     start::Modes,
     state::StateRecord,

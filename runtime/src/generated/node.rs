@@ -32,6 +32,20 @@ impl Node {
         Self::Call(Box::new(Frame { function, fields, at }))
     }
 
+    #[inline(never)]
+    pub fn wait(index: u32) -> Self {
+        Self::Wait(index, Vec::new())
+    }
+
+    /// Adds to what a wait holds.
+    #[inline(never)]
+    pub fn holding(mut self, part: &dyn Inspect) -> Self {
+        if let Self::Wait(_, held) = &mut self {
+            held.push(part.inspect());
+        }
+        self
+    }
+
     pub fn into_frame(self) -> Frame {
         if let Self::Call(frame) = self { *frame } else { Frame::default() }
     }
@@ -71,17 +85,15 @@ impl Inspect for WaitId {
 
 /// The next of what a wait holds.
 #[cfg(feature = "save")]
+#[inline(never)]
 pub fn next_held<T: Inspect>(held: &mut alloc::vec::IntoIter<Node>) -> T {
     T::rebuild(held.next().unwrap_or_default())
 }
 
 /// The next field of a record.
+#[inline(never)]
 pub fn next_field<T: super::Data>(fields: &mut core::slice::Iter<'_, Value>) -> T {
     fields.next().map_or_else(T::blank, T::from_value)
-}
-
-pub fn waiting_at(index: u32, held: &[&dyn Inspect]) -> Node {
-    Node::Wait(index, held.iter().map(|held| held.inspect()).collect())
 }
 
 pub fn record<const N: usize>(fields: [Value; N]) -> Value {

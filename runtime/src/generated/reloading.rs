@@ -58,7 +58,7 @@ impl Live {
         match *self {}
     }
 
-    pub fn run_once<C, H>(&mut self, _: &mut C, _: &mut H) -> super::Pause {
+    pub fn run_once<C, H>(&mut self, _: &mut C, _: &mut H) -> super::Step<()> {
         match *self {}
     }
 

@@ -15,6 +15,7 @@ pub fn call<P: Program, R>(function: u32, owner: OwnerKey, machine: P::Machine) 
 }
 
 /// Spawns a script for the owner given with `as`, or else on the owner and clock of the running one.
+#[inline(never)]
 pub fn spawn<P: Program>(
     cx: &mut Context<P>,
     function: u32,

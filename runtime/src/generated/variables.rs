@@ -1,15 +1,15 @@
 //! What running code reads besides its own locals: `this`, constants and `state`.
 
 use super::{Data, OwnerKey, Program, StateRecord, Value};
-use crate::{Context, Handle};
+use crate::Context;
 use alloc::boxed::Box;
 use core::any::Any;
 
 /// A script's `this` is always its owner, so machines do not hold it.
 #[inline]
-pub fn this<P: Program, H: Handle>(cx: &Context<P>) -> H {
+pub fn owner_id<P: Program>(cx: &Context<P>) -> u64 {
     let scheduler = &cx.0.scheduler;
-    H::from_handle_id(scheduler.roster.owner_ids[scheduler.turn.slot as usize])
+    scheduler.roster.owner_ids[scheduler.turn.slot as usize]
 }
 
 #[inline]
@@ -33,13 +33,13 @@ pub(crate) fn state_owner<P: Program>(cx: &Context<P>, per_owner: bool) -> Owner
     if per_owner { cx.0.scheduler.roster.owner(cx.0.scheduler.turn.slot) } else { OwnerKey::NOBODY }
 }
 
-#[inline]
+#[inline(never)]
 pub fn state<P: Program, S: FileState>(cx: &Context<P>) -> &S {
     let record: &dyn Any = cx.0.states.get(state_owner(cx, S::PER_OWNER), S::FILE);
     record.downcast_ref().expect("a file's state is made by its own `make_state`")
 }
 
-#[inline]
+#[inline(never)]
 pub fn state_mut<P: Program, S: FileState>(cx: &mut Context<P>) -> &mut S {
     let record: &mut dyn Any = &mut **cx.0.states.get_mut(state_owner(cx, S::PER_OWNER), S::FILE);
     record.downcast_mut().expect("a file's state is made by its own `make_state`")

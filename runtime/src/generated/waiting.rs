@@ -1,6 +1,6 @@
 //! Beginning, polling and giving up waits. A poll gives `Stop::Waiting` until its wait is over.
 
-use super::{Data, Inspect, Node, Problem, Program, Step, Stop, Value, WaitId};
+use super::{At, Data, Inspect, Node, Problem, Program, Step, Stop, Value, WaitId};
 use crate::{
     Context, Host, TaskId, Ticket, TicketId,
     scheduler::{
@@ -95,12 +95,14 @@ macro_rules! inspect_deadline {
 inspect_deadline!(Seconds, Frames);
 
 /// `fields` has a bit for each field that must equal the next of `values`.
+#[inline(never)]
 pub fn wait_for_event<P: Program>(cx: &mut Context<P>, event: u32, fields: u64, values: &[Value]) -> WaitId {
     let scheduler = &mut cx.0.scheduler;
     scheduler.waits.open(scheduler.new_wait(Topic::event(event, fields, values.iter().cloned())))
 }
 
 /// Opens the wait of an `Events` loop, which lasts until it is abandoned.
+#[inline(never)]
 pub fn listen<P: Program>(cx: &mut Context<P>, event: u32, fields: u64, values: &[Value]) -> WaitId {
     let id = wait_for_event(cx, event, fields, values);
     if let Some(wait) = cx.0.scheduler.waits.get_mut(id) {
@@ -118,6 +120,7 @@ pub fn check_backlog<P: Program>(cx: &Context<P>, listener: WaitId) -> Result<()
     Ok(())
 }
 
+#[inline(never)]
 pub fn poll_next_event<P: Program, T: Data>(cx: &mut Context<P>, listener: WaitId) -> Step<T> {
     let scheduler = &mut cx.0.scheduler;
     let wait = scheduler.waits.get_mut(listener).ok_or(Stop::Waiting)?;
@@ -144,6 +147,7 @@ pub fn wait_for_child<P: Program>(cx: &mut Context<P>, task: TaskId) -> WaitId {
 }
 
 /// Gives the wait to keep and the ticket to pass to the host.
+#[inline(never)]
 pub fn open_ticket<P: Program, T>(cx: &mut Context<P>) -> (WaitId, Ticket<T>) {
     let scheduler = &mut cx.0.scheduler;
     let number = scheduler.waits.next_ticket;
@@ -161,6 +165,19 @@ pub fn asked<P: Program>(cx: &mut Context<P>, wait: WaitId, mut outcome: Step<()
     outcome.map(|()| wait)
 }
 
+/// As [`asked`], with what the host's function gave at this place.
+#[inline(never)]
+pub fn accepted<P: Program>(
+    outcome: crate::Result<()>,
+    cx: &mut Context<P>,
+    wait: WaitId,
+    function: u32,
+    line: u32,
+    column: u32,
+) -> Step<()> {
+    asked(cx, wait, outcome.at(function, line, column)).map(drop)
+}
+
 fn poll_answer(scheduler: &mut Scheduler, id: &mut WaitId) -> Step<Option<Value>> {
     let wait = scheduler.waits.get_mut(*id).ok_or(Stop::Waiting)?;
     if !wait.over {
@@ -174,16 +191,19 @@ fn poll_answer(scheduler: &mut Scheduler, id: &mut WaitId) -> Step<Option<Value>
 }
 
 /// Gives the event, the ticket's result, or the task's result, which is `none` if it did not return.
+#[inline(never)]
 pub fn poll<P: Program, T: Data>(cx: &mut Context<P>, wait: &mut WaitId) -> Step<T> {
     poll_answer(&mut cx.0.scheduler, wait).map(|answer| T::from_value(&answer.unwrap_or_default()))
 }
 
 /// Says whether the task got to return.
+#[inline(never)]
 pub fn poll_returned<P: Program>(cx: &mut Context<P>, wait: &mut WaitId) -> Step<bool> {
     poll_answer(&mut cx.0.scheduler, wait).map(|answer| answer.is_some())
 }
 
-pub fn abandon<P: Program>(cx: &mut Context<P>, host: &mut impl Host, wait: &mut WaitId) {
+#[inline(never)]
+pub fn abandon<P: Program>(cx: &mut Context<P>, host: &mut (impl Host + ?Sized), wait: &mut WaitId) {
     if let Some(ticket) = cx.0.scheduler.abandon(core::mem::replace(wait, WaitId::CLOSED)) {
         host.on_ticket_abandoned(ticket);
     }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Context, Host,
-    generated::{Data, Frame, Frames, Inspect, Node, Pause, Resume, Seconds, Step, Value, WaitId},
+    generated::{Data, Frame, Frames, Inspect, Node, Resume, Seconds, Step, Value, WaitId},
 };
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 use waitscript_compiler::__private::ir::{RegionId, StateId, StateKind, Suspension};
@@ -81,7 +81,7 @@ impl Live {
         self.root().inspect(self.code())
     }
 
-    pub fn run_once<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) -> Pause {
+    pub fn run_once<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<()> {
         Resume::run_once(self, cx, host)
     }
 

@@ -2,15 +2,13 @@
 
 use super::{
     bridge::CallHost,
-    code::Code,
-    debug::Frame,
-    machine::{Activation, At, Held, Vars, with_stack},
+    machine::{Activation, At, Held, with_stack},
     ops::{Flow, Interpreter},
     progress::{Milestone, reach},
 };
 use crate::{
-    Context, Host,
-    generated::{self as rt, Branch, Branches, Data, Exit, Step, Stop, Value, WaitId},
+    Host,
+    generated::{self as rt, Branches, Data, Exit, Step, Stop, Value, WaitId},
 };
 use alloc::boxed::Box;
 use waitscript_compiler::__private::{
@@ -136,16 +134,22 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
     fn poll_branches(&mut self, race: bool, regions: &[RegionId], ats: &mut [At]) -> Step<()> {
         let mut branches = if race { Branches::race(self.cx) } else { Branches::sync(self.cx) };
         for (&region, at) in regions.iter().zip(&mut *ats) {
-            branches.resume(
-                &mut LiveBranch { code: self.code, region, at, caller: self.caller },
-                self.vars,
-                self.cx,
-                self.host,
-            )?;
+            if branches.go_on(self.cx) && branches.faulted(self.resume_branch(at), self.cx, self.host) {
+                self.unwind(region, at);
+                return Err(Stop::Reported);
+            }
         }
         self.exit = branches.exit(self.cx)?;
         regions.iter().zip(ats).for_each(|(&region, at)| self.unwind(region, at));
         Ok(())
+    }
+
+    fn resume_branch(&mut self, at: &mut At) -> Step<Exit> {
+        let Flow::Exit(exit) = Interpreter::new(self.code, self.vars, self.cx, self.host, self.caller).resume(at)? else {
+            unreachable!("a branch returns by a jump")
+        };
+        *at = At::Done;
+        Ok(exit)
     }
 
     /// Gives up the wait, callees first, then runs the defers reached here.
@@ -178,28 +182,5 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             (_, Held::Open(wait)) => rt::abandon(self.cx, self.host, wait),
             _ => {}
         }
-    }
-}
-
-struct LiveBranch<'a> {
-    code: &'a Code,
-    region: RegionId,
-    at: &'a mut At,
-    caller: Option<&'a Frame<'a>>,
-}
-
-impl<P: CallHost<H>, H: Host> Branch<P, H> for LiveBranch<'_> {
-    type Vars = Vars;
-
-    fn resume(&mut self, vars: &mut Vars, cx: &mut Context<P>, host: &mut H) -> Step<Exit> {
-        let Flow::Exit(exit) = Interpreter::new(self.code, vars, cx, host, self.caller).resume(self.at)? else {
-            unreachable!("a branch returns by a jump")
-        };
-        *self.at = At::Done;
-        Ok(exit)
-    }
-
-    fn unwind(&mut self, vars: &mut Vars, cx: &mut Context<P>, host: &mut H) {
-        Interpreter::new(self.code, vars, cx, host, self.caller).unwind(self.region, self.at);
     }
 }

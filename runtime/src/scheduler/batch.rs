@@ -8,6 +8,7 @@ use super::{
     turn::mark,
     wheel::Cohort,
 };
+use crate::generated::{Step, Stop};
 
 /// Up to 64 scripts with neighbouring ranks, taken out of the bitsets so that their turns can run in a tight loop.
 pub struct Batch {
@@ -87,36 +88,44 @@ impl Batch {
         Some(script.slot)
     }
 
-    /// Ends a turn that wants the next frame.
+    /// Ends the running script's turn, if all that it needs is to be woken. The caller holds `left`.
     #[inline(always)]
-    pub fn end_yielding_turn(&mut self) {
-        self.left &= self.left - 1;
+    pub fn end_turn<T>(&mut self, left: &mut u64, outcome: &Step<T>, scheduler: &mut Scheduler) -> bool {
+        let running = *left & left.wrapping_neg();
+        match outcome {
+            Err(Stop::Yielding) => {}
+            Err(Stop::Sleeping(timer)) => self.sleep(running, timer.0, scheduler),
+            Err(Stop::Waiting) => self.wait_as_marked(running, scheduler),
+            _ => return false,
+        }
+        *left &= *left - 1;
+        true
     }
 
-    /// Ends a turn that waits only for this deadline, in the script's own time.
+    /// The deadline is in the script's own time.
     #[inline(always)]
-    pub fn end_sleeping_turn(&mut self, scheduler: &mut Scheduler, deadline: i64) {
+    fn sleep(&mut self, running: u64, deadline: i64, scheduler: &mut Scheduler) {
         let time = &scheduler.turn.time;
         let (wake, clock) = (deadline.saturating_add(time.lag.nanos), time.clock);
         if wake != self.wake || clock != self.clock {
             self.set_timer(scheduler);
             (self.wake, self.clock) = (wake, clock);
         }
-        self.sleepers |= self.leave_out_running();
+        self.sleepers |= running;
+        self.again ^= running;
     }
 
-    /// Ends a turn whose marks say what it waits for. A script has one timer, so one that waits for both frames and
-    /// seconds looks every frame.
-    pub fn end_waiting_turn(&mut self, scheduler: &mut Scheduler) {
+    /// A script has one timer, so one that waits for both frames and seconds looks every frame.
+    fn wait_as_marked(&mut self, running: u64, scheduler: &mut Scheduler) {
         match scheduler.turn.marks & mark::WANTS {
-            0 => drop(self.leave_out_running()),
-            mark::WANTS_NANOS => self.end_sleeping_turn(scheduler, scheduler.turn.deadline),
+            0 => self.again ^= running,
+            mark::WANTS_NANOS => self.sleep(running, scheduler.turn.deadline, scheduler),
             mark::WANTS_FRAMES => {
-                let cohort =
-                    Cohort { wake: scheduler.turn.wake_frame, word: self.word, ranks: self.leave_out_running() };
+                self.again ^= running;
+                let cohort = Cohort { wake: scheduler.turn.wake_frame, word: self.word, ranks: running };
                 scheduler.clocks[scheduler.turn.time.clock].frames.insert(cohort, &mut scheduler.roster);
             }
-            _ => self.end_yielding_turn(),
+            _ => {}
         }
     }
 
@@ -128,12 +137,19 @@ impl Batch {
         }
     }
 
-    /// Gives its bit.
     #[inline(always)]
-    pub fn leave_out_running(&mut self) -> u64 {
+    pub fn leave_out_running(&mut self) {
         let running = self.left & self.left.wrapping_neg();
         (self.left, self.again) = (self.left ^ running, self.again ^ running);
-        running
+    }
+
+    /// After a panic, when `left` may still hold ranks that have had their turns.
+    pub fn leave_out_up_to(&mut self, rank: u32) {
+        let (word, bit) = word_and_bit(rank);
+        if word == self.word && self.left & bit != 0 {
+            self.left &= !(bit - 1);
+            self.leave_out_running();
+        }
     }
 
     /// Gives the scheduler back the scripts that are left, and those that have had their turns.

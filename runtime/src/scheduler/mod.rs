@@ -4,6 +4,7 @@ pub mod batch;
 mod bits;
 pub mod clocks;
 mod covers;
+mod lookahead;
 mod owners;
 pub mod roster;
 pub mod turn;

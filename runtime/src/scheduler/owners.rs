@@ -22,10 +22,12 @@ impl OwnerKey {
         Self { kind: H::KIND, id: handle.handle_id() }
     }
 
-    /// Engines hand out ids in runs, so a run of them gets a run of buckets, which stays in the cache.
+    /// Engines hand out ids in runs, so a run of them gets a run of buckets, with no two in one.
     #[inline]
     fn bucket(self, buckets: usize) -> usize {
-        hash_of(self.id >> 8 ^ u64::from(self.kind) << 56).wrapping_add(self.id) as usize & buckets.wrapping_sub(1)
+        hash_of((self.id & !(buckets as u64).wrapping_sub(1)) ^ u64::from(self.kind).rotate_right(8))
+            .wrapping_add(self.id) as usize
+            & buckets.wrapping_sub(1)
     }
 
     #[inline]
@@ -49,9 +51,15 @@ pub struct Owners {
 clone_by_field!(Owners { buckets, count, crowds });
 
 impl Owners {
+    /// The first script in the chain that has this owner's oldest, if it has any.
+    #[inline]
+    pub fn bucket_of(&self, owner: OwnerKey) -> Option<Slot> {
+        self.buckets.get(owner.bucket(self.buckets.len())).copied()
+    }
+
     #[inline]
     pub fn oldest(&self, roster: &Roster, owner: OwnerKey) -> Option<Slot> {
-        let mut head = *self.buckets.get(owner.bucket(self.buckets.len()))?;
+        let mut head = self.bucket_of(owner)?;
         while head != CALL_SLOT {
             if roster.owner(head) == owner {
                 return Some(head);

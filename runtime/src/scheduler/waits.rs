@@ -57,6 +57,12 @@ impl Topic {
         Self::Event { event, fields, key }
     }
 
+    /// What an event's waits with this filter are waiting for.
+    fn matching(event: u32, fields: u64, value: &Value) -> Self {
+        let filtered = value.parts().iter().enumerate().filter(|(index, _)| fields >> index & 1 != 0);
+        Self::event(event, fields, filtered.map(|(_, part)| part.clone()))
+    }
+
     /// A key with a NaN in it equals nothing, and the host finds tickets by their ids.
     fn is_indexed(&self) -> bool {
         !matches!(self, Self::Ticket(_)) && PartialEq::eq(self, self)
@@ -221,10 +227,19 @@ impl Waits {
     pub fn deliver_event(&mut self, event: u32, value: &Value, max_backlog: usize, woken: &mut Vec<Script>) {
         for filter in 0..self.filters.get(event as usize).map_or(0, Vec::len) {
             let fields = self.filters[event as usize][filter];
-            let filtered = value.parts().iter().enumerate().filter(|(index, _)| fields >> index & 1 != 0);
-            let topic = Topic::event(event, fields, filtered.map(|(_, part)| part.clone()));
-            self.answer(&topic, Some(value), max_backlog, woken);
+            self.answer(&Topic::matching(event, fields, value), Some(value), max_backlog, woken);
         }
+    }
+
+    /// That of the first topic which this event will answer.
+    pub fn first_hash(&self, event: u32, value: &Value) -> Option<u32> {
+        let fields = *self.filters.get(event as usize)?.first()?;
+        Some(short_hash(&Topic::matching(event, fields, value)))
+    }
+
+    #[inline]
+    pub fn first_with_hash(&self, hash: u32) -> Option<WaitId> {
+        self.index.find(spread(hash), |&(own, _)| own == hash).map(|&(_, first)| WaitId(first))
     }
 
     pub fn deliver_end(&mut self, task: TaskId, result: Option<&Value>, woken: &mut Vec<Script>) {

@@ -1,0 +1,38 @@
+//! Decides which functions are compiled for speed, and which to be quick to build.
+//!
+//! A frame is mostly spent in short loops, and a build in long sequences that run once. A *brisk* function is generic
+//! over the host, with the runtime and the host's functions inlined. Any other calls them, which costs it a few
+//! nanoseconds a wait.
+
+use super::ir::{Machine, StateKind, Suspension};
+use crate::program::{ActionKind, FunctionId, Program, Wait};
+
+const MOST_BRISK_WAITS: usize = 4;
+/// In operations.
+const HEAVIEST_BRISK: usize = 256;
+const HEAVIEST_INLINED: usize = 64;
+
+/// Its callees have had their turn, unless it is recursive.
+pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
+    let (flow, machine) = (program.functions[id].flow, &machines[id]);
+    let own_weight: usize = machine.blocks.iter().map(Vec::len).sum();
+    let mut repeats = machine.states.iter().any(|state| state.kind == StateKind::Loop);
+    let (mut weight, mut yields) = (own_weight, false);
+    for wait in &machine.waits {
+        let Suspension::Action(action) = &wait.kind else { continue };
+        match action.kind {
+            ActionKind::Wait(Wait::Yield) => yields = true,
+            ActionKind::Call(callee) => {
+                repeats |= machines[callee].is_brisk;
+                yields |= machines[callee].inline_weight.is_some();
+                weight += machines[callee].inline_weight.unwrap_or(0);
+            }
+            _ => {}
+        }
+    }
+    let is_short = own_weight <= HEAVIEST_BRISK && machine.waits.len() <= MOST_BRISK_WAITS;
+    let is_brisk = is_short && (repeats || yields || !flow.waits);
+    machines[id].is_brisk = is_brisk;
+    machines[id].inline_weight =
+        (is_brisk && yields && weight <= HEAVIEST_INLINED && !flow.recursive).then_some(weight);
+}

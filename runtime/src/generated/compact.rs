@@ -1,0 +1,27 @@
+//! The runtime as functions that are not brisk see it: the same, but with what is inlined in the others called instead.
+
+pub use super::*;
+use crate::Context;
+
+macro_rules! never_inlined {
+    ($($name:ident($cx:ident: $context:ty $(, $parameter:ident: $kind:ty)*) -> $result:ty;)+) => {$(
+        #[inline(never)]
+        pub fn $name<P: Program>($cx: $context $(, $parameter: $kind)*) -> $result {
+            super::$name($cx $(, $parameter)*)
+        }
+    )+};
+}
+
+never_inlined! {
+    owner_id(cx: &Context<P>) -> u64;
+    seconds_from_now(cx: &mut Context<P>, seconds: f64) -> Result<Seconds, Problem>;
+    poll_seconds(cx: &mut Context<P>, timer: &mut Seconds) -> Step<()>;
+    wait_frames(cx: &mut Context<P>, frames: i64) -> Frames;
+    poll_frames(cx: &mut Context<P>, timer: &mut Frames) -> Step<()>;
+}
+
+#[cold]
+#[inline(never)]
+pub fn place(failure: impl Failure, function: u32, line: u32, column: u32) -> Stop {
+    failure.at(function, line, column)
+}
