@@ -8,6 +8,8 @@ use crate::peers::scripted::{Scripted, handle};
 use crate::peers::{Game, Peer};
 use crate::random;
 
+const FEW: usize = 1_000;
+const MANY: usize = 100_000;
 const OPERATIONS_PER_STEP: usize = 100;
 /// Enough to replace the larger crowd twice, so that upkeep is paid for.
 const STEPS: usize = 2_000;
@@ -21,16 +23,17 @@ enum Operation {
 
 pub fn cases() -> Vec<Case> {
     let mut cases = step_cases();
-    for (operation, few, many) in [
-        (Operation::Retire, "retire among 1,000", "retire among 100,000"),
-        (Operation::Once, "once among 1,000", "once among 100,000"),
-        (Operation::Cancel, "cancel among 1,000", "cancel among 100,000"),
+    for (operation, [few, many, cold]) in [
+        (Operation::Retire, ["retire among 1,000", "retire among 100,000", "retire any of 100,000"]),
+        (Operation::Once, ["once among 1,000", "once among 100,000", "once any of 100,000"]),
+        (Operation::Cancel, ["cancel among 1,000", "cancel among 100,000", "cancel any of 100,000"]),
     ] {
-        cases.push(Case::solo(few, "call", move || measure(operation, 1_000)));
+        cases.push(Case::solo(few, "call", move || measure(operation, FEW, FEW)));
         cases.push(
-            Case::solo(many, "call", move || measure(operation, 100_000))
+            Case::solo(many, "call", move || measure(operation, MANY, FEW))
                 .with([Target::NearCase { other: few, must: 3.0 }]),
         );
+        cases.push(Case::solo(cold, "call", move || measure(operation, MANY, MANY)));
     }
     cases
 }
@@ -44,8 +47,9 @@ fn step_cases() -> Vec<Case> {
     vec![none, million]
 }
 
-/// Times the calls and the step that carries them out, but not refilling the crowd.
-fn measure(operation: Operation, crowd: usize) -> Sample {
+/// Times the calls and the step that carries them out, but not refilling the crowd. The calls go round
+/// `targets` random owners: with few, only the crowd differs; with all, every call misses the cache.
+fn measure(operation: Operation, crowd: usize, targets: usize) -> Sample {
     let mut game = Scripted::new(crowd, start_sleep);
     let tasks: Vec<_> = (0..crowd).map(|actor| game.runtime.start(start_sleep(actor))).collect();
     game.step();
@@ -54,7 +58,7 @@ fn measure(operation: Operation, crowd: usize) -> Sample {
 
     let mut total = Duration::ZERO;
     for step in 0..STEPS {
-        let batch = &mut victims[step * OPERATIONS_PER_STEP % crowd..][..OPERATIONS_PER_STEP];
+        let batch = &mut victims[step * OPERATIONS_PER_STEP % targets..][..OPERATIONS_PER_STEP];
         total += time(|| {
             for &(actor, task) in &*batch {
                 match operation {

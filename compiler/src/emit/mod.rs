@@ -15,6 +15,7 @@ mod layouts;
 mod machine;
 mod names;
 mod ops;
+mod selects;
 mod spelling;
 mod text;
 mod types;

@@ -13,7 +13,7 @@ pub const RESERVED_TYPES: &str = "Self Option Some None Result Ok Err Box Clone 
     Exit At Vars Context Scopes Program Machine Resume Globals Constants Host H ID";
 
 /// What generated functions use for their own ends.
-pub const RESERVED_LOCALS: &str = "cx host vars at this timer wait callee branches exit ticket cancelled outcome call start reached defers body run_defers";
+pub const RESERVED_LOCALS: &str = "cx host vars at this timer wait callee branches exit ticket cancelled outcome call start reached defers sides body run_defers";
 
 /// Each list runs beside the program's list of the same name.
 #[derive(Default)]

@@ -11,9 +11,8 @@ const OPS_IN_A_PART: usize = 64;
 
 /// Where in a function some code stands.
 #[derive(Clone, Copy)]
-struct Position<'a> {
-    /// The enum of the state that it is in.
-    states: Option<&'a str>,
+struct Position {
+    state: Option<StateId>,
     /// Whether nothing runs after it in its state, so that going to another needs no `continue`.
     last: bool,
     /// The loop that a `break` without a label would leave.
@@ -41,7 +40,7 @@ impl Writer<'_> {
     /// The body of a plain function or a defer.
     pub(super) fn body(&self, block: BlockId) -> String {
         let in_defer = block != self.machine.states[0].block;
-        let position = Position { states: None, last: false, innermost_loop: None, in_defer };
+        let position = Position { state: None, last: false, innermost_loop: None, in_defer };
         let Some((Op::Return(value), rest)) = self.machine.blocks[block].split_last() else {
             return self.block(block, position);
         };
@@ -51,15 +50,15 @@ impl Writer<'_> {
     pub(super) fn state_body(&self, state: StateId) -> String {
         self.block(
             self.machine.states[state].block,
-            Position { states: Some(&self.variants[state].0), last: true, innermost_loop: None, in_defer: false },
+            Position { state: Some(state), last: true, innermost_loop: None, in_defer: false },
         )
     }
 
-    fn block(&self, block: BlockId, position: Position<'_>) -> String {
+    fn block(&self, block: BlockId, position: Position) -> String {
         self.ops(&self.machine.blocks[block], position)
     }
 
-    fn ops(&self, ops: &[Op], position: Position<'_>) -> String {
+    fn ops(&self, ops: &[Op], position: Position) -> String {
         if !self.machine.spilled || ops.len() <= OPS_IN_A_PART {
             return self.in_place(ops, position);
         }
@@ -91,7 +90,7 @@ impl Writer<'_> {
         }
     }
 
-    fn in_place(&self, ops: &[Op], position: Position<'_>) -> String {
+    fn in_place(&self, ops: &[Op], position: Position) -> String {
         let last = ops.len().wrapping_sub(1);
         ops.iter()
             .enumerate()
@@ -103,7 +102,7 @@ impl Writer<'_> {
         format!("Ok({})", value.map_or("()".into(), |value| self.value(value)))
     }
 
-    fn op(&self, op: &Op, position: Position<'_>) -> String {
+    fn op(&self, op: &Op, position: Position) -> String {
         let go_on = if position.last { "" } else { "continue 'resume;\n" };
         match op {
             Op::Let(local, None) if self.machine.storage[*local].is_some() => String::new(),
@@ -116,7 +115,11 @@ impl Writer<'_> {
             Op::Assign(place, value) => format!("{} = {};\n", self.place_mut(place), self.value(value)),
             Op::Do(action) => self.action(action),
             Op::Count(span) => self.at(*span, "rt::count(cx)") + ";\n",
-            Op::If(condition, then, otherwise) => self.conditional(condition, *then, *otherwise, position),
+            Op::If(condition, then, otherwise) => {
+                let written = self.conditional(condition, *then, *otherwise, position);
+                let is_hot = self.machine.is_brisk && position.innermost_loop.is_some();
+                is_hot.then(|| self.select(condition, [*then, *otherwise], &written)).flatten().unwrap_or(written)
+            }
             Op::Loop(label, body) => self.repeat(*label, *body, position),
             Op::Block(label, body) => {
                 let body = self.block(*body, Position { last: false, innermost_loop: None, ..position });
@@ -130,18 +133,23 @@ impl Writer<'_> {
                 self.block(self.machine.states[*state].block, position)
             }
             Op::Goto(state) => self.go(&self.variant(*state)) + go_on,
+            // Writing the same state again would make its memory dirty in every frame.
+            Op::Begin(wait) if self.is_yield(*wait) && position.state == Some(self.machine.waits[*wait].state) => {
+                "return Err(Stop::Yielding);\n".into()
+            }
             Op::Begin(wait) => self.begin(*wait, go_on),
             Op::Return(value) => format!("return {};\n", self.returned(value.as_ref())),
             Op::Exit(jump) => {
                 let exit = jump.map_or("Exit::End".into(), |jump| format!("Exit::Jump({jump})"));
-                position.states.map(|states| format!("*at = {states}::Done;\nreturn Ok({exit});\n")).unwrap_or_default()
+                let end = |state: StateId| format!("*at = {}::Done;\nreturn Ok({exit});\n", self.variants[state].0);
+                position.state.map(end).unwrap_or_default()
             }
             Op::OnJump(jump, body) => braced(&format!("if exit == Exit::Jump({jump})"), &self.block(*body, position)),
             Op::Stall => "return Err(Stop::Waiting);\n".into(),
         }
     }
 
-    fn conditional(&self, condition: &Expr, then: BlockId, otherwise: BlockId, position: Position<'_>) -> String {
+    fn conditional(&self, condition: &Expr, then: BlockId, otherwise: BlockId, position: Position) -> String {
         let (condition, then) = (self.condition(condition), self.block(then, position));
         let otherwise = match &self.machine.blocks[otherwise][..] {
             [] => "\n".into(),
@@ -153,7 +161,7 @@ impl Writer<'_> {
         format!("if {condition} {{\n{then}}}{otherwise}")
     }
 
-    fn repeat(&self, label: Label, body: BlockId, position: Position<'_>) -> String {
+    fn repeat(&self, label: Label, body: BlockId, position: Position) -> String {
         let (blocks, position) =
             (&self.machine.blocks, Position { last: false, innermost_loop: Some(label), ..position });
         let leaves = |block: BlockId| matches!(blocks[block][..], [Op::Break(left)] if left == label);

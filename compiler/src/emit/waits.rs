@@ -121,6 +121,11 @@ impl Writer<'_> {
         format!("callee{}.{method}(cx, {})", if self.boxes(callee) { ".get()" } else { "" }, self.host_for(callee))
     }
 
+    pub(super) fn is_yield(&self, wait: WaitId) -> bool {
+        let Suspension::Action(action) = &self.machine.waits[wait].kind else { return false };
+        matches!(action.kind, ActionKind::Wait(Wait::Yield))
+    }
+
     /// Whether the scheduler holds something for it that must be given back.
     pub(super) fn is_open(&self, wait: WaitId) -> bool {
         let Suspension::Action(action) = &self.machine.waits[wait].kind else { return false };

@@ -36,7 +36,7 @@ pub struct Machine {
     pub size: Size,
     /// Whether it is compiled for speed, and for the game's own host, rather than to be quick to build.
     pub is_brisk: bool,
-    /// If it may be resumed every frame and is small enough to be inlined in its callers: its code, with its callees'.
+    /// If it is brisk, waits and is small enough to be inlined in its callers: its code, with its callees'.
     pub inline_weight: Option<usize>,
 }
 

@@ -17,22 +17,21 @@ pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
     let (flow, machine) = (program.functions[id].flow, &machines[id]);
     let own_weight: usize = machine.blocks.iter().map(Vec::len).sum();
     let mut repeats = machine.states.iter().any(|state| state.kind == StateKind::Loop);
-    let (mut weight, mut yields) = (own_weight, false);
+    let mut weight = own_weight;
     for wait in &machine.waits {
         let Suspension::Action(action) = &wait.kind else { continue };
         match action.kind {
-            ActionKind::Wait(Wait::Yield) => yields = true,
+            ActionKind::Wait(Wait::Yield) => repeats = true,
             ActionKind::Call(callee) => {
                 repeats |= machines[callee].is_brisk;
-                yields |= machines[callee].inline_weight.is_some();
                 weight += machines[callee].inline_weight.unwrap_or(0);
             }
             _ => {}
         }
     }
     let is_short = own_weight <= HEAVIEST_BRISK && machine.waits.len() <= MOST_BRISK_WAITS;
-    let is_brisk = is_short && (repeats || yields || !flow.waits);
+    let is_brisk = is_short && (repeats || !flow.waits);
     machines[id].is_brisk = is_brisk;
     machines[id].inline_weight =
-        (is_brisk && yields && weight <= HEAVIEST_INLINED && !flow.recursive).then_some(weight);
+        (is_brisk && flow.waits && weight <= HEAVIEST_INLINED && !flow.recursive).then_some(weight);
 }

@@ -42,6 +42,19 @@ pub fn assert_with(holds: bool, message: &str) -> crate::Result<()> {
     }
 }
 
+/// Works out both sides of a choice, before it is known which is wanted.
+#[inline(always)]
+pub fn both(sides: impl FnOnce() -> Result<[i64; 2], Problem>) -> Result<[i64; 2], Problem> {
+    sides()
+}
+
+/// `mul` by a positive constant. With the check apart from the product, that can be a shift or an addition.
+#[inline(always)]
+pub fn mul_by_constant(number: i64, factor: i64) -> Result<i64, Problem> {
+    let fits = (i64::MIN / factor..=i64::MAX / factor).contains(&number);
+    if fits { Ok(number.wrapping_mul(factor)) } else { Err(Problem::Overflow) }
+}
+
 pub fn cancel<P: Program>(cx: &mut Context<P>, task: TaskId) {
     cx.cancel(task);
 }

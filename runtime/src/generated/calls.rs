@@ -112,9 +112,12 @@ impl Failure for Stop {
 #[inline]
 pub fn count<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
     let scheduler = &mut cx.0.scheduler;
-    match scheduler.turn.rounds_left.checked_sub(1) {
-        Some(left) => scheduler.turn.rounds_left = left,
-        None => return Err(Problem::TooManyRounds(scheduler.limits.rounds_per_turn)),
+    // With the store before the test, LLVM keeps the count in a register throughout a loop.
+    let is_spent;
+    (scheduler.turn.rounds_left, is_spent) = scheduler.turn.rounds_left.overflowing_sub(1);
+    if is_spent {
+        scheduler.turn.rounds_left = 0;
+        return Err(Problem::TooManyRounds(scheduler.limits.rounds_per_turn));
     }
     Ok(())
 }
