@@ -22,6 +22,7 @@ pub enum Value {
 
 impl Value {
     /// The elements or fields; none for any other value.
+    #[inline]
     pub fn parts(&self) -> &[Value] {
         match self {
             Self::List(parts) => parts,

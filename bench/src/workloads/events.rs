@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use mlua::Function;
 
+use super::scaling::{FEW, MANY};
 use crate::case::{Case, Sample, Target, time};
 use crate::peers::executor::{Executor, Stage, Task};
 use crate::peers::hand::{ByHand, Scheduler};
@@ -19,42 +20,45 @@ const STEPS: usize = 3_000;
 const LUA: &str = include_str!("../../lua/events.lua");
 
 pub fn cases() -> Vec<Case> {
-    let few = Case::new("events among 1,000", "hit", |peer| run(peer, 1_000));
-    let many = Case::new("events among 100,000", "hit", |peer| run(peer, 100_000))
+    let few = Case::new("events among 1,000", "hit", |peer| run(peer, FEW, FEW));
+    let many = Case::new("events among 100,000", "hit", |peer| run(peer, MANY, FEW))
         .with([Target::NearCase { other: few.name, must: 3.0 }]);
-    vec![few, many]
+    vec![few, many, Case::new("events to any of 100,000", "hit", |peer| run(peer, MANY, MANY))]
 }
 
-fn run(peer: Peer, listeners: usize) -> Sample {
+/// The hits go round `targets` random listeners: with few, only the crowd differs; with all, every hit misses the cache.
+fn run(peer: Peer, listeners: usize, targets: usize) -> Sample {
     match peer {
         Peer::Waitscript => {
             let game = Scripted::new(listeners, |actor| scripts::actor::events::endure(handle(actor)));
-            measure(game, listeners, |game, target, damage| {
+            measure(game, listeners, targets, |game, target, damage| {
                 game.runtime.emit(scripts::Hit { target: handle(target), damage });
             })
         }
         Peer::Hand => {
             let game = ByHand::new(listeners, |all: &mut Listeners, _, _| all.taken.push(0));
-            measure(game, listeners, |game, target, damage| {
+            measure(game, listeners, targets, |game, target, damage| {
                 let taken = &mut game.scheduler.taken[target];
                 *taken += damage;
                 game.world.score(target, *taken);
             })
         }
-        Peer::Async => measure(Executor::new(listeners, endure_task), listeners, Executor::hit),
+        Peer::Async => measure(Executor::new(listeners, endure_task), listeners, targets, Executor::hit),
         Peer::Luajit => {
             let vm = Vm::new(listeners);
             let module = vm.load(LUA);
             let (endure, hit) = (module.function("endure"), module.function("hit"));
             let game = vm.game(move |start: &Function, actor| start.call((&endure, actor)));
-            measure(game, listeners, |_, target, damage| hit.call((target, damage)).expect("the Lua listener runs"))
+            measure(game, listeners, targets, |_, target, damage| {
+                hit.call((target, damage)).expect("the Lua listener runs")
+            })
         }
     }
 }
 
-fn measure<G: Game>(mut game: G, listeners: usize, hit: impl Fn(&mut G, usize, i64)) -> Sample {
+fn measure<G: Game>(mut game: G, listeners: usize, targets: usize, hit: impl Fn(&mut G, usize, i64)) -> Sample {
     game.load(listeners);
-    let targets = random::shuffled(listeners);
+    let targets = &random::shuffled(listeners)[..targets];
     let total = time(|| {
         for targets in targets.chunks(HITS_PER_STEP).cycle().take(STEPS) {
             for (damage, &target) in (1..).zip(targets) {

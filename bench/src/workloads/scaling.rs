@@ -8,8 +8,8 @@ use crate::peers::scripted::{Scripted, handle};
 use crate::peers::{Game, Peer};
 use crate::random;
 
-const FEW: usize = 1_000;
-const MANY: usize = 100_000;
+pub(super) const FEW: usize = 1_000;
+pub(super) const MANY: usize = 100_000;
 const OPERATIONS_PER_STEP: usize = 100;
 /// Enough to replace the larger crowd twice, so that upkeep is paid for.
 const STEPS: usize = 2_000;

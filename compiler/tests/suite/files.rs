@@ -30,11 +30,16 @@ fn paths(sources: &Sources) -> Vec<&str> {
 
 #[test]
 fn marks_line_endings_and_spaces_do_not_change_the_code() {
-    let plain = accepted(&one_file(SCRIPT));
+    let code = |script: &str| {
+        let rust = accepted(&one_file(script));
+        // Hot reload tells by a hash whether the text was edited at all.
+        rust.lines().filter(|line| !line.trim_start().starts_with("sources: ")).collect::<Vec<_>>().join("\n")
+    };
+    assert_eq!(accepted(&one_file(&SCRIPT.replace('\n', "\r\n"))), accepted(&one_file(SCRIPT)));
+    let plain = code(SCRIPT);
     let spaced = |space: &str| SCRIPT.replace("    ", &space.repeat(4)).replace(": ", &format!(":{space}"));
     for variant in [
         format!("\u{feff}{SCRIPT}"),
-        SCRIPT.replace('\n', "\r\n"),
         SCRIPT.replace('\n', "\r"),
         SCRIPT.replace('\n', "  \n"),
         SCRIPT.trim_end().into(),
@@ -43,7 +48,7 @@ fn marks_line_endings_and_spaces_do_not_change_the_code() {
         spaced("\u{a0}"),
         spaced("\u{3000}"),
     ] {
-        assert_eq!(accepted(&one_file(&variant)), plain, "{variant:?}");
+        assert_eq!(code(&variant), plain, "{variant:?}");
     }
 }
 

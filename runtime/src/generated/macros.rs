@@ -25,6 +25,7 @@ macro_rules! __data_struct {
                 Self { $($field: $crate::__private::Data::blank()),* }
             }
 
+            #[inline]
             fn to_value(&self) -> $crate::__private::Value {
                 $crate::__private::record([$($crate::__private::Data::to_value(&self.$field)),*])
             }
@@ -98,6 +99,7 @@ macro_rules! __data_handle {
                 Self(0)
             }
 
+            #[inline]
             fn to_value(&self) -> $crate::__private::Value {
                 $crate::__private::Value::Handle(self.0)
             }
@@ -184,7 +186,7 @@ macro_rules! __machine {
                 fn rebuild(node: $crate::__private::Node) -> Self {
                     let frame = node.into_frame();
                     let fields = &mut frame.fields.iter();
-                    let vars = Vars { $($field: $crate::__private::next_field(fields)),* };
+                    let vars = Vars { $($field: $crate::__private::next_variable(fields)),* };
                     Self { vars, at: $crate::__private::Inspect::rebuild(frame.at) }
                 }
             }
@@ -263,7 +265,7 @@ macro_rules! __plain_machine {
                 fn rebuild(node: $crate::__private::Node) -> Self {
                     let frame = node.into_frame();
                     let fields = &mut frame.fields.iter();
-                    Self { $($parameter: $crate::__private::next_field(fields)),* }
+                    Self { $($parameter: $crate::__private::next_variable(fields)),* }
                 }
             }
         }

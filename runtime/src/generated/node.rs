@@ -90,12 +90,20 @@ pub fn next_held<T: Inspect>(held: &mut alloc::vec::IntoIter<Node>) -> T {
     T::rebuild(held.next().unwrap_or_default())
 }
 
-/// The next field of a record.
+/// As [`next_field`], for the variables of machines: there are many, and only loading needs them.
+#[cfg(feature = "save")]
 #[inline(never)]
+pub fn next_variable<T: super::Data>(fields: &mut core::slice::Iter<'_, Value>) -> T {
+    next_field(fields)
+}
+
+/// The next field of a record.
+#[inline]
 pub fn next_field<T: super::Data>(fields: &mut core::slice::Iter<'_, Value>) -> T {
     fields.next().map_or_else(T::blank, T::from_value)
 }
 
+#[inline]
 pub fn record<const N: usize>(fields: [Value; N]) -> Value {
     Value::List(fields.into())
 }

@@ -31,6 +31,7 @@ pub struct Seconds(pub i64);
 pub struct Frames(pub i64);
 
 impl Scheduler {
+    #[inline]
     fn new_wait(&self, topic: Topic) -> Wait {
         Wait::new(self.roster.script(self.turn.slot), topic)
     }
@@ -178,7 +179,8 @@ pub fn accepted<P: Program>(
     asked(cx, wait, outcome.at(function, line, column)).map(drop)
 }
 
-fn poll_answer(scheduler: &mut Scheduler, id: &mut WaitId) -> Step<Option<Value>> {
+#[inline]
+fn poll_answer<T>(scheduler: &mut Scheduler, id: &mut WaitId, read: impl FnOnce(Option<&Value>) -> T) -> Step<T> {
     let wait = scheduler.waits.get_mut(*id).ok_or(Stop::Waiting)?;
     if !wait.over {
         wait.waited = true;
@@ -187,19 +189,21 @@ fn poll_answer(scheduler: &mut Scheduler, id: &mut WaitId) -> Step<Option<Value>
     if wait.waited {
         scheduler.turn.lateness = 0;
     }
-    Ok(scheduler.waits.close(core::mem::replace(id, WaitId::CLOSED)).and_then(|wait| wait.answer))
+    let result = read(wait.answer.as_ref());
+    scheduler.waits.close(core::mem::replace(id, WaitId::CLOSED));
+    Ok(result)
 }
 
 /// Gives the event, the ticket's result, or the task's result, which is `none` if it did not return.
 #[inline(never)]
 pub fn poll<P: Program, T: Data>(cx: &mut Context<P>, wait: &mut WaitId) -> Step<T> {
-    poll_answer(&mut cx.0.scheduler, wait).map(|answer| T::from_value(&answer.unwrap_or_default()))
+    poll_answer(&mut cx.0.scheduler, wait, |answer| T::from_value(answer.unwrap_or(&Value::None)))
 }
 
 /// Says whether the task got to return.
 #[inline(never)]
 pub fn poll_returned<P: Program>(cx: &mut Context<P>, wait: &mut WaitId) -> Step<bool> {
-    poll_answer(&mut cx.0.scheduler, wait).map(|answer| answer.is_some())
+    poll_answer(&mut cx.0.scheduler, wait, |answer| answer.is_some())
 }
 
 #[inline(never)]

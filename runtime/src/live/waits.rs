@@ -2,6 +2,7 @@
 
 use super::{
     bridge::CallHost,
+    debug::Frame,
     machine::{Activation, At, Held, with_stack},
     ops::{Flow, Interpreter},
     progress::{Milestone, reach},
@@ -145,7 +146,8 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
     }
 
     fn resume_branch(&mut self, at: &mut At) -> Step<Exit> {
-        let Flow::Exit(exit) = Interpreter::new(self.code, self.vars, self.cx, self.host, self.caller).resume(at)? else {
+        let Flow::Exit(exit) = Interpreter::new(self.code, self.vars, self.cx, self.host, self.caller).resume(at)?
+        else {
             unreachable!("a branch returns by a jump")
         };
         *at = At::Done;

@@ -70,7 +70,7 @@ impl<'a, 's> Attempt<'a, 's> {
     }
 
     pub fn undo(&mut self) {
-        self.opened.drain(..).for_each(|id| drop(self.scheduler.waits.close(id)));
+        self.opened.drain(..).for_each(|id| self.scheduler.waits.close(id));
     }
 
     fn open(&mut self, topic: Topic, fill: impl FnOnce(&mut Wait)) -> WaitId {

@@ -7,6 +7,7 @@ mod covers;
 mod lookahead;
 mod owners;
 pub mod roster;
+mod topics;
 pub mod turn;
 pub mod waits;
 mod wheel;
@@ -292,21 +293,26 @@ impl Scheduler {
         self.waits.deliver_event(event, value, self.limits.length, &mut self.woken);
         self.sort_woken();
         self.inbox_left += self.woken.len();
-        self.woken.drain(..).rev().for_each(|script| self.inbox.push_front(Job::Turn(script)));
+        while let Some(script) = self.woken.pop() {
+            self.inbox.push_front(Job::Turn(script));
+        }
     }
 
     fn sort_woken(&mut self) {
-        self.woken.sort_unstable();
-        self.woken.dedup();
+        if self.woken.len() > 1 {
+            self.woken.sort_unstable();
+            self.woken.dedup();
+        }
     }
 
     /// Gives up a wait. Gives its ticket if the host must be told.
     pub fn abandon(&mut self, id: WaitId) -> Option<TicketId> {
-        let wait = self.waits.close(id)?;
-        if let Some(task) = wait.owned_task() {
+        let (task, ticket) = self.waits.get(id).map(|wait| (wait.owned_task(), wait.unfinished_ticket()))?;
+        self.waits.close(id);
+        if let Some(task) = task {
             self.cancel_task(task);
         }
-        wait.unfinished_ticket()
+        ticket
     }
 
     /// Whether the end of the running script concerns no other. If it cancelled itself, the job for its defers is dropped.

@@ -1,13 +1,16 @@
 //! The waits that something other than time ends: tickets, events and the ends of tasks.
 
-use super::roster::{Script, Slot};
-use crate::{TaskId, TicketId, hash_of};
+pub use super::topics::Topic;
+use super::{
+    roster::{Script, Slot},
+    topics::Sent,
+};
+use crate::{TaskId, TicketId};
 use alloc::{
     boxed::Box,
     collections::{BTreeMap, VecDeque},
     vec::Vec,
 };
-use core::hash::{Hash, Hasher};
 use hashbrown::{HashTable, hash_table::Entry};
 use waitscript_core::{Data, Value};
 
@@ -35,71 +38,6 @@ impl Data for WaitId {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Topic {
-    Ticket(u64),
-    /// `fields` has a bit for each field that must equal its part of `key`.
-    Event {
-        event: u32,
-        fields: u64,
-        key: Value,
-    },
-    Task(TaskId),
-}
-
-impl Topic {
-    /// One value is its own key, so that the usual filter allocates nothing.
-    pub fn event(event: u32, fields: u64, mut values: impl Iterator<Item = Value>) -> Self {
-        let key = match fields.count_ones() {
-            0 | 1 => values.next().unwrap_or_default(),
-            _ => Value::List(values.collect()),
-        };
-        Self::Event { event, fields, key }
-    }
-
-    /// What an event's waits with this filter are waiting for.
-    fn matching(event: u32, fields: u64, value: &Value) -> Self {
-        let filtered = value.parts().iter().enumerate().filter(|(index, _)| fields >> index & 1 != 0);
-        Self::event(event, fields, filtered.map(|(_, part)| part.clone()))
-    }
-
-    /// A key with a NaN in it equals nothing, and the host finds tickets by their ids.
-    fn is_indexed(&self) -> bool {
-        !matches!(self, Self::Ticket(_)) && PartialEq::eq(self, self)
-    }
-}
-
-impl Hash for Topic {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Self::Ticket(number) => number.hash(state),
-            Self::Task(task) => task.hash(state),
-            Self::Event { event, fields, key } => {
-                (event, fields).hash(state);
-                hash_value(key, state);
-            }
-        }
-    }
-}
-
-fn hash_value(value: &Value, state: &mut impl Hasher) {
-    // Adding zero turns -0 into 0, which it equals.
-    let mut floats = |parts: &[f64]| parts.iter().for_each(|part| (part + 0.0).to_bits().hash(state));
-    match value {
-        Value::None => {}
-        Value::Float(number) => floats(&[*number]),
-        Value::Vec2(v) => floats(&[v.x.into(), v.y.into()]),
-        Value::Vec3(v) => floats(&[v.x.into(), v.y.into(), v.z.into()]),
-        Value::Bool(flag) => flag.hash(state),
-        Value::Int(number) => number.hash(state),
-        Value::Text(text) => text.hash(state),
-        Value::Task(task) => task.hash(state),
-        Value::Handle(id) => id.hash(state),
-        Value::Variant(index) => index.hash(state),
-        Value::List(parts) => parts.iter().for_each(|part| hash_value(part, state)),
-    }
-}
-
 /// The events that an `Events` loop has yet to take.
 #[derive(Clone, Default)]
 pub struct Backlog {
@@ -119,11 +57,19 @@ pub struct Wait {
     /// Whether giving up the wait cancels the task, as it does for a call with `as`.
     pub owns_task: bool,
     pub backlog: Option<Box<Backlog>>,
-    /// The previous and next in the ring of waits for the same topic, while it is in the index.
-    ring: Option<(u32, u32)>,
+    ring: Option<Ring>,
+}
+
+/// A wait's place among those for the same topic, while it is in the index.
+#[derive(Clone, Copy)]
+struct Ring {
+    previous: u32,
+    next: u32,
+    hash: u32,
 }
 
 impl Wait {
+    #[inline]
     pub fn new(script: Script, topic: Topic) -> Self {
         Self { script, topic, answer: None, over: false, waited: false, owns_task: false, backlog: None, ring: None }
     }
@@ -156,10 +102,6 @@ pub struct Waits {
 
 clone_by_field!(Waits { slab, free, index, filters, tickets, next_ticket });
 
-fn short_hash(topic: &Topic) -> u32 {
-    (hash_of(topic) >> 32) as u32
-}
-
 /// The table takes buckets from a hash's low bits and tags from its high ones.
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
@@ -176,31 +118,56 @@ impl Waits {
         self.slab.get_mut(id.0 as usize)?.as_mut()
     }
 
+    #[inline]
     pub fn open(&mut self, wait: Wait) -> WaitId {
-        let id = WaitId(self.free.pop().unwrap_or_else(|| {
+        let id = self.free.pop().unwrap_or_else(|| {
             self.slab.push(None);
             self.slab.len() as u32 - 1
-        }));
-        self.tickets.extend(wait.ticket().map(|ticket| (ticket, id)));
-        if let Topic::Event { event, fields, .. } = wait.topic {
-            self.filters.resize_with(self.filters.len().max(event as usize + 1), Vec::new);
-            if !self.filters[event as usize].contains(&fields) {
-                self.filters[event as usize].push(fields);
-            }
-        }
-        let ring = (!wait.over && wait.topic.is_indexed()).then(|| self.join_ring(id.0, &wait.topic));
-        self.slab[id.0 as usize] = Some(Wait { ring, ..wait });
-        id
+        });
+        self.slab[id as usize] = Some(wait);
+        self.register(id);
+        WaitId(id)
     }
 
-    pub fn close(&mut self, id: WaitId) -> Option<Wait> {
+    fn register(&mut self, id: u32) {
+        let Some(wait) = &self.slab[id as usize] else { return };
+        if let Some(ticket) = wait.ticket() {
+            self.tickets.insert(ticket, WaitId(id));
+        }
+        if let Topic::Event { event, fields, .. } = wait.topic
+            && !self.filters.get(event as usize).is_some_and(|filters| filters.contains(&fields))
+        {
+            self.filters.resize_with(self.filters.len().max(event as usize + 1), Vec::new);
+            self.filters[event as usize].push(fields);
+        }
+        let Some(hash) = wait.topic.hash().filter(|_| !wait.over) else { return };
+        let same_topic = |entry: &(u32, u32)| leads_to(&self.slab, entry, hash, |topic| *topic == wait.topic);
+        let (previous, next) = match self.index.entry(spread(hash), same_topic, |&(hash, _)| spread(hash)) {
+            Entry::Vacant(entry) => {
+                entry.insert((hash, id));
+                (id, id)
+            }
+            Entry::Occupied(entry) => {
+                let first = entry.get().1;
+                let last = core::mem::replace(&mut self.ring(first).previous, id);
+                self.ring(last).next = id;
+                (last, first)
+            }
+        };
+        if let Some(wait) = self.get_mut(WaitId(id)) {
+            wait.ring = Some(Ring { previous, next, hash });
+        }
+    }
+
+    /// Harmless if it is closed.
+    pub fn close(&mut self, id: WaitId) {
         self.leave_ring(id);
-        let wait = self.slab.get_mut(id.0 as usize)?.take()?;
-        self.free.push(id.0);
+        let Some(wait) = self.get(id) else { return };
         if let Some(ticket) = wait.ticket() {
             self.tickets.remove(&ticket);
         }
-        Some(wait)
+        self.slab[id.0 as usize] = None;
+        self.free.push(id.0);
     }
 
     pub fn of_ticket(&mut self, ticket: TicketId) -> Option<&mut Wait> {
@@ -226,15 +193,24 @@ impl Waits {
     /// Gives an event to the waits that match it, and adds the scripts that should get a turn to `woken`.
     pub fn deliver_event(&mut self, event: u32, value: &Value, max_backlog: usize, woken: &mut Vec<Script>) {
         for filter in 0..self.filters.get(event as usize).map_or(0, Vec::len) {
-            let fields = self.filters[event as usize][filter];
-            self.answer(&Topic::matching(event, fields, value), Some(value), max_backlog, woken);
+            let sent = Sent { event, fields: self.filters[event as usize][filter], values: value.parts() };
+            if let Some(first) = self.find(sent.hash(), |topic| sent.answers(topic)) {
+                self.answer(first, Some(value), max_backlog, woken);
+            }
+        }
+    }
+
+    pub fn deliver_end(&mut self, task: TaskId, result: Option<&Value>, woken: &mut Vec<Script>) {
+        let ended = Topic::Task(task);
+        if let Some(first) = ended.hash().and_then(|hash| self.find(hash, |topic| *topic == ended)) {
+            self.answer(first, result, 0, woken);
         }
     }
 
     /// That of the first topic which this event will answer.
     pub fn first_hash(&self, event: u32, value: &Value) -> Option<u32> {
         let fields = *self.filters.get(event as usize)?.first()?;
-        Some(short_hash(&Topic::matching(event, fields, value)))
+        Some(Sent { event, fields, values: value.parts() }.hash())
     }
 
     #[inline]
@@ -242,19 +218,16 @@ impl Waits {
         self.index.find(spread(hash), |&(own, _)| own == hash).map(|&(_, first)| WaitId(first))
     }
 
-    pub fn deliver_end(&mut self, task: TaskId, result: Option<&Value>, woken: &mut Vec<Script>) {
-        self.answer(&Topic::Task(task), result, 0, woken);
+    #[inline]
+    fn find(&self, hash: u32, is_wanted: impl Fn(&Topic) -> bool) -> Option<u32> {
+        self.index.find(spread(hash), |entry| leads_to(&self.slab, entry, hash, &is_wanted)).map(|&(_, first)| first)
     }
 
-    fn answer(&mut self, topic: &Topic, answer: Option<&Value>, max_backlog: usize, woken: &mut Vec<Script>) {
-        let hash = short_hash(topic);
-        let Some(&(_, first)) = self.index.find(spread(hash), |entry| leads_to(&self.slab, entry, hash, topic)) else {
-            return;
-        };
-        let (last, mut next) = (self.links(first).0, first);
+    fn answer(&mut self, first: u32, answer: Option<&Value>, max_backlog: usize, woken: &mut Vec<Script>) {
+        let (last, mut next) = (self.ring(first).previous, first);
         loop {
             let id = WaitId(next);
-            next = self.links(next).1;
+            next = self.ring(next).next;
             let Some(wait) = self.get_mut(id) else { return };
             match (&mut wait.backlog, answer) {
                 (Some(backlog), _) if backlog.events.len() >= max_backlog.max(1) => backlog.overflowed = true,
@@ -274,43 +247,27 @@ impl Waits {
         }
     }
 
-    fn links(&mut self, id: u32) -> &mut (u32, u32) {
+    #[inline]
+    fn ring(&mut self, id: u32) -> &mut Ring {
         self.get_mut(WaitId(id)).and_then(|wait| wait.ring.as_mut()).expect("rings hold only indexed waits")
     }
 
-    fn join_ring(&mut self, id: u32, topic: &Topic) -> (u32, u32) {
-        let hash = short_hash(topic);
-        let same_topic = |entry: &(u32, u32)| leads_to(&self.slab, entry, hash, topic);
-        match self.index.entry(spread(hash), same_topic, |&(hash, _)| spread(hash)) {
-            Entry::Vacant(entry) => {
-                entry.insert((hash, id));
-                (id, id)
-            }
-            Entry::Occupied(entry) => {
-                let first = entry.get().1;
-                let last = core::mem::replace(&mut self.links(first).0, id);
-                self.links(last).1 = id;
-                (last, first)
-            }
-        }
-    }
-
+    #[inline(always)]
     fn leave_ring(&mut self, id: WaitId) {
-        let Some(wait) = self.get_mut(id) else { return };
-        let Some((previous, next)) = wait.ring.take() else { return };
-        let hash = short_hash(&wait.topic);
+        let Some(Ring { previous, next, hash }) = self.get_mut(id).and_then(|wait| wait.ring.take()) else { return };
         match self.index.find_entry(spread(hash), |&(_, first)| first == id.0) {
             Ok(entry) if next == id.0 => drop(entry.remove()),
             Ok(entry) => entry.into_mut().1 = next,
             Err(_) => {}
         }
         if next != id.0 {
-            self.links(previous).1 = next;
-            self.links(next).0 = previous;
+            self.ring(previous).next = next;
+            self.ring(next).previous = previous;
         }
     }
 }
 
-fn leads_to(slab: &[Option<Wait>], &(entry_hash, first): &(u32, u32), hash: u32, topic: &Topic) -> bool {
-    entry_hash == hash && slab[first as usize].as_ref().is_some_and(|wait| wait.topic == *topic)
+#[inline]
+fn leads_to(slab: &[Option<Wait>], &(own, first): &(u32, u32), hash: u32, is_wanted: impl Fn(&Topic) -> bool) -> bool {
+    own == hash && slab[first as usize].as_ref().is_some_and(|wait| is_wanted(&wait.topic))
 }

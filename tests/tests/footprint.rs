@@ -1,0 +1,123 @@
+//! What can be counted rather than timed: the sizes of machines, and allocations.
+
+use allocation_counter::measure;
+use scripts::{Actor, Context, Runtime, Start};
+use std::time::Duration;
+
+mod scripts {
+    waitscript::script! {
+        in Actor
+        handle Actor
+        scope Actor { this: Actor  function Walk(distance: float) }
+
+        function Patrol() {
+            while (true) {
+                for (i in 0..30) { Walk(1.0)  yield }
+                for (i in 0..30) { Walk(-1.0)  yield }
+            }
+        }
+        function Sleep() { WaitSeconds(3600) }
+        function Tick() { while (true) { Walk(1.0)  WaitSeconds(0.1)  WaitFrames(3) } }
+        function Until(cue: float) { WaitUntil(Time() >= cue) }
+        function Line(length: float) { Until(Time() + length)  Walk(length) }
+        function Scene() { while (true) { Line(0.5)  Line(1.0) } }
+        function Pace() { while (true) { race { Patrol() } or { WaitSeconds(0.5) } } }
+    }
+
+    use __generated::{code::inline::*, program::Machine};
+
+    pub const SLOT: usize = size_of::<Machine>();
+    pub const SIZES: [(&str, usize); 6] = [
+        ("Patrol", size_of::<patrol::Patrol>()),
+        ("Sleep", size_of::<sleep::Sleep>()),
+        ("Tick", size_of::<tick::Tick>()),
+        ("Until", size_of::<until::Until>()),
+        ("Line", size_of::<line::Line>()),
+        ("Scene", size_of::<scene::Scene>()),
+    ];
+}
+
+#[derive(Default)]
+struct Game {
+    walks: usize,
+}
+
+impl waitscript::Host for Game {}
+
+impl scripts::ActorScope for Game {
+    fn walk(&mut self, _: &mut Context, _: Actor, _: f64) -> waitscript::Result<()> {
+        self.walks += 1;
+        Ok(())
+    }
+}
+
+fn play(runtime: &mut Runtime, steps: usize) -> usize {
+    let mut game = Game::default();
+    (0..steps).for_each(|_| runtime.step(&mut game, Duration::from_secs_f64(1.0 / 60.0)));
+    game.walks
+}
+
+fn crowd(script: fn(Actor) -> Start, count: u64) -> Runtime {
+    let mut runtime = Runtime::new();
+    for actor in 0..count {
+        runtime.start(script(Actor(actor)));
+    }
+    runtime
+}
+
+#[test]
+fn machines_keep_their_sizes() {
+    assert_eq!(
+        scripts::SIZES,
+        [("Patrol", 16), ("Sleep", 16), ("Tick", 16), ("Until", 16), ("Line", 32), ("Scene", 40)]
+    );
+    assert_eq!(scripts::SLOT, 40);
+}
+
+#[test]
+fn a_steady_game_allocates_nothing() {
+    for script in [scripts::patrol, scripts::tick, scripts::scene, scripts::pace] {
+        let mut runtime = crowd(script, 200);
+        for actor in 0..200 {
+            runtime.start(scripts::sleep(Actor(actor)));
+        }
+        play(&mut runtime, 600);
+        let allocations = measure(|| assert!(play(&mut runtime, 600) > 0));
+        assert_eq!(allocations.count_total, 0, "{:?}", script(Actor(0)));
+    }
+}
+
+#[test]
+fn a_sleeper_takes_at_most_112_bytes() {
+    const SLEEPERS: u64 = 125_000;
+    let mut kept = None;
+    let allocations = measure(|| assert_eq!(play(kept.insert(crowd(scripts::sleep, SLEEPERS)), 2), 0));
+    assert!(kept.is_some_and(|runtime| !runtime.is_idle()));
+    let bytes = allocations.bytes_current.unsigned_abs() / SLEEPERS;
+    assert!((40..=112).contains(&bytes), "{bytes} bytes");
+}
+
+#[test]
+fn rolling_back_reuses_memory() {
+    let mut runtime = crowd(scripts::patrol, 2_000);
+    play(&mut runtime, 5);
+    let earlier = runtime.clone();
+    play(&mut runtime, 6);
+    // Hot reload keeps a few notes of its own.
+    assert!(measure(|| runtime.clone_from(&earlier)).bytes_total < 1_000);
+}
+
+#[test]
+fn starts_and_cancels_leave_nothing_behind() {
+    let (mut runtime, mut actors) = (crowd(scripts::patrol, 1), (1..).map(Actor));
+    let mut churn = |batches| {
+        for _ in 0..batches {
+            let tasks: Vec<_> = actors.by_ref().take(100).map(|actor| runtime.start(scripts::sleep(actor))).collect();
+            play(&mut runtime, 1);
+            tasks.into_iter().for_each(|task| runtime.cancel(task));
+        }
+    };
+    churn(100);
+    // A byte for each of 100,000 scripts would show.
+    assert!(measure(|| churn(1_000)).bytes_current < 50_000);
+}
