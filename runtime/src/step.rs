@@ -17,6 +17,9 @@ use waitscript_core::Value;
 /// Queues with room for more than this give it back after a step, so that one burst of starts is not paid for ever.
 const BURST: usize = 1 << 16;
 
+/// A step with fewer turns mostly runs scripts that the last one left in the cache.
+const WARM_TURNS: usize = 256;
+
 /// The borrows of one step. Dropping it in the middle, as a panic does, leaves the runtime consistent.
 pub(crate) struct Stepper<'a, P: Program, H> {
     pub machines: &'a mut Vec<P::Machine>,
@@ -40,6 +43,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     fn complete_step(&mut self) {
         self.tell_host();
         self.work_through_jobs();
+        let mut turns = 0;
         while let Some(word) = self.cx.0.scheduler.roster.due.first_word() {
             let scheduler = &mut self.cx.0.scheduler;
             let due = scheduler.roster.due.word(word);
@@ -47,7 +51,11 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 let slot = scheduler.roster.slots[word * 64 + due.trailing_zeros() as usize];
                 self.give_turn(slot);
             } else {
-                self.batch.fill(scheduler, word);
+                self.batch.fill(&mut scheduler.roster, word);
+                turns += self.batch.len;
+                if turns > WARM_TURNS {
+                    scheduler.fetch_scripts(self.batch.slots(), self.machines);
+                }
                 self.batch.begin_turn(scheduler);
                 self.run_batch();
             }
@@ -108,7 +116,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 self.tell_host();
             }
         }
-        self.batch.fill_with_one(record.rank);
+        self.batch.push(slot, record.rank);
         self.run_batch();
     }
 
@@ -116,22 +124,21 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     fn run_batch(&mut self) {
         self.running = true;
         while let Some(outcome) = self.run_turns() {
-            let (scheduler, mut left) = (&mut self.cx.0.scheduler, self.batch.left);
-            if self.batch.end_turn(&mut left, &outcome, scheduler) {
-                self.batch.left = left;
+            let (scheduler, at) = (&mut self.cx.0.scheduler, self.batch.at);
+            self.batch.at += 1;
+            if self.batch.settle(at, &outcome, scheduler) {
                 break;
             }
-            self.batch.leave_out_running();
+            self.batch.rest(at);
             if outcome.is_err() || !scheduler.ends_quietly() {
                 self.batch.put_back(scheduler);
                 return self.conclude(outcome);
             }
             self.end();
-            if self.batch.left == 0 {
+            if !self.batch.begin_turn(&mut self.cx.0.scheduler) {
                 break;
             }
             self.running = true;
-            self.batch.begin_turn(&mut self.cx.0.scheduler);
         }
         self.batch.put_back(&mut self.cx.0.scheduler);
         self.running = false;
@@ -141,27 +148,25 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     #[inline(always)]
     fn run_turns(&mut self) -> Option<Step<()>> {
         let Self { machines, cx, host, batch, .. } = self;
-        if cx.0.scheduler.turn.marks & mark::FRESH != 0 && batch.left & (batch.left - 1) != 0 {
+        // Only the first script of a batch can have a turn that is not fresh, and then it is the only one.
+        if batch.len - batch.at > 1 {
             let outcome = P::run_alike(batch, machines, cx, host);
-            if outcome.is_some() || batch.left == 0 {
+            if outcome.is_some() || !batch.begin_turn(&mut cx.0.scheduler) {
                 return outcome;
             }
-            batch.begin_turn(&mut cx.0.scheduler);
         }
         loop {
             let outcome = P::resume(&mut machines[cx.0.scheduler.turn.slot as usize], cx, host);
-            let (scheduler, mut left) = (&mut cx.0.scheduler, batch.left);
-            if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !batch.end_turn(&mut left, &outcome, scheduler) {
+            let scheduler = &mut cx.0.scheduler;
+            if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !batch.settle(batch.at, &outcome, scheduler) {
                 return Some(outcome);
             }
-            batch.left = left;
-            if left != 0 {
-                batch.begin_turn(scheduler);
-                continue;
-            }
-            let first = batch.begin_first_turn(scheduler)?;
-            if !cx.is_born(first, *host) {
-                return Some(Ok(()));
+            batch.at += 1;
+            if !batch.begin_turn(scheduler) {
+                let first = batch.begin_first_turn(scheduler)?;
+                if !cx.is_born(first, *host) {
+                    return Some(Ok(()));
+                }
             }
         }
     }
@@ -250,7 +255,7 @@ impl<P: Program, H> Drop for Stepper<'_, P, H> {
         let scheduler = &mut self.cx.0.scheduler;
         if self.running {
             let slot = core::mem::take(&mut scheduler.turn).slot;
-            self.batch.leave_out_up_to(scheduler.roster[slot].rank);
+            self.batch.leave_out(slot);
             self.batch.put_back(scheduler);
             self.machines[slot as usize] = Root::VACANT;
             if slot != CALL_SLOT {

@@ -63,7 +63,14 @@ impl Writer<'_> {
     }
 
     pub(super) fn borrowed(&self, expr: &Expr) -> String {
-        format!("&{}", self.uncloned(expr, true).at_least(Binding::Prefix))
+        match expr.kind {
+            ExprKind::Read(Variable::Local(local)) | ExprKind::Take(local)
+                if self.is_packed && self.machine.storage[local].is_some() =>
+            {
+                format!("&{{ {} }}", self.local(local))
+            }
+            _ => format!("&{}", self.uncloned(expr, true).at_least(Binding::Prefix)),
+        }
     }
 
     /// A string as a `&str`.

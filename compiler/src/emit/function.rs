@@ -7,7 +7,7 @@ use super::{
     text::{braced, call, module, spaced, with_fields},
 };
 use crate::{
-    lower::{boxes_root, ir::Machine},
+    lower::{boxes_root, ir::Machine, packs_variables},
     program::{Function, FunctionId, LocalId},
     sources::Span,
 };
@@ -27,6 +27,8 @@ pub(super) struct Writer<'a> {
     pub fields: Vec<String>,
     /// By local: whether anything changes it after its declaration.
     pub changed: Vec<bool>,
+    /// Whether its fields must be copied to be borrowed.
+    pub is_packed: bool,
     /// By state: the enum that has it, and its variant.
     pub variants: Vec<(String, String)>,
 }
@@ -89,6 +91,7 @@ impl<'a> Writer<'a> {
             locals,
             fields,
             changed: super::ops::changed_locals(machine),
+            is_packed: function.flow.waits && packs_variables(machine),
             variants: Vec::new(),
         };
         writer.variants = writer.name_states();
@@ -197,7 +200,8 @@ impl<'a> Writer<'a> {
             fields += &format!("reached: [bool; {}],\n", self.machine.defers.len());
         }
         let is_copy = self.machine.fields.iter().all(|&local| self.machine.locals[local].ty.is_copy());
-        braced(&format!("{}struct Vars", self.derives(is_copy)), &fields)
+        let layout = if self.is_packed { "#[repr(C, packed)]\n" } else { "" };
+        braced(&format!("{}{layout}struct Vars", self.derives(is_copy)), &fields)
     }
 
     pub fn new_vars(&self) -> String {

@@ -63,22 +63,27 @@ impl Writer<'_> {
         );
         let (head, context) =
             if machine.is_brisk { ("fn", "cx: &mut Context, host: &mut H") } else { ("pub fn", self.context()) };
-        let hint = match machine.inline_weight {
-            Some(_) => "#[inline(always)]\n",
-            None if machine.is_brisk => "#[inline]\n",
-            None => "#[inline(never)]\n",
-        };
+        let (hint, method) = (
+            match machine.inline_weight {
+                Some(_) => "#[inline(always)]\n",
+                None if machine.is_brisk => "#[inline]\n",
+                None => "#[inline(never)]\n",
+            },
+            if machine.is_brisk { "step<const LOOPING: bool>" } else { "resume" },
+        );
         let ((resume, parts), open) = (self.resume(0, &result), "let Self { at, vars } = self;\n");
         let mut methods = vec![braced(
-            &format!("{hint}{head} resume(&mut self, {context}) -> Step<{result}>"),
+            &format!("{hint}{head} {method}(&mut self, {context}) -> Step<{result}>"),
             &format!("{open}{resume}"),
         )];
         if machine.size.unwinds {
             let head = format!("#[inline(never)]\n{head} unwind(&mut self, {context})");
             methods.push(braced(&head, &format!("{open}{}", self.unwind(0))));
         }
+        // With `at` first in every machine, reading it takes no jump by kind.
+        let layout = format!("{}#[repr(C)]\n", self.derives(machine.size.is_copy));
         let mut items = vec![
-            braced(&format!("{docs}{}pub struct {name}", self.derives(machine.size.is_copy)), "at: At,\nvars: Vars,\n"),
+            braced(&format!("{docs}{layout}pub struct {name}"), "at: At,\nvars: Vars,\n"),
             self.states_enum(0),
             self.vars(),
         ];
@@ -91,7 +96,11 @@ impl Writer<'_> {
         }
         items.extend([parts, self.defers()]);
         items.extend((1..machine.regions.len()).map(|region| self.branch(region)));
-        let fields = self.fields.iter().map(String::as_str).chain((!machine.defers.is_empty()).then_some("reached"));
+        let listed = |(name, &local): (&String, &usize)| {
+            if self.is_packed { format!("{name} as {}", self.local_type(local)) } else { name.clone() }
+        };
+        let fields = self.fields.iter().zip(&machine.fields).map(listed);
+        let fields = fields.chain((!machine.defers.is_empty()).then(|| "reached".into()));
         let tables: String = (0..machine.regions.len()).map(|region| self.states_table(region)).collect();
         items.push(format!("rt::machine!({name}: {});\n{tables}", fields.collect::<Vec<_>>().join(", ")));
         spaced(items)
@@ -162,13 +171,24 @@ impl Writer<'_> {
         format!("rt::states!({}{done}: {});\n", region_name(region), lines.join(",\n    "))
     }
 
+    /// Whether the region runs one state at a time, and leaves going on to the runtime's `Resume`.
+    pub(super) fn steps(&self, region: RegionId) -> bool {
+        self.machine.is_brisk && region == 0
+    }
+
     /// The body of `resume`, and the functions that it is cut into if it is long.
     fn resume(&self, region: RegionId, result: &str) -> (String, String) {
         let (name, states) = (region_name(region), self.variants_of(region).collect::<Vec<_>>());
         let done = if region == 0 { String::new() } else { format!("{name}::Done => return Ok(Exit::Earlier),\n") };
         let matching = |states: &[StateId], rest: &str| {
             let arms: String = states.iter().map(|&state| self.arm(state)).collect();
-            braced("'resume: loop", &braced("match at", &(arms + rest)))
+            if !self.steps(region) {
+                return braced("'resume: loop", &braced("match at", &(arms + rest)));
+            }
+            // A script is seldom found in a state that is no wait, so their code stays out of the usual turn's.
+            let passing: Vec<_> = states.iter().copied().filter(|&state| self.wait_of(state).is_none()).collect();
+            let passing = self.any_of(&passing, "").replace('\n', " ");
+            braced("match at", &format!("{passing} if !LOOPING => self.moved::<LOOPING>(cx, host),\n{arms}"))
         };
         if states.len() <= 2 * ARMS_IN_A_PART {
             return (matching(&states, &done), String::new());
@@ -190,12 +210,7 @@ impl Writer<'_> {
     }
 
     fn arm(&self, state: StateId) -> String {
-        let first = match self.wait_of(state) {
-            Some(wait) => self.poll(wait),
-            // A script is seldom found in a state that is no wait, and LLVM then tests for the waits first.
-            None if self.machine.is_brisk => "rt::seldom();\n".into(),
-            None => String::new(),
-        };
+        let first = self.wait_of(state).map_or(String::new(), |wait| self.poll(wait));
         braced(&(self.pattern(state) + " =>"), &(first + &self.state_body(state)))
     }
 

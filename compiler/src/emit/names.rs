@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet, hash_map::Entry};
 
 /// What the modules of generated code use without a path, and so what no type that they define may be called.
 pub const RESERVED_TYPES: &str = "Self Option Some None Result Ok Err Box Clone Copy Sized Text List Vec2 Vec3 TaskId Step Stop \
-    Exit At Vars Context Scopes Program Machine Resume Globals Constants Host H ID";
+    Exit At Vars Context Scopes Program Machine Resume Globals Constants Host H ID LOOPING";
 
 /// What generated functions use for their own ends.
 pub const RESERVED_LOCALS: &str = "cx host vars at this timer wait callee branches exit ticket cancelled outcome call start reached defers sides body run_defers";

@@ -103,7 +103,12 @@ impl Writer<'_> {
     }
 
     fn op(&self, op: &Op, position: Position) -> String {
-        let go_on = if position.last { "" } else { "continue 'resume;\n" };
+        let steps = position.state.is_some_and(|state| self.steps(0) && self.variants[state].0 == "At");
+        let go_on = match (steps, position.last) {
+            (true, _) => "return self.moved::<LOOPING>(cx, host);\n",
+            (_, true) => "",
+            _ => "continue 'resume;\n",
+        };
         match op {
             Op::Let(local, None) if self.machine.storage[*local].is_some() => String::new(),
             Op::Let(local, None) => self.declare(*local, "rt::blank()"),
@@ -132,12 +137,14 @@ impl Writer<'_> {
             Op::Goto(state) if self.machine.states[*state].inline => {
                 self.block(self.machine.states[*state].block, position)
             }
-            Op::Goto(state) => self.go(&self.variant(*state)) + go_on,
+            Op::Goto(state) => format!("*at = {};\n{go_on}", self.variant(*state)),
             // Writing the same state again would make its memory dirty in every frame.
             Op::Begin(wait) if self.is_yield(*wait) && position.state == Some(self.machine.waits[*wait].state) => {
                 "return Err(Stop::Yielding);\n".into()
             }
             Op::Begin(wait) => self.begin(*wait, go_on),
+            // A brisk function waits many times for each time that it returns.
+            Op::Return(value) if steps => format!("rt::seldom();\nreturn {};\n", self.returned(value.as_ref())),
             Op::Return(value) => format!("return {};\n", self.returned(value.as_ref())),
             Op::Exit(jump) => {
                 let exit = jump.map_or("Exit::End".into(), |jump| format!("Exit::Jump({jump})"));

@@ -34,11 +34,6 @@ impl Writer<'_> {
         vec![(name.into(), ty)]
     }
 
-    /// Moves to a state that runs next, in the same turn.
-    pub(super) fn go(&self, state: &str) -> String {
-        if self.machine.is_brisk { format!("rt::go(at, {state});\n") } else { format!("*at = {state};\n") }
-    }
-
     /// Enters a wait's state. A timed wait is never over at once, so it stops there; any other is polled next.
     pub(super) fn begin(&self, wait: WaitId, go_on: &str) -> String {
         let site = &self.machine.waits[wait];
@@ -47,7 +42,7 @@ impl Writer<'_> {
             Suspension::Action(action) => action,
             Suspension::Fork { branches, .. } => {
                 let starts: Vec<_> = branches.iter().map(|&branch| region_name(branch) + "::Start").collect();
-                return self.go(&call(&variant, &starts)) + go_on;
+                return format!("*at = {};\n{go_on}", call(&variant, &starts));
             }
         };
         let of_argument = |function: &str| format!("rt::{function}(cx, {})", self.value(&action.arguments[0]));
@@ -59,7 +54,9 @@ impl Writer<'_> {
             }
             ActionKind::Wait(Wait::Seconds) => {
                 let timer = self.at(action.span, &of_argument("seconds_from_now"));
-                return format!("let timer = {timer};\n*at = {variant}(timer);\nreturn Err(Stop::Sleeping(timer));\n");
+                return format!(
+                    "let timer = {timer};\n*at = {variant}(timer);\nreturn Err(Stop::Sleeping(timer.0));\n"
+                );
             }
             ActionKind::Wait(Wait::Event { event, fields }) => {
                 (String::new(), self.open_event_wait("wait_for_event", event, fields, action))
@@ -79,7 +76,7 @@ impl Writer<'_> {
             }
             _ => unreachable!("no other action waits"),
         };
-        before + &self.go(&format!("{variant}({held})")) + go_on
+        format!("{before}*at = {variant}({held});\n{go_on}")
     }
 
     /// Returns from `resume` unless the wait is over.

@@ -7,7 +7,7 @@ mod shortcuts;
 mod sizes;
 mod states;
 
-pub use sizes::{boxes_callee, boxes_root};
+pub use sizes::{boxes_callee, boxes_root, packs_variables};
 
 use crate::program::Program;
 

@@ -8,9 +8,10 @@ use super::ir::{Machine, StateKind, Suspension};
 use crate::program::{ActionKind, FunctionId, Program, Wait};
 
 const MOST_BRISK_WAITS: usize = 4;
+const MOST_BRISK_STATES: usize = 32;
 /// In operations.
 const HEAVIEST_BRISK: usize = 256;
-const HEAVIEST_INLINED: usize = 64;
+const HEAVIEST_INLINED: usize = 96;
 
 /// Its callees have had their turn, unless it is recursive.
 pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
@@ -29,7 +30,8 @@ pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
             _ => {}
         }
     }
-    let is_short = own_weight <= HEAVIEST_BRISK && machine.waits.len() <= MOST_BRISK_WAITS;
+    let has_few_states = machine.waits.len() <= MOST_BRISK_WAITS && machine.states.len() <= MOST_BRISK_STATES;
+    let is_short = own_weight <= HEAVIEST_BRISK && has_few_states && !machine.spilled;
     let is_brisk = is_short && (repeats || !flow.waits);
     machines[id].is_brisk = is_brisk;
     machines[id].inline_weight =

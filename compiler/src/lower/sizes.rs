@@ -3,15 +3,21 @@
 use super::ir::{Machine, RegionId, Size, StateKind, Suspension};
 use crate::program::{ActionKind, FunctionId, Program, Type, Wait};
 
-/// Every script's slot is this large and a tag, so a larger machine is boxed.
-const LARGEST_INLINE_ROOT: usize = 32;
+/// Every script's slot is this large, with a tag of four bytes. A machine that does not fit is boxed.
+const SLOT: usize = 40;
 /// A caller is as large as its largest callee, and with branches as their sum.
 const LARGEST_INLINE_CALLEE: usize = 128;
 /// Deeper types would overflow rustc's checks for `Send` and `Sync`.
 const DEEPEST_INLINE_CALLEE: usize = 16;
 
 pub fn boxes_root(machine: &Machine) -> bool {
-    machine.size.bytes > LARGEST_INLINE_ROOT
+    in_order([plain(4, 4), machine.size]).bytes > SLOT
+}
+
+/// Whether its variables are stored without alignment, so that no tag around them needs padding. Only numbers are
+/// never borrowed where they lie.
+pub fn packs_variables(machine: &Machine) -> bool {
+    machine.fields.iter().all(|&local| matches!(machine.locals[local].ty, Type::Int | Type::Float | Type::Bool))
 }
 
 pub fn boxes_callee(program: &Program, machines: &[Machine], caller: FunctionId, callee: FunctionId) -> bool {
@@ -28,6 +34,15 @@ fn side_by_side(parts: impl IntoIterator<Item = Size>) -> Size {
     let all =
         parts.into_iter().fold(plain(0, 1), |all, part| Size { bytes: all.bytes + part.bytes, ..largest(all, part) });
     Size { bytes: all.bytes.next_multiple_of(all.align), ..all }
+}
+
+/// As `repr(C)` lays out a struct, and an enum with a tag of its own each variant.
+fn in_order(parts: impl IntoIterator<Item = Size>) -> Size {
+    let place = |all: Size, part: Size| Size {
+        bytes: all.bytes.next_multiple_of(part.align) + part.bytes,
+        ..largest(all, part)
+    };
+    side_by_side([parts.into_iter().fold(plain(0, 1), place)])
 }
 
 fn largest(a: Size, b: Size) -> Size {
@@ -50,25 +65,26 @@ pub fn measure(program: &Program, machines: &mut [Machine], id: FunctionId) {
         machines[id].regions[region].size = of_region(program, machines, id, region);
     }
     let (function, machine) = (&program.functions[id], &machines[id]);
-    let held =
-        if function.flow.waits { machine.fields.clone() } else { (0..function.signature.parameters.len()).collect() };
-    let vars = side_by_side(
-        held.into_iter()
-            .map(|local| of_type(program, &machine.locals[local].ty))
-            .chain([plain(machine.defers.len(), 1)]),
-    );
-    let size = side_by_side([vars, if function.flow.waits { machine.regions[0].size } else { plain(0, 1) }]);
+    let of_local = |local: usize| of_type(program, &machine.locals[local].ty);
+    let size = if function.flow.waits {
+        let align = |size: Size| if packs_variables(machine) { Size { align: 1, ..size } } else { size };
+        let variables = machine.fields.iter().map(|&local| align(of_local(local)));
+        in_order([machine.regions[0].size, side_by_side(variables.chain([plain(machine.defers.len(), 1)]))])
+    } else {
+        side_by_side((0..function.signature.parameters.len()).map(of_local))
+    };
     machines[id].size = Size { depth: size.depth + 1, unwinds: size.unwinds || function.flow.catches, ..size };
 }
 
 fn of_region(program: &Program, machines: &[Machine], function: FunctionId, region: RegionId) -> Size {
     let machine = &machines[function];
-    let states = &machine.regions[region].states;
-    let held = states.iter().map(|&state| {
-        let StateKind::Wait(wait) = machine.states[state].kind else { return plain(0, 1) };
-        match &machine.waits[wait].kind {
+    let (states, has_defers) = (&machine.regions[region].states, !machine.regions[region].defers.is_empty());
+    let tag = tag(states.len());
+    let variants = states.iter().map(|&state| {
+        let StateKind::Wait(wait) = machine.states[state].kind else { return tag };
+        let held = match &machine.waits[wait].kind {
             Suspension::Fork { branches, .. } => {
-                side_by_side(branches.iter().map(|&branch| machine.regions[branch].size))
+                return in_order([tag].into_iter().chain(branches.iter().map(|&branch| machine.regions[branch].size)));
             }
             Suspension::Action(action) => match action.kind {
                 ActionKind::Call(callee) if boxes_callee(program, machines, function, callee) => {
@@ -76,13 +92,14 @@ fn of_region(program: &Program, machines: &[Machine], function: FunctionId, regi
                 }
                 ActionKind::Call(callee) => machines[callee].size,
                 ActionKind::Wait(Wait::Yield | Wait::Forever) => plain(0, 1),
-                ActionKind::Wait(Wait::Frames | Wait::Seconds) => plain(8, 8),
+                ActionKind::Wait(Wait::Frames | Wait::Seconds) => plain(8, 1),
                 _ => Size { unwinds: true, ..plain(4, 4) },
             },
-        }
+        };
+        in_order([tag, held])
     });
-    let size = side_by_side([held.fold(plain(0, 1), largest), tag(states.len())]);
-    Size { depth: size.depth + 1, unwinds: size.unwinds || !machine.regions[region].defers.is_empty(), ..size }
+    let size = side_by_side([variants.fold(tag, largest)]);
+    Size { depth: size.depth + 1, unwinds: size.unwinds || has_defers, ..size }
 }
 
 fn of_type(program: &Program, ty: &Type) -> Size {

@@ -58,8 +58,8 @@ impl Branches {
     ) -> bool {
         match outcome {
             Err(Stop::Waiting) => self.any_waiting = true,
-            Err(Stop::Sleeping(timer)) => {
-                cx.0.scheduler.wake_at_nanos(timer.0);
+            Err(Stop::Sleeping(deadline)) => {
+                cx.0.scheduler.wake_at_nanos(deadline);
                 self.any_waiting = true;
             }
             Err(Stop::Yielding) => {

@@ -3,7 +3,7 @@
 //! A fault collects its trace as it passes up through callers. But the host must hear of it before any defer runs, so
 //! a call to a function that may run defers on the way is noted beforehand, with [`enter`].
 
-use super::{Problem, Program, Seconds};
+use super::{Problem, Program};
 use crate::{Context, Error, Fault, Host, Place, TicketId};
 use alloc::{boxed::Box, string::String, string::ToString, vec, vec::Vec};
 use core::mem::ManuallyDrop;
@@ -21,11 +21,11 @@ pub enum Stop {
     Waiting,
     /// It waits for the next frame, and has not marked the turn to say so.
     Yielding,
-    /// Likewise for a time. The turn has looked up the script's time.
-    Sleeping(Seconds),
+    /// Likewise for a deadline. The turn has looked up the script's time.
+    Sleeping(i64),
     /// Every fault reaches [`report`]. With nothing to drop, generated code needs no clean-up paths for a `Stop`.
     Fault(ManuallyDrop<Box<Raised>>),
-    /// The machine went to a state that another part of its long `resume` has.
+    /// The machine went to another state, which must run next.
     Elsewhere,
     /// A fault that the host has been told of.
     Reported,

@@ -1,6 +1,6 @@
 //! What a compiled program and its machines are, and how they are resumed.
 
-use super::{Batch, Catalog, Data, Inspect, Node, Step};
+use super::{Batch, Catalog, Data, Inspect, Node, Step, Stop};
 use crate::{
     Context, Host,
     scheduler::{roster::flag, turn::mark},
@@ -29,6 +29,10 @@ pub trait Root: Inspect + Clone + Send + Sync {
     /// What a slot holds when it has no script, or one that is dropped without its defers.
     const VACANT: Self;
 
+    fn is_vacant(&self) -> bool;
+    /// Reads something of a machine that is on the heap, to bring it into the cache.
+    fn peek(&self) -> bool;
+
     /// By function.
     #[cfg(feature = "save")]
     fn layouts() -> &'static [super::Layout];
@@ -53,8 +57,37 @@ pub trait Run<H>: Program {
 pub trait Resume<P: Program, H: Host + ?Sized> {
     type Output: Data;
 
+    /// Runs the code of one state, and ends in [`moved`](Self::moved) if that leads on to another.
+    fn step<const LOOPING: bool>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output>;
+
     /// Goes on until the function returns, waits or faults.
-    fn resume(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output>;
+    #[inline(always)]
+    fn resume(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output> {
+        self.step::<false>(cx, host)
+    }
+
+    /// Most turns stay in one state, and with no loop around them LLVM knows much more of the turn. So the loop is
+    /// only entered here.
+    #[inline(always)]
+    fn moved<const LOOPING: bool>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output> {
+        if LOOPING {
+            return Err(Stop::Elsewhere);
+        }
+        // An outcome that was returned whole would keep the usual one in memory too.
+        let mut result = Data::blank();
+        self.go_on(cx, host, &mut result).map(|()| result)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn go_on(&mut self, cx: &mut Context<P>, host: &mut H, result: &mut Self::Output) -> Step<()> {
+        loop {
+            match self.step::<true>(cx, host) {
+                Err(Stop::Elsewhere) => {}
+                outcome => return outcome.map(|given| *result = given),
+            }
+        }
+    }
 
     /// On cancellation, or after a fault was reported: gives up the wait, then runs the defers that were reached.
     /// It does nothing to a machine that has returned.
@@ -78,31 +111,27 @@ pub trait Resume<P: Program, H: Host + ?Sized> {
         host: &mut H,
         as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut Self>,
     ) -> Option<Step<()>> {
-        // Kept here so that it stays in a register.
-        let mut left = batch.left;
-        while left != 0 {
-            let slot = batch.lowest_of(left);
-            let Some(machine) = as_this_kind(&mut machines[slot as usize]) else { break };
+        for at in batch.rest_of_positions() {
+            let slot = batch.slot(at);
+            let Some(machine) = as_this_kind(&mut machines[slot as usize]) else {
+                batch.at = at;
+                return None;
+            };
             cx.0.scheduler.begin_turn(slot, mark::FRESH);
             let outcome = machine.resume(cx, host);
             let scheduler = &mut cx.0.scheduler;
-            if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !batch.end_turn(&mut left, &outcome, scheduler) {
-                batch.left = left;
+            // The usual outcome is tested first, so that LLVM jumps from the `yield` straight to the next script.
+            if matches!(outcome, Err(Stop::Yielding)) && scheduler.turn.marks & mark::FOLLOW_UP == 0 {
+                continue;
+            }
+            if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !batch.settle(at, &outcome, scheduler) {
+                batch.at = at;
                 return Some(keep_result(outcome, cx));
             }
         }
-        batch.left = left;
+        batch.at = batch.len;
         None
     }
-}
-
-/// Moves a machine to a state that runs next, in the same turn.
-#[inline(always)]
-pub fn go<State>(at: &mut State, next: State) {
-    *at = next;
-    // `resume` seldom goes round its loop. Without this, LLVM loads every variable before the loop in every turn.
-    core::hint::black_box(());
-    seldom();
 }
 
 #[inline]

@@ -171,14 +171,22 @@ macro_rules! __serde_as {
     };
 }
 
-/// Lets a function's machine be listed and saved. It takes the fields of its `Vars`.
+/// Lets a function's machine be listed and saved. It takes the fields of its `Vars`. Those that are packed have a type,
+/// since a cast makes a copy that can be borrowed.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __machine {
-    ($name:ident: $($field:ident),*) => {
+    ($name:ident: $($field:ident $(as $kind:ty)?),*) => {
+        impl $name {
+            #[inline]
+            pub fn is_new(&self) -> bool {
+                matches!(self.at, At::Start)
+            }
+        }
+
         impl $crate::__private::Inspect for $name {
             fn inspect(&self) -> $crate::__private::Node {
-                let fields = $crate::__private::vec![$($crate::__private::Data::to_value(&self.vars.$field)),*];
+                let fields = $crate::__private::vec![$($crate::__private::Data::to_value(&(self.vars.$field $(as $kind)?))),*];
                 $crate::__private::Node::call(ID, fields, $crate::__private::Inspect::inspect(&self.at))
             }
 
@@ -249,6 +257,10 @@ macro_rules! __plain_machine {
                 Self { $($parameter),* }
             }
 
+            pub fn is_new(&self) -> bool {
+                true
+            }
+
             #[inline(never)]
             pub fn resume(&mut self, cx: &mut Context, host: &mut impl Scopes) -> $crate::__private::Step<$result> {
                 call(cx, host, $($crate::__private::take(&mut self.$parameter)),*)
@@ -288,6 +300,19 @@ macro_rules! __machines {
 
         impl $crate::__private::Root for Machine {
             const VACANT: Self = Self::Vacant;
+
+            #[inline]
+            fn is_vacant(&self) -> bool {
+                matches!(self, Self::Vacant)
+            }
+
+            #[inline]
+            fn peek(&self) -> bool {
+                match self {
+                    $($(Self::$variant(machine) => $crate::__ignoring!($boxed, machine.is_new()),)?)*
+                    _ => false,
+                }
+            }
 
             $crate::__if_saving! {
                 fn layouts() -> &'static [$crate::__private::Layout] {

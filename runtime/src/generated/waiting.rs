@@ -24,10 +24,12 @@ pub fn poll_frame<P: Program>(cx: &mut Context<P>) -> Step<()> {
 
 /// The deadline of a `WaitSeconds`, in the script's own nanoseconds.
 #[derive(Clone, Copy)]
+#[repr(C, packed)]
 pub struct Seconds(pub i64);
 
 /// The deadline of a `WaitFrames`, in the script's own frames.
 #[derive(Clone, Copy)]
+#[repr(C, packed)]
 pub struct Frames(pub i64);
 
 impl Scheduler {
@@ -54,7 +56,7 @@ pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut timer: &mut Seconds) -
     let lateness = now.nanos - timer.0;
     if lateness < -TOLERANCE || scheduler.turn.marks & mark::FRESH == 0 {
         core::hint::cold_path();
-        return Err(Stop::Sleeping(timer));
+        return Err(Stop::Sleeping(timer.0));
     }
     scheduler.turn.lateness = lateness.min(step);
     Ok(())

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Context, Host,
-    generated::{Data, Frame, Frames, Inspect, Node, Resume, Seconds, Step, Value, WaitId},
+    generated::{Data, Frame, Frames, Inspect, Node, Seconds, Step, Value, WaitId, keep_result},
 };
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 use waitscript_compiler::__private::ir::{RegionId, StateId, StateKind, Suspension};
@@ -82,7 +82,7 @@ impl Live {
     }
 
     pub fn run_once<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<()> {
-        Resume::run_once(self, cx, host)
+        keep_result(self.resume(cx, host), cx)
     }
 
     pub fn unwind<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) {
@@ -91,12 +91,8 @@ impl Live {
         Interpreter::new(code, vars, cx, host, None).unwind(0, at);
         reach(cx, host, Milestone::Unwound);
     }
-}
 
-impl<P: CallHost<H>, H: Host> Resume<P, H> for Live {
-    type Output = Value;
-
-    fn resume(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Value> {
+    fn resume<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Value> {
         cx.0.reflect(None);
         let (code, Activation { vars, at }) = Arc::make_mut(&mut self.0);
         if matches!(at, At::In(0, _)) {

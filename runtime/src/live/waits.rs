@@ -72,7 +72,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             (_, Suspension::Action(action)) if matches!(action.kind, ActionKind::Wait(Wait::Yield)) => {
                 Err(Stop::Yielding)
             }
-            (Held::Seconds(deadline), _) => Err(Stop::Sleeping(*deadline)),
+            (Held::Seconds(deadline), _) => Err(Stop::Sleeping(deadline.0)),
             (Held::Nothing | Held::Frames(_), _) => Err(Stop::Waiting),
             _ => Ok(()),
         };

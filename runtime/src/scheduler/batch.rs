@@ -4,65 +4,113 @@ use super::{
     Job, Scheduler,
     bits::word_and_bit,
     clocks::TOLERANCE,
-    roster::{CALL_SLOT, Slot, flag},
+    roster::{CALL_SLOT, Roster, Slot, flag},
     turn::mark,
     wheel::Cohort,
 };
 use crate::generated::{Step, Stop};
+use core::ops::Range;
 
-/// Up to 64 scripts with neighbouring ranks, taken out of the bitsets so that their turns can run in a tight loop.
+const MOST: usize = 64;
+
+/// The next few due scripts, taken out of the bitsets so that their turns can run in a tight loop.
 pub struct Batch {
-    word: usize,
-    /// The ranks that have not had their turn, the running one included.
-    pub left: u64,
-    /// The ranks that it has held, but for those that turned out not to want the next frame.
-    again: u64,
-    /// The last few scripts, if they all wake at this time on this clock.
-    sleepers: u64,
-    wake: i64,
+    /// The position of the running script. Those before it have had their turns.
+    pub at: usize,
+    pub len: usize,
+    /// How many to take. A follow-up sends back the rest of a batch, so the next one is no longer than that one got.
+    room: usize,
+    /// A bit for each position whose script does not want the next frame.
+    resting: u64,
+    /// The word and bits of its ranks, if they have one word.
+    word: Option<(usize, u64)>,
+    /// The last few scripts, if they all wake at one time on this clock.
+    sleepers: Cohort,
     clock: u8,
-    /// By bit.
-    slots: [Slot; 64],
+    slots: [Slot; MOST],
+    /// Not filled in for a whole word.
+    ranks: [u32; MOST],
 }
 
 impl Default for Batch {
     fn default() -> Self {
-        Self { word: 0, left: 0, again: 0, sleepers: 0, wake: 0, clock: 0, slots: [CALL_SLOT; 64] }
+        let (sleepers, slots, ranks) = (Cohort { wake: 0, word: 0, ranks: 0 }, [CALL_SLOT; MOST], [0; MOST]);
+        Self { at: 0, len: 0, room: MOST, resting: 0, word: None, sleepers, clock: 0, slots, ranks }
     }
 }
 
 impl Batch {
-    /// Takes a word of the due scripts.
+    /// Takes due scripts from this word on, up to a word with one that needs special care.
     #[inline]
-    pub fn fill(&mut self, scheduler: &mut Scheduler, word: usize) {
-        let (due, slots) = (scheduler.roster.due.take_word(word), &scheduler.roster.slots[word * 64..]);
-        (self.word, self.left, self.again) = (word, due, due);
-        match slots.first_chunk() {
-            Some(whole) => self.slots = *whole,
-            None => self.slots[..slots.len()].copy_from_slice(slots),
+    pub fn fill(&mut self, roster: &mut Roster, word: usize) {
+        match roster.slots[word * 64..].first_chunk() {
+            Some(slots) if roster.due.word(word) == u64::MAX && self.room == MOST => {
+                self.slots = *slots;
+                (self.len, self.word) = (MOST, Some((word, u64::MAX)));
+                roster.due.clear_word(word);
+            }
+            _ => self.gather(roster),
         }
     }
 
-    /// Holds only the script whose turn has begun.
+    fn gather(&mut self, roster: &mut Roster) {
+        let (mut len, mut room) = (0, self.room);
+        roster.due.take_words(|word, due| {
+            if len == room || len != 0 && due == u64::MAX || roster.special.word(word) & due != 0 {
+                return due;
+            }
+            let (first, is_first, mut left) = (word * 64, len == 0, due);
+            while left != 0 && len < room {
+                let rank = first + left.trailing_zeros() as usize;
+                (self.slots[len % MOST], self.ranks[len % MOST]) = (roster.slots[rank], rank as u32);
+                (len, left) = (len + 1, left & (left - 1));
+            }
+            if is_first && len >= MOST / 2 {
+                (self.word, room) = (Some((word, due ^ left)), len);
+            }
+            left
+        });
+        self.len = len;
+    }
+
+    /// Adds the script whose turn has begun.
     #[inline]
-    pub fn fill_with_one(&mut self, rank: u32) {
-        (self.word, self.left) = word_and_bit(rank);
-        self.again = self.left;
+    pub fn push(&mut self, slot: Slot, rank: u32) {
+        (self.slots[self.len], self.ranks[self.len]) = (slot, rank);
+        self.len += 1;
     }
 
-    /// The slot of the lowest of these ranks.
+    #[inline]
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots[..self.len]
+    }
+
+    /// With this bound, LLVM needs no check on the index.
     #[inline(always)]
-    pub fn lowest_of(&self, ranks: u64) -> Slot {
-        self.slots[ranks.trailing_zeros() as usize % 64]
+    pub fn rest_of_positions(&self) -> Range<usize> {
+        self.at..self.len.min(MOST)
     }
 
-    /// Begins the turn of the lowest rank that is left.
     #[inline(always)]
-    pub fn begin_turn(&self, scheduler: &mut Scheduler) {
-        scheduler.begin_turn(self.lowest_of(self.left), mark::FRESH);
+    pub fn slot(&self, at: usize) -> Slot {
+        self.slots[at]
     }
 
-    /// Once none is left: if the next job is a first turn with nothing special about it, begins that.
+    #[inline(always)]
+    fn rank(&self, at: usize) -> u32 {
+        if let Some((word, u64::MAX)) = self.word { (word * 64 + at) as u32 } else { self.ranks[at % MOST] }
+    }
+
+    /// Begins the next turn, and says whether there is one.
+    #[inline(always)]
+    pub fn begin_turn(&self, scheduler: &mut Scheduler) -> bool {
+        if self.at < self.len {
+            scheduler.begin_turn(self.slot(self.at), mark::FRESH);
+        }
+        self.at < self.len
+    }
+
+    /// Once all have had their turns: if the next job is a first turn with nothing special about it, begins that.
     #[inline]
     pub fn begin_first_turn(&mut self, scheduler: &mut Scheduler) -> Option<Slot> {
         let Some(&Job::Turn(script)) = scheduler.inbox.front().filter(|_| scheduler.inbox_left > 0) else {
@@ -74,7 +122,7 @@ impl Batch {
         let is_held = scheduler.clocks.any_stands_still || scheduler.roster.special.word(word) & bit != 0;
         if !is_plain
             || is_held
-            || word != self.word
+            || self.len == MOST
             || !scheduler.follow_ups.is_empty()
             || !scheduler.roster.holds(script)
         {
@@ -82,82 +130,94 @@ impl Batch {
         }
         scheduler.inbox.pop_front();
         scheduler.inbox_left -= 1;
-        (self.left, self.again) = (bit, self.again | bit);
+        self.push(script.slot, record.rank);
         scheduler.begin_turn(script.slot, 0);
         scheduler.turn.lateness = 0;
         Some(script.slot)
     }
 
-    /// Ends the running script's turn, if all that it needs is to be woken. The caller holds `left`.
+    /// Says whether all that a turn needs is for its script to be woken, and sees to that.
     #[inline(always)]
-    pub fn end_turn<T>(&mut self, left: &mut u64, outcome: &Step<T>, scheduler: &mut Scheduler) -> bool {
-        let running = *left & left.wrapping_neg();
+    pub fn settle<T>(&mut self, at: usize, outcome: &Step<T>, scheduler: &mut Scheduler) -> bool {
         match outcome {
             Err(Stop::Yielding) => {}
-            Err(Stop::Sleeping(timer)) => self.sleep(running, timer.0, scheduler),
-            Err(Stop::Waiting) => self.wait_as_marked(running, scheduler),
+            Err(Stop::Sleeping(deadline)) => self.sleep(at, *deadline, scheduler),
+            Err(Stop::Waiting) => self.wait_as_marked(at, scheduler),
             _ => return false,
         }
-        *left &= *left - 1;
         true
+    }
+
+    #[inline(always)]
+    pub fn rest(&mut self, at: usize) {
+        self.resting |= 1 << (at % MOST);
     }
 
     /// The deadline is in the script's own time.
     #[inline(always)]
-    fn sleep(&mut self, running: u64, deadline: i64, scheduler: &mut Scheduler) {
-        let time = &scheduler.turn.time;
-        let (wake, clock) = (deadline.saturating_add(time.lag.nanos), time.clock);
-        if wake != self.wake || clock != self.clock {
+    fn sleep(&mut self, at: usize, deadline: i64, scheduler: &mut Scheduler) {
+        let (time, (word, bit)) = (&scheduler.turn.time, word_and_bit(self.rank(at)));
+        let (wake, clock) = (deadline.saturating_add(time.lag.nanos - TOLERANCE), time.clock);
+        if wake != self.sleepers.wake || word != self.sleepers.word || clock != self.clock {
             self.set_timer(scheduler);
-            (self.wake, self.clock) = (wake, clock);
+            (self.sleepers.wake, self.sleepers.word, self.clock) = (wake, word, clock);
         }
-        self.sleepers |= running;
-        self.again ^= running;
+        self.sleepers.ranks |= bit;
+        self.rest(at);
     }
 
     /// A script has one timer, so one that waits for both frames and seconds looks every frame.
-    fn wait_as_marked(&mut self, running: u64, scheduler: &mut Scheduler) {
+    fn wait_as_marked(&mut self, at: usize, scheduler: &mut Scheduler) {
         match scheduler.turn.marks & mark::WANTS {
-            0 => self.again ^= running,
-            mark::WANTS_NANOS => self.sleep(running, scheduler.turn.deadline, scheduler),
+            0 => self.rest(at),
+            mark::WANTS_NANOS => self.sleep(at, scheduler.turn.deadline, scheduler),
             mark::WANTS_FRAMES => {
-                self.again ^= running;
-                let cohort = Cohort { wake: scheduler.turn.wake_frame, word: self.word, ranks: running };
+                let (word, ranks) = word_and_bit(self.rank(at));
+                let cohort = Cohort { wake: scheduler.turn.wake_frame, word, ranks };
                 scheduler.clocks[scheduler.turn.time.clock].frames.insert(cohort, &mut scheduler.roster);
+                self.rest(at);
             }
             _ => {}
         }
     }
 
     fn set_timer(&mut self, scheduler: &mut Scheduler) {
-        if self.sleepers != 0 {
-            let cohort =
-                Cohort { wake: self.wake - TOLERANCE, word: self.word, ranks: core::mem::take(&mut self.sleepers) };
-            scheduler.clocks[self.clock].seconds.insert(cohort, &mut scheduler.roster);
+        let ranks = core::mem::take(&mut self.sleepers.ranks);
+        if ranks != 0 {
+            scheduler.clocks[self.clock].seconds.insert(Cohort { ranks, ..self.sleepers }, &mut scheduler.roster);
         }
     }
 
-    #[inline(always)]
-    pub fn leave_out_running(&mut self) {
-        let running = self.left & self.left.wrapping_neg();
-        (self.left, self.again) = (self.left ^ running, self.again ^ running);
-    }
-
-    /// After a panic, when `left` may still hold ranks that have had their turns.
-    pub fn leave_out_up_to(&mut self, rank: u32) {
-        let (word, bit) = word_and_bit(rank);
-        if word == self.word && self.left & bit != 0 {
-            self.left &= !(bit - 1);
-            self.leave_out_running();
+    /// After a panic in this script's turn. A tight loop does not keep `at` up to date.
+    pub fn leave_out(&mut self, slot: Slot) {
+        if let Some(at) = (self.at..self.len).find(|&at| self.slots[at] == slot) {
+            self.rest(at);
+            self.at = at + 1;
         }
     }
 
-    /// Gives the scheduler back the scripts that are left, and those that have had their turns.
+    /// Gives the scheduler back the scripts that have had their turns, and those that have not.
     #[inline]
     pub fn put_back(&mut self, scheduler: &mut Scheduler) {
+        match self.word {
+            Some((word, ranks)) if self.at == self.len && self.resting == 0 => {
+                scheduler.roster.next.insert_word(word, ranks);
+                self.room = MOST;
+            }
+            _ => self.put_back_each(scheduler),
+        }
+        (self.at, self.len, self.word) = (0, 0, None);
+    }
+
+    fn put_back_each(&mut self, scheduler: &mut Scheduler) {
         self.set_timer(scheduler);
-        scheduler.roster.due.insert_word(self.word, self.left);
-        scheduler.roster.next.insert_word(self.word, self.again & !self.left);
-        (self.left, self.again) = (0, 0);
+        let (roster, at, len) = (&mut scheduler.roster, self.at, self.len);
+        let mut yielded = !core::mem::take(&mut self.resting) & !u64::MAX.unbounded_shl(at as u32);
+        while yielded != 0 {
+            roster.next.insert(self.rank(yielded.trailing_zeros() as usize));
+            yielded &= yielded - 1;
+        }
+        (at..len).for_each(|left| roster.due.insert(self.rank(left)));
+        self.room = if at < len { at } else { self.room.max(len * 2) }.clamp(1, MOST);
     }
 }

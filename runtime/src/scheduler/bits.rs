@@ -40,21 +40,20 @@ impl Bits {
         if bits == 0 {
             return;
         }
-        match self.words.get_mut(index) {
-            Some(word) if *word != 0 => *word |= bits,
-            _ => self.insert_in_empty_word(index, bits),
-        }
-    }
-
-    fn insert_in_empty_word(&mut self, index: usize, bits: u64) {
         if index >= self.words.len() {
-            self.words.resize(index + 1, 0);
-            self.middle.resize(index / 64 + 1, 0);
-            self.top.resize(index / 4096 + 1, 0);
+            self.grow(index);
         }
-        self.words[index] = bits;
+        // Testing whether the word was empty would be mispredicted too often.
+        self.words[index] |= bits;
         self.middle[index / 64] |= 1 << (index % 64);
         self.top[index / 4096] |= 1 << (index / 64 % 64);
+    }
+
+    #[cold]
+    fn grow(&mut self, index: usize) {
+        self.words.resize(index + 1, 0);
+        self.middle.resize(index / 64 + 1, 0);
+        self.top.resize(index / 4096 + 1, 0);
     }
 
     /// Says whether it was there.
@@ -63,7 +62,7 @@ impl Bits {
         let (index, bit) = word_and_bit(rank);
         let word = self.word(index);
         if word == bit {
-            self.take_word(index);
+            self.clear_word(index);
         } else if word & bit != 0 {
             self.words[index] = word & !bit;
         }
@@ -71,13 +70,35 @@ impl Bits {
     }
 
     #[inline]
-    pub fn take_word(&mut self, index: usize) -> u64 {
-        let middle = &mut self.middle[index / 64];
-        *middle &= !(1 << (index % 64));
-        if *middle == 0 {
-            self.top[index / 4096] &= !(1 << (index / 64 % 64));
+    pub fn clear_word(&mut self, index: usize) {
+        self.words[index] = 0;
+        self.set_middle(index / 64, self.middle[index / 64] & !(1 << (index % 64)));
+    }
+
+    #[inline]
+    fn set_middle(&mut self, group: usize, middle: u64) {
+        self.middle[group] = middle;
+        if middle == 0 {
+            self.top[group / 64] &= !(1 << (group % 64));
         }
-        core::mem::take(&mut self.words[index])
+    }
+
+    /// Offers each word that is not zero, lowest first, until `take` leaves some of one.
+    #[inline]
+    pub fn take_words(&mut self, mut take: impl FnMut(usize, u64) -> u64) {
+        while let Some(first) = self.first_word() {
+            let (group, mut middle) = (first / 64, self.middle[first / 64]);
+            while middle != 0 {
+                let index = group * 64 + middle.trailing_zeros() as usize;
+                let word = &mut self.words[index];
+                *word = take(index, *word);
+                if *word != 0 {
+                    return self.set_middle(group, middle);
+                }
+                middle &= middle - 1;
+            }
+            self.set_middle(group, 0);
+        }
     }
 
     /// The index of the lowest word that is not zero.

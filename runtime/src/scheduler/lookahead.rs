@@ -1,11 +1,12 @@
-//! In a large game, a job concerns a script that is not in the cache, and waits for memory several times over. Reading
-//! what the next few jobs need, a stage at a time, lets those waits overlap.
+//! In a large game, the next script is seldom in the cache, and its turn waits for memory several times over. Reading
+//! what the next few need, a stage at a time, lets those waits overlap.
 
 use super::{
     Job, Scheduler,
     roster::{CALL_SLOT, Slot},
     waits::WaitId,
 };
+use crate::generated::Root;
 use core::{hint::black_box, mem::discriminant};
 
 const JOBS: usize = 32;
@@ -15,19 +16,35 @@ const CACHED_SCRIPTS: usize = 4096;
 impl Scheduler {
     /// Gives how many jobs it has looked at.
     #[inline]
-    pub fn fetch_ahead<Machine>(&self, machines: &[Machine]) -> usize {
+    pub fn fetch_ahead(&self, machines: &[impl Root]) -> usize {
         if self.roster.count <= CACHED_SCRIPTS || self.inbox_left == 0 {
             return 0;
         }
         let (slots, jobs) = (self.coming_slots(), self.inbox_left.min(JOBS));
-        for &slot in &slots[..jobs] {
-            black_box((machines.get(slot as usize).map(discriminant), self.roster.owner(slot)));
-        }
+        self.fetch_scripts(&slots[..jobs], machines);
         for &slot in &slots[..jobs] {
             let rank = self.roster[slot].rank as usize;
             black_box((self.roster.slots.get(rank).copied(), self.owners.bucket_of(self.roster.owner(slot))));
         }
         jobs
+    }
+
+    /// The processor fetches a run of neighbouring slots by itself.
+    #[inline]
+    pub fn fetch_scripts(&self, slots: &[Slot], machines: &[impl Root]) {
+        let [first, .., last] = *slots else { return };
+        if self.roster.count <= CACHED_SCRIPTS || first.abs_diff(last) as usize == slots.len() - 1 {
+            return;
+        }
+        let mut sum = 0;
+        for &slot in slots {
+            let owner = self.roster.owner(slot);
+            sum ^= owner.id ^ u64::from(owner.kind) ^ u64::from(machines[slot as usize].is_vacant());
+        }
+        for &slot in slots {
+            sum ^= u64::from(machines[slot as usize].peek());
+        }
+        black_box(sum);
     }
 
     fn coming_slots(&self) -> [Slot; JOBS] {

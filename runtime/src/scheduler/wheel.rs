@@ -1,4 +1,4 @@
-//! Timers that cost nothing until they fire: a ring of buckets for the near future, and a heap beyond it.
+//! Timers that cost nothing until they fire: a ring of buckets for the near future, and heaps beyond it.
 //!
 //! Nothing is taken out when a timer is cancelled. A stale entry only wakes its script needlessly, and a script that is
 //! woken before its time sets its timer again.
@@ -7,12 +7,17 @@ use super::{
     clocks::END_OF_TIME,
     roster::{Roster, Slot},
 };
-use alloc::{collections::BinaryHeap, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BinaryHeap},
+    vec::Vec,
+};
 use core::{cmp::Reverse, mem};
 
 const RING: u64 = 1024;
 /// A far entry is one word: the bucket, above this many bits of slot.
 const SLOT_BITS: u32 = 28;
+/// Each run of so many buckets has a heap of its own, small enough to stay in the cache while it is emptied.
+const ERA: u64 = 4096;
 const LAST_FAR_BUCKET: u64 = u64::MAX >> SLOT_BITS;
 
 /// Scripts with neighbouring ranks that wake at the same time, as those that are started together often do.
@@ -33,8 +38,9 @@ pub struct Wheel<const SHIFT: u32> {
     spare: Vec<Vec<Cohort>>,
     /// The number of cohorts in the ring.
     pub near: usize,
-    /// These are by slot, since ranks change, and the script's record has the bucket that is still wanted.
-    far: BinaryHeap<Reverse<u64>>,
+    /// By era. These go by slot, since ranks change, and the script's record has the bucket that is still wanted.
+    far: BTreeMap<u64, BinaryHeap<Reverse<u64>>>,
+    far_count: usize,
 }
 
 impl<const SHIFT: u32> Wheel<SHIFT> {
@@ -69,13 +75,18 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
         }
         // Any further, and two buckets could have one mark. The script is woken early instead.
         let bucket = bucket.min(self.current + (1 << 28)).min(LAST_FAR_BUCKET);
-        while cohort.ranks != 0 && cohort.wake <= END_OF_TIME {
+        if cohort.wake > END_OF_TIME {
+            return;
+        }
+        let heap = self.far.entry(bucket / ERA).or_default();
+        while cohort.ranks != 0 {
             let slot = roster.slots[cohort.word * 64 + cohort.ranks.trailing_zeros() as usize];
             cohort.ranks &= cohort.ranks - 1;
             if slot != super::roster::CALL_SLOT
                 && mem::replace(&mut roster[slot].far_timer, Self::mark(bucket)) != Self::mark(bucket)
             {
-                self.far.push(Reverse(bucket << SLOT_BITS | u64::from(slot)));
+                heap.push(Reverse(bucket << SLOT_BITS | u64::from(slot)));
+                self.far_count += 1;
             }
         }
     }
@@ -96,10 +107,16 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
         if self.near > 0 {
             self.fire_near(first, now, roster);
         }
-        if self.far.peek().is_some_and(|&Reverse(entry)| entry >> SLOT_BITS <= self.current) {
-            self.fire_far(roster);
+        while let Some(mut era) = self.far.first_entry().filter(|era| *era.key() <= self.current / ERA) {
+            self.far_count -= era.get().len();
+            Self::fire_far(era.get_mut(), self.current, roster);
+            self.far_count += era.get().len();
+            if !era.get().is_empty() {
+                break;
+            }
+            era.remove();
         }
-        if self.far.len() > roster.count * 2 + 1024 {
+        if self.far_count > roster.count * 2 + 1024 {
             self.purge_far(roster);
         }
     }
@@ -112,12 +129,17 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
             }
             self.near -= cohorts.len();
             // Only in the current bucket can any be early.
-            cohorts.retain(|cohort| {
+            let mut early = 0;
+            for index in 0..cohorts.len() {
+                let cohort = cohorts[index];
                 if cohort.wake <= now {
                     roster.wake(cohort.word, cohort.ranks);
+                } else {
+                    cohorts[early] = cohort;
+                    early += 1;
                 }
-                cohort.wake > now
-            });
+            }
+            cohorts.truncate(early);
             self.near += cohorts.len();
             if cohorts.is_empty() {
                 self.spare.push(mem::take(cohorts));
@@ -125,8 +147,7 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
         }
     }
 
-    fn fire_far(&mut self, roster: &mut Roster) {
-        let current = self.current;
+    fn fire_far(far: &mut BinaryHeap<Reverse<u64>>, current: u64, roster: &mut Roster) {
         let has_come = |entry: &Reverse<u64>| entry.0 >> SLOT_BITS <= current;
         let mut fire = |entry: Reverse<u64>| {
             if Self::is_wanted(entry, roster) {
@@ -136,24 +157,28 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
                 roster.wake(word, bit);
             }
         };
-        for _ in 0..self.far.len() / 64 + 16 {
-            let Some(entry) = self.far.peek().copied().filter(has_come) else { return };
-            self.far.pop();
+        for _ in 0..far.len() / 64 + 16 {
+            let Some(entry) = far.peek().copied().filter(has_come) else { return };
+            far.pop();
             fire(entry);
         }
         // When a crowd wakes together, one pass over the heap beats popping each.
-        self.far.iter().copied().filter(has_come).for_each(fire);
-        self.far.retain(|entry| !has_come(entry));
+        far.iter().copied().filter(has_come).for_each(fire);
+        far.retain(|entry| !has_come(entry));
     }
 
     /// Drops the stale entries, which would otherwise pile up until their time came.
     #[cold]
     fn purge_far(&mut self, roster: &Roster) {
-        let mut entries = mem::take(&mut self.far).into_vec();
-        entries.retain(|&entry| Self::is_wanted(entry, roster));
-        entries.sort_unstable();
-        entries.dedup();
-        self.far = entries.into();
+        self.far.retain(|_, heap| {
+            let mut entries = mem::take(heap).into_vec();
+            entries.retain(|&entry| Self::is_wanted(entry, roster));
+            entries.sort_unstable();
+            entries.dedup();
+            *heap = entries.into();
+            !heap.is_empty()
+        });
+        self.far_count = self.far.values().map(BinaryHeap::len).sum();
     }
 
     /// Empties the ring, and has its scripts set their timers again in the next step.
