@@ -4,6 +4,7 @@ mod between_steps;
 mod calls;
 mod clocks;
 mod cloning;
+mod crowds;
 mod faults;
 mod game;
 mod limits;
