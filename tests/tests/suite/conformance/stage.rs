@@ -6,7 +6,7 @@ use waitscript::{
     Context, Fault, Host, Owner, Runtime, Start, Ticket, TicketId,
 };
 
-const STEP: Duration = Duration::from_nanos(16_666_667);
+pub const STEP: Duration = Duration::from_nanos(16_666_667);
 const MAX_STEPS: i64 = 2_000;
 
 /// Holds nothing of any one case's types, so that all cases share it.
