@@ -22,6 +22,7 @@ mod scripts {
         function Line(length: float) { Until(Time() + length)  Walk(length) }
         function Scene() { while (true) { Line(0.5)  Line(1.0) } }
         function Greet(name: string, times: int) { for (i in 0..times) { print(name)  yield } }
+        function Aim(x: int, y: int, z: int) { WaitSeconds(1)  print(x + y + z) }
         function Pace() { while (true) { race { Patrol() } or { WaitSeconds(0.5) } } }
     }
 
@@ -73,6 +74,7 @@ fn machines_keep_their_sizes() {
         scripts::SIZES,
         [("Patrol", 9), ("Sleep", 9), ("Tick", 9), ("Until", 9), ("Line", 18), ("Scene", 19), ("Greet", 48)]
     );
+    // `Aim` is among the largest that a slot holds, and `Greet` is boxed.
     assert_eq!(scripts::SLOT, 40);
 }
 

@@ -36,6 +36,8 @@ pub struct Machine {
     pub size: Size,
     /// Whether it is compiled for speed, and for the game's own host, rather than to be quick to build.
     pub is_brisk: bool,
+    /// The most brisk functions in a chain of waiting calls that starts with it.
+    pub brisk_chain: usize,
     /// If it is brisk, waits and is small enough to be inlined in its callers: its code, with its callees'.
     pub inline_weight: Option<usize>,
 }

@@ -9,6 +9,9 @@ use crate::program::{ActionKind, FunctionId, Program, Wait};
 
 const MOST_BRISK_WAITS: usize = 4;
 const MOST_BRISK_STATES: usize = 32;
+/// Brisk functions that wait share generic code of the runtime, and rustc limits how often one function may occur in a
+/// chain of instances.
+const LONGEST_BRISK_CHAIN: usize = 32;
 /// In operations.
 const HEAVIEST_BRISK: usize = 256;
 const HEAVIEST_INLINED: usize = 96;
@@ -18,13 +21,14 @@ pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
     let (flow, machine) = (program.functions[id].flow, &machines[id]);
     let own_weight: usize = machine.blocks.iter().map(Vec::len).sum();
     let mut repeats = machine.states.iter().any(|state| state.kind == StateKind::Loop);
-    let mut weight = own_weight;
+    let (mut weight, mut chain) = (own_weight, 0);
     for wait in &machine.waits {
         let Suspension::Action(action) = &wait.kind else { continue };
         match action.kind {
             ActionKind::Wait(Wait::Yield) => repeats = true,
             ActionKind::Call(callee) => {
                 repeats |= machines[callee].is_brisk;
+                chain = chain.max(machines[callee].brisk_chain);
                 weight += machines[callee].inline_weight.unwrap_or(0);
             }
             _ => {}
@@ -32,8 +36,7 @@ pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
     }
     let has_few_states = machine.waits.len() <= MOST_BRISK_WAITS && machine.states.len() <= MOST_BRISK_STATES;
     let is_short = own_weight <= HEAVIEST_BRISK && has_few_states && !machine.spilled;
-    let is_brisk = is_short && (repeats || !flow.waits);
-    machines[id].is_brisk = is_brisk;
-    machines[id].inline_weight =
-        (is_brisk && flow.waits && weight <= HEAVIEST_INLINED && !flow.recursive).then_some(weight);
+    let is_brisk = is_short && (!flow.waits || repeats && !flow.recursive && chain < LONGEST_BRISK_CHAIN);
+    (machines[id].is_brisk, machines[id].brisk_chain) = (is_brisk, chain + usize::from(is_brisk));
+    machines[id].inline_weight = (is_brisk && flow.waits && weight <= HEAVIEST_INLINED).then_some(weight);
 }

@@ -16,6 +16,7 @@ macro_rules! program {
 mod conformance {
     pub mod formats;
     #[macro_use]
+    #[allow(dead_code, reason = "the corpus uses the rest")]
     pub mod stage;
 }
 
