@@ -4,8 +4,11 @@ mod check;
 mod dap;
 mod docs;
 mod expand;
+mod fmt;
+mod framing;
 mod graph;
 mod init;
+mod lsp;
 mod markdown;
 mod outcome;
 mod output;
@@ -36,6 +39,10 @@ enum Command {
     Docs(docs::Options),
     /// Be a debug adapter for an editor, on stdin and stdout
     Dap,
+    /// Format scripts in the one style
+    Fmt(fmt::Options),
+    /// Serve an editor, with the Language Server Protocol on stdin and stdout
+    Lsp(lsp::Options),
 }
 
 fn main() -> ExitCode {
@@ -47,6 +54,8 @@ fn main() -> ExitCode {
         Command::Expand(options) => expand::run(&options),
         Command::Docs(options) => docs::run(&options),
         Command::Dap => dap::run(),
+        Command::Fmt(options) => fmt::run(&options),
+        Command::Lsp(options) => lsp::run(&options),
     });
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

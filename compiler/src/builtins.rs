@@ -334,6 +334,12 @@ static BY_NAME: LazyLock<HashMap<Form, HashMap<&str, Vec<Builtin>>>> = LazyLock:
 pub const SPECIAL_FUNCTIONS: [&str; 9] =
     ["print", "Emit", "Cancelled", "WaitFrames", "WaitSeconds", "WaitUntil", "WaitFor", "WaitForever", "Events"];
 
+pub const CONSTANTS: [(&str, f64); 1] = [("Pi", std::f64::consts::PI)];
+
+pub fn constant(name: &str) -> Option<f64> {
+    CONSTANTS.into_iter().find(|&(known, _)| known == name).map(|(_, value)| value)
+}
+
 pub fn overloads(form: Form, name: &str) -> &'static [Builtin] {
     BY_NAME[&form].get(name).map_or(&[], Vec::as_slice)
 }
@@ -349,6 +355,6 @@ pub fn builtin_names() -> std::collections::BTreeSet<&'static str> {
         .chain(all(Form::Method))
         .map(|entry| entry.name)
         .chain(SPECIAL_FUNCTIONS)
-        .chain(["Pi"])
+        .chain(CONSTANTS.map(|(name, _)| name))
         .collect()
 }

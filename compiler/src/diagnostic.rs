@@ -21,8 +21,8 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     /// Another place that takes part, and what it is.
     pub related: Option<(Span, String)>,
-    /// Text that would mend the mistake if it replaced the span.
-    pub replacement: Option<String>,
+    /// An edit that would mend the mistake: a place, and the text for it.
+    pub replacement: Option<(Span, String)>,
 }
 
 impl Diagnostic {
@@ -53,7 +53,15 @@ impl Diagnostic {
     }
 
     pub fn replace_with(self, text: impl Into<String>) -> Self {
-        Self { replacement: Some(text.into()), ..self }
+        Self { replacement: self.span.map(|span| (span, text.into())), ..self }
+    }
+
+    pub fn maybe_replace_with(self, text: Option<impl Into<String>>) -> Self {
+        text.into_iter().fold(self, Self::replace_with)
+    }
+
+    pub fn replace(self, span: Span, text: impl Into<String>) -> Self {
+        Self { replacement: Some((span, text.into())), ..self }
     }
 
     /// Suggests the candidate that `typed` is most likely a slip for, if any is near enough.

@@ -6,7 +6,7 @@ mod build_script;
 pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
-        builtins::{Builtin, Form, SPECIAL_FUNCTIONS, Shape, all as all_builtins, builtin_names},
+        builtins::{Builtin, CONSTANTS, Form, SPECIAL_FUNCTIONS, Shape, all as all_builtins, builtin_names},
         check::Question,
         diagnostic::{Diagnostic, Severity},
         emit::Entry,
@@ -15,6 +15,10 @@ pub mod __private {
         pipeline::{Compiled, Lowered, check_only, compile, compile_to_ir, on_large_stack},
         sources::{Location, Sources, Span},
     };
+
+    pub mod editor {
+        pub use crate::editor::*;
+    }
 
     pub mod program {
         pub use crate::program::*;
@@ -28,6 +32,8 @@ mod check;
 #[allow(missing_docs)]
 mod diagnostic;
 #[allow(missing_docs)]
+mod editor;
+#[allow(missing_docs)]
 mod emit;
 #[allow(missing_docs)]
 mod evaluate;
@@ -38,9 +44,11 @@ mod lower;
 mod pipeline;
 #[allow(missing_docs)]
 mod program;
+#[allow(missing_docs)]
 mod resolve;
 #[allow(missing_docs)]
 mod sources;
+#[allow(missing_docs)]
 mod syntax;
 
 pub use build_script::build;

@@ -40,13 +40,14 @@ pub struct Location {
 
 const CHECKPOINT: usize = 64;
 
+#[derive(Clone)]
 pub struct SourceFile {
     /// As messages show it, with `/` between folders.
     pub path: String,
     /// The folders from the scripts folder down, then the file's name without its ending. An inline script has none.
     pub segments: Vec<String>,
     pub text: String,
-    on_disk: Option<PathBuf>,
+    pub on_disk: Option<PathBuf>,
     line_starts: Vec<u32>,
     /// The characters before every `CHECKPOINT`th byte, so that a column is cheap even on a very long line.
     characters: Vec<u32>,
@@ -72,6 +73,10 @@ impl SourceFile {
         self.line_starts.partition_point(|&start| start <= offset) as u32
     }
 
+    pub fn line_count(&self) -> u32 {
+        self.line_starts.len() as u32
+    }
+
     /// The bytes of a line, without its ending.
     pub fn line_range(&self, line: u32) -> std::ops::Range<usize> {
         let start = self.line_starts[line as usize - 1] as usize;
@@ -94,7 +99,7 @@ fn count_characters(bytes: &[u8]) -> u32 {
 }
 
 /// The files of one folder of scripts, in an order that does not depend on the file system.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sources {
     files: Vec<SourceFile>,
     problems: Vec<Diagnostic>,
@@ -158,6 +163,21 @@ impl Sources {
         let mut sources = Self::default();
         sources.add(path.into(), Vec::new(), text.into_bytes());
         sources
+    }
+
+    /// Puts an editor's text in the place of the file at `on_disk`, which need not exist. `within` is its path in the folder.
+    pub fn overlay(mut self, on_disk: &Path, within: &Path, text: String) -> Self {
+        let old = self.files.iter().position(|file| file.on_disk.as_deref() == Some(on_disk));
+        let path = old.map_or_else(|| slashed(within), |old| self.files.remove(old).path);
+        if let Some(file) = self.add(path, segments(within), text.into_bytes()) {
+            file.on_disk = Some(on_disk.into());
+        }
+        self.sorted()
+    }
+
+    /// Whether a scripts folder would take the file with this path in it for a script.
+    pub fn would_read(within: &Path) -> bool {
+        is_script(within) && !within.ancestors().any(is_hidden_or_backup)
     }
 
     fn read(&mut self, on_disk: &Path, path: String, segments: Vec<String>) {

@@ -2,10 +2,9 @@
 //!
 //! It begins and ends the visit. All other requests go to the runtime's debugger, in a game or in this process.
 
-mod framing;
 mod target;
 
-use crate::{outcome::Outcome, output};
+use crate::{framing, outcome::Outcome, output};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use std::{
@@ -47,7 +46,7 @@ pub fn run() -> Outcome {
     let from_client = news.clone();
     thread::spawn(move || {
         let mut input = io::stdin().lock();
-        let messages = std::iter::from_fn(|| framing::read(&mut input)).map(News::FromClient);
+        let messages = std::iter::from_fn(|| framing::read(&mut input, 4 << 20)).map(News::FromClient);
         messages.chain([News::ClientLeft]).try_for_each(|message| from_client.send(message).ok())
     });
     let mut adapter = Adapter { news, opening: Opening::default(), target: None, pending: BTreeMap::new(), sent: 0 };

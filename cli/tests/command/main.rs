@@ -5,9 +5,17 @@ mod check;
 mod dap;
 mod docs;
 mod expand;
+mod fmt;
 mod init;
+mod lsp;
 mod project;
 mod run;
 mod saves;
 mod terminal;
 mod watch;
+
+// The writer of random programs, which the interpreter is tested with too.
+#[path = "../../../tests/live/build/author.rs"]
+mod author;
+#[path = "../../../tests/live/build/grammar.rs"]
+mod grammar;

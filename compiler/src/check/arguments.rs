@@ -1,6 +1,6 @@
 //! Matches the arguments of a call to its parameters.
 
-use super::{Checker, Code};
+use super::{Checker, Code, Meaning};
 use crate::{
     diagnostic::Diagnostic,
     program::{Expr, FieldId, Statement, Type},
@@ -16,11 +16,13 @@ pub struct Parameter {
     /// There is none where the arguments decide between overloads.
     pub ty: Option<Type>,
     pub optional: bool,
+    /// A built-in has none.
+    pub field: Option<FieldId>,
 }
 
 impl Parameter {
     pub fn required(name: &str, ty: Option<Type>) -> Self {
-        Self { name: name.into(), ty, optional: false }
+        Self { name: name.into(), ty, optional: false, field: None }
     }
 }
 
@@ -48,6 +50,11 @@ impl Checker<'_> {
                 };
                 if std::mem::replace(&mut given[position], true) { Err(twice()) } else { Ok(position) }
             });
+            if let (Some(name), Ok(position)) = (&argument.name, &position)
+                && let Some(field) = parameters[*position].field
+            {
+                self.note(name.span, Meaning::Field(field));
+            }
             after_named |= argument
                 .name
                 .as_ref()
@@ -80,14 +87,18 @@ impl Checker<'_> {
         self.placeholder(call.span)
     }
 
-    /// The arguments for declared parameters or fields. The defaults come after those that were written.
-    pub(super) fn arguments_for(&mut self, call: &Call, fields: Range<FieldId>) -> Option<Arguments> {
-        let parameter = |field: FieldId| Parameter {
+    pub(super) fn parameter(&self, field: FieldId) -> Parameter {
+        Parameter {
             name: self.program.fields[field].declared.name.clone(),
             ty: Some(self.program.fields[field].ty.clone()),
             optional: self.syntax.fields[field].value.is_some(),
-        };
-        let parameters: Vec<_> = fields.clone().map(parameter).collect();
+            field: Some(field),
+        }
+    }
+
+    /// The arguments for declared parameters or fields. The defaults come after those that were written.
+    pub(super) fn arguments_for(&mut self, call: &Call, fields: Range<FieldId>) -> Option<Arguments> {
+        let parameters: Vec<_> = fields.clone().map(|field| self.parameter(field)).collect();
         let mut arguments = self.arguments(call, &call.arguments, &parameters)?;
         let mut given = vec![false; parameters.len()];
         arguments.iter().for_each(|(position, _)| given[*position] = true);

@@ -56,7 +56,8 @@ impl Checker<'_> {
 
     fn writable(&mut self, name: &Name, class: Class) -> Option<(Variable, Type)> {
         let text = &name.text;
-        let error = match (self.body.locals.find(text).filter(|_| class == Class::Value), self.find(text, class)) {
+        let local = self.resolve_local(name, class);
+        let error = match (local, local.map_or_else(|| self.resolve(name, class), |_| None)) {
             (Some(local), _) if self.body.locals.role(local) == Some(Role::LoopVariable) => {
                 Diagnostic::error(name.span, format!("`{text}` is the variable of a `for` loop, and is read-only"))
                     .note("copy it to a variable of your own, or change the list by index")
@@ -68,7 +69,7 @@ impl Checker<'_> {
             (_, Some(Symbol::Global(field))) => {
                 return Some((Variable::Global(field), self.program.fields[field].ty.clone()));
             }
-            (_, None) if &**text != "Pi" || class == Class::Global => {
+            (_, None) if builtins::constant(text).is_none() || class == Class::Global => {
                 self.unknown(name, class);
                 return None;
             }
@@ -199,14 +200,14 @@ impl Checker<'_> {
             Some(_) => return None,
             None => self.symbols.out_of_scope(&self.program, unit, self.body.scope, name, Class::Global),
         };
-        let code = match error {
-            None if !self.is_doubtful(text) => self.first_value(name, None, value),
-            _ => {
-                error.into_iter().for_each(|error| self.report(error));
-                self.expr(value, None);
-                self.placeholder(value.span)
-            }
-        };
-        Some(self.declare_with(name, code))
+        if error.is_none() && !self.is_doubtful(text) {
+            let code = self.first_value(name, None, value);
+            return Some(self.declare_with(name, code));
+        }
+        error.into_iter().for_each(|error| self.report(error));
+        let (likely, placeholder) = (self.expr(value, None).value.ty, self.placeholder(value.span));
+        let statements = self.declare_with(name, placeholder);
+        self.note_likely_type(likely);
+        Some(statements)
     }
 }

@@ -77,14 +77,17 @@ impl Checker<'_> {
             let missing =
                 declared.variants.iter().enumerate().filter(|(index, _)| !seen.contains_key(&index.to_string()));
             let missing: Vec<_> =
-                missing.take(16).map(|(_, variant)| format!("`{}.{}`", declared.declared.name, variant.name)).collect();
+                missing.take(16).map(|(_, variant)| format!("{}.{}", declared.declared.name, variant.name)).collect();
             if !missing.is_empty()
                 && (cases_are_sound || seen.len() == cases.iter().map(|case| case.values.len()).sum())
             {
                 let error = Diagnostic::error(
                     Span { end: span.start + 6, ..span },
-                    format!("this `switch` has no case for {}", missing.join(", ")),
+                    format!("this `switch` has no case for `{}`", missing.join("`, `")),
                 );
+                let end = cases.last().map_or(span.end - 1, |last| last.body.span.end);
+                let added: String = missing.iter().map(|variant| format!("\ncase {variant} {{ }}")).collect();
+                let error = error.replace(Span { start: end, end, ..span }, added);
                 self.report(error.note("add the missing cases, or a `default { }`"));
             }
             default = arms.pop().map(|(_, body)| body);

@@ -1,7 +1,7 @@
 //! Calls of script functions, host functions, structs and built-ins.
 
 use super::{
-    Checker, Code,
+    Checker, Code, Meaning,
     arguments::{Arguments, Parameter},
     declarations::not_constant,
     operators::first_fitting,
@@ -18,7 +18,7 @@ use crate::{
 impl Checker<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Code {
         let name = &call.name;
-        match self.find(&name.text, Class::Callable) {
+        match self.resolve(name, Class::Callable) {
             Some(Symbol::Function(_) | Symbol::Host(_)) if self.body.function.is_none() => {
                 self.fail(not_constant(call.span))
             }
@@ -46,6 +46,7 @@ impl Checker<'_> {
                 format!("`{0}` is an enum; name one of its variants after `{0}.`", name.text),
             )),
             None if SPECIAL_FUNCTIONS.contains(&&*name.text) => {
+                self.note(name.span, Meaning::BuiltIn(name.text.clone()));
                 self.special_call(call).unwrap_or_else(|| self.placeholder(call.span))
             }
             None => match builtins::overloads(Form::Function, &name.text) {
@@ -75,6 +76,7 @@ impl Checker<'_> {
     }
 
     fn builtin_function(&mut self, call: &Call, overloads: &'static [Builtin]) -> Option<Code> {
+        self.note(call.name.span, Meaning::BuiltIn(call.name.text.clone()));
         let widest =
             overloads.iter().rfind(|builtin| builtin.parameters.len() == call.arguments.len()).unwrap_or(&overloads[0]);
         let parameters: Vec<_> = widest.names.split_whitespace().map(|name| Parameter::required(name, None)).collect();

@@ -1,6 +1,6 @@
 //! The types and constant values of declarations, and whether handlers are defined as their scopes declare them.
 
-use super::{Body, Checker};
+use super::{Body, Checker, Meaning};
 use crate::{
     diagnostic::{Diagnostic, Severity, nearest},
     evaluate::{self, Halt},
@@ -49,11 +49,12 @@ impl Checker<'_> {
     pub(super) fn written_type(&mut self, syntax: &ast::Type) -> Type {
         let ty = match &syntax.kind {
             TypeKind::List(inner) => self.written_type(inner).list(),
-            TypeKind::Named(name) => match self.find(&name.text, Class::Type) {
+            TypeKind::Named(name) => match self.resolve(name, Class::Type) {
                 Some(symbol) => self.type_of(symbol),
                 None => BUILT_IN_TYPES
                     .into_iter()
                     .find(|(known, _)| **known == *name.text)
+                    .inspect(|_| self.note(name.span, Meaning::BuiltInType(name.text.clone())))
                     .map_or_else(|| self.unknown(name, Class::Type).value.ty, |(_, ty)| ty),
             },
         };

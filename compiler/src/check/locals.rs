@@ -15,7 +15,7 @@ use waitscript_core::Value;
 /// A larger first value is not worth a place in the tables for saving.
 const LARGEST_FIRST_VALUE: usize = 256;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Parameter,
     Variable,
@@ -107,6 +107,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn declare(&mut self, name: &Name, ty: Type, role: Role) -> LocalId {
+        self.note_local(name, &ty, role);
         let local = self.add_local(name.text.clone(), name.text.clone(), ty, name.span, false);
         if let Some(other) = self.body.locals.find(&name.text) {
             if role != Role::Parameter {
@@ -180,7 +181,8 @@ impl Checker<'_> {
             return;
         }
         let others = locals.names().chain(self.symbols.visible(&self.program, unit, scope, Class::Value));
-        let hint = match nearest(name, others) {
+        let meant = nearest(name, others);
+        let hint = match meant {
             Some(meant) => format!("did you mean `{meant}`?"),
             None if usage.role == Role::Parameter => {
                 "a parameter is a copy, so the caller does not see the change".into()
@@ -190,8 +192,10 @@ impl Checker<'_> {
             }
             None => format!("if that is meant, name it `_{name}`"),
         };
-        self.diagnostics
-            .push(Diagnostic::warning(span, format!("`{name}` is written here, but never read afterwards")).note(hint));
+        let warning = Diagnostic::warning(span, format!("`{name}` is written here, but never read afterwards"));
+        let is_only_use = usage.last_read == 0 && usage.writes.len() == 1 && span == locals.all[local].span;
+        let mended = meant.map(String::from).or_else(|| is_only_use.then(|| format!("_{name}")));
+        self.diagnostics.push(warning.note(hint).maybe_replace_with(mended));
     }
 }
 

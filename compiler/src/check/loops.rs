@@ -1,7 +1,7 @@
 //! `while` and `for`, `break` and `continue`.
 
 use super::{
-    Checker, Code,
+    Checker, Code, Meaning,
     flow::Rule,
     locals::{Role, store},
     operators::not,
@@ -189,6 +189,7 @@ impl Checker<'_> {
     }
 
     fn over_events(&mut self, name: &Name, call: &ast::Call) -> Parts {
+        self.note(call.name.span, Meaning::BuiltIn(call.name.text.clone()));
         let Some(Filter { event, fields, before, values }) = self.filter(call) else {
             self.declare(name, Type::Error, Role::LoopVariable);
             self.body.has_mistakes = true;

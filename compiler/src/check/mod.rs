@@ -13,6 +13,7 @@ mod landmarks;
 mod locals;
 mod loops;
 mod names;
+mod notes;
 mod operators;
 mod order;
 mod question;
@@ -22,7 +23,10 @@ mod suffixes;
 mod waits;
 mod widening;
 
+pub use locals::Role;
+pub use notes::{LocalNote, Meaning, Notes};
 pub use question::Question;
+pub use suffixes::has_method;
 
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
@@ -31,16 +35,19 @@ use crate::{
     },
     resolve::{Resolved, Symbols, Syntax},
     sources::Span,
-    syntax::{self, Word, fingerprints},
+    syntax::{self, Word, ast, fingerprints},
 };
 use declarations::Progress;
 use flow::Effects;
 use locals::Locals;
 use order::Code;
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 struct Checker<'a> {
-    files: &'a [syntax::File],
+    files: &'a [Arc<syntax::File>],
     program: Program,
     symbols: Symbols,
     syntax: &'a Syntax<'a>,
@@ -55,6 +62,8 @@ struct Checker<'a> {
     /// How many values the constants so far hold.
     constant_values: usize,
     body: Body,
+    /// Only an editor asks for them.
+    notes: Option<Notes>,
 }
 
 /// The function or constant that is being checked.
@@ -103,22 +112,51 @@ impl Body {
     }
 }
 
-pub fn check(files: &[syntax::File], resolved: Resolved<'_>, diagnostics: &mut Diagnostics) -> Program {
-    let Resolved { program, symbols, syntax } = resolved;
-    let mut checker = Checker::new(files, program, symbols, &syntax, diagnostics);
-    checker.declarations();
+pub fn check(
+    files: &[Arc<syntax::File>],
+    Resolved { program, symbols, syntax }: Resolved<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Program {
+    let mut checker = Checker::with_declarations(files, program, symbols, &syntax, diagnostics, None);
     let effects: Vec<_> = (0..checker.program.functions.len()).map(|function| checker.function(function)).collect();
     flow::analyse(&mut checker.program, &effects, checker.diagnostics);
     checker.program
 }
 
+/// Leaves out the functions that the wanted files do not depend on, and takes notes.
+pub fn check_some(
+    files: &[Arc<syntax::File>],
+    Resolved { program, symbols, syntax }: Resolved<'_>,
+    is_wanted: &dyn Fn(u32) -> bool,
+    diagnostics: &mut Diagnostics,
+) -> (Program, Symbols, Notes) {
+    let mut checker = Checker::with_declarations(files, program, symbols, &syntax, diagnostics, Some(Notes::default()));
+    let effects = checker.functions_in(is_wanted);
+    flow::analyse(&mut checker.program, &effects, checker.diagnostics);
+    (checker.program, checker.symbols, checker.notes.unwrap_or_default())
+}
+
+pub fn check_fragment(
+    files: &[Arc<syntax::File>],
+    Resolved { program, symbols, syntax }: Resolved<'_>,
+    (unit, locals): (UnitId, &[LocalNote]),
+    expr: &ast::Expr,
+    diagnostics: &mut Diagnostics,
+) -> (Type, Notes) {
+    let mut checker = Checker::with_declarations(files, program, symbols, &syntax, diagnostics, None);
+    checker.notes = Some(Notes::default());
+    (checker.expression_among(unit, locals, expr), checker.notes.unwrap_or_default())
+}
+
 impl<'a> Checker<'a> {
-    fn new(
-        files: &'a [syntax::File],
+    /// A checker that has checked all but the bodies of functions.
+    fn with_declarations(
+        files: &'a [Arc<syntax::File>],
         program: Program,
         symbols: Symbols,
         syntax: &'a Syntax<'a>,
         diagnostics: &'a mut Diagnostics,
+        notes: Option<Notes>,
     ) -> Self {
         let (progress, type_depths) = (vec![Progress::NotBegun; program.fields.len()], vec![0; program.types.len()]);
         let mut variants = HashMap::new();
@@ -127,8 +165,7 @@ impl<'a> Checker<'a> {
                 declared.variants.iter().zip(0..).map(|(variant, index)| ((named, variant.name.clone()), index)),
             );
         }
-        let body = Body::new(0, 0, None);
-        Self {
+        let mut checker = Self {
             files,
             program,
             symbols,
@@ -139,8 +176,11 @@ impl<'a> Checker<'a> {
             variants,
             expression_depth: 0,
             constant_values: 0,
-            body,
-        }
+            body: Body::new(0, 0, None),
+            notes,
+        };
+        checker.declarations();
+        checker
     }
 
     fn function(&mut self, id: FunctionId) -> Effects {

@@ -1,13 +1,13 @@
 //! Names in expressions, and the errors for those that mean nothing.
 
-use super::{Checker, Code, declarations::not_constant};
+use super::{Checker, Code, Meaning, declarations::not_constant};
 use crate::{
-    builtins::{self, Form, SPECIAL_FUNCTIONS},
+    builtins::{self, CONSTANTS, Form, SPECIAL_FUNCTIONS},
     diagnostic::{Diagnostic, Severity},
-    program::{BUILT_IN_TYPES, Expr, ExprKind, FieldId, Type, Variable},
+    program::{BUILT_IN_TYPES, Expr, ExprKind, FieldId, LocalId, Type, Variable},
     resolve::{Class, Symbol, why_in_scope},
     sources::Span,
-    syntax::{ast::Name, habit},
+    syntax::{ast::Name, habit, respelling},
 };
 use waitscript_core::Value;
 
@@ -16,16 +16,30 @@ impl Checker<'_> {
         self.symbols.find(&self.program, self.body.unit, self.body.scope, name, class)
     }
 
+    /// As `find`, for a name that the script uses as that class.
+    pub(super) fn resolve(&mut self, name: &Name, class: Class) -> Option<Symbol> {
+        self.find(&name.text, class).inspect(|&symbol| self.note(name.span, Meaning::Symbol(symbol)))
+    }
+
+    pub(super) fn resolve_local(&mut self, name: &Name, class: Class) -> Option<LocalId> {
+        let local = self.body.locals.find(&name.text).filter(|_| class == Class::Value)?;
+        self.note(name.span, Meaning::Local(self.body.locals.all[local].span));
+        Some(local)
+    }
+
     pub(super) fn name(&mut self, name: &Name, class: Class) -> Code {
-        if let Some(local) = self.body.locals.find(&name.text).filter(|_| class == Class::Value) {
+        if let Some(local) = self.resolve_local(name, class) {
             return self.read_local(local, name.span).into();
         }
-        match self.find(&name.text, class) {
+        match self.resolve(name, class) {
             Some(Symbol::Const(field)) => self.read_constant(field, name.span).into(),
             Some(Symbol::State(field)) => self.read_variable(Variable::State(field), field, name.span),
             Some(Symbol::Global(field)) => self.read_variable(Variable::Global(field), field, name.span),
-            _ if class == Class::Value && &*name.text == "Pi" => {
-                Expr::literal(Value::Float(std::f64::consts::PI), Type::Float, name.span).into()
+            _ if class == Class::Value
+                && let Some(value) = builtins::constant(&name.text) =>
+            {
+                self.note(name.span, Meaning::BuiltIn(name.text.clone()));
+                Expr::literal(Value::Float(value), Type::Float, name.span).into()
             }
             _ => self.unknown(name, class),
         }
@@ -41,7 +55,10 @@ impl Checker<'_> {
     pub(super) fn this(&mut self, span: Span) -> Code {
         let (unit, scope) = (self.body.unit, self.body.scope);
         match self.program.scopes[scope].this {
-            Some(handle) => Expr::leaf(ExprKind::This, Type::Handle(handle), span).into(),
+            Some(handle) => {
+                self.note(span, Meaning::This(handle));
+                Expr::leaf(ExprKind::This, Type::Handle(handle), span).into()
+            }
             None if self.symbols.is_unclear(&self.program, unit, scope) || self.is_doubtful("this") => {
                 self.placeholder(span)
             }
@@ -83,12 +100,12 @@ impl Checker<'_> {
         if !self.diagnostics.has_room_for(Severity::Error) {
             return self.fail(error);
         }
-        let error = match (self.misused(name, class), self.symbols.private(&self.program, name, class)) {
+        let error = match (self.misused(name, class), self.symbols.private(&self.program, self.files, name, class)) {
             (Some(error), _) | (None, Some(error)) => error,
             _ if let Some(meant) = foreign_name(&name.text, class) => {
                 error.note(format!("did you mean `{meant}`?")).replace_with(meant)
             }
-            _ if let Some(hint) = habit(&name.text) => error.note(hint),
+            _ if let Some(hint) = habit(&name.text) => error.note(hint).maybe_replace_with(respelling(&name.text)),
             _ => error.suggest(&name.text, self.candidates(class)).maybe_note(self.main_variable_hint(name, class)),
         };
         self.fail(error)
@@ -97,7 +114,7 @@ impl Checker<'_> {
     fn candidates(&self, class: Class) -> Vec<&str> {
         let mut names: Vec<_> = self.symbols.visible(&self.program, self.body.unit, self.body.scope, class).collect();
         match class {
-            Class::Value => names.extend(self.body.locals.names().chain(["Pi"])),
+            Class::Value => names.extend(self.body.locals.names().chain(CONSTANTS.map(|(name, _)| name))),
             Class::Callable => {
                 names.extend(builtins::all(Form::Function).map(|builtin| builtin.name).chain(SPECIAL_FUNCTIONS))
             }

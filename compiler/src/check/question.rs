@@ -41,8 +41,7 @@ impl Question {
             let files: Vec<_> = sources.ids().map(|file| syntax::parse(sources, file, &mut diagnostics)).collect();
             let resolve::Resolved { program: declared, symbols, syntax } =
                 resolve::resolve(sources, &files, &mut diagnostics);
-            let mut checker = Checker::new(&files, declared, symbols, &syntax, &mut diagnostics);
-            checker.declarations();
+            let mut checker = Checker::with_declarations(&files, declared, symbols, &syntax, &mut diagnostics, None);
             let within = &program.functions[function];
             checker.body = Body::new(within.declared.unit, within.declared.scope, Some(function));
             for local in locals.iter().map(|&local| &within.locals[local]) {

@@ -1,6 +1,6 @@
 //! `spawn`, and calls with `as`.
 
-use super::{Checker, Code};
+use super::{Checker, Code, Meaning};
 use crate::{
     builtins::{self, Form, SPECIAL_FUNCTIONS},
     diagnostic::Diagnostic,
@@ -80,6 +80,8 @@ impl Checker<'_> {
             self.skip_arguments(call);
             return None;
         };
+        let symbol = self.program.functions[function].wraps.map_or(Symbol::Function(function), Symbol::Host);
+        self.note(call.name.span, Meaning::Symbol(symbol));
         let mut arguments = self.arguments_of(call, &self.program.functions[function].signature.clone())?;
         arguments.extend(handle.map(|handle| (usize::MAX, handle)));
         let (before, arguments) = self.evaluate_arguments(arguments);

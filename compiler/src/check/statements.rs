@@ -4,22 +4,26 @@ use super::{Checker, Code, flow::Rule, order::is_settled};
 use crate::{
     diagnostic::Diagnostic,
     program::{ExprKind, Statement, Type},
+    resolve::Class,
     sources::Span,
     syntax::{
         ast::{self, StatementKind},
-        fingerprints, habit,
+        fingerprints, habit, respelling,
     },
 };
+use std::ops::Range;
 
 impl Checker<'_> {
     /// A function's whole body, at whose end its parameters go out of view too.
     pub(super) fn statements<'s>(&mut self, statements: impl Iterator<Item = &'s ast::Statement>) -> Vec<Statement> {
-        let checked = self.sequence(&statements.collect::<Vec<_>>());
+        let checked = self.sequence(&statements.collect::<Vec<_>>(), 0..u32::MAX);
         self.end_block(0);
         checked
     }
 
-    fn sequence(&mut self, statements: &[&ast::Statement]) -> Vec<Statement> {
+    /// `within` has the offsets of the block.
+    fn sequence(&mut self, statements: &[&ast::Statement], within: Range<u32>) -> Vec<Statement> {
+        self.reveal_locals(within.clone());
         let (mut sequels, mut rest) = (vec![(0, 0)], 0);
         for statement in statements.iter().skip(1).rev() {
             let next = self.fingerprint(statement.span);
@@ -30,6 +34,7 @@ impl Checker<'_> {
         for (statement, sequel) in statements.iter().zip(sequels.into_iter().rev()) {
             self.body.sequel = sequel;
             checked.extend(self.with_landmark(statement, Self::statement));
+            self.reveal_locals(statement.span.end..within.end);
         }
         self.body.sequel = outer;
         checked
@@ -47,7 +52,8 @@ impl Checker<'_> {
     ) -> Vec<Statement> {
         let mark = self.body.locals.mark();
         let mut checked = prelude(self);
-        checked.extend(self.sequence(&block.statements.iter().collect::<Vec<_>>()));
+        checked
+            .extend(self.sequence(&block.statements.iter().collect::<Vec<_>>(), block.span.start + 1..block.span.end));
         self.end_block(mark);
         checked
     }
@@ -118,7 +124,9 @@ impl Checker<'_> {
             ast::ExprKind::Name(name) => {
                 let hint =
                     habit(&name.text).map_or_else(|| format!("to call it, write `{}()`", name.text), String::from);
-                self.fail(Diagnostic::error(expr.span, format!("`{}` alone is not a statement", name.text)).note(hint))
+                let error = Diagnostic::error(expr.span, format!("`{}` alone is not a statement", name.text));
+                let call = self.find(&name.text, Class::Callable).map(|_| format!("{}()", name.text));
+                self.fail(error.note(hint).maybe_replace_with(respelling(&name.text).map(String::from).or(call)))
             }
             ast::ExprKind::Suffixed(base, suffixes) if matches!(suffixes.last(), Some(ast::Suffix::Method(_))) => {
                 self.suffixed(base, suffixes, false)

@@ -1,7 +1,7 @@
 //! Fields, elements, variants and methods.
 
 use super::{
-    Checker, Code,
+    Checker, Code, Meaning,
     arguments::{Arguments, Parameter},
 };
 use crate::{
@@ -54,11 +54,14 @@ impl Checker<'_> {
         code
     }
 
-    fn enum_named_by(&self, base: &ast::Expr) -> Option<usize> {
+    fn enum_named_by(&mut self, base: &ast::Expr) -> Option<usize> {
         let ast::ExprKind::Name(name) = &base.kind else { return None };
         let is_value = self.body.locals.find(&name.text).is_some() || self.find(&name.text, Class::Value).is_some();
         match self.find(&name.text, Class::Type)? {
-            Symbol::Named(named) if !is_value && !self.program.types[named].variants.is_empty() => Some(named),
+            symbol @ Symbol::Named(named) if !is_value && !self.program.types[named].variants.is_empty() => {
+                self.note(name.span, Meaning::Symbol(symbol));
+                Some(named)
+            }
             _ => None,
         }
     }
@@ -68,7 +71,10 @@ impl Checker<'_> {
         let hinted = self.diagnostics.has_room_for(Severity::Error);
         let names = declared.variants.iter().map(|variant| &*variant.name).take_while(|_| hinted);
         match self.variants.get(&(named, name.text.clone())) {
-            Some(&index) => Expr::literal(Value::Variant(index), Type::Enum(named), span).into(),
+            Some(&index) => {
+                self.note(name.span, Meaning::Variant(named, index as usize));
+                Expr::literal(Value::Variant(index), Type::Enum(named), span).into()
+            }
             None => self.fail(
                 Diagnostic::error(name.span, format!("`{}` has no variant `{}`", declared.declared.name, name.text))
                     .suggest(&name.text, names),
@@ -88,13 +94,19 @@ impl Checker<'_> {
         match (names.iter().position(|known| **known == *name.text), ty) {
             (Some(index), Type::Struct(named)) => {
                 let field = self.program.types[*named].fields.start + index;
+                self.note(name.span, Meaning::Field(field));
                 return Some((Projection::Field(field), self.program.fields[field].ty.clone()));
             }
-            (Some(axis), _) => return Some((Projection::Axis(axis), Type::Float)),
+            (Some(axis), _) => {
+                self.note(name.span, Meaning::Axis(axis));
+                return Some((Projection::Axis(axis), Type::Float));
+            }
             (None, _) => {}
         }
-        let method = method_meant(ty, &name.text).map(|method| format!("did you mean the method `{method}()`?"));
+        let call = method_meant(ty, &name.text).map(|method| format!("{method}()"));
+        let method = call.as_ref().map(|call| format!("did you mean the method `{call}`?"));
         let error = Diagnostic::error(name.span, format!("{} has no field `{}`", self.a(ty), name.text))
+            .maybe_replace_with(call)
             .suggest(&name.text, names);
         self.report(error.maybe_note(method).maybe_note(matches!(ty, Type::Optional(_)).then_some(OPTIONAL_HINT)));
         None
@@ -117,11 +129,14 @@ impl Checker<'_> {
     /// Gives the method, the receiver's element type, and the arguments, whose positions count the receiver.
     fn method_call(&mut self, receiver: &Type, call: &Call) -> Option<(&'static Builtin, Type, Arguments)> {
         let name = &call.name;
-        let Some(method) = builtins::overloads(Form::Method, &name.text).iter().find(|method| takes(method, receiver))
+        let Some(method) =
+            builtins::overloads(Form::Method, &name.text).iter().find(|method| has_method(receiver, method))
         else {
             if *receiver != Type::Error {
                 let error = Diagnostic::error(name.span, format!("{} has no method `{}`", self.a(receiver), name.text));
-                let meant = method_meant(receiver, &name.text).map(|method| format!("did you mean `{method}`?"));
+                let method = method_meant(receiver, &name.text);
+                let (error, meant) =
+                    (error.maybe_replace_with(method), method.map(|method| format!("did you mean `{method}`?")));
                 self.report(
                     error.maybe_note(meant).maybe_note(matches!(receiver, Type::Optional(_)).then_some(OPTIONAL_HINT)),
                 );
@@ -129,6 +144,7 @@ impl Checker<'_> {
             self.skip_arguments(call);
             return None;
         };
+        self.note(name.span, Meaning::Method(method));
         let element = if let Type::List(element) = receiver { (**element).clone() } else { Type::Unknown };
         let parameter = |(name, shape): (&str, &Shape)| Parameter::required(name, Some(shape.given(&element)));
         let parameters: Vec<_> = method.names.split_whitespace().zip(&method.parameters[1..]).map(parameter).collect();
@@ -174,7 +190,7 @@ fn not_a_place(span: crate::sources::Span, method: &Name) -> Diagnostic {
     )
 }
 
-fn takes(method: &Builtin, receiver: &Type) -> bool {
+pub fn has_method(receiver: &Type, method: &Builtin) -> bool {
     match (&method.parameters[0], receiver) {
         (Shape::Is(ty), _) => ty == receiver,
         // Optionals do not nest, so a list of them has a `Pop` of its own.
@@ -185,7 +201,7 @@ fn takes(method: &Builtin, receiver: &Type) -> bool {
 
 fn method_meant(receiver: &Type, typed: &str) -> Option<&'static str> {
     let methods: Vec<_> =
-        builtins::all(Form::Method).filter(|method| takes(method, receiver)).map(|method| method.name).collect();
+        builtins::all(Form::Method).filter(|method| has_method(receiver, method)).map(|method| method.name).collect();
     let foreign = match &*typed.to_lowercase() {
         "length" | "count" | "size" => "Len",
         "add" | "append" => "Push",

@@ -138,7 +138,7 @@ impl Checker<'_> {
                 return None;
             }
         };
-        let event = match self.find(&name.text, Class::Type) {
+        let event = match self.resolve(name, Class::Type) {
             Some(Symbol::Named(named)) if self.program.types[named].is_event => named,
             Some(other) => {
                 self.error(name.span, format!("`{}` is {}, not an event", name.text, other.noun(&self.program)));
@@ -156,12 +156,8 @@ impl Checker<'_> {
             );
             return None;
         }
-        let field = |field: &crate::program::Field| Parameter {
-            name: field.declared.name.clone(),
-            ty: Some(field.ty.clone()),
-            optional: true,
-        };
-        let parameters: Vec<_> = self.program.fields_of(event).iter().map(field).collect();
+        let optional = |field| Parameter { optional: true, ..self.parameter(field) };
+        let parameters: Vec<_> = self.program.types[event].fields.clone().map(optional).collect();
         let arguments =
             self.arguments(&Call { name: name.clone(), arguments: Vec::new(), span: call.span }, rest, &parameters)?;
         let fields = arguments.iter().fold(0, |fields, (position, _)| fields | 1 << position);

@@ -159,6 +159,14 @@ impl Modes {
     }
 }
 
+impl Function {
+    /// Before its body is checked.
+    pub(crate) fn empty(declared: Declared, signature: Signature) -> Self {
+        let (locals, body, flow) = (Vec::new(), Vec::new(), Flow::default());
+        Self { declared, signature, handler: None, wraps: None, locals, body, fingerprint: 0, flow }
+    }
+}
+
 impl Unit {
     /// As level data names it: `entity/vein`.
     pub fn name(&self) -> String {

@@ -5,8 +5,8 @@ use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     limits,
     program::{
-        Declared, Field, FieldId, Flow, Function, Handler, HostFunction, Modes, NamedType, Program, ScopeId, Signature,
-        Type, Unit, UnitId,
+        Declared, Field, FieldId, Function, Handler, HostFunction, Modes, NamedType, Program, ScopeId, Signature, Type,
+        Unit, UnitId,
     },
     sources::Span,
     syntax::{
@@ -14,10 +14,10 @@ use crate::{
         ast::{self, Item, ItemKind, Member, MemberKind, Name, Storage, TypeKind},
     },
 };
-use std::{collections::HashMap, ops::Range};
+use std::{collections::HashMap, ops::Range, sync::Arc};
 
 struct Declarer<'a, 'd> {
-    files: &'a [syntax::File],
+    files: &'a [Arc<syntax::File>],
     program: Program,
     symbols: Symbols,
     syntax: Syntax<'a>,
@@ -27,7 +27,7 @@ struct Declarer<'a, 'd> {
 }
 
 pub fn declare<'a>(
-    files: &'a [syntax::File],
+    files: &'a [Arc<syntax::File>],
     found: &[Found<'a>],
     scopes: Scopes<'a>,
     units: Vec<Unit>,
@@ -203,17 +203,7 @@ impl<'a> Declarer<'a, '_> {
     }
 
     fn function(&mut self, declared: Declared, signature: Signature, syntax: FunctionSyntax<'a>) -> usize {
-        let (locals, body, flow) = (Vec::new(), Vec::new(), Flow::default());
-        self.program.functions.push(Function {
-            declared,
-            signature,
-            handler: None,
-            wraps: None,
-            locals,
-            body,
-            fingerprint: 0,
-            flow,
-        });
+        self.program.functions.push(Function::empty(declared, signature));
         self.syntax.functions.push(syntax);
         self.program.functions.len() - 1
     }

@@ -3,9 +3,16 @@
 use crate::{
     diagnostic::Diagnostic,
     program::{Declared, FieldId, FunctionId, Program, ROOT_SCOPE, ScopeFrom, ScopeId, UnitId},
-    syntax::{Word, ast::Name},
+    sources::Span,
+    syntax::{
+        File, Word,
+        ast::{Item, ItemKind, Name},
+    },
 };
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
@@ -132,34 +139,52 @@ impl Symbols {
         let others: Vec<_> = self.shared.get(&name.text)?.iter().filter(|symbol| symbol.is(class)).collect();
         let homes: Vec<_> =
             others.iter().map(|symbol| format!("`{}`", program.scope_name(symbol.home(program)))).collect();
-        let reachable = matches!(others.first()?, Symbol::Function(_));
+        let (text, first) = (&name.text, others.first()?);
         let message = format!(
             "`{}` belongs to scope {}, but this script is in scope `{}`",
             name.text,
             homes.join(" and "),
             program.scope_name(scope)
         );
-        let hint = reachable
-            .then(|| format!("a shared function of another scope is called for an owner: `{}(…) as owner`", name.text));
+        let hint = match first {
+            Symbol::Function(_) => {
+                Some(format!("a shared function of another scope is called for an owner: `{text}(…) as owner`"))
+            }
+            Symbol::Host(_) => Some(format!(
+                "call it in a `shared function` of scope {}, and call that with `as`; or move this script to that scope",
+                homes[0]
+            )),
+            _ => None,
+        };
         Some(Diagnostic::error(name.span, message).maybe_note(why_in_scope(program, unit, scope)).maybe_note(hint))
     }
 
     /// The error for a name that exists, but is private to another file.
-    pub fn private(&self, program: &Program, name: &Name, class: Class) -> Option<Diagnostic> {
+    pub fn private(&self, program: &Program, files: &[Arc<File>], name: &Name, class: Class) -> Option<Diagnostic> {
         let symbol = self.by_unit.iter().filter_map(|names| names.get(&name.text)).find(|symbol| symbol.is(class))?;
         let declared = symbol.declared(program);
         let owner = program.units[declared.unit].name();
         let owner = if owner.is_empty() { "the script around this one".into() } else { format!("`{owner}`") };
-        let hint = if matches!(symbol, Symbol::State(_)) {
-            "make it a `global`, or write a `shared` function there that uses it"
-        } else {
-            "declare it `shared` to use it in other files"
-        };
-        Some(
-            Diagnostic::error(name.span, format!("`{}` is private to {owner}", name.text))
-                .related(declared.span, "it is declared here")
-                .note(hint),
-        )
+        let error = Diagnostic::error(name.span, format!("`{}` is private to {owner}", name.text))
+            .related(declared.span, "it is declared here");
+        if matches!(symbol, Symbol::State(_)) {
+            return Some(error.note("make it a `global`, or write a `shared` function there that uses it"));
+        }
+        let error = error.note("declare it `shared` to use it in other files");
+        Some(match declaration_at(&files[declared.span.file as usize].items, declared.span) {
+            Some(item) => error.replace(Span { end: item.span.start, ..item.span }, "shared "),
+            None => error,
+        })
+    }
+}
+
+/// There is none for the `Main` that statements form.
+fn declaration_at(items: &[Item], name: Span) -> Option<&Item> {
+    let item = items.get(items.partition_point(|item| item.span.end <= name.start))?;
+    match &item.kind {
+        ItemKind::Script { items, .. } => declaration_at(items, name),
+        ItemKind::Statement(_) => None,
+        _ => Some(item),
     }
 }
 

@@ -14,6 +14,7 @@ use crate::{
     sources::Sources,
     syntax::{self, ast},
 };
+use std::sync::Arc;
 
 /// A program whose types are all `Type::Error` and whose bodies are empty, with the syntax to fill them in from.
 pub struct Resolved<'a> {
@@ -36,7 +37,7 @@ pub struct FunctionSyntax<'a> {
     pub statements: Vec<&'a ast::Statement>,
 }
 
-pub fn resolve<'a>(sources: &Sources, files: &'a [syntax::File], diagnostics: &mut Diagnostics) -> Resolved<'a> {
+pub fn resolve<'a>(sources: &Sources, files: &'a [Arc<syntax::File>], diagnostics: &mut Diagnostics) -> Resolved<'a> {
     let found = units::find(sources, files, diagnostics);
     let scopes = scopes::Scopes::declare(&found, files, diagnostics);
     let units = units::place(&found, &scopes, diagnostics);

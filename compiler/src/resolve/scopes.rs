@@ -10,7 +10,7 @@ use crate::{
         ast::{ItemKind, Member, Name},
     },
 };
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 pub struct Scopes<'a> {
     pub all: Vec<Scope>,
@@ -27,7 +27,7 @@ struct Pending<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    pub fn declare(units: &[Found<'a>], files: &'a [syntax::File], diagnostics: &mut Diagnostics) -> Self {
+    pub fn declare(units: &[Found<'a>], files: &'a [Arc<syntax::File>], diagnostics: &mut Diagnostics) -> Self {
         let root =
             Scope { declared: Declared { name: "None".into(), ..Declared::default() }, parent: None, this: None };
         let doubtful = files.iter().map(|file| &file.doubtful).collect();
@@ -89,7 +89,7 @@ fn alike(a: &str, b: &str) -> bool {
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
-fn collect<'a>(units: &[Found<'a>], files: &[syntax::File], diagnostics: &mut Diagnostics) -> Vec<Pending<'a>> {
+fn collect<'a>(units: &[Found<'a>], files: &[Arc<syntax::File>], diagnostics: &mut Diagnostics) -> Vec<Pending<'a>> {
     let mut pending: Vec<Pending<'a>> = Vec::new();
     for (unit, item) in units.iter().enumerate().flat_map(|(id, unit)| unit.items.iter().map(move |item| (id, item))) {
         let ItemKind::Scope { name, parent, members } = &item.kind else { continue };

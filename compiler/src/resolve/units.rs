@@ -10,6 +10,7 @@ use crate::{
         ast::{Item, ItemKind, Name},
     },
 };
+use std::sync::Arc;
 
 pub struct Found<'a> {
     pub segments: Vec<String>,
@@ -20,8 +21,8 @@ pub struct Found<'a> {
 }
 
 /// Sorted by name, so that a file comes before its blocks.
-pub fn find<'a>(sources: &Sources, files: &'a [syntax::File], diagnostics: &mut Diagnostics) -> Vec<Found<'a>> {
-    let file_unit = |(id, file): (u32, &'a syntax::File)| {
+pub fn find<'a>(sources: &Sources, files: &'a [Arc<syntax::File>], diagnostics: &mut Diagnostics) -> Vec<Found<'a>> {
+    let file_unit = |(id, file): (u32, &'a Arc<syntax::File>)| {
         let (segments, span) = (sources.file(id).segments.clone(), Span { file: id, start: 0, end: 0 });
         Found { segments, span, around: None, header: None, items: &file.items }
     };

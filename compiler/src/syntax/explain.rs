@@ -29,6 +29,25 @@ pub fn habit(word: &str) -> Option<&'static str> {
     })
 }
 
+/// The word that does the same job here, for the habits that need no other change.
+pub fn respelling(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "let" | "local" | "auto" => "var",
+        "nil" | "null" | "undefined" | "None" => "none",
+        "True" => "true",
+        "False" => "false",
+        "not" => "!",
+        "elseif" | "elif" => "else if",
+        "self" => "this",
+        "fn" | "func" | "def" | "void" => "function",
+        "foreach" => "for",
+        "of" => "in",
+        "public" | "export" | "pub" => "shared",
+        "await" | "async" | "new" | "private" => "",
+        _ => return None,
+    })
+}
+
 /// Gives nothing for an error that follows from one already reported.
 pub(super) fn explain(file: u32, tokens: &Repairer<'_>, failure: &Failure) -> Option<Diagnostic> {
     let at = failure.at;
@@ -63,7 +82,51 @@ pub(super) fn explain(file: u32, tokens: &Repairer<'_>, failure: &Failure) -> Op
         Some(wanted) => format!("expected {wanted}, but found {}", describe(found)),
         None => format!("{} cannot stand here", describe(found)),
     };
-    Some(Diagnostic::error(span_of(place), message).maybe_note(hint(tokens, failure, place)))
+    let error = Diagnostic::error(span_of(place), message).maybe_note(hint(tokens, failure, place));
+    Some(match mend(tokens, at, &near(tokens, place)) {
+        Some((start, end, text)) => error.replace(Span { file, start, end }, text),
+        None => error,
+    })
+}
+
+/// The tokens on the line of the one at `place`, or on a long line those close to it.
+fn near(tokens: &Repairer<'_>, place: usize) -> Vec<usize> {
+    const NEAR: usize = 32;
+    let near = place.saturating_sub(NEAR)..tokens.tokens.len().min(place + NEAR);
+    near.filter(|&index| tokens.line(index) == tokens.line(place)).collect()
+}
+
+fn opens_lua_block(token: &Token) -> bool {
+    matches!(token.spelling(), Some("then" | "do"))
+}
+
+/// The start, end and text of an edit to the line that would mend a habit.
+fn mend(repairer: &Repairer<'_>, at: usize, line: &[usize]) -> Option<(u32, u32, String)> {
+    let tokens = &repairer.tokens;
+    let opener =
+        line.iter().copied().find(|&index| opens_lua_block(&tokens[index].1) || tokens[index].1 == Token::OpenBrace);
+    if let Some(opener) = opener.filter(|&opener| opener > at && at > 0)
+        && matches!(tokens[at - 1].1, Token::If | Token::While | Token::Switch)
+    {
+        let ((start, ..), (.., end)) = (&tokens[at], &tokens[opener - 1]);
+        let condition = &repairer.source.text[*start as usize..*end as usize];
+        let (end, brace) = if opens_lua_block(&tokens[opener].1) { (tokens[opener].2, " {") } else { (*end, "") };
+        return Some((*start, end, format!("({condition}){brace}")));
+    }
+    line.iter().find_map(|&index| {
+        let (start, token, end) = &tokens[index];
+        let twin = tokens.get(index + 1).filter(|next| next.0 == *end && next.1 == *token);
+        let (end, text) = match (token, twin) {
+            (Token::Minus, Some(twin)) if repairer.starts_line(index) => (twin.2, "//"),
+            (Token::Minus, Some(twin)) if repairer.starts_line(index + 2) => (twin.2, " -= 1"),
+            (Token::Plus, Some(twin)) if repairer.starts_line(index + 2) => (twin.2, " += 1"),
+            _ if index == at && opens_lua_block(token) && index > 0 && tokens[index - 1].1 == Token::CloseParen => {
+                (*end, "{")
+            }
+            _ => (*end, respelling(token.spelling()?)?),
+        };
+        Some((*start, end, text.into()))
+    })
 }
 
 fn describe(token: Option<&Token>) -> String {
@@ -96,11 +159,8 @@ fn wanted(failure: &Failure) -> Option<String> {
 }
 
 fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String> {
-    const NEAR: usize = 32;
     let at = failure.at;
-    let near = place.saturating_sub(NEAR)..tokens.tokens.len().min(place + NEAR);
-    let line: Vec<_> =
-        near.filter(|&index| tokens.line(index) == tokens.line(place)).map(|index| &tokens.tokens[index].1).collect();
+    let line: Vec<_> = near(tokens, place).into_iter().map(|index| &tokens.tokens[index].1).collect();
     let has = |token: Token| line.contains(&&token);
     let doubled = |token: Token| line.windows(2).any(|pair| *pair[0] == token && *pair[1] == token);
     let (found, before) = (tokens.token(at), at.checked_sub(1).and_then(|before| tokens.token(before)));
@@ -113,6 +173,9 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
         _ if doubled(Token::Plus) => "there is no `++`; write `i += 1`",
         _ if doubled(Token::Minus) => "there is no `--`; write `i -= 1`, or `//` for a comment",
         _ if doubled(Token::Star) => "a power is written `Pow(x, y)`",
+        (Some(Token::If | Token::While), _) if line.iter().copied().any(opens_lua_block) => {
+            "the condition stands in brackets, and braces take the place of `then`, `do` and `end`: `if (ready) { … }`"
+        }
         (Some(Token::If | Token::While | Token::Switch), _) => {
             "the condition stands in brackets and the block in braces: `if (ready) { … }`"
         }

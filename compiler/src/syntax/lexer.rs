@@ -6,7 +6,7 @@ use crate::{
     limits,
     sources::Span,
 };
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 use unicode_ident::{is_xid_continue, is_xid_start};
 use unicode_normalization::UnicodeNormalization;
 
@@ -15,7 +15,8 @@ pub struct Lexed {
     pub tokens: Vec<Spanned>,
     /// The `///` text before the token at each offset.
     pub docs: HashMap<u32, String>,
-    /// Where errors were reported, in order.
+    pub comments: Vec<Range<u32>>,
+    /// Where there were errors that leave the tokens in doubt, in order.
     pub errors: Vec<u32>,
     /// Set if the file was given up on, in which case the tokens are only its beginning.
     pub abandoned: bool,
@@ -74,7 +75,11 @@ impl<'a> Lexer<'a> {
 
     /// An error on what was read from `start` on.
     pub fn error(&self, start: usize, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(Span { file: self.file, start: start as u32, end: self.at as u32 }, message)
+        Diagnostic::error(self.span(start..self.at), message)
+    }
+
+    pub fn span(&self, bytes: Range<usize>) -> Span {
+        Span { file: self.file, start: bytes.start as u32, end: bytes.end as u32 }
     }
 
     pub fn report(&mut self, error: Diagnostic) {
@@ -123,6 +128,7 @@ impl<'a> Lexer<'a> {
             } else {
                 return !rest.is_empty() && !self.out.abandoned;
             }
+            self.out.comments.push(start as u32..self.at as u32);
         }
     }
 
@@ -152,13 +158,21 @@ impl<'a> Lexer<'a> {
     fn mistaken_for(&mut self, start: usize, meant: &Token) -> Token {
         let (written, spelling) = (&self.text[start..self.at], meant.spelling().unwrap_or_default());
         let error = self.error(start, format!("`{written}` is not part of Waitscript"));
-        self.report(error.note(format!("write `{spelling}`")).replace_with(spelling));
+        let error = error.note(format!("write `{spelling}`")).replace_with(spelling);
+        // What a comparison means is certain, so a further error on its line is one of its own.
+        if matches!(meant, Token::Equal | Token::NotEqual) {
+            self.diagnostics.push(error)
+        } else {
+            self.report(error)
+        }
         meant.clone()
     }
 
     fn unknown(&mut self, character: char) -> Token {
         let start = self.at;
         self.at += character.len_utf8();
+        let is_invisible = matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}');
+        let starts_comment = character == '#' && self.rest().starts_with([' ', '!']);
         let hint = match character {
             '&' => return self.mistaken_for(start, &Token::AndAnd),
             '|' => return self.mistaken_for(start, &Token::OrOr),
@@ -167,13 +181,14 @@ impl<'a> Lexer<'a> {
             '^' => Some("a power is written `Pow(x, y)`"),
             '$' => Some("every string can insert values: `'hello {name}'`"),
             '\0' => Some("the file may have been saved as UTF-16; save it as UTF-8"),
-            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => Some("it is invisible; delete it"),
+            _ if is_invisible => Some("it is invisible; delete it"),
             _ => None,
         };
         let shown = character.escape_debug();
-        self.report(self.error(start, format!("the character `{shown}` has no meaning here")).maybe_note(hint));
+        let error = self.error(start, format!("the character `{shown}` has no meaning here")).maybe_note(hint);
+        self.report(error.maybe_replace_with(is_invisible.then_some("").or(starts_comment.then_some("//"))));
         self.out.abandoned |= character == '\0';
-        if character == '#' && self.rest().starts_with([' ', '!']) {
+        if starts_comment {
             self.at += self.rest_of_line().len();
         }
         Token::Unknown

@@ -13,15 +13,22 @@ mod parser {
     include!("parser.generated");
 }
 
-pub use explain::habit;
-pub use token::Word;
+pub use explain::{habit, respelling};
+pub use lexer::{Lexed, lex};
+pub use token::{Spanned, Token, Word};
 
-use crate::{diagnostic::Diagnostics, limits, sources::Sources};
+use crate::{
+    diagnostic::Diagnostics,
+    limits,
+    sources::{SourceFile, Sources},
+};
 use fingerprints::Fingerprints;
 use lalrpop_util::ParseError;
 use repair::Repairer;
-use std::collections::{HashMap, HashSet};
-use token::{Spanned, Token};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 pub struct File {
     pub items: Vec<ast::Item>,
@@ -44,14 +51,12 @@ impl Failure {
     }
 }
 
-pub fn parse(sources: &Sources, id: u32, diagnostics: &mut Diagnostics) -> File {
+pub fn parse(sources: &Sources, id: u32, diagnostics: &mut Diagnostics) -> Arc<File> {
     let source = sources.file(id);
     let lexed = lexer::lex(id, &source.text, diagnostics);
     let mut faulty_lines: HashSet<_> = lexed.errors.iter().map(|&offset| source.line_of(offset)).collect();
     let mut repairer = Repairer { source, tokens: lexed.tokens, doubtful: HashSet::new() };
-    // Each repair parses the file again, so a large file gets fewer.
-    let attempts =
-        if lexed.abandoned { 0 } else { (2 + 2_000_000 / (repairer.tokens.len() + 1)).min(limits::DIAGNOSTICS) };
+    let attempts = if lexed.abandoned { 0 } else { attempts(&repairer.tokens) };
     let items = (0..attempts).find_map(|_| {
         let failure = match parse_tokens(id, &repairer.tokens) {
             Ok(items) => return Some(items),
@@ -69,7 +74,40 @@ pub fn parse(sources: &Sources, id: u32, diagnostics: &mut Diagnostics) -> File 
         repairer.replace(0..repairer.tokens.len(), Token::BrokenStatement);
     }
     let Repairer { tokens, doubtful, .. } = repairer;
-    File { items: items.unwrap_or_default(), docs: lexed.docs, fingerprints: Fingerprints::new(&tokens), doubtful }
+    Arc::new(File {
+        items: items.unwrap_or_default(),
+        docs: lexed.docs,
+        fingerprints: Fingerprints::new(&tokens),
+        doubtful,
+    })
+}
+
+/// Each repair parses the file again, so a large file gets fewer.
+fn attempts(tokens: &[Spanned]) -> usize {
+    (2 + 2_000_000 / (tokens.len() + 1)).min(limits::DIAGNOSTICS)
+}
+
+/// The terminals of the grammar that could stand at `offset`, after these first tokens of the file. There is no answer
+/// if a syntax error just before leaves it unclear.
+pub fn expected_after(source: &SourceFile, mut tokens: Vec<Spanned>, offset: u32) -> Option<Vec<String>> {
+    let stop = (offset, Token::Unknown, offset);
+    tokens.push(stop.clone());
+    let mut repairer = Repairer { source, tokens, doubtful: HashSet::new() };
+    for _ in 0..attempts(&repairer.tokens) {
+        let failure = parse_tokens(0, &repairer.tokens).err().filter(|_| repairer.tokens.last() == Some(&stop))?;
+        if failure.at == repairer.tokens.len() - 1 {
+            return Some(failure.expected.iter().map(|terminal| terminal.trim_matches('"').into()).collect());
+        }
+        repairer.repair(&failure);
+    }
+    None
+}
+
+pub fn parse_expression(file: u32, tokens: &[Spanned]) -> Option<ast::Expr> {
+    match parse_tokens(file, &[&[(0, Token::Return, 0)], tokens].concat()).ok()?.pop()?.kind {
+        ast::ItemKind::Statement(ast::Statement { kind: ast::StatementKind::Return(value), .. }) => value,
+        _ => None,
+    }
 }
 
 fn parse_tokens(file: u32, tokens: &[Spanned]) -> Result<Vec<ast::Item>, Failure> {

@@ -106,7 +106,8 @@ impl Repairer<'_> {
         if let Some(end) = self.end_for_brace(failure) {
             self.tokens[end].1 = Token::CloseBrace;
         } else if self.lacks_brace(failure) {
-            let end = self.tokens[at - 1].2;
+            // What an author goes on to type belongs to the block.
+            let end = self.tokens.get(at).map_or(self.source.text.len() as u32, |token| token.0);
             self.tokens.splice(
                 at..at,
                 [(end, Token::BrokenStatement, end), (end, Token::CloseBrace, end)]

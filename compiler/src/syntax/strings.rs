@@ -24,9 +24,12 @@ impl Lexer<'_> {
             self.contents()
         } else {
             let kind = if quote == '`' { "backticks" } else { "curly quotes" };
-            Err(self
-                .error(start, format!("a string cannot be written in {kind}"))
-                .note("use straight quotes: `'…'` or `\"…\"`"))
+            let error = self.error(start, format!("a string cannot be written in {kind}"));
+            let (contents, whole) = (&whole[self.at..end], self.span(start..after));
+            let straight = if contents.contains('\'') { '"' } else { '\'' };
+            Err(error
+                .note("use straight quotes: `'…'` or `\"…\"`")
+                .replace(whole, format!("{straight}{contents}{straight}")))
         };
         (self.text, self.at) = (whole, after);
         match outcome {
@@ -67,7 +70,10 @@ impl Lexer<'_> {
                 text.push(self.escape()?);
             } else if rest.starts_with('}') {
                 self.at += 1;
-                return Err(self.error(start, "this `}` in a string closes nothing").note("write `}}` for a brace"));
+                return Err(self
+                    .error(start, "this `}` in a string closes nothing")
+                    .note("write `}}` for a brace")
+                    .replace_with("}}"));
             } else {
                 if !text.is_empty() {
                     self.push(text_start, Token::Text(std::mem::take(&mut text).into()));

@@ -47,6 +47,11 @@ macro_rules! tokens {
                 matches!(self, $(Self::$reserved)|+)
             }
 
+            /// Whether it is a name, or a special word, which may stand as one.
+            pub fn is_name(&self) -> bool {
+                matches!(self, Self::Name(_) $(| Self::$special)+)
+            }
+
             /// How a name, keyword or mark is written.
             pub fn spelling(&self) -> Option<&str> {
                 match self {

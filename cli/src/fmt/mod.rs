@@ -1,0 +1,112 @@
+//! `waitscript fmt`
+
+mod layout;
+mod pieces;
+mod structure;
+
+use crate::{
+    outcome::{Failure, Outcome},
+    output::{self, counted},
+    report::{self, Format},
+};
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+use waitscript_compiler::__private::{
+    Diagnostic, Sources,
+    editor::{self, Token},
+};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Folders of scripts, or files
+    #[arg(value_name = "PATH", required = true, value_parser = report::existing_path())]
+    paths: Vec<PathBuf>,
+    /// Change nothing, but list the files that are not formatted, and fail if there are any
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(options: &Options) -> Outcome {
+    let (mut files, mut changed, mut has_failed) = (0, 0, false);
+    // A reader that has gone away is no reason to leave the rest unformatted.
+    for sources in options.paths.iter().map(|path| report::load(path)) {
+        has_failed |= !sources.problems().is_empty();
+        drop(report::show(&sources, sources.problems(), Format::Human));
+        for id in sources.ids() {
+            let (file, name) = (sources.file(id), &sources.file(id).path);
+            files += 1;
+            match (formatted(&sources, id), &file.on_disk) {
+                (Ok(text), Some(path)) if text != file.text => {
+                    match if options.check { Ok(()) } else { rewrite(path, &file.text, &text) } {
+                        Ok(()) => {
+                            changed += 1;
+                            drop(output::print(&format!("{name}\n")));
+                        }
+                        Err(error) => {
+                            has_failed = true;
+                            output::error(format!("could not write `{name}`: {error}"));
+                        }
+                    }
+                }
+                (Ok(_), _) => {}
+                (Err(errors), _) => {
+                    has_failed = true;
+                    drop(report::show(&sources, &errors, Format::Human));
+                    output::error(format!("`{name}` was left as it is"));
+                }
+            }
+        }
+    }
+    let verb = if options.check { "would change" } else { "changed" };
+    drop(output::tell(format!("{verb} {changed} of {}", counted(files, "file"))));
+    if has_failed || options.check && changed > 0 { Err(Failure::Scripts) } else { Ok(()) }
+}
+
+/// A file's text in the one style, or its syntax errors.
+pub fn formatted(sources: &Sources, id: u32) -> Result<String, Vec<Diagnostic>> {
+    let (text, (tree, errors)) = (&sources.file(id).text, editor::parse(sources, id));
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let lexed = editor::lex(text);
+    let pieces = pieces::pieces(text, &lexed);
+    let new = layout::lay_out(&pieces, &structure::Structure::of(&tree.items), line_ending(text));
+    if content(&new, editor::lex(&new)) != content(text, lexed) {
+        let message = "formatting would change more than white space, which is a bug in `waitscript fmt`";
+        return Err(vec![Diagnostic::unplaced(message)]);
+    }
+    Ok(new)
+}
+
+/// That of the first line.
+pub fn line_ending(text: &str) -> &'static str {
+    let rest = text.find(['\r', '\n']).map_or("", |at| &text[at..]);
+    ["\r\n", "\r"].into_iter().find(|ending| rest.starts_with(ending)).unwrap_or("\n")
+}
+
+/// The tokens and comments, which formatting must keep.
+fn content(text: &str, lexed: editor::Lexed) -> (Vec<Token>, Vec<&str>) {
+    let tokens = lexed.tokens.into_iter().map(|(_, token, _)| token).filter(|token| *token != Token::Semicolon);
+    let comments = lexed.comments.iter().map(|comment| text[comment.start as usize..comment.end as usize].trim_end());
+    (tokens.collect(), comments.collect())
+}
+
+/// Writes beside the file and then renames, so that a full disk or a crash leaves the old text whole.
+fn rewrite(path: &Path, old: &str, new: &str) -> io::Result<()> {
+    let path = path.canonicalize()?;
+    let permissions = path.metadata()?.permissions();
+    if permissions.readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let current = fs::read_to_string(&path)?;
+    let byte_order_mark = current.strip_suffix(old).filter(|start| ["", "\u{feff}"].contains(start));
+    let byte_order_mark = byte_order_mark.ok_or_else(|| io::Error::other("it changed while it was being formatted"))?;
+    let mut beside = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    beside.write_all([byte_order_mark, new].concat().as_bytes())?;
+    beside.as_file().set_permissions(permissions)?;
+    beside.as_file().sync_all()?;
+    Ok(beside.persist(&path).map(drop)?)
+}

@@ -1,0 +1,107 @@
+//! What the formatter cannot tell from tokens, and takes from the syntax tree.
+
+use std::collections::HashSet;
+use waitscript_compiler::__private::editor::ast::{
+    Block, Field, Item, ItemKind, MemberKind, Signature, Statement, StatementKind, Type, TypeKind,
+};
+
+/// Sets of offsets in the file.
+#[derive(Default)]
+pub struct Structure {
+    /// Of what gets a line of its own: declarations, statements, cases, a struct's fields and an enum's variants.
+    /// A labelled statement starts at its `@`, which is not here.
+    pub starts: HashSet<u32>,
+    /// Of each `?` that ends a type.
+    pub optional_marks: HashSet<u32>,
+    /// Of the name after each `scope`.
+    pub scope_names: HashSet<u32>,
+}
+
+impl Structure {
+    pub fn of(items: &[Item]) -> Self {
+        let mut structure = Self::default();
+        items.iter().for_each(|item| structure.item(item));
+        structure
+    }
+
+    fn item(&mut self, item: &Item) {
+        match &item.kind {
+            ItemKind::Statement(statement) => return self.statement(statement),
+            ItemKind::Header(_) | ItemKind::Handle(_) => {}
+            ItemKind::Function(signature, body) => {
+                self.signature(signature);
+                self.block(body);
+            }
+            ItemKind::Variable(_, field) => self.fields([field]),
+            ItemKind::Event(_, fields) => self.fields(fields),
+            ItemKind::Struct(_, fields) => {
+                self.starts.extend(fields.iter().map(|field| field.name.span.start));
+                self.fields(fields);
+            }
+            ItemKind::Enum(_, variants) => self.starts.extend(variants.iter().map(|variant| variant.span.start)),
+            ItemKind::Script { items, .. } => items.iter().for_each(|item| self.item(item)),
+            ItemKind::Scope { name, members, .. } => {
+                self.scope_names.insert(name.span.start);
+                for member in members {
+                    self.starts.insert(member.span.start);
+                    match &member.kind {
+                        MemberKind::This(ty) => self.ty(ty),
+                        MemberKind::Function { signature, .. } | MemberKind::Handler(_, signature) => {
+                            self.signature(signature)
+                        }
+                        MemberKind::Event(_, fields) => self.fields(fields),
+                        MemberKind::Broken => {}
+                    }
+                }
+            }
+        }
+        self.starts.insert(item.span.start);
+    }
+
+    fn signature(&mut self, signature: &Signature) {
+        self.fields(signature.parameters.iter().flatten());
+        signature.result.iter().for_each(|ty| self.ty(ty));
+    }
+
+    fn fields<'a>(&mut self, fields: impl IntoIterator<Item = &'a Field>) {
+        fields.into_iter().flat_map(|field| &field.ty).for_each(|ty| self.ty(ty));
+    }
+
+    fn ty(&mut self, ty: &Type) {
+        self.optional_marks.extend(ty.optional.then(|| ty.span.end - 1));
+        if let TypeKind::List(element) = &ty.kind {
+            self.ty(element);
+        }
+    }
+
+    fn block(&mut self, block: &Block) {
+        block.statements.iter().for_each(|statement| self.statement(statement));
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        self.starts.extend(statement.label.is_none().then_some(statement.span.start));
+        match &statement.kind {
+            StatementKind::Var(field) => self.fields([field]),
+            StatementKind::If { arms, otherwise } => {
+                arms.iter().map(|(_, body)| body).chain(otherwise).for_each(|body| self.block(body));
+            }
+            StatementKind::While(_, body) | StatementKind::For(_, body) | StatementKind::Defer(body) => {
+                self.block(body)
+            }
+            StatementKind::Race(branches) | StatementKind::Sync(branches) => {
+                branches.iter().for_each(|branch| self.block(branch));
+            }
+            StatementKind::Switch(_, cases) => {
+                self.starts.extend(cases.iter().map(|case| case.span.start));
+                cases.iter().for_each(|case| self.block(&case.body));
+            }
+            StatementKind::Assign { .. }
+            | StatementKind::Expr(_)
+            | StatementKind::Yield
+            | StatementKind::Break
+            | StatementKind::Continue
+            | StatementKind::Return(_)
+            | StatementKind::Broken => {}
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! Offers what could stand at the cursor. The parser says what kind of thing that is, and the scope which of them.
+
+use super::{
+    callables::{self, takes_event_name},
+    cursor::{Cursor, argument_name},
+    hover::{self, markdown},
+    view::View,
+};
+use lsp_types::{
+    CompletionItem, CompletionItemKind as Kind, CompletionItemLabelDetails, Documentation, InsertTextFormat,
+};
+use std::collections::BTreeMap;
+use waitscript_compiler::__private::{
+    CONSTANTS, Form, SPECIAL_FUNCTIONS, all_builtins,
+    editor::{self, Class, Meaning, Symbol, Token, has_method},
+    program::{BUILT_IN_TYPES, Modes, Program, Type},
+};
+
+/// The order of the list, where what has been typed does not decide it.
+#[derive(Clone, Copy)]
+enum Rank {
+    Fitting,
+    Local,
+    Declared,
+    BuiltIn,
+    Keyword,
+}
+
+struct Offers<'a> {
+    cursor: &'a Cursor<'a>,
+    program: &'a Program,
+    takes_snippets: bool,
+    /// By label. The first with a label hides the others, as it does in a script.
+    items: BTreeMap<String, CompletionItem>,
+}
+
+pub fn complete(view: &View, file: u32, offset: u32, takes_snippets: bool) -> Vec<CompletionItem> {
+    let cursor = Cursor::new(view, file, offset);
+    let mut offers = Offers { cursor: &cursor, program: &view.program, takes_snippets, items: BTreeMap::new() };
+    let is_in_number = view.snapshot.excerpt(cursor.word).starts_with(|first: char| first.is_ascii_digit());
+    match (cursor.back(2), cursor.back(1)) {
+        _ if !cursor.is_in_code || is_in_number => {}
+        (Some(Token::Global), Some(Token::Dot)) => offers.symbols(Class::Global, |_| true),
+        (_, Some(Token::Dot)) => offers.members(),
+        _ => offers.by_grammar(),
+    }
+    offers.items.into_values().collect()
+}
+
+impl Offers<'_> {
+    fn by_grammar(&mut self) {
+        let cursor = self.cursor;
+        let source = cursor.view.snapshot.sources.file(cursor.word.file);
+        let expected = editor::expected_after(source, cursor.tokens.clone(), cursor.word.start)
+            .unwrap_or_else(|| ["name", "int", "this", "true", "false", "none"].map(String::from).into());
+        let expects = |terminal: &str| expected.iter().any(|expected| expected == terminal);
+        let is_mode = |token: &Token| token.spelling().is_some_and(|word| Modes::NAMES.contains(&word));
+        let before_modes = cursor.tokens.iter().map(|(_, token, _)| token).rfind(|token| !is_mode(token));
+        // Where a name can stand, so can every special word.
+        let keywords = expected
+            .iter()
+            .filter(|word| Token::keyword(word).is_some_and(|token| token.is_reserved() || !expects("name")));
+        let has_this = self.program.scopes[cursor.scope].this.is_some() || expects("handler") && !expects("name");
+        self.keywords(keywords.map(String::as_str).filter(|&word| word != "this" || has_this));
+        match cursor.back(1) {
+            _ if !expects("name") => {}
+            _ if expects("int") => self.value(),
+            _ if expects("var") => self.statement(expects("struct")),
+            Some(Token::Function) => self.handlers(""),
+            Some(Token::Colon | Token::Arrow | Token::OpenBracket) if expects("[") => {
+                self.symbols(Class::Type, |_| true);
+                BUILT_IN_TYPES
+                    .iter()
+                    .for_each(|(name, _)| self.add(name, Meaning::BuiltInType((*name).into()), Rank::BuiltIn));
+            }
+            Some(Token::In | Token::Colon) => {
+                let scopes = self.program.scopes.iter().enumerate().skip(1);
+                scopes.for_each(|(id, scope)| self.add(&scope.declared.name, Meaning::Scope(id), Rank::Declared));
+            }
+            _ if before_modes == Some(&Token::Spawn) => self.startable(),
+            _ if before_modes == Some(&Token::Handler) => self.keywords(Modes::NAMES),
+            _ => {}
+        }
+    }
+
+    fn statement(&mut self, is_top_level: bool) {
+        self.locals();
+        self.symbols(Class::Value, |symbol| !matches!(symbol, Symbol::Const(_)));
+        self.symbols(Class::Callable, |symbol| !matches!(symbol, Symbol::Named(_)));
+        self.builtin_functions();
+        self.keywords(["race", "sync"]);
+        if is_top_level {
+            self.keywords(["state", "shared", "event", "script", "scope", "handle"]);
+            self.handlers("function ");
+        }
+    }
+
+    fn value(&mut self) {
+        if self.arguments() {
+            self.items.retain(|_, item| item.kind != Some(Kind::KEYWORD));
+            return;
+        }
+        let cursor = self.cursor;
+        let before_operator = &cursor.tokens[..cursor.tokens.len().saturating_sub(1)];
+        let compared = match cursor.back(1) {
+            Some(Token::Equal | Token::NotEqual | Token::Assign) => Some(before_operator),
+            // What stands before the brace of a `switch` is its value, in brackets.
+            Some(Token::Case | Token::Comma) => {
+                cursor.heads().next().filter(|head| matches!(head, [.., (_, Token::CloseParen, _)]))
+            }
+            _ => None,
+        };
+        self.fitting_variants(compared.and_then(|tokens| cursor.type_before(tokens)).as_ref());
+        self.locals();
+        self.symbols(Class::Value, |_| true);
+        self.symbols(Class::Callable, |_| true);
+        self.builtin_functions();
+        CONSTANTS.iter().for_each(|(name, _)| self.add(name, Meaning::BuiltIn((*name).into()), Rank::BuiltIn));
+    }
+
+    /// Offers what suits the call around the cursor. Says whether nothing else can stand here.
+    fn arguments(&mut self) -> bool {
+        let cursor = self.cursor;
+        let Some(call) = cursor.open_call() else { return false };
+        let Some((callee, overloads)) = callables::of_call(cursor, &call) else { return false };
+        let Some((current, earlier)) = call.arguments.split_last() else { return false };
+        let names_event = takes_event_name(&callee) || matches!(&callee, Meaning::BuiltIn(name) if &**name == "Emit");
+        if names_event && current.is_empty() && earlier.is_empty() {
+            let program = self.program;
+            self.symbols(Class::Type, |symbol| matches!(symbol, Symbol::Named(id) if program.types[id].is_event));
+            // A task or an event may also be in a variable.
+            self.locals();
+            self.symbols(Class::Value, |symbol| !matches!(symbol, Symbol::Const(_)));
+            return true;
+        }
+        let named: Vec<_> = earlier.iter().filter_map(|argument| argument_name(argument)).collect();
+        for callable in &overloads {
+            let open = callable.parameters.iter().skip(earlier.len() - named.len()).filter(|_| current.is_empty());
+            for (name, parameter) in open.filter_map(|parameter| Some((parameter.name.as_deref()?, parameter))) {
+                if !named.contains(&name) {
+                    let item = CompletionItem {
+                        detail: Some(parameter.label.clone()),
+                        insert_text: Some(format!("{name}: ")),
+                        ..Default::default()
+                    };
+                    self.push(format!("{name}:"), Kind::PROPERTY, Rank::Local, item);
+                }
+            }
+        }
+        let needs_name = current.is_empty() && (takes_event_name(&callee) || !named.is_empty());
+        if !needs_name && (current.is_empty() || current.len() == 2 && argument_name(current).is_some()) {
+            let parameter = overloads.first().and_then(|callable| Some(&callable.parameters[callable.active(&call)?]));
+            self.fitting_variants(parameter.and_then(|parameter| parameter.ty.as_ref()));
+        }
+        needs_name
+    }
+
+    fn fitting_variants(&mut self, ty: Option<&Type>) {
+        if let Some(&Type::Enum(id)) = ty.map(Type::required) {
+            self.variants(id, &format!("{}.", self.program.types[id].declared.name));
+        }
+    }
+
+    fn variants(&mut self, id: usize, prefix: &str) {
+        for (index, variant) in self.program.types[id].variants.iter().enumerate() {
+            self.add(&format!("{prefix}{}", variant.name), Meaning::Variant(id, index), Rank::Fitting);
+        }
+    }
+
+    fn members(&mut self) {
+        let (cursor, program) = (self.cursor, self.program);
+        let before_dot = &cursor.tokens[..cursor.tokens.len() - 1];
+        let Some(ty) = cursor.type_before(before_dot) else { return };
+        match ty {
+            Type::Error if let Some(Meaning::Symbol(Symbol::Named(id))) = cursor.meaning_before(before_dot, false) => {
+                self.variants(id, "")
+            }
+            Type::Struct(id) => program.types[id].fields.clone().for_each(|field| {
+                self.add(&program.fields[field].declared.name, Meaning::Field(field), Rank::Declared);
+            }),
+            Type::Vec2 | Type::Vec3 => {
+                let axes = ["x", "y", "z"].into_iter().enumerate().take(2 + usize::from(ty == Type::Vec3));
+                axes.for_each(|(axis, name)| self.add(name, Meaning::Axis(axis), Rank::Declared));
+            }
+            _ => {}
+        }
+        for method in all_builtins(Form::Method).filter(|method| has_method(&ty, method)) {
+            self.add(method.name, Meaning::Method(method), Rank::BuiltIn);
+        }
+    }
+
+    /// With `as`, the shared functions of other scopes can be started too.
+    fn startable(&mut self) {
+        let program = self.program;
+        self.keywords(Modes::NAMES);
+        self.symbols(Class::Callable, |symbol| match symbol {
+            Symbol::Host(host) => program.hosts[host].wrapper.is_some(),
+            _ => matches!(symbol, Symbol::Function(_)),
+        });
+        for (name, symbols) in &self.cursor.view.symbols.shared {
+            let functions = symbols.iter().filter(|symbol| matches!(symbol, Symbol::Function(_)));
+            functions.for_each(|&function| self.add(name, Meaning::Symbol(function), Rank::BuiltIn));
+        }
+    }
+
+    /// Those that the file could still define, each with its signature and a body.
+    fn handlers(&mut self, keyword: &str) {
+        let (cursor, program) = (self.cursor, self.program);
+        let rest = &cursor.view.snapshot.text(cursor.word.file)[cursor.word.end as usize..];
+        for (id, handler) in program.handlers.iter().enumerate().filter(|_| !rest.starts_with('(')) {
+            let name = &handler.declared.name;
+            if program.sees(cursor.scope, handler.declared.scope)
+                && !cursor.view.symbols.by_unit[cursor.unit].contains_key(name)
+            {
+                let body = if self.takes_snippets { "\n{\n\t$0\n}" } else { "" };
+                let item = CompletionItem {
+                    insert_text: Some(format!("{keyword}{}{body}", program.show_signature(name, &handler.signature))),
+                    insert_text_format: self.takes_snippets.then_some(InsertTextFormat::SNIPPET),
+                    ..self.described(&Meaning::Handler(id))
+                };
+                self.push(name.to_string(), Kind::EVENT, Rank::Fitting, item);
+            }
+        }
+    }
+
+    fn locals(&mut self) {
+        for local in &self.cursor.locals {
+            self.add(&local.name.text, Meaning::Local(local.name.span), Rank::Local);
+        }
+    }
+
+    fn symbols(&mut self, class: Class, is_wanted: impl Fn(Symbol) -> bool) {
+        let cursor = self.cursor;
+        for name in cursor.view.symbols.visible(self.program, cursor.unit, cursor.scope, class) {
+            let is_written = |symbol: &Symbol| !symbol.declared(self.program).span.range().is_empty();
+            if let Some(symbol) = cursor.find(name, class).filter(|symbol| is_wanted(*symbol) && is_written(symbol)) {
+                self.add(name, Meaning::Symbol(symbol), Rank::Declared);
+            }
+        }
+    }
+
+    fn builtin_functions(&mut self) {
+        let cursor = self.cursor;
+        let can_stand_here = |name: &&str| match *name {
+            "Cancelled" => cursor.heads().any(|head| matches!(head, [.., (_, Token::Defer, _)])),
+            "Events" => cursor.back(1) == Some(&Token::In),
+            _ => true,
+        };
+        for name in
+            all_builtins(Form::Function).map(|builtin| builtin.name).chain(SPECIAL_FUNCTIONS).filter(can_stand_here)
+        {
+            self.add(name, Meaning::BuiltIn(name.into()), Rank::BuiltIn);
+        }
+    }
+
+    fn keywords<'w>(&mut self, words: impl IntoIterator<Item = &'w str>) {
+        words.into_iter().for_each(|word| self.push(word.into(), Kind::KEYWORD, Rank::Keyword, Default::default()));
+    }
+
+    fn described(&self, meaning: &Meaning) -> CompletionItem {
+        let view = self.cursor.view;
+        let waits =
+            view.waits(meaning).then(|| CompletionItemLabelDetails { detail: None, description: Some("waits".into()) });
+        let explanation = Some(hover::explanation(view, meaning)).filter(|text| !text.is_empty());
+        CompletionItem {
+            detail: hover::source(view, meaning).into_iter().next(),
+            documentation: explanation.map(|text| Documentation::MarkupContent(markdown(text))),
+            label_details: waits,
+            ..Default::default()
+        }
+    }
+
+    fn add(&mut self, label: &str, meaning: Meaning, rank: Rank) {
+        let kind = match &meaning {
+            Meaning::BuiltIn(name) if CONSTANTS.iter().any(|(known, _)| **known == **name) => Kind::CONSTANT,
+            Meaning::Symbol(Symbol::Const(_)) => Kind::CONSTANT,
+            Meaning::Symbol(Symbol::Function(_) | Symbol::Host(_)) | Meaning::BuiltIn(_) => Kind::FUNCTION,
+            Meaning::Symbol(Symbol::Named(id)) if self.program.types[*id].is_event => Kind::EVENT,
+            Meaning::Symbol(Symbol::Named(id)) if !self.program.types[*id].variants.is_empty() => Kind::ENUM,
+            Meaning::Symbol(Symbol::Named(_) | Symbol::Handle(_)) | Meaning::BuiltInType(_) => Kind::STRUCT,
+            Meaning::Field(_) | Meaning::Axis(_) => Kind::FIELD,
+            Meaning::Variant(..) => Kind::ENUM_MEMBER,
+            Meaning::Method(_) => Kind::METHOD,
+            Meaning::Scope(_) => Kind::MODULE,
+            _ => Kind::VARIABLE,
+        };
+        self.push(label.into(), kind, rank, self.described(&meaning));
+    }
+
+    fn push(&mut self, label: String, kind: Kind, rank: Rank, item: CompletionItem) {
+        let sort_text = Some(format!("{}{label}", rank as u8));
+        self.items.entry(label.clone()).or_insert(CompletionItem { label, kind: Some(kind), sort_text, ..item });
+    }
+}

@@ -1,0 +1,100 @@
+//! Finds which folder of scripts a file is compiled with.
+
+use proc_macro2::{TokenStream, TokenTree};
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Component, Path, PathBuf},
+};
+use waitscript_compiler::__private::{
+    Sources,
+    editor::{self, ast::ItemKind},
+};
+
+/// The script folders in a workspace, and those that its crates compile from elsewhere.
+pub fn discover(workspace: &Path) -> BTreeSet<PathBuf> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
+    };
+    let (mut roots, mut scripts) = (BTreeSet::new(), Vec::new());
+    for entry in walkdir::WalkDir::new(workspace).into_iter().filter_entry(is_wanted).flatten() {
+        if entry.file_name() == "Cargo.toml" {
+            roots.extend(entry.path().parent().into_iter().flat_map(compiled_by));
+        } else if Sources::would_read(Path::new(entry.file_name())) {
+            scripts.push(entry.into_path());
+        }
+    }
+    let others = scripts.iter().filter(|script| !roots.iter().any(|root| holds(root, script)));
+    let others: Vec<_> = others.filter_map(|script| folders_around(script).find(is_called_scripts)).collect();
+    roots.into_iter().chain(others.into_iter().map(Path::to_path_buf)).collect()
+}
+
+/// Gives the file itself if it stands alone.
+pub fn root_of(file: &Path, known: &BTreeSet<PathBuf>) -> PathBuf {
+    let around = || folders_around(file).filter(|folder| holds(folder, file));
+    let mut named = known.iter().rev().cloned().chain(folders_around(file).flat_map(compiled_by));
+    named
+        .find(|root| holds(root, file))
+        .or_else(|| around().find(is_called_scripts).or_else(|| around().find(declares_scope)).map(Path::to_path_buf))
+        .unwrap_or_else(|| file.into())
+}
+
+pub fn holds(root: &Path, file: &Path) -> bool {
+    root == file || file.strip_prefix(root).is_ok_and(Sources::would_read)
+}
+
+/// From the nearest, up to the top of the crate or repository.
+fn folders_around(file: &Path) -> impl Iterator<Item = &Path> {
+    let is_top = |folder: &Path| ["Cargo.toml", ".git"].iter().any(|name| folder.join(name).exists());
+    let nearest = file.parent().filter(|folder| folder.is_absolute());
+    std::iter::successors(nearest, move |folder| folder.parent().filter(|_| !is_top(folder)))
+}
+
+fn is_called_scripts(folder: &&Path) -> bool {
+    folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("scripts"))
+}
+
+fn declares_scope(folder: &&Path) -> bool {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let scripts = entries.filter(|entry| Sources::would_read(Path::new(&entry.file_name())) && entry.path().is_file());
+    scripts.map(|entry| Sources::load(&entry.path())).any(|sources| {
+        let mut trees = sources.ids().map(|id| editor::parse(&sources, id).0);
+        trees.any(|tree| tree.items.iter().any(|item| matches!(item.kind, ItemKind::Scope { .. })))
+    })
+}
+
+/// The paths that the build script of the crate in this folder gives to `build`.
+fn compiled_by(folder: &Path) -> Vec<PathBuf> {
+    let Ok(manifest) = fs::read_to_string(folder.join("Cargo.toml")) else { return Vec::new() };
+    let manifest: toml_edit::DocumentMut = manifest.parse().unwrap_or_default();
+    let name = manifest.get("package").and_then(|package| package.get("build")?.as_str()).unwrap_or("build.rs");
+    let code = fs::read_to_string(folder.join(name)).ok().filter(|code| code.contains("waitscript_compiler"));
+    let paths = code.and_then(|code| code.parse().ok()).map(built_paths).unwrap_or_default();
+    paths.iter().map(|path| without_dots(&folder.join(path))).collect()
+}
+
+fn built_paths(code: TokenStream) -> Vec<String> {
+    let (mut paths, mut follows_build) = (Vec::new(), false);
+    for token in code {
+        if let TokenTree::Group(group) = &token {
+            match syn::parse2::<syn::LitStr>(group.stream()) {
+                Ok(path) if follows_build => paths.push(path.value()),
+                _ => paths.extend(built_paths(group.stream())),
+            }
+        }
+        follows_build = matches!(token, TokenTree::Ident(name) if name == "build");
+    }
+    paths
+}
+
+/// Links are not followed, since the editor names files by the path that it opened.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part != Component::ParentDir || !plain.pop() {
+            plain.push(part);
+        }
+    }
+    plain
+}

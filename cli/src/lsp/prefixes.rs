@@ -1,0 +1,39 @@
+//! Types each scenario character by character. It runs in process, since JSON would take most of its time.
+
+use super::{
+    callables::signature_help,
+    completion::complete,
+    hover::hover,
+    snapshot::Snapshot,
+    view::{View, Waiting},
+};
+use std::{path::Path, sync::Arc};
+use waitscript_compiler::__private::{Sources, on_large_stack};
+
+fn type_out(stage: &Sources, path: &Path, text: &str) {
+    let (mut snapshot, mut completed, mut hovered) = (Arc::new(Snapshot::default()), 0, 0);
+    for end in (0..=text.len()).filter(|&end| text.is_char_boundary(end)) {
+        let sources = stage.clone().overlay(path, Path::new("typed.wait"), text[..end].into());
+        snapshot = Arc::new(Snapshot::new(sources, Some(&snapshot)));
+        let (file, end) = (snapshot.find(path).unwrap(), end as u32);
+        let view = View::new(snapshot.clone(), &|other| other == file, &Waiting::default());
+        completed += usize::from(!complete(&view, file, end, true).is_empty());
+        let last_letter = text[..end as usize].rfind(char::is_alphabetic).unwrap_or(0);
+        hovered += usize::from(hover(&view, file, last_letter as u32).is_some());
+        signature_help(&view, file, end);
+    }
+    assert!(completed > text.len() / 2 && hovered > text.len() / 20, "{path:?}: {completed}, {hovered}");
+}
+
+#[test]
+fn every_prefix_of_every_scenario_can_be_completed_and_hovered() {
+    let conformance = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance");
+    let (stage, scenarios) =
+        (Sources::load(&conformance.join("stage.wait")), Sources::load(&conformance.join("scenarios")));
+    assert!(scenarios.problems().is_empty());
+    std::thread::scope(|scope| {
+        for file in scenarios.ids().map(|id| scenarios.file(id)) {
+            scope.spawn(|| on_large_stack(|| type_out(&stage, file.on_disk.as_ref().unwrap(), &file.text)));
+        }
+    });
+}

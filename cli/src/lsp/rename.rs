@@ -1,0 +1,102 @@
+//! Renames a declaration and its uses, if the compiler then finds the same program.
+
+use super::{
+    navigation::{files_with, uses_of, view_of},
+    snapshot::{Snapshot, uri_of},
+    view::View,
+};
+use crate::report::place;
+use lsp_types::{Range, TextEdit, WorkspaceEdit};
+use std::{collections::HashMap, path::Path, sync::Arc};
+use waitscript_compiler::__private::{
+    Diagnostic, Severity, Span,
+    editor::{self, Token},
+};
+
+/// The name at the cursor, and what identifies all its uses.
+fn target(view: &View, file: u32, offset: u32) -> Result<(Span, Span), String> {
+    let (span, meaning) = view.use_at(file, offset).ok_or("there is nothing to rename here")?;
+    let identity = view.identity(meaning).ok_or_else(|| format!("`{}` is built in", view.snapshot.excerpt(*span)))?;
+    Ok((*span, identity))
+}
+
+pub fn prepare(view: &View, file: u32, offset: u32) -> Result<Range, String> {
+    target(view, file, offset).map(|(span, _)| view.snapshot.range(span))
+}
+
+pub fn rename(view: &View, file: u32, offset: u32, new: &str) -> Result<WorkspaceEdit, String> {
+    let (snapshot, (span, identity)) = (&view.snapshot, target(view, file, offset)?);
+    match &editor::lex(new).tokens[..] {
+        [(0, token, end)] if *end as usize == new.len() && token.is_name() => {}
+        [(_, token, _)] if token.is_reserved() => return Err(format!("`{new}` is a reserved word")),
+        _ => return Err(format!("`{new}` is not a name: it takes letters, digits and `_`, and no digit comes first")),
+    }
+    let old = snapshot.excerpt(span);
+    let files = files_with(snapshot, &[old, new]);
+    let before = view_of(snapshot.clone(), &files);
+    let spans: Vec<_> = uses_of(&before, identity).collect();
+    if let Some(hidden) = hidden_use(&before, old, identity) {
+        return Err(format!(
+            "a mistake hides what `{old}` means at {}; mend that first",
+            place(snapshot.sources.location(hidden))
+        ));
+    }
+    let after = view_of(Arc::new(edited(snapshot, &spans, new)), &files);
+    let (old_errors, new_errors) = (errors(&before), errors(&after));
+    if new_errors.len() > old_errors.len() {
+        let is_new = |error: &&&Diagnostic| !old_errors.iter().any(|old| old.message == error.message);
+        return Err(format!("with that name, {}", new_errors.iter().find(is_new).unwrap_or(&new_errors[0]).message));
+    }
+    if bindings(&before) != bindings(&after) {
+        return Err(format!("`{new}` is in use, so some names would come to mean something else"));
+    }
+    let mut changes = HashMap::<_, Vec<_>>::new();
+    for span in spans {
+        changes
+            .entry(uri_of(snapshot.path(span.file)))
+            .or_default()
+            .push(TextEdit::new(snapshot.range(span), new.into()));
+    }
+    Ok(WorkspaceEdit::new(changes))
+}
+
+fn errors(view: &View) -> Vec<&Diagnostic> {
+    let syntax_errors = view.snapshot.sources.ids().flat_map(|file| view.snapshot.syntax_errors(file));
+    syntax_errors.chain(&view.diagnostics).filter(|diagnostic| diagnostic.severity == Severity::Error).collect()
+}
+
+/// A word that may be a use, but that the checker did not get to.
+fn hidden_use(view: &View, name: &str, identity: Span) -> Option<Span> {
+    let (_, name, _) = editor::lex(name).tokens.pop()?;
+    let is_local = view.locals.get(&identity).is_some_and(|local| local.role != editor::Role::Parameter);
+    let mut faulty: Vec<_> = errors(view).iter().filter_map(|error| Some(error.span?.file)).collect();
+    faulty.retain(|&file| !is_local || file == identity.file);
+    faulty.sort_unstable();
+    faulty.dedup();
+    faulty.into_iter().find_map(|file| {
+        let mut tokens = editor::lex(view.snapshot.text(file)).tokens.into_iter();
+        let is_hidden = |(start, token, _): &(u32, Token, u32)| *token == name && view.use_at(file, *start).is_none();
+        tokens.find(is_hidden).map(|(start, _, end)| Span { file, start, end })
+    })
+}
+
+fn edited(snapshot: &Snapshot, spans: &[Span], new: &str) -> Snapshot {
+    let mut sources = snapshot.sources.clone();
+    for spans in spans.chunk_by(|a, b| a.file == b.file) {
+        let (file, mut text, mut done) = (snapshot.sources.file(spans[0].file), String::new(), 0);
+        for span in spans {
+            text.extend([&file.text[done..span.start as usize], new]);
+            done = span.end as usize;
+        }
+        let within = file.segments.join("/") + ".wait";
+        sources = sources.overlay(snapshot.path(spans[0].file), Path::new(&within), text + &file.text[done..]);
+    }
+    Snapshot::new(sources, Some(snapshot))
+}
+
+/// For each name, in source order, the first that means the same. No offsets are in it, so a rename keeps it.
+fn bindings(view: &View) -> Vec<usize> {
+    let mut first = HashMap::new();
+    let uses = view.uses.iter().enumerate();
+    uses.map(|(index, (_, meaning))| *first.entry(view.identity(meaning)).or_insert(index)).collect()
+}

@@ -1,0 +1,174 @@
+//! What the server offers, and which code answers each request.
+
+use super::{
+    callables, colours, completion, diagnostics, hover, navigation, outline, rename,
+    snapshot::Snapshot,
+    view::View,
+    workspace::{Workspace, path_of},
+};
+use crate::fmt;
+use lsp_types::{
+    CodeActionParams, Position, Range, ReferenceParams, RenameParams, TextDocumentIdentifier,
+    TextDocumentPositionParams, TextEdit, WorkspaceSymbolParams,
+};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use std::{path::Path, rc::Rc};
+use waitscript_compiler::__private::{Sources, Span};
+
+/// What the editor said of itself in `initialize`.
+pub struct Client {
+    takes_snippets: bool,
+    has_grammar: bool,
+    pub refreshes_colours: bool,
+}
+
+impl Client {
+    pub fn new(params: &Value) -> Self {
+        let says = |pointer| params.pointer(pointer) == Some(&Value::Bool(true));
+        Self {
+            takes_snippets: says("/capabilities/textDocument/completion/completionItem/snippetSupport"),
+            has_grammar: says("/initializationOptions/hasGrammar"),
+            refreshes_colours: says("/capabilities/workspace/semanticTokens/refreshSupport"),
+        }
+    }
+}
+
+pub enum Refusal {
+    Unreadable(String),
+    Invalid(&'static str),
+    UnknownMethod(String),
+    WrongParameters(String),
+    TooEarly,
+    /// The request is in order, but cannot be granted. The author is shown why.
+    Failed(String),
+    Bug,
+}
+
+impl Refusal {
+    pub fn code_and_message(self) -> (i32, String) {
+        match self {
+            Self::Unreadable(why) => (-32700, format!("a message was left out: {why}")),
+            Self::Invalid(why) => (-32600, why.into()),
+            Self::UnknownMethod(method) => (-32601, format!("there is no method `{method}`")),
+            Self::WrongParameters(why) => (-32602, format!("wrong parameters: {why}")),
+            Self::Bug => (-32603, "the server has a bug; its log says where".into()),
+            Self::TooEarly => (-32002, "`initialize` must come first".into()),
+            Self::Failed(why) => (-32803, why),
+        }
+    }
+}
+
+/// The parameters of a request about a whole file.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct FileParams {
+    text_document: TextDocumentIdentifier,
+}
+
+pub fn parameters<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
+    serde_json::from_value(params).map_err(|error| Refusal::WrongParameters(error.to_string()))
+}
+
+pub fn capabilities() -> Value {
+    json!({
+        "textDocumentSync": { "openClose": true, "change": 1, "save": true },
+        "completionProvider": { "triggerCharacters": ["."] },
+        "signatureHelpProvider": { "triggerCharacters": ["(", ","], "retriggerCharacters": [":", ")"] },
+        "hoverProvider": true,
+        "definitionProvider": true,
+        "referencesProvider": true,
+        "documentHighlightProvider": true,
+        "renameProvider": { "prepareProvider": true },
+        "documentSymbolProvider": true,
+        "workspaceSymbolProvider": true,
+        "semanticTokensProvider": { "legend": colours::legend(), "full": true },
+        "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+        "documentFormattingProvider": true,
+        "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
+    })
+}
+
+pub fn answer(workspace: &mut Workspace, client: &Client, method: &str, params: Value) -> Result<Value, Refusal> {
+    let at_cursor: &dyn Fn(&View, u32, u32) -> Result<Value, Refusal> = match method {
+        "textDocument/completion" => {
+            &|view, file, offset| Ok(json!(completion::complete(view, file, offset, client.takes_snippets)))
+        }
+        "textDocument/signatureHelp" => &|view, file, offset| Ok(json!(callables::signature_help(view, file, offset))),
+        "textDocument/hover" => &|view, file, offset| Ok(json!(hover::hover(view, file, offset))),
+        "textDocument/definition" => &|view, file, offset| Ok(json!(navigation::definition(view, file, offset))),
+        "textDocument/documentHighlight" => &|view, file, offset| Ok(json!(navigation::highlights(view, file, offset))),
+        "textDocument/prepareRename" => {
+            &|view, file, offset| rename::prepare(view, file, offset).map(|range| json!(range)).map_err(Refusal::Failed)
+        }
+        _ => return answer_other(workspace, client, method, params),
+    };
+    let (view, file, offset) = locate(workspace, &parameters(params)?)?;
+    at_cursor(&view, file, offset)
+}
+
+fn answer_other(workspace: &mut Workspace, client: &Client, method: &str, params: Value) -> Result<Value, Refusal> {
+    Ok(match method {
+        "textDocument/references" => {
+            let ReferenceParams { text_document_position: place, context, .. } = parameters(params)?;
+            let (view, file, offset) = locate(workspace, &place)?;
+            json!(navigation::references(&view, file, offset, context.include_declaration))
+        }
+        "textDocument/rename" => {
+            let RenameParams { text_document_position: place, new_name, .. } = parameters(params)?;
+            // Edits made for an older text would damage a file.
+            workspace.read_again(&path_of(&place.text_document.uri));
+            let (view, file, offset) = locate(workspace, &place)?;
+            json!(rename::rename(&view, file, offset, &new_name).map_err(Refusal::Failed)?)
+        }
+        "textDocument/codeAction" => {
+            let CodeActionParams { text_document, range, .. } = parameters(params)?;
+            let (view, file) = open(workspace, &text_document)?;
+            json!(diagnostics::quick_fixes(&view, file, range))
+        }
+        "textDocument/documentSymbol" => {
+            let (view, file) = open(workspace, &parameters::<FileParams>(params)?.text_document)?;
+            json!(outline::of_file(&view.snapshot, file))
+        }
+        "textDocument/semanticTokens/full" => {
+            let (view, file) = open(workspace, &parameters::<FileParams>(params)?.text_document)?;
+            json!({ "data": colours::tokens(&view, file, client.has_grammar) })
+        }
+        "textDocument/formatting" => {
+            let path = path_of(&parameters::<FileParams>(params)?.text_document.uri);
+            json!(formatting(&path, workspace.buffer(&path).ok_or_else(|| not_open(&path))?))
+        }
+        "workspace/symbol" => {
+            let WorkspaceSymbolParams { query, .. } = parameters(params)?;
+            json!(workspace.snapshots().flat_map(|snapshot| outline::search(&snapshot, &query)).collect::<Vec<_>>())
+        }
+        _ => return Err(Refusal::UnknownMethod(method.into())),
+    })
+}
+
+fn not_open(path: &Path) -> Refusal {
+    Refusal::Failed(format!("`{}` is not open, or is too large", path.display()))
+}
+
+fn open(workspace: &mut Workspace, document: &TextDocumentIdentifier) -> Result<(Rc<View>, u32), Refusal> {
+    let path = path_of(&document.uri);
+    workspace.view(&path).ok_or_else(|| not_open(&path))
+}
+
+fn locate(workspace: &mut Workspace, place: &TextDocumentPositionParams) -> Result<(Rc<View>, u32, u32), Refusal> {
+    let (view, file) = open(workspace, &place.text_document)?;
+    let offset = view.snapshot.offset(file, place.position);
+    Ok((view, file, offset))
+}
+
+/// A file with syntax errors gets no edits, and no complaint either, since editors format on every save.
+fn formatting(path: &Path, text: &str) -> Option<Vec<TextEdit>> {
+    let snapshot = Snapshot::new(Sources::default().overlay(path, path, text.into()), None);
+    let file = snapshot.sources.ids().next()?;
+    let (old, new) = (snapshot.text(file), fmt::formatted(&snapshot.sources, file).ok()?);
+    let mut end = snapshot.range(Span { file, start: 0, end: old.len() as u32 }).end;
+    // A byte order mark, which the editor counts and the compiler does not, stays.
+    let start = Position::new(0, u32::from(text.len() > old.len()));
+    end.character += if end.line == 0 { start.character } else { 0 };
+    Some((new != old).then(|| TextEdit::new(Range::new(start, end), new)).into_iter().collect())
+}

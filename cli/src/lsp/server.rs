@@ -1,0 +1,164 @@
+//! The protocol's life cycle, and the notifications that keep the workspace up to date.
+
+use super::{
+    Event,
+    requests::{self, Client, Refusal, parameters},
+    workspace::{Workspace, path_of},
+};
+use crate::outcome::{Failure, Outcome};
+use lsp_types::{
+    DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams, DidCloseTextDocumentParams,
+    DidOpenTextDocumentParams, Url, WorkspaceFolder,
+};
+use serde_json::{Value, json};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::mpsc::Sender,
+};
+
+pub struct Server {
+    workspace: Workspace,
+    /// There is none until the editor has sent `initialize`.
+    client: Option<Client>,
+    is_shut_down: bool,
+    output: Vec<Value>,
+    requests_sent: u64,
+}
+
+/// From the parameters of `initialize`. An editor that knows no workspace folders sends only the root.
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Folders {
+    workspace_folders: Option<Vec<WorkspaceFolder>>,
+    root_uri: Option<Url>,
+}
+
+/// A bug in one answer should not cost the author all the others. The panic's message is on stderr.
+fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Refusal::Bug))
+}
+
+impl Server {
+    pub fn new(events: Sender<Event>) -> Self {
+        Self {
+            workspace: Workspace::new(events),
+            client: None,
+            is_shut_down: false,
+            output: Vec::new(),
+            requests_sent: 0,
+        }
+    }
+
+    /// Gives an outcome when it is time to end.
+    pub fn handle(&mut self, event: Event) -> Option<Outcome> {
+        match event {
+            Event::InputEnded => return Some(Ok(())),
+            Event::Message(Ok(message)) if message["method"] == "exit" => {
+                let early = Failure::System("the editor sent `exit` before `shutdown`".into());
+                return Some(if self.is_shut_down { Ok(()) } else { Err(early) });
+            }
+            Event::Message(Ok(message)) => self.receive(message),
+            Event::Message(Err(why)) => self.reply(&Value::Null, Err(Refusal::Unreadable(why))),
+            Event::Read(root, sources) => self.workspace.set_disk(&root, sources),
+            Event::Checked(checked) => {
+                if self.workspace.accept(checked) && self.client.as_ref().is_some_and(|client| client.refreshes_colours)
+                {
+                    self.requests_sent += 1;
+                    self.output.push(json!({ "id": self.requests_sent, "method": "workspace/semanticTokens/refresh" }));
+                }
+            }
+        }
+        None
+    }
+
+    /// Does what can wait until no message does.
+    pub fn catch_up(&mut self) {
+        drop(guarded(|| {
+            self.workspace.check_edits();
+            Ok(())
+        }));
+    }
+
+    pub fn take_output(&mut self) -> Vec<Value> {
+        let mut messages: Vec<_> = self.workspace.notifications.drain(..).chain(self.output.drain(..)).collect();
+        messages.iter_mut().for_each(|message| message["jsonrpc"] = "2.0".into());
+        messages
+    }
+
+    fn receive(&mut self, mut message: Value) {
+        let params = message.get_mut("params").map(Value::take).unwrap_or_default();
+        match (message["method"].as_str(), message.get("id")) {
+            (Some(method), Some(id)) => {
+                let answer = guarded(|| self.request(method, params));
+                self.reply(id, answer);
+            }
+            (Some(_), None) if self.client.is_none() => {}
+            (Some(method), None) => {
+                if let Err(refusal) = guarded(|| self.notification(method, params)) {
+                    let params = json!({ "type": 1, "message": format!("{method}: {}", refusal.code_and_message().1) });
+                    self.output.push(json!({ "method": "window/logMessage", "params": params }));
+                }
+            }
+            (None, Some(_)) if message.get("result").or(message.get("error")).is_some() => {}
+            (None, _) => self.reply(&message["id"], Err(Refusal::Invalid("a request needs a `method`"))),
+        }
+    }
+
+    fn reply(&mut self, id: &Value, answer: Result<Value, Refusal>) {
+        let (key, value) = match answer.map_err(Refusal::code_and_message) {
+            Ok(result) => ("result", result),
+            Err((code, message)) => ("error", json!({ "code": code, "message": message })),
+        };
+        self.output.push(Value::from_iter([("id", id.clone()), (key, value)]));
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
+        match (method, &self.client) {
+            _ if self.is_shut_down => Err(Refusal::Invalid("the server has been shut down")),
+            ("initialize", None) => {
+                let client = Client::new(&params);
+                let Folders { workspace_folders, root_uri } = parameters(params)?;
+                let folders = workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(root_uri);
+                self.workspace.change_folders(folders.map(|uri| path_of(&uri)).collect(), &[]);
+                self.client = Some(client);
+                let info = json!({ "name": "waitscript", "version": env!("CARGO_PKG_VERSION") });
+                Ok(json!({ "capabilities": requests::capabilities(), "serverInfo": info }))
+            }
+            ("initialize", Some(_)) => Err(Refusal::Invalid("the server has been initialized already")),
+            (_, None) => Err(Refusal::TooEarly),
+            ("shutdown", _) => {
+                self.is_shut_down = true;
+                Ok(Value::Null)
+            }
+            (_, Some(client)) => requests::answer(&mut self.workspace, client, method, params),
+        }
+    }
+
+    fn notification(&mut self, method: &str, params: Value) -> Result<(), Refusal> {
+        match method {
+            "textDocument/didOpen" => {
+                let DidOpenTextDocumentParams { text_document: document } = parameters(params)?;
+                self.workspace.edit(path_of(&document.uri), document.text, document.version);
+            }
+            "textDocument/didChange" => {
+                let DidChangeTextDocumentParams { text_document: document, mut content_changes } = parameters(params)?;
+                let change = content_changes.pop().filter(|change| change.range.is_none());
+                let change = change.ok_or(Refusal::Invalid("a change must hold the whole text"))?;
+                self.workspace.edit(path_of(&document.uri), change.text, document.version);
+            }
+            "textDocument/didClose" => {
+                let DidCloseTextDocumentParams { text_document: document } = parameters(params)?;
+                self.workspace.close(&path_of(&document.uri));
+            }
+            "textDocument/didSave" => self.workspace.regroup(),
+            "workspace/didChangeWorkspaceFolders" => {
+                let DidChangeWorkspaceFoldersParams { event } = parameters(params)?;
+                let paths = |folders: &[WorkspaceFolder]| folders.iter().map(|folder| path_of(&folder.uri)).collect();
+                let (added, removed): (Vec<_>, Vec<_>) = (paths(&event.added), paths(&event.removed));
+                self.workspace.change_folders(added, &removed);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! Definitions, references and renaming.
+
+use super::{API, LIBRARY, SMITH, game};
+use serde_json::json;
+
+#[test]
+fn definitions_are_found_in_any_file() {
+    let mut editor = game();
+    for (text, expected) in [
+        ("Sa‸y('a')", "api.wait:13:Say"),
+        ("spawn Walk‸To(vec2(0, 0))", "api.wait:14:WalkTo"),
+        ("Say('a', mo‸od: Mood.Calm)", "api.wait:13:mood"),
+        ("print(Mood.An‸gry)", "api.wait:2:Angry"),
+        ("print(WaitFor(Hit).dam‸age)", "api.wait:7:damage"),
+        ("function OnT‸alk(t: string) { }", "api.wait:18:OnTalk"),
+        ("function OnTalk(t: string) { }\nOnT‸alk('a')", "smith é.wait:1:OnTalk"),
+        ("in Wor‸ld", "api.wait:4:World"),
+        ("var l: Lo‸ot? = none", "api.wait:3:Loot"),
+        ("global.go‸ld = 1", "library.wait:2:gold"),
+        ("if (Na‸p(", "library.wait:4:Nap"),
+        ("if (true) { x = 1 }\r\nSay('😀') x = 2\r\nSay('😀 {‸x}')", "smith é.wait:2:x"),
+        ("\u{feff}x = 2 print(‸x)", "smith é.wait:1:x"),
+    ] {
+        let location = editor.ask("definition", SMITH, text);
+        assert!(location.is_object(), "{text}");
+        assert_eq!(editor.show(&location), expected, "{text}");
+    }
+    assert_eq!(editor.ask("definition", SMITH, "pri‸nt(1)"), json!(null));
+}
+
+#[test]
+fn references_tell_namesakes_apart() {
+    let mut editor = game();
+    let text = "Nap(sec‸onds: 1)\nseconds = 2\nprint(seconds)";
+    let found = editor.ask("references", SMITH, text);
+    let shown: Vec<_> = found.as_array().unwrap().iter().map(|location| editor.show(location)).collect();
+    assert_eq!(shown, ["library.wait:4:seconds", "library.wait:4:seconds", "smith é.wait:1:seconds"]);
+    let uses = editor.ask_with("references", SMITH, text, json!({ "context": { "includeDeclaration": false } }));
+    assert_eq!(uses["result"].as_array().unwrap()[..], found.as_array().unwrap()[1..]);
+    let lit = editor.ask("documentHighlight", SMITH, "Nap(seconds: 1)\nseconds = 2\nprint(sec‸onds)");
+    assert_eq!(lit.as_array().unwrap().iter().map(|one| &one["range"]["start"]["line"]).collect::<Vec<_>>(), [1, 2]);
+}
+
+#[test]
+fn renaming_changes_every_use() {
+    for (text, old, new) in [
+        ("go‸ld += 1\r\nSay('😀 {gold} {global.gold}')", "gold", "münzen"),
+        ("function On‸Talk(t: string) { }", "OnTalk", "OnChat"),
+        ("l = Loot('a', count: 2)\nl.cou‸nt += 1\nprint(l)", "count", "amount"),
+        ("function F(m: [Mo‸od]) { print(m == [Mood.Calm]) }", "Mood", "Temper"),
+        ("for (h in Events(H‸it)) { Emit(Hit(this, h.damage)) }", "Hit", "Struck"),
+        ("in Wo‸rld", "World", "Land"),
+    ] {
+        let mut editor = game();
+        assert!(editor.ask("prepareRename", SMITH, text)["start"].is_object());
+        let edit = editor.ask_with("rename", SMITH, text, json!({ "newName": new }));
+        editor.apply(edit.get("result").unwrap_or_else(|| panic!("{edit}")));
+        for (name, before) in [(SMITH, text), ("my scripts/api.wait", API), ("my scripts/library.wait", LIBRARY)] {
+            assert_eq!(editor.text(name), before.replace('‸', "").replace(old, new));
+        }
+    }
+}
+
+#[test]
+fn a_rename_that_would_change_the_meaning_is_refused() {
+    let mut editor = game();
+    for (text, new, why) in [
+        ("pri‸nt(1)", "show", "`print` is built in"),
+        ("‸a = 1 print(a)", "while", "reserved word"),
+        ("‸a = 1 print(a)", "b c", "not a name"),
+        ("‸a = 1 b = 2 print(a + b)", "b", "mean something else"),
+        ("var ‸a = 1 print(a + gold)", "gold", "mean something else"),
+        ("function ‸F(x: int) { } print(Abs(1))", "Abs", "with that name"),
+        ("‸Nap(1)", "IsNight", "declared twice"),
+        ("in N‸pc", "Menu", "with that name"),
+        ("‸a = 1\nprint(a a)", "b", "smith é.wait:2:7"),
+    ] {
+        let response = editor.ask_with("rename", SMITH, text, json!({ "newName": new }));
+        assert!(
+            response["error"]["message"].as_str().is_some_and(|message| message.contains(why)),
+            "{text}: {response}"
+        );
+    }
+}

@@ -1,0 +1,117 @@
+//! What an editor needs to know of the checker's work. A build takes no notes.
+
+use super::{Body, Checker, flow::Effects, locals::Role};
+use crate::{
+    builtins::Builtin,
+    program::{Declared, FieldId, Function, FunctionId, ScopeId, Signature, Type, UnitId},
+    resolve::Symbol,
+    sources::Span,
+    syntax::{Word, ast},
+};
+use std::ops::Range;
+
+/// What a name stands for in one place.
+#[derive(Clone, Debug)]
+pub enum Meaning {
+    /// With the place of its declaration.
+    Local(Span),
+    Symbol(Symbol),
+    /// A parameter, or a field of a struct or event.
+    Field(FieldId),
+    /// The enum, and the position in it.
+    Variant(usize, usize),
+    Scope(ScopeId),
+    Handler(usize),
+    /// With its handle type.
+    This(usize),
+    /// A built-in function or constant.
+    BuiltIn(Word),
+    BuiltInType(Word),
+    Method(&'static Builtin),
+    Axis(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct LocalNote {
+    pub name: ast::Name,
+    pub ty: Type,
+    pub role: Role,
+    pub function: Option<FunctionId>,
+    /// The offsets between which its function can see it.
+    pub visible: Range<u32>,
+}
+
+#[derive(Default)]
+pub struct Notes {
+    /// In no fixed order. Of declarations, only those of locals are here.
+    pub uses: Vec<(Span, Meaning)>,
+    pub locals: Vec<LocalNote>,
+    /// By function: whether its body was checked, and so whether it is known if it waits.
+    pub checked: Vec<bool>,
+    /// How many of the locals have their `visible`.
+    revealed: usize,
+}
+
+impl Checker<'_> {
+    pub(super) fn note(&mut self, span: Span, meaning: Meaning) {
+        if let Some(notes) = &mut self.notes {
+            notes.uses.push((span, meaning));
+        }
+    }
+
+    pub(super) fn note_local(&mut self, name: &ast::Name, ty: &Type, role: Role) {
+        if let Some(notes) = &mut self.notes {
+            let function = self.body.function;
+            notes.locals.push(LocalNote { name: name.clone(), ty: ty.clone(), role, function, visible: 0..0 });
+            notes.uses.push((name.span, Meaning::Local(name.span)));
+        }
+    }
+
+    /// Of the last local, where a mistake keeps the checker from relying on it. Half-typed code is such a mistake.
+    pub(super) fn note_likely_type(&mut self, ty: Type) {
+        if let Some(local) = self.notes.as_mut().and_then(|notes| notes.locals.last_mut()) {
+            local.ty = ty;
+        }
+    }
+
+    /// Says where the locals declared since the last call can be seen.
+    pub(super) fn reveal_locals(&mut self, visible: Range<u32>) {
+        if let Some(notes) = &mut self.notes {
+            notes.locals[notes.revealed..].iter_mut().for_each(|local| local.visible = visible.clone());
+            notes.revealed = notes.locals.len();
+        }
+    }
+
+    /// Checks the functions of some files, and those that they name, directly or not.
+    pub(super) fn functions_in(&mut self, is_wanted: &dyn Fn(u32) -> bool) -> Vec<Effects> {
+        let count = self.program.functions.len();
+        let mut effects: Vec<_> = (0..count).map(|_| Effects::default()).collect();
+        let mut checked: Vec<_> =
+            self.program.functions.iter().map(|function| is_wanted(function.declared.span.file)).collect();
+        let (mut pending, mut seen): (Vec<_>, _) = ((0..count).rev().filter(|&id| checked[id]).collect(), 0);
+        while let Some(function) = pending.pop() {
+            effects[function] = self.function(function);
+            let uses = &self.notes.get_or_insert_default().uses;
+            for (_, meaning) in &uses[std::mem::replace(&mut seen, uses.len())..] {
+                if let Meaning::Symbol(Symbol::Function(named)) = *meaning
+                    && !std::mem::replace(&mut checked[named], true)
+                {
+                    pending.push(named);
+                }
+            }
+        }
+        self.notes.get_or_insert_default().checked = checked;
+        effects
+    }
+
+    /// Checks an expression as if it stood in a function of `unit` that has these locals.
+    pub(super) fn expression_among(&mut self, unit: UnitId, locals: &[LocalNote], expr: &ast::Expr) -> Type {
+        let signature = Signature { parameters: 0..0, result: Type::Nothing, broken: false };
+        self.body = Body::new(unit, self.program.units[unit].scope, Some(self.program.functions.len()));
+        self.program.functions.push(Function::empty(Declared::default(), signature));
+        for local in locals {
+            self.declare(&local.name, local.ty.clone(), local.role);
+        }
+        self.expr(expr, None).value.ty
+    }
+}
