@@ -21,7 +21,8 @@ end)
 press("3GOSetLabel('😀', 'a') SetLabel('b', 'c')<Esc>")
 await('both diagnostics, in their columns', function()
   local found = vim.diagnostic.get(0)
-  return #found == 2 and found[2].message:find('belongs to scope `UI`') and found[2].col == vim.fn.getline('.'):find("SetLabel%('b") - 1
+  local column = vim.fn.getline('.'):find("SetLabel%('b") - 1
+  return #found == 2 and found[2].message:find('belongs to scope `UI`') and found[2].col == column
 end)
 
 -- The menu opens only while Neovim waits in insert mode, so the key after the one that asks for it is a wait.

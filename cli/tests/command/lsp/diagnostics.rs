@@ -19,6 +19,8 @@ fn they_follow_typing_with_exact_places() {
     let private = editor.diagnose(SMITH, "Doze(1)");
     assert_eq!(editor.show(&private[0]["relatedInformation"][0]["location"]), "library.wait:5:Doze");
     assert!(editor.diagnose(SMITH, "Nap(1)").is_empty());
+    editor.set(SMITH, "if gold ~= 0 then");
+    editor.sees(SMITH, &["braces take the place of `then`", "write `!=`"]);
 }
 
 #[test]
