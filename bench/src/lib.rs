@@ -7,6 +7,7 @@ pub mod report;
 pub mod results;
 pub mod workloads;
 
+mod chart;
 mod random;
 mod world;
 

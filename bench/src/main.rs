@@ -1,7 +1,8 @@
 //! The benchmark command.
 
-use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::{fs, io};
 
 use clap::{Parser, ValueEnum};
 use waitscript_bench::cargo;
@@ -26,6 +27,9 @@ struct Arguments {
     /// Run variations of patrol, drops, sleepers and cutscene instead, against the same targets
     #[arg(long)]
     variations: bool,
+    /// Also draw the ratios in this SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
 fn main() -> io::Result<ExitCode> {
@@ -51,6 +55,9 @@ fn main() -> io::Result<ExitCode> {
         results.print_times();
         results.print_steps();
         results.judge(&mut report);
+        if let Some(path) = arguments.chart {
+            fs::write(path, results.chart())?;
+        }
     } else if !counts_heap {
         report.fail("none of these workloads has a variation");
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use crate::case::{Absent, Case, Sample, Target};
+use crate::chart;
 use crate::peers::Peer;
 use crate::report::{Bound, Report, format_nanos};
 
@@ -65,6 +66,16 @@ impl Results {
     fn print_line(&self, label: &str, cells: impl Iterator<Item = String>, tail: &str) {
         let cells: String = cells.map(|cell| format!("{cell:>14}")).collect();
         println!("{}", format!("{label:<36}{cells}  {tail}").trim_end());
+    }
+
+    /// Of the cases that have a target against the limit.
+    pub fn chart(&self) -> String {
+        let has_limit = |row: &&Row| row.case.targets.iter().any(|target| matches!(target, Target::NearLimit { .. }));
+        let names: Vec<_> = self.rows.iter().filter(has_limit).map(|row| row.case.name).collect();
+        chart::draw(&names, |name, peer| {
+            let row = self.rows.iter().find(|row| row.case.name == name)?;
+            Some(row.nanos(peer)? / row.nanos(Peer::Hand)?)
+        })
     }
 
     pub fn judge(&self, report: &mut Report) {
