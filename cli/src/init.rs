@@ -9,7 +9,7 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
 };
-use toml_edit::{DocumentMut, InlineTable, Item};
+use toml_edit::{Array, DocumentMut, InlineTable, Item};
 use waitscript_compiler::__private::Sources;
 
 const SAMPLES: [(&str, &str); 2] = [
@@ -75,7 +75,12 @@ impl Setup<'_> {
             if table.contains_key(package) {
                 self.done += &format!("kept     {package} in [{section}]\n");
             } else {
-                let source = dependency(options, folder)?;
+                let mut source = dependency(options, folder)?;
+                if section == "dependencies" {
+                    // With `build.rs`, the feature `macros` would only make builds longer.
+                    source.insert("default-features", false.into());
+                    source.insert("features", Array::from_iter(["std"]).into());
+                }
                 self.done += &format!("added    {package} = {source} to [{section}]\n");
                 table.insert(package, toml_edit::value(source));
                 is_changed = true;
@@ -143,6 +148,10 @@ fn dependency(options: &Options, folder: &str) -> Outcome<InlineTable> {
         return Ok([("git", url)].into_iter().chain(options.rev.iter().map(|rev| ("rev", rev))).collect());
     }
     let own_checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new(""));
+    // Cargo marks the copies in its cache, which it may delete at any time.
+    if options.path.is_none() && own_checkout.join(".cargo-ok").exists() {
+        return Err(Failure::Usage("this command was installed from git; give the same URL with --git URL".into()));
+    }
     let checkout = options.path.as_deref().unwrap_or(own_checkout);
     let mut path = checkout.join(folder);
     if !path.join("Cargo.toml").is_file() {

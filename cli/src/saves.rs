@@ -1,11 +1,11 @@
 //! `waitscript check --saves-from`: puts the runtime's audit into words.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use waitscript::__private::{Code, Finding, Moment, Subject, audit};
 use waitscript_compiler::__private::{
     Diagnostic,
     ir::{Op, Suspension},
-    program::{ActionKind, FunctionId},
+    program::{ActionKind, Field, FieldId, FunctionId, Program},
 };
 
 /// The diagnostics point into the old scripts, since that is where a saved script is.
@@ -26,7 +26,40 @@ pub fn losses(old: &Code, new: &Code) -> Vec<Diagnostic> {
         Subject::Script(function, None) => !is_only_called[function] && !fails_at_a_wait.contains(&function),
         _ => true,
     };
-    findings.iter().filter(matters).map(|finding| describe(old, finding)).collect()
+    findings
+        .iter()
+        .filter(matters)
+        .map(|finding| describe(old, finding))
+        .chain(renamed(&old.program, &new.program))
+        .collect()
+}
+
+/// To `restore`, a rename is one variable removed and another added, and neither is a loss.
+fn renamed(old: &Program, new: &Program) -> Vec<Diagnostic> {
+    let new_states: HashMap<_, _> = new.units.iter().map(|unit| (unit.name(), &unit.state)).collect();
+    let states = old.units.iter().filter_map(|unit| Some((&unit.state, *new_states.get(&unit.name())?)));
+    let mut warnings = Vec::new();
+    for (before, after) in states.chain([(&old.globals, &new.globals)]) {
+        let added = only_in((new, after), (old, before));
+        let added: HashMap<_, _> = added.map(|field| (new.type_name(&field.ty), &field.declared.name)).collect();
+        for gone in only_in((old, before), (new, after)) {
+            let Some(successor) = added.get(&old.type_name(&gone.ty)) else { continue };
+            let message =
+                format!("if `{}` was renamed to `{successor}`, its saved value would be lost", gone.declared.name);
+            warnings.push(Diagnostic::warning(gone.declared.span, message).note("keep the old name"));
+        }
+    }
+    warnings
+}
+
+type Variables<'a> = (&'a Program, &'a [FieldId]);
+
+fn only_in<'a>(
+    (program, own): Variables<'a>,
+    (other_program, others): Variables<'a>,
+) -> impl Iterator<Item = &'a Field> {
+    let others: HashSet<_> = others.iter().map(|&id| &other_program.fields[id].declared.name).collect();
+    own.iter().map(|&id| &program.fields[id]).filter(move |field| !others.contains(&field.declared.name))
 }
 
 /// By function: whether scripts call it and nothing says that it is ever started, so that no save finds it unbegun.

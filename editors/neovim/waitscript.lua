@@ -5,4 +5,8 @@ vim.lsp.config('waitscript', {
   root_markers = { '.git', 'Cargo.toml' },
 })
 vim.lsp.enable('waitscript')
+vim.api.nvim_create_autocmd('FileType', {
+  pattern = 'waitscript',
+  command = [[setlocal commentstring=//\ %s expandtab shiftwidth=4]],
+})
 vim.api.nvim_set_hl(0, '@lsp.mod.async.waitscript', { underline = true })

@@ -163,6 +163,7 @@ impl<'a> Layout<'a> {
         use Token::{At, Colon, Comma, Dot, OpenBracket, OpenParen, Question, Through, UpTo};
         let Some(last) = self.last_token() else { return false };
         match (last, token) {
+            (Token::Minus, Token::Minus) => true,
             _ if self.after_prefix => false,
             (OpenParen | OpenBracket | Dot | At | UpTo | Through, _) | (_, Comma | Dot | UpTo | Through) => false,
             (_, OpenParen | OpenBracket) => !ends_value(last),

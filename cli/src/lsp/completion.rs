@@ -4,6 +4,7 @@ use super::{
     callables::{self, takes_event_name},
     cursor::{Cursor, argument_name},
     hover::{self, markdown},
+    places::Place,
     view::View,
 };
 use lsp_types::{
@@ -29,6 +30,7 @@ enum Rank {
 struct Offers<'a> {
     cursor: &'a Cursor<'a>,
     program: &'a Program,
+    place: Place,
     takes_snippets: bool,
     /// By label. The first with a label hides the others, as it does in a script.
     items: BTreeMap<String, CompletionItem>,
@@ -36,7 +38,8 @@ struct Offers<'a> {
 
 pub fn complete(view: &View, file: u32, offset: u32, takes_snippets: bool) -> Vec<CompletionItem> {
     let cursor = Cursor::new(view, file, offset);
-    let mut offers = Offers { cursor: &cursor, program: &view.program, takes_snippets, items: BTreeMap::new() };
+    let place = Place::of(&cursor);
+    let mut offers = Offers { cursor: &cursor, program: &view.program, place, takes_snippets, items: BTreeMap::new() };
     let is_in_number = view.snapshot.excerpt(cursor.word).starts_with(|first: char| first.is_ascii_digit());
     match (cursor.back(2), cursor.back(1)) {
         _ if !cursor.is_in_code || is_in_number => {}
@@ -44,7 +47,7 @@ pub fn complete(view: &View, file: u32, offset: u32, takes_snippets: bool) -> Ve
         (_, Some(Token::Dot)) => offers.members(),
         _ => offers.by_grammar(),
     }
-    offers.items.into_values().collect()
+    offers.items.into_values().filter(|item| offers.place.allows(item)).collect()
 }
 
 impl Offers<'_> {
@@ -113,7 +116,8 @@ impl Offers<'_> {
         self.fitting_variants(compared.and_then(|tokens| cursor.type_before(tokens)).as_ref());
         self.locals();
         self.symbols(Class::Value, |_| true);
-        self.symbols(Class::Callable, |_| true);
+        let may_call = !self.place.takes_a_constant;
+        self.symbols(Class::Callable, |symbol| may_call || matches!(symbol, Symbol::Named(_)));
         self.builtin_functions();
         CONSTANTS.iter().for_each(|(name, _)| self.add(name, Meaning::BuiltIn((*name).into()), Rank::BuiltIn));
     }

@@ -185,7 +185,7 @@ fn nesting(token: &Token) -> i32 {
 }
 
 /// The innermost brace, bracket or quote that is still open at the end.
-fn unclosed(tokens: &[Spanned]) -> Option<usize> {
+pub fn unclosed(tokens: &[Spanned]) -> Option<usize> {
     let mut depth = 0;
     tokens.iter().rposition(|(_, token, _)| {
         depth += nesting(token);

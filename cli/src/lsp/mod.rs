@@ -14,6 +14,7 @@ mod folders;
 mod hover;
 mod navigation;
 mod outline;
+mod places;
 #[cfg(test)]
 mod prefixes;
 mod rename;

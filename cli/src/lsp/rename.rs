@@ -42,6 +42,13 @@ pub fn rename(view: &View, file: u32, offset: u32, new: &str) -> Result<Workspac
         ));
     }
     let after = view_of(Arc::new(edited(snapshot, &spans, new)), &files);
+    let mut units = before.program.units.iter().zip(&after.program.units);
+    if let Some((moved, _)) = units.find(|(before, after)| before.scope != after.scope) {
+        return Err(format!(
+            "with that name, `{}` would change its scope, which goes by its folder's name",
+            moved.name()
+        ));
+    }
     let (old_errors, new_errors) = (errors(&before), errors(&after));
     if new_errors.len() > old_errors.len() {
         let is_new = |error: &&&Diagnostic| !old_errors.iter().any(|old| old.message == error.message);

@@ -1,6 +1,7 @@
 //! Which function the command line means.
 
 use crate::outcome::{Failure, Outcome};
+use std::path::Path;
 use waitscript_compiler::__private::program::{FunctionId, Program};
 
 const MOST_LISTED: usize = 20;
@@ -27,6 +28,8 @@ pub fn choose(program: &Program, wanted: Option<&str>) -> Outcome<FunctionId> {
         None => Ok(entries(all)),
         Some(wanted) => narrowed(&all, &|id| *declared(id).name == *wanted || full_name(id) == wanted)
             .or_else(|| narrowed(&all, &|id| file(id) == wanted.trim_end_matches(".wait")).map(entries))
+            // A shell completes a script's path with the folder in front.
+            .or_else(|| narrowed(&all, &|id| Path::new(wanted).ends_with(file(id) + ".wait")).map(entries))
             .ok_or((format!("there is no function or script `{wanted}`; there are"), all)),
     };
     let (problem, candidates) = match found {

@@ -1,7 +1,10 @@
 //! Reads what the flags say of the absent game, and checks it against the scripts' declarations.
 
 use super::Options;
-use crate::outcome::{Failure, Outcome};
+use crate::{
+    outcome::{Failure, Outcome},
+    values::listed,
+};
 use serde_json::Value as Json;
 use std::collections::{HashMap, VecDeque};
 use waitscript::__private::Code;
@@ -105,7 +108,13 @@ fn value(code: &Code, ty: &Type, text: &str) -> Result<Value, String> {
         _ => serde_json::from_str(text).ok(),
     };
     let value = json.and_then(|json| from_json(code, ty, &json));
-    value.ok_or_else(|| format!("`{text}` is not of type {}; see --help", code.program.type_name(ty)))
+    let hint = match ty.required() {
+        Type::Enum(named) => {
+            format!("it has {}", listed(code.program.types[*named].variants.iter().map(|it| it.name.to_string())))
+        }
+        _ => "see --help".into(),
+    };
+    value.ok_or_else(|| format!("`{text}` is not of type {}; {hint}", code.program.type_name(ty)))
 }
 
 fn from_json(code: &Code, ty: &Type, json: &Json) -> Option<Value> {

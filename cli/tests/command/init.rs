@@ -54,6 +54,7 @@ fn the_dependencies_come_from_where_the_flags_say() {
         project.run(&format!("init game {flags}")).exits(0);
         let expected = format!("[build-dependencies]\nwaitscript-compiler = {source}\n");
         assert!(project.read("game/Cargo.toml").ends_with(&expected), "{flags}");
+        assert!(project.read("game/Cargo.toml").contains(r#"default-features = false, features = ["std"] }"#));
     }
 }
 

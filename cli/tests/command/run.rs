@@ -66,6 +66,7 @@ fn the_function_is_chosen_by_name_file_or_both() {
     project.run("run . OnTouch").exits(2).tells("\n  entity/a:OnTouch\n  entity/b:OnTouch\n");
     project.run("run . entity/b:OnTouch").exits(0).prints("b");
     project.run("run . entity/b").exits(0).prints("b");
+    project.run("run . scripts/entity/b.wait").exits(0).prints("b");
     project.run("run . Nothing").exits(2).tells("entity/a:Add");
     project.write("c.wait", "print('top')");
     project.run("run .").exits(0).prints("top");
@@ -80,7 +81,7 @@ fn wrong_flags_are_refused_before_anything_runs() {
         ("--answer Name", "`=` is missing"),
         ("--answer Jump=1", "no host function `Jump` with a result"),
         ("--answer Choose=1.5", "not of type int"),
-        ("--answer MoodOf=Sad", "not of type Mood"),
+        ("--answer MoodOf=Sad", "not of type Mood; it has Calm, Angry"),
         ("--answer Where=[1]", "not of type vec2"),
         (r#"--answer Find={"size":1}"#, "not of type Loot?"),
         ("--delay Name=1", "that waits"),

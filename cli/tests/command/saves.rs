@@ -71,6 +71,18 @@ fn what_needs_a_save_at_a_rare_moment_is_a_warning() {
 }
 
 #[test]
+fn a_variable_that_seems_renamed_is_a_warning() {
+    for keyword in ["global", "state"] {
+        let old = format!("{keyword} gold = 0  yield");
+        patch(&old, &old.replace("gold", "coins"))
+            .exits(0)
+            .tells("if `gold` was renamed to `coins`")
+            .tells("1 warning");
+        patch(&old, &old.replace("gold = 0", "title = ''")).exits(0).tells("0 warnings");
+    }
+}
+
+#[test]
 fn a_loss_that_only_one_caller_causes_names_the_call() {
     let (old, new) = ("function F() { yield }\nF()", "function F(n: int = 1) { yield print(n) }\nF(2)");
     patch(old, new).exits(1).tells("new parameter").tells("when it was called here").tells("1 error");

@@ -59,6 +59,11 @@ pub(super) fn explain(file: u32, tokens: &Repairer<'_>, failure: &Failure) -> Op
             Diagnostic::error(span_of(end), "`end` does not close a block").note("write `}`").replace_with("}"),
         );
     }
+    if tokens.lacks_comma(failure) {
+        let last = span_of(at - 1);
+        let error = Diagnostic::error(last, "a comma is missing after this").note("commas part fields, and variants");
+        return Some(error.replace(Span { start: last.end, ..last }, ","));
+    }
     if tokens.lacks_brace(failure) {
         let error = Diagnostic::error(span_of(tokens.open_brace(at)?), "this `{` is never closed");
         return Some(error.note("add the missing `}`"));

@@ -99,7 +99,21 @@ impl Repairer<'_> {
         matches!(keyword, Some(Token::If | Token::While))
     }
 
+    /// Between two fields of a struct, or two variants.
+    pub fn lacks_comma(&self, failure: &Failure) -> bool {
+        let is_name = self.token(failure.at).is_some_and(Token::is_name);
+        is_name
+            && failure.expects(",")
+            && failure.expects("}")
+            && self.starts_line(failure.at)
+            && !self.lacks_brace(failure)
+    }
+
     pub fn repair(&mut self, failure: &Failure) {
+        if self.lacks_comma(failure) {
+            let end = self.tokens[failure.at - 1].2;
+            return self.tokens.insert(failure.at, (end, Token::Comma, end));
+        }
         let at = failure.at;
         let open = self.open_bracket(at);
         let inside = open.and_then(|open| Some(open + 1..self.closing_bracket(open)?));

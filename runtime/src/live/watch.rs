@@ -51,18 +51,23 @@ impl Watcher {
 }
 
 fn watch(root: &Path, path: &Path, running: u64, latest: &Weak<Latest>) -> Option<()> {
-    let (mut last, mut last_scripts) = ((running, Vec::new()), Vec::new());
+    let (mut last, mut last_scripts) = ((running, Vec::new()), None::<Vec<String>>);
     loop {
         // A folder that was deleted or replaced takes its watch with it, so each reading has a new one.
         let changes = Changes::of(&root.join(path));
         let mut sources = Sources::load_from(root, path);
         let scripts = scripts_with_text(&sources);
-        if last_scripts.iter().any(|script| scripts.binary_search(script).is_err()) {
+        let may_be_halfway = match &last_scripts {
+            Some(known) => known.iter().any(|script| scripts.binary_search(script).is_err()),
+            // Of the scripts that run, only the fingerprint is known.
+            None => sources.fingerprint() != running,
+        };
+        if may_be_halfway {
             thread::sleep(GRACE);
             sources = Sources::load_from(root, path);
         }
         let found = (sources.fingerprint(), sources.problems().to_vec());
-        last_scripts = scripts_with_text(&sources);
+        last_scripts = Some(scripts_with_text(&sources));
         if found != last {
             last = found;
             let (edit, latest) = (Arc::new(Edit::compile(sources)), latest.upgrade()?);

@@ -91,7 +91,7 @@ impl Cause {
                 "keep a function of this name in this file; its code may change"
             }
             Self::OtherFunction => "keep calling the old function here, and let that call the new one",
-            Self::NewVariable => "give it a constant first value, or declare it after this wait",
+            Self::NewVariable => "give it a constant first value or a default, or declare it after this wait",
             Self::NewParameter => "leave the call's arguments as they were, so that the parameter takes its default",
             Self::ExpressionChanged => {
                 "leave the expression around the wait as it was, and change its result afterwards"

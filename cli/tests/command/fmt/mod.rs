@@ -16,7 +16,7 @@ function F(x:int)->bool{   // Why.
 
 \tif(x>0&&!Done()){return x==1?true:false}else if(x< -1){
 yield;yield
-}else{ a=1;b=a- -1 }
+}else{ a=1;b=a- - -1 }
     for(i in 0 .. x){ }
   race{ WaitFor(Hit,target:this) }or{
   @offer
@@ -55,7 +55,7 @@ function F(x: int) -> bool
         yield
         yield
     }
-    else { a = 1  b = a - -1 }
+    else { a = 1  b = a - - -1 }
     for (i in 0..x) { }
     race { WaitFor(Hit, target: this) }
     or

@@ -62,6 +62,15 @@ fn renaming_changes_every_use() {
 }
 
 #[test]
+fn a_scope_that_a_folder_is_named_after_is_not_renamed() {
+    let mut editor = game();
+    editor.ask("hover", SMITH, "Sa‸y('hello')");
+    let api = API.replace("scope Npc", "scope N‸pc");
+    let response = editor.ask_with("rename", "my scripts/api.wait", &api, json!({ "newName": "Person" }));
+    assert!(response["error"]["message"].as_str().is_some_and(|message| message.contains("folder")), "{response}");
+}
+
+#[test]
 fn a_rename_that_would_change_the_meaning_is_refused() {
     let mut editor = game();
     for (text, new, why) in [

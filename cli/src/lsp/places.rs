@@ -1,0 +1,50 @@
+//! What the place of the cursor rules out, although the grammar and the scope allow it.
+
+use super::cursor::{Cursor, unclosed};
+use lsp_types::{CompletionItem, CompletionItemKind as Kind};
+use waitscript_compiler::__private::editor::{Spanned, Token};
+
+pub struct Place {
+    in_loop: bool,
+    in_defer: bool,
+    cannot_wait: bool,
+    pub takes_a_constant: bool,
+}
+
+impl Place {
+    pub fn of(cursor: &Cursor<'_>) -> Self {
+        let is_defer = |head: &[Spanned]| matches!(head, [.., (_, Token::Defer, _)]);
+        let is_condition =
+            |head: &[Spanned]| head.last().is_some_and(|(_, name, _)| name.spelling() == Some("WaitUntil"));
+        let source = cursor.view.snapshot.sources.file(cursor.word.file);
+        let line = source.line_of(cursor.word.start);
+        let first = cursor.tokens.partition_point(|(start, ..)| source.line_of(*start) < line);
+        let on_line: Vec<_> = cursor.tokens[first..].iter().filter_map(|(_, token, _)| token.spelling()).collect();
+        let in_defer = cursor.heads().any(is_defer);
+        let declares =
+            matches!(on_line[..], ["shared", "const", ..] | ["const" | "state" | "global", _, "=" | ":", ..]);
+        Self {
+            in_loop: cursor.heads().take_while(|head| !is_defer(head)).any(starts_a_loop),
+            in_defer,
+            // What is spawned may wait, wherever that is.
+            cannot_wait: (in_defer || cursor.heads().any(is_condition)) && !on_line.contains(&"spawn"),
+            takes_a_constant: declares || cursor.back(1) == Some(&Token::Case),
+        }
+    }
+
+    pub fn allows(&self, item: &CompletionItem) -> bool {
+        let waits = item.label_details.is_some();
+        match (item.kind, &*item.label) {
+            (Some(Kind::KEYWORD), "break" | "continue") => self.in_loop,
+            (Some(Kind::KEYWORD), "return") => !self.in_defer,
+            (Some(Kind::KEYWORD), "yield" | "race" | "sync") => !self.cannot_wait,
+            (Some(Kind::KEYWORD), "spawn" | "this" | "global") | (Some(Kind::VARIABLE), _) => !self.takes_a_constant,
+            _ => !(waits && (self.cannot_wait || self.takes_a_constant)),
+        }
+    }
+}
+
+fn starts_a_loop(head: &[Spanned]) -> bool {
+    let [inside @ .., (_, Token::CloseParen, _)] = head else { return false };
+    unclosed(inside).is_some_and(|open| matches!(inside[..open], [.., (_, Token::While | Token::For, _)]))
+}
