@@ -8,7 +8,7 @@ use std::{
     cell::RefCell,
     ops::{Deref, DerefMut},
 };
-use waitscript::{__private::Program, Context, Error, Fault, Handle, Host, Owner, Result, Runtime, TicketId};
+use waitscript::{Context, Error, Fault, Handle, Host, Owner, Program, Result, Runtime, TicketId};
 
 /// The host of the scripts: implement the trait of each scope for `WorldHost<'_>`.
 ///
@@ -22,6 +22,7 @@ pub struct WorldHost<'w> {
 
 /// Triggered when no script waits for this unfinished ticket any more: close the dialog, stop the walk.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct TicketAbandoned {
     /// What the ticket's `id` gives.
     pub ticket: TicketId,
@@ -29,6 +30,7 @@ pub struct TicketAbandoned {
 
 /// Triggered when the script that waits for this ticket is covered or uncovered: halt the walk, or go on with it.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct TicketCovered {
     /// What the ticket's `id` gives.
     pub ticket: TicketId,

@@ -2,8 +2,8 @@
 
 use crate::{EntityHandle, LOG_TARGET, Script, Scripts};
 use bevy_ecs::{entity_disabling::Disabled, prelude::*};
-use std::sync::Arc;
-use waitscript::{__private::Program, Context, Handle, Owner, Runtime, Start};
+use std::{any::TypeId, sync::Arc};
+use waitscript::{Context, Handle, Owner, Program, Runtime, Start};
 
 /// Marks the entities to be retired, since Bevy has no observer of every despawn.
 #[derive(Component, Default)]
@@ -11,7 +11,7 @@ pub(crate) struct OwnsScripts;
 
 /// A handle type whose ids are entities.
 pub(crate) struct Kind<P: Program> {
-    name: &'static str,
+    handle: TypeId,
     entity: fn(Owner) -> Option<Entity>,
     #[cfg(feature = "save")]
     pub owner: fn(Entity) -> Owner,
@@ -34,13 +34,13 @@ impl<P: Program> Bindings<P> {
 
     pub fn add_kind<H: Handle<Program = P>>(&mut self) {
         let kind = Kind {
-            name: H::NAME,
+            handle: TypeId::of::<H>(),
             entity: |owner| owner.get::<H>().map(H::entity),
             #[cfg(feature = "save")]
             owner: |entity| H::from_entity(entity).into(),
             retire: |cx, entity| cx.retire(H::from_entity(entity)),
         };
-        self.kinds.retain(|known| known.name != kind.name);
+        self.kinds.retain(|known| known.handle != kind.handle);
         self.kinds.push(kind);
     }
 

@@ -9,10 +9,7 @@ use bevy_ecs::{
 };
 use bevy_time::Time;
 use std::sync::Arc;
-use waitscript::{
-    __private::{Program, Run},
-    Context, Handle, Runtime, Start,
-};
+use waitscript::{Context, Handle, Program, Run, Runtime, Start};
 
 /// Steps one folder of scripts, and keeps them in line with the entities that own them.
 pub struct ScriptsPlugin<P: Program> {

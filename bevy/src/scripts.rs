@@ -1,10 +1,7 @@
 use crate::WorldHost;
 use bevy_ecs::prelude::*;
 use std::ops::{Deref, DerefMut};
-use waitscript::{
-    __private::{Data, Program, Run},
-    Call, Fault, Runtime,
-};
+use waitscript::{Call, Data, Fault, Program, Run, Runtime};
 #[cfg(feature = "save")]
 use {
     crate::link::{Link, OwnsScripts},

@@ -21,8 +21,7 @@ pub fn build(path: impl AsRef<Path>) {
         fail(&format!("cargo cannot watch {name:?}, whose name has a line break"));
     }
     println!("cargo::rerun-if-changed={name}");
-    let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
-    let sources = Sources::load_from(&root, path);
+    let sources = Sources::load_from(&crate_root(), path);
     let compiled = compile(&sources);
     let mut errors = 0;
     for diagnostic in &compiled.diagnostics {
@@ -44,6 +43,11 @@ pub fn build(path: impl AsRef<Path>) {
     if let Err(error) = write_output(&PathBuf::from(out).join("waitscript"), &name, &rust) {
         fail(&format!("could not write the code for `{name}`: {error}"));
     }
+}
+
+/// Cargo names it both while it builds and under `cargo run`. Without cargo it is the current directory.
+pub fn crate_root() -> PathBuf {
+    std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
 }
 
 fn fail(message: &str) -> ! {

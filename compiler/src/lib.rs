@@ -1,11 +1,10 @@
 //! Compiles Waitscript to Rust state machines. Call [`build`] from `build.rs`.
-#![warn(missing_docs)]
 
-mod build_script;
 #[doc(hidden)]
 pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
+        build_script::crate_root,
         builtins::{Builtin, CONSTANTS, Form, SPECIAL_FUNCTIONS, Shape, all as all_builtins, builtin_names},
         check::Question,
         diagnostic::{Diagnostic, Severity},
@@ -25,30 +24,21 @@ pub mod __private {
     }
 }
 
-#[allow(missing_docs)]
+// The only module with a public item.
+#[warn(missing_docs)]
+mod build_script;
 mod builtins;
-#[allow(missing_docs)]
 mod check;
-#[allow(missing_docs)]
 mod diagnostic;
-#[allow(missing_docs)]
 mod editor;
-#[allow(missing_docs)]
 mod emit;
-#[allow(missing_docs)]
 mod evaluate;
 mod limits;
-#[allow(missing_docs)]
 mod lower;
-#[allow(missing_docs)]
 mod pipeline;
-#[allow(missing_docs)]
 mod program;
-#[allow(missing_docs)]
 mod resolve;
-#[allow(missing_docs)]
 mod sources;
-#[allow(missing_docs)]
 mod syntax;
 
 pub use build_script::build;

@@ -2,6 +2,7 @@ use crate::{List, TaskId, Text};
 use core::fmt::{Result, Write};
 
 /// How a value reads in `print` and inside a string.
+#[doc(hidden)]
 pub trait Show {
     fn show(&self, out: &mut dyn Write) -> Result;
 }

@@ -31,12 +31,17 @@ impl Value {
     }
 }
 
-/// A Rust type that holds a script's value.
+/// A Rust type that holds a script's value, such as the result of a call or a ticket.
+///
+/// Use it as a bound. Only Waitscript and its generated code may implement it.
 pub trait Data: Sized {
     /// What a variable holds before the script first sets it. It allocates nothing.
+    #[doc(hidden)]
     fn blank() -> Self;
+    #[doc(hidden)]
     fn to_value(&self) -> Value;
     /// Types are checked before values get here, so a value of another type only gives a blank.
+    #[doc(hidden)]
     fn from_value(value: &Value) -> Self;
 }
 
@@ -76,6 +81,7 @@ impl Data for () {
     fn from_value(_: &Value) {}
 }
 
+#[doc(hidden)]
 impl Data for Value {
     fn blank() -> Self {
         Self::None
@@ -119,6 +125,7 @@ impl<T: Data> Data for List<T> {
 }
 
 /// The flags of a function's reached defers.
+#[doc(hidden)]
 impl<const N: usize> Data for [bool; N] {
     fn blank() -> Self {
         [false; N]

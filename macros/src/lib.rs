@@ -3,8 +3,7 @@
 mod inline;
 
 use proc_macro::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
-use std::path::PathBuf;
-use waitscript_compiler::__private::{Compiled, Diagnostic, Severity, Sources, compile};
+use waitscript_compiler::__private::{Compiled, Diagnostic, Severity, Sources, compile, crate_root};
 
 /// Compiles scripts in place, with no build script.
 ///
@@ -29,8 +28,7 @@ pub fn script(input: TokenStream) -> TokenStream {
 }
 
 fn from_path(path: &str, span: Span) -> TokenStream {
-    let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
-    let sources = Sources::load_from(&root, path.as_ref());
+    let sources = Sources::load_from(&crate_root(), path.as_ref());
     let mut output = expand(&sources, |error| {
         let rendered = sources.render(error);
         compile_error(rendered.strip_prefix("error: ").unwrap_or(&rendered), span)

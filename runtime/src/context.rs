@@ -118,11 +118,7 @@ impl<P: Program> Context<P> {
     /// Cancels the owner's transient scripts, and drops its `state` once a step leaves it no scripts.
     #[inline]
     pub fn retire(&mut self, owner: impl Handle<Program = P>) {
-        self.retire_owner(OwnerKey::of(owner));
-    }
-
-    #[inline]
-    pub(crate) fn retire_owner(&mut self, owner: OwnerKey) {
+        let owner = OwnerKey::of(owner);
         self.0.scheduler.retire(owner);
         if self.0.states.are_declared() {
             self.0.scheduler.retired.push(owner);

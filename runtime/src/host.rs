@@ -3,6 +3,7 @@ use alloc::{boxed::Box, string::ToString};
 use core::fmt::Display;
 
 /// What the runtime tells and asks the game. Every method has a default, and `()` is a host.
+// Generated code calls it through `dyn`, so a new method cannot be generic.
 #[allow(unused_variables)]
 pub trait Host {
     /// A script printed `text`. By default it goes to stdout.
@@ -24,7 +25,7 @@ pub trait Host {
     /// The script that waits for this ticket was covered or uncovered: halt the walk, or go on with it.
     fn on_ticket_covered(&mut self, ticket: TicketId, covered: bool) {}
 
-    /// A watched edit was reloaded or refused. By default that goes to stderr.
+    /// A watched edit was reloaded or refused. By default that goes to stderr. Needs the feature `hot-reload`.
     #[cfg(feature = "hot-reload")]
     fn on_reload(&mut self, outcome: Result<crate::ReloadReport, crate::ReloadError>) {
         let text = outcome.map_or_else(|error| error.to_string(), |report| report.to_string());

@@ -1,27 +1,5 @@
-use crate::{TaskId, generated::Data};
+use crate::{Handle, TaskId};
 use core::{fmt, hash, marker::PhantomData};
-
-/// A type generated from a `handle` declaration. Only generated code implements it.
-pub trait Handle: Copy + 'static {
-    #[doc(hidden)]
-    type Program;
-    #[doc(hidden)]
-    const KIND: u8;
-    #[doc(hidden)]
-    const NAME: &'static str;
-    #[doc(hidden)]
-    fn from_handle_id(id: u64) -> Self;
-    #[doc(hidden)]
-    fn handle_id(self) -> u64;
-}
-
-/// A type generated from an `event` declaration. Only generated code implements it.
-pub trait Event: Data {
-    #[doc(hidden)]
-    type Program;
-    #[doc(hidden)]
-    const INDEX: u32;
-}
 
 /// What owns a script: a handle's type and id together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

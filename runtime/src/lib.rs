@@ -2,7 +2,8 @@
 //!
 //! Scripts become Rust at build time, through `waitscript_compiler::build` and [`include_scripts!`], or through
 //! `script!`. The generated module has a trait for each scope that the game implements, a function for each script
-//! that gives a [`Start`], and aliases such as `Runtime` for the generic types here.
+//! that gives a [`Start`], and aliases such as `Runtime` for the generic types here. Code that serves any
+//! scripts, such as an engine plugin, is generic over [`Program`] and [`Run`].
 //!
 //! | feature | adds |
 //! |---|---|
@@ -42,7 +43,9 @@ mod ids;
 mod limits;
 mod listing;
 #[cfg(feature = "hot-reload")]
+#[allow(missing_docs)]
 mod live;
+mod program;
 mod runtime;
 #[cfg(feature = "save")]
 mod save;
@@ -57,17 +60,18 @@ mod step;
 pub use context::Context;
 pub use fault::{Fault, Place};
 pub use host::{Error, Host, Result};
-pub use ids::{Event, Handle, Owner, Ticket, TicketId};
+pub use ids::{Owner, Ticket, TicketId};
 pub use limits::Limits;
 pub use listing::{ScriptInfo, Until, WaitInfo};
 #[cfg(feature = "hot-reload")]
 pub use live::{ReloadError, ReloadReport};
+pub use program::{Event, Handle, Program, Run};
 pub use runtime::Runtime;
 #[cfg(feature = "save")]
 pub use save::{Cause, DroppedScript, LostValue, Reason, RestoreError, RestoreReport, Snapshot};
 pub use setting::{Setting, SettingError};
 pub use start::{Call, Start};
-pub use waitscript_core::{List, TaskId, Text, Vec2, Vec3};
+pub use waitscript_core::{Data, List, TaskId, Text, Vec2, Vec3};
 #[cfg(feature = "macros")]
 pub use waitscript_macros::script;
 

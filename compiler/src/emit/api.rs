@@ -8,9 +8,9 @@ use super::{
 use crate::program::{Field, ScopeId, Signature};
 
 const ALIASES: &str = "\
-use super::{code, program::Program, types};
+use super::{code, types};
 use ::waitscript::{__private as rt, Host, List, TaskId, Text, Ticket, Vec2, Vec3};
-pub use super::types::Globals;
+pub use super::{program::Program, types::Globals};
 
 /// Holds these scripts and steps them.
 pub type Runtime = ::waitscript::Runtime<Program>;

@@ -56,7 +56,7 @@ impl Emitter<'_> {
         spaced([
             format!("use super::code::prelude::*;\n{IMPORT_RUNTIME}use ::waitscript::__private::{{{tables}}};\n"),
             format!("const _: () = rt::require_version({:?});\n", env!("CARGO_PKG_VERSION")),
-            "pub struct Program;\n".into(),
+            "/// Stands for these scripts in generic types.\npub struct Program;\n".into(),
             braced("pub struct Constants", &fields),
             braced("impl rt::Program for Program", &program),
             self.machines_list(),

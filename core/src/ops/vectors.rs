@@ -1,6 +1,7 @@
 use crate::{Vec2, Vec3};
 
 /// What `vec2` and `vec3` share. Both methods work part by part, in 64 bits.
+#[doc(hidden)]
 pub trait Vector: Copy + core::ops::Mul<f32, Output = Self> + core::ops::Div<f32, Output = Self> {
     fn combine(self, other: Self, part: impl Fn(f64, f64) -> f64) -> Self;
     fn sum(self, other: Self, part: impl Fn(f64, f64) -> f64) -> f64;

@@ -1,28 +1,11 @@
-//! What a compiled program and its machines are, and how they are resumed.
+//! What machines are, and how they are resumed.
 
-use super::{Batch, Catalog, Data, Inspect, Node, Step, Stop};
+use super::{Batch, Data, Inspect, Program, Step, Stop};
 use crate::{
     Context, Host,
     scheduler::{roster::flag, turn::mark},
 };
-use alloc::boxed::Box;
 pub use core::hint::cold_path as seldom;
-use core::{any::Any, marker::PhantomData};
-
-/// One compiled folder of scripts.
-pub trait Program: Sized + 'static {
-    type Machine: Root;
-    type Globals: Data + Clone + Send + Sync;
-    type Constants: Send + Sync;
-    type Scope: Copy;
-
-    #[cfg(feature = "hot-reload")]
-    const BRIDGE: crate::live::hidden::Bridge<Self>;
-
-    fn catalog() -> &'static Catalog;
-    fn constants() -> Self::Constants;
-    fn scope_index(scope: Self::Scope) -> u8;
-}
 
 /// The machine of any script of a program.
 pub trait Root: Inspect + Clone + Send + Sync {
@@ -36,21 +19,6 @@ pub trait Root: Inspect + Clone + Send + Sync {
     /// By function.
     #[cfg(feature = "save")]
     fn layouts() -> &'static [super::Layout];
-}
-
-/// A program that can run on the host `H`, because `H` implements the traits of all its scopes.
-#[diagnostic::on_unimplemented(message = "`{H}` does not implement the trait of every scope of these scripts")]
-pub trait Run<H>: Program {
-    /// Gives a machine of any kind its turn. A result that someone wants is left in the turn.
-    fn resume(machine: &mut Self::Machine, cx: &mut Context<Self>, host: &mut H) -> Step<()>;
-    /// As [`Resume::run_alike`], for the kind of the running script. Gives `None` at once if that is not brisk.
-    fn run_alike(
-        batch: &mut Batch,
-        machines: &mut [Self::Machine],
-        cx: &mut Context<Self>,
-        host: &mut H,
-    ) -> Option<Step<()>>;
-    fn unwind(machine: &mut Self::Machine, cx: &mut Context<Self>, host: &mut H);
 }
 
 /// The machine of a brisk function. Other machines have a `resume` and an `unwind` of their own.
@@ -154,52 +122,5 @@ fn keep<P: Program>(result: impl Data, cx: &mut Context<P>) {
     let scheduler = &mut cx.0.scheduler;
     if scheduler.roster[scheduler.turn.slot].has(flag::WATCHED) {
         scheduler.turn.result = Some(result.to_value());
-    }
-}
-
-/// A callee on the heap: a recursive or large one, or one far down a chain of calls. Its type is erased so that rustc,
-/// which looks through a `Box` to check `Send` and `Sync`, does not overflow on long chains.
-pub struct Boxed<M>(Box<dyn AnyMachine>, PhantomData<fn() -> M>);
-
-trait AnyMachine: Any + Send + Sync {
-    fn duplicate(&self) -> Box<dyn AnyMachine>;
-    fn as_node(&self) -> Node;
-}
-
-impl<M: Inspect + Clone + Any + Send + Sync> AnyMachine for M {
-    fn duplicate(&self) -> Box<dyn AnyMachine> {
-        Box::new(self.clone())
-    }
-
-    fn as_node(&self) -> Node {
-        self.inspect()
-    }
-}
-
-impl<M: Inspect + Clone + Any + Send + Sync> Boxed<M> {
-    pub fn new(machine: M) -> Self {
-        Self(Box::new(machine), PhantomData)
-    }
-
-    #[inline]
-    pub fn get(&mut self) -> &mut M {
-        (&mut *self.0 as &mut dyn Any).downcast_mut().expect("`new` put an `M` here")
-    }
-}
-
-impl<M> Clone for Boxed<M> {
-    fn clone(&self) -> Self {
-        Self(self.0.duplicate(), PhantomData)
-    }
-}
-
-impl<M: Inspect + Clone + Any + Send + Sync> Inspect for Boxed<M> {
-    fn inspect(&self) -> Node {
-        self.0.as_node()
-    }
-
-    #[cfg(feature = "save")]
-    fn rebuild(node: Node) -> Self {
-        Self::new(M::rebuild(node))
     }
 }

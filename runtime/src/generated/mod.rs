@@ -1,16 +1,21 @@
 //! Everything that generated code calls, under the short names it uses.
 
+mod boxed;
 mod branches;
 mod builtins;
 mod calls;
 mod catalog;
 pub mod compact;
-mod control;
+mod defers;
+mod faults;
+mod finding;
 mod layout;
 mod machine;
 mod macros;
+#[cfg(not(feature = "hot-reload"))]
+mod no_interpreter;
 mod node;
-mod reloading;
+mod records;
 mod spawning;
 mod variables;
 mod waiting;
@@ -19,21 +24,26 @@ pub use crate::{
     __at as at, __bridge as bridge, __data_enum as data_enum, __data_handle as data_handle,
     __data_struct as data_struct, __if_reloading as if_reloading, __if_saving as if_saving, __machine as machine,
     __machines as machines, __plain_machine as plain_machine, __ready as ready, __resume_branch as resume_branch,
-    __return_reloaded_handler as return_reloaded_handler, __states as states,
+    __return_reloaded_handler as return_reloaded_handler, __states as states, Program, Run,
     scheduler::{OwnerKey, batch::Batch, waits::WaitId},
     start::Modes,
     state::StateRecord,
 };
 pub use alloc::{boxed::Box, vec};
+pub use boxed::*;
 pub use branches::*;
 pub use builtins::*;
 pub use calls::*;
 pub use catalog::*;
+pub use defers::*;
+pub use faults::*;
+pub use finding::*;
 pub use layout::*;
 pub use machine::*;
-pub use node::*;
 #[cfg(not(feature = "hot-reload"))]
-pub use reloading::Live;
+pub use no_interpreter::Live;
+pub use node::*;
+pub use records::*;
 #[cfg(feature = "save")]
 pub use serde;
 pub use spawning::*;

@@ -41,19 +41,3 @@ pub fn spawn<P: Program>(
     };
     Ok(cx.start_on_clock(Start { function, machine, owner, modes }, clock))
 }
-
-/// The file of this name, if its scope is `scope` or a descendant with the same `this`.
-pub fn find_script<P: Program>(cx: &Context<P>, scope: u8, name: &str) -> Option<u32> {
-    let catalog = cx.0.catalog;
-    let this_of = |scope: u8| catalog.scopes[usize::from(scope)].this;
-    let fits = |own: u8| catalog.is_within(own, scope) && this_of(own) == this_of(scope);
-    let file = catalog.find_file(name).filter(|&file| fits(catalog.file(file).scope));
-    #[cfg(feature = "hot-reload")]
-    let file = file.map(|file| cx.0.lasting_key(file));
-    file
-}
-
-/// The function with which a file defines a handler.
-pub fn find_handler<P: Program>(cx: &Context<P>, file: u32, name: &str) -> Option<u32> {
-    cx.0.catalog.find_function(file, name)
-}

@@ -74,11 +74,6 @@ impl crate::Context<Dynamic> {
         Ok(Code::start(code, function, kind.map_or(OwnerKey::NOBODY, |kind| OwnerKey { kind, id: this }), arguments))
     }
 
-    /// As `retire`, for a handle's index in the catalog and its id.
-    pub fn retire_key(&mut self, owner: OwnerKey) {
-        self.retire_owner(owner);
-    }
-
     /// As `emit`. Gives false, and does nothing, if there is no event of that name and those fields.
     pub fn emit_named(&mut self, name: &str, fields: Vec<Value>) -> bool {
         let (types, value) = (self.0.catalog.types, Value::List(fields.into()));

@@ -4,26 +4,20 @@
 //! scheduler cannot tell the two apart. It is part of this crate because `Runtime::reload` has to be.
 
 mod actions;
-#[allow(missing_docs)]
 mod bridge;
-#[allow(missing_docs)]
 mod code;
-#[allow(missing_docs)]
 mod debug;
-#[allow(missing_docs)]
 mod dynamic;
 mod interface;
 mod link;
-#[allow(missing_docs)]
 mod machine;
 mod ops;
-#[allow(missing_docs)]
 mod progress;
+#[warn(missing_docs)]
 mod reload;
 mod tables;
 mod translation;
 mod waits;
-#[allow(missing_docs)]
 mod watch;
 
 pub(crate) use link::Link;

@@ -4,8 +4,8 @@ use super::{code::Code, debug::Debugger, interface::refusals, watch::Watcher};
 use crate::{Context, Fault, Host, RestoreReport, Runtime, generated::Program};
 use alloc::{collections::BTreeSet, string::String, string::ToString, sync::Arc, vec, vec::Vec};
 use core::fmt;
-use std::path::{Path, PathBuf};
-use waitscript_compiler::__private::{Diagnostic, Severity, Sources};
+use std::path::Path;
+use waitscript_compiler::__private::{Diagnostic, Severity, Sources, crate_root};
 
 /// What a reload did. `Display` sums it up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,11 +59,6 @@ impl Edit {
 
 fn render(sources: &Sources, diagnostics: &[Diagnostic]) -> Vec<String> {
     diagnostics.iter().map(|diagnostic| sources.render(diagnostic)).collect()
-}
-
-/// `cargo run` names the crate's root, so the path that `build.rs` has works from any directory.
-pub(super) fn crate_root() -> PathBuf {
-    std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
 }
 
 /// What a runtime remembers across reloads and restores.

@@ -73,6 +73,7 @@ impl Cause {
     }
 
     /// Whether a wait that has the same `@label` in both versions survives such an edit.
+    #[doc(hidden)]
     pub fn is_mended_by_a_label(self) -> bool {
         use Cause::*;
         matches!(self, WaitRemoved | WaitChanged | WaitUnclear | FunctionRemoved | FunctionUnclear | OtherFunction)

@@ -2,7 +2,7 @@
 //! told must be the same, and so must the snapshot after every step.
 
 use std::{fmt::Debug, time::Duration};
-use waitscript::{__private::Run, Context, Fault, Host, Runtime, Ticket, TicketId};
+use waitscript::{Context, Fault, Host, Run, Runtime, Ticket, TicketId};
 
 const STEPS: u64 = 16;
 

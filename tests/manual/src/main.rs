@@ -4,7 +4,7 @@ use std::{
     process::{ExitCode, Termination},
     time::Duration,
 };
-use waitscript::{__private::Run, Fault, Host, Runtime, Start};
+use waitscript::{Fault, Host, Run, Runtime, Start};
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 

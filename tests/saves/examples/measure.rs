@@ -6,7 +6,7 @@ use std::{
     hint::black_box,
     time::{Duration, Instant},
 };
-use waitscript::{__private::Run, Runtime, Start};
+use waitscript::{Run, Runtime, Start};
 
 #[macro_use]
 #[path = "../../tests/suite/conformance"]

@@ -13,7 +13,7 @@ use std::{
     sync::{LazyLock, Mutex},
     vec,
 };
-use waitscript::{__private::Run, Runtime};
+use waitscript::{Run, Runtime};
 
 macro_rules! case {
     ($folder:tt) => {{

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 use waitscript::{
-    __private::{Code, Dynamic, DynamicCall, DynamicHost, OwnerKey, Value},
+    __private::{Code, Dynamic, DynamicCall, DynamicHost, Value},
     Context, Fault, Host, Result, Runtime,
 };
 use waitscript_compiler::__private::Sources;
@@ -47,12 +47,12 @@ fn any_function_runs_on_a_host_that_takes_calls_by_name() {
     assert!(rt.function("house/gate", "Use", 4, vec![Value::Bool(true)]).unwrap_err().contains("Use(times: int"));
     assert!(rt.function("house/gate", "Shut", 4, vec![]).unwrap_err().contains("no function `Shut`"));
     let start = rt.function("house/gate", "Use", 4, vec![Value::Int(2)]).unwrap();
-    rt.start(start);
+    let task = rt.start(start);
     rt.step(&mut log, Duration::ZERO);
     assert!(rt.restore(&rt.snapshot()).unwrap().is_clean());
     assert!(!rt.emit_named("Knock", vec![]) && rt.emit_named("Knock", vec![Value::Int(3)]));
     rt.step(&mut log, Duration::ZERO);
-    rt.retire_key(OwnerKey { kind: 0, id: 4 });
+    rt.cancel(task);
     rt.step(&mut log, Duration::ZERO);
     let wrong_type = "the host's result is not of type int";
     assert_eq!(

@@ -1,7 +1,7 @@
 //! Plays scripts on the stage, a step at a time.
 
 use crate::conformance::stage::{STEP, Stage};
-use waitscript::{__private::Run, Runtime};
+use waitscript::{Run, Runtime};
 
 /// Plays until step `end` is next, or nothing is left. The tickets that are due before that step are finished.
 pub fn play_until<P: Run<Stage>>(end: i64, rt: &mut Runtime<P>, stage: &mut Stage) {

@@ -3,7 +3,7 @@
 use crate::{conformance::stage::Stage, playing::step};
 use ggrs::{Config, GgrsRequest, PredictRepeatLast, SessionBuilder};
 use std::marker::PhantomData;
-use waitscript::{__private::Run, Runtime, Snapshot, Start};
+use waitscript::{Run, Runtime, Snapshot, Start};
 
 const FRAMES: u32 = 200;
 

@@ -1,7 +1,7 @@
 //! The conformance corpus's scenarios, under rollback and loaded from fixtures. The build script writes the tests.
 
 use crate::{conformance::stage::Stage, fixtures, playing::play_until};
-use waitscript::{__private::Run, Runtime, Start};
+use waitscript::{Run, Runtime, Start};
 
 /// The steps before which each scenario was saved.
 const SAVED_BEFORE: [i64; 2] = [10, 60];

@@ -1,7 +1,7 @@
 //! Carries values and runtimes through the serde formats that games use most.
 
 use serde::{Serialize, de::DeserializeOwned};
-use waitscript::{__private::Program, Runtime};
+use waitscript::{Program, Runtime};
 
 /// The value after JSON, then RON, then postcard.
 pub fn carried<T: Serialize + DeserializeOwned>(value: &T) -> T {

@@ -6,7 +6,7 @@ use super::{
     stage::{Hook, Stage, play},
 };
 use std::{fs, mem};
-use waitscript::{__private::Run, Runtime, Start};
+use waitscript::{Run, Runtime, Start};
 
 /// Only the undisturbed play has the default limit, which an unoptimised interpreter takes many seconds to reach.
 const FEWER_ROUNDS: u64 = 200_000;

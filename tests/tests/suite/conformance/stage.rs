@@ -1,10 +1,7 @@
 //! The host that `stage.wait` declares, and the one loop that plays a case. `tests/wasm` includes this file too.
 
 use std::{fmt::Display, path::Path, time::Duration};
-use waitscript::{
-    __private::{Program, Run},
-    Context, Fault, Host, Owner, Runtime, Start, Ticket, TicketId,
-};
+use waitscript::{Context, Fault, Host, Owner, Program, Run, Runtime, Start, Ticket, TicketId};
 
 pub const STEP: Duration = Duration::from_nanos(16_666_667);
 const MAX_STEPS: i64 = 2_000;

@@ -1,25 +1,26 @@
 //! Fills a new runtime from a saved one.
 
+mod schedule;
+
 use super::{
-    Blanks, DroppedScript, LostValue, RestoreError, RestoreReport, Tables,
-    format::{self, FLAGS, Held, KindPart, Saved},
+    Blanks, DroppedScript, RestoreError, RestoreReport, Tables,
+    format::{self, FLAGS, Saved},
     frames::{Attempt, NO_FUNCTION, Rebuilder},
     reason::{Cause, Reason},
-    values::{Converter, unflatten},
+    values::Converter,
     variables,
 };
 use crate::{
-    HashMap, Owner, Runtime, TaskId, TicketId,
-    generated::{Kind, Node, Program, Root},
+    HashMap, Owner, Runtime,
+    generated::{Node, Program, Root},
     scheduler::{
-        Job, Notice, OwnerKey, Phase, Scheduler,
+        OwnerKey, Scheduler,
         clocks::{END_OF_TIME, LONGEST_STEP, Time},
         roster::{Script, flag},
     },
 };
-use alloc::{collections::VecDeque, format, string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 use rand_pcg::Pcg64Mcg;
-use waitscript_core::task_id;
 
 /// No game counts this far, and it leaves room to count on.
 const LARGEST_COUNTER: u64 = 1 << 62;
@@ -75,10 +76,6 @@ pub fn load<P: Program>(
     world.set_global_values(&globals);
     runtime.machines.extend(nodes.into_iter().rev().map(|node| node.map_or(Root::VACANT, |node| world.rebuild(node))));
     Ok(report)
-}
-
-fn ticket((task, number): format::Ticket) -> TicketId {
-    TicketId { task: task_id(task), number }
 }
 
 impl<'a> Loader<'a> {
@@ -242,127 +239,5 @@ impl<'a> Loader<'a> {
         });
         self.scheduler.roster[script.slot].flags |= flag::STOPPED;
         None
-    }
-
-    /// Sets up what follows from the scripts: covers, the queues, and a first look at every wait.
-    fn schedule(&mut self) {
-        let scripts: Vec<_> = self.scheduler.roster.in_order(TaskId::default()).collect();
-        let has_begun_to =
-            |scheduler: &Scheduler, slot, mode| scheduler.roster[slot].flags & (mode | flag::UNBORN) == mode;
-        let mut stacked = alloc::collections::BTreeSet::new();
-        for slot in
-            self.saved.push_stack.iter().filter_map(|&id| self.scheduler.roster.find(task_id(id))).collect::<Vec<_>>()
-        {
-            if has_begun_to(self.scheduler, slot, flag::PUSHES) && stacked.insert(slot) {
-                self.scheduler.begin_covering(slot);
-            }
-        }
-        for script in &scripts {
-            if has_begun_to(self.scheduler, script.slot, flag::INTERRUPTS) {
-                self.scheduler.begin_covering(script.slot);
-            }
-        }
-        // The host was told of these covers before it saved.
-        self.scheduler.notices = self
-            .saved
-            .notices
-            .iter()
-            .map(|&(id, notice)| match notice {
-                format::Notice::Abandoned => Notice::Abandoned(ticket(id)),
-                format::Notice::Covered => Notice::Covered(ticket(id), true),
-                format::Notice::Uncovered => Notice::Covered(ticket(id), false),
-            })
-            .collect();
-        self.fill_queues(&scripts);
-        for (script, saved) in scripts.iter().zip(&self.saved.scripts) {
-            let record = self.scheduler.roster[script.slot];
-            if record.function == NO_FUNCTION {
-                self.give_up_waits(script.id, saved);
-            } else if record.is_live() && !record.has(flag::COVERED) {
-                self.scheduler.hold_for_next_step(script.slot);
-                if record.has(flag::OVERDUE) && self.saved.interrupted.is_some() {
-                    self.scheduler.roster.due.insert(record.rank);
-                }
-            }
-        }
-        if self.saved.interrupted.is_some() {
-            self.scheduler.phase = Phase::Interrupted;
-        }
-        self.scheduler.retired =
-            self.saved.retired.iter().filter_map(|&owner| self.rebuilder.converter.owner(Some(owner)).ok()).collect();
-    }
-
-    fn fill_queues(&mut self, scripts: &[Script]) {
-        if let Some((follow_ups, this_step)) = &self.saved.interrupted {
-            (self.scheduler.follow_ups, self.scheduler.inbox) = (self.jobs(follow_ups), self.jobs(this_step));
-            self.scheduler.inbox_left = self.scheduler.inbox.len();
-        }
-        let inbox = self.jobs(&self.saved.inbox);
-        self.scheduler.inbox.extend(inbox);
-        let queued = self.scheduler.follow_ups.iter().chain(&self.scheduler.inbox);
-        let unwinding: alloc::collections::BTreeSet<_> =
-            queued.filter_map(|job| if let Job::Unwind(script) = job { Some(*script) } else { None }).collect();
-        let stopped = scripts
-            .iter()
-            .filter(|script| !self.scheduler.roster[script.slot].is_live() && !unwinding.contains(script));
-        self.scheduler.inbox.extend(stopped.copied().map(Job::Unwind));
-    }
-
-    fn jobs(&mut self, saved: &[format::Job]) -> VecDeque<Job> {
-        saved.iter().filter_map(|job| self.job(job)).collect()
-    }
-
-    pub fn job(&mut self, saved: &format::Job) -> Option<Job> {
-        let roster = &self.scheduler.roster;
-        let find = |id: u64| roster.find(task_id(id)).map(|slot| roster.script(slot));
-        match saved {
-            format::Job::Turn(id) => find(*id).map(Job::Turn),
-            format::Job::Unwind(id) => find(*id).filter(|script| !roster[script.slot].is_live()).map(Job::Unwind),
-            format::Job::Ticket(id) => self.scheduler.waits.is_finished(ticket(*id)).then(|| Job::Ticket(ticket(*id))),
-            format::Job::Event(event, atoms) => self.event(*event, atoms).unwrap_or_else(|reason| {
-                let name = self.rebuilder.converter.old_type(*event).map_or("", |event| &event.name);
-                self.report.lost.push(LostValue {
-                    what: format!("an event `{name}` that was on its way"),
-                    owner: None,
-                    reason,
-                });
-                None
-            }),
-        }
-    }
-
-    /// Nothing can be waiting for an event that no longer exists, so that is no loss.
-    fn event(&mut self, old: u32, atoms: &format::Atoms) -> Result<Option<Job>, Reason> {
-        let converter = &mut self.rebuilder.converter;
-        let name = &converter.old_type(old)?.name;
-        let named =
-            || converter.catalog.types.iter().position(|info| info.is_event && info.name == name).map(|new| new as u32);
-        let Some(new) = *self.events.entry(old).or_insert_with(named) else { return Ok(None) };
-        Ok(Some(Job::Event(
-            new,
-            converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Kind::Struct(new))?,
-        )))
-    }
-
-    /// A dropped script's tickets are abandoned, and its calls with `as` cancelled.
-    fn give_up_waits(&mut self, task: TaskId, saved: &format::Script) {
-        for (frame, (wait, held)) in
-            saved.frames.iter().flat_map(|frame| frame.waits.iter().map(move |wait| (frame, wait)))
-        {
-            let kind = self
-                .rebuilder
-                .old_function(frame.function)
-                .ok()
-                .and_then(|function| Some(function.waits.get(*wait as usize)?.kind));
-            match *held {
-                Held::Ticket { number, answer: None, .. } => {
-                    self.scheduler.notices.push_back(Notice::Abandoned(TicketId { task, number }))
-                }
-                Held::Task { task: child, .. } if kind == Some(format::WaitKind::Child) => {
-                    self.scheduler.cancel_task(task_id(child))
-                }
-                _ => {}
-            }
-        }
     }
 }

@@ -1,19 +1,5 @@
 //! The parts of generated code that only the feature `hot-reload` compiles.
 
-#[cfg(feature = "hot-reload")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __if_reloading {
-    ($($code:tt)*) => { $($code)* };
-}
-
-#[cfg(not(feature = "hot-reload"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __if_reloading {
-    ($($code:tt)*) => {};
-}
-
 /// Defines `Program::BRIDGE`. It takes the fields of `Globals`.
 #[doc(hidden)]
 #[macro_export]
@@ -45,22 +31,4 @@ macro_rules! __return_reloaded_handler {
             }
         }
     };
-}
-
-/// An interpreted script. Without the interpreter there are none, so its variant of `Machine` costs nothing.
-#[cfg(not(feature = "hot-reload"))]
-#[derive(Clone)]
-pub enum Live {}
-
-#[cfg(not(feature = "hot-reload"))]
-impl Live {
-    pub fn inspect(&self) -> super::Node {
-        match *self {}
-    }
-
-    pub fn run_once<C, H>(&mut self, _: &mut C, _: &mut H) -> super::Step<()> {
-        match *self {}
-    }
-
-    pub fn unwind<C, H>(&mut self, _: &mut C, _: &mut H) {}
 }

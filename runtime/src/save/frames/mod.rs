@@ -1,33 +1,34 @@
 //! Rebuilds one saved script's calls as the tree that its machine is made from.
 
+mod branches;
+mod waits;
+
 use super::{
     Tables,
-    format::{self, Filter, Held, KindPart, Stored, WaitKind},
+    format::{self, KindPart, Stored},
     functions,
     pairing::Trust,
-    plan::{Patch, Plan, Source, branches_around, variable_name},
+    plan::{Patch, Plan, Source, variable_name},
     reason::{Cause, Reason, damaged},
-    values::{Converter, removed, unflatten},
+    values::{Converter, unflatten},
 };
 use crate::{
-    HashMap, Place, TicketId,
-    generated::{Data, Kind, Literal, Node, Target, WaitId},
+    HashMap, Place,
+    generated::{Data, Kind, Literal, Node, WaitId},
     scheduler::{
         Scheduler,
-        clocks::{END_OF_TIME, NEVER},
         roster::{Script, flag},
         waits::{Backlog, Topic, Wait},
     },
 };
 use alloc::{boxed::Box, format, rc::Rc, vec, vec::Vec};
-use waitscript_core::{Value, task_id};
+use branches::{Leaf, assemble};
+use waitscript_core::Value;
 
 /// A saved function, the function that it is taken for, and how surely.
 type PatchKey = (u32, u32, Trust);
 /// The function of a script that has not been loaded, or is being dropped.
 pub const NO_FUNCTION: u32 = u32::MAX;
-/// The step by which a timer is turned from seconds to frames or back, on a clock that has had none.
-const USUAL_STEP: i64 = 16_666_667;
 
 /// What is worked out once and serves every script.
 pub struct Rebuilder<'a> {
@@ -229,159 +230,4 @@ impl<'a> Rebuilder<'a> {
             _ => Err(damaged()),
         }
     }
-
-    /// A wait keeps the filter that it began with, as a timer keeps its deadline.
-    fn topic(&mut self, filter: &Filter, old: u32, new: u32) -> Result<Topic, Reason> {
-        let (was, is) = (self.converter.old_type(old)?, self.tables.catalog.named(new));
-        let mut values = alloc::collections::BTreeMap::new();
-        for (field, atoms) in filter {
-            let field = was.fields.get(*field as usize).ok_or_else(damaged)?;
-            let name = || format!("the field `{}.{}` that it waits on", was.name, field.name);
-            let position = is.fields.iter().position(|now| now.name == field.name).ok_or_else(|| removed(&name()))?;
-            values.insert(
-                position,
-                self.converter.convert(&unflatten(atoms)?, &field.kind, &is.fields[position].kind, &name)?,
-            );
-        }
-        Ok(Topic::event(new, values.keys().map(|position| 1 << position).sum(), values.into_values()))
-    }
-
-    fn held(
-        &mut self,
-        attempt: &mut Attempt<'a, '_>,
-        patch: &Patch<'_>,
-        (old, new): (u32, u32),
-        held: &Held,
-        fields: &[Option<Value>],
-    ) -> Result<Option<Node>, Reason> {
-        let (was, is, key) =
-            (&patch.old.waits[old as usize], &patch.new.waits[new as usize], &patch.layout.waits[new as usize]);
-        let answer_kind = self.tables.answer(key, self.tables.catalog.function(patch.function).waits[new as usize].2);
-        let answer = match held {
-            Held::Event { answer: Some(atoms), .. }
-            | Held::Task { answer: Some(atoms), .. }
-            | Held::Ticket { answer: Some(atoms), .. } => {
-                Some(
-                    self.converter
-                        .convert(&unflatten(atoms)?, &was.answer, &answer_kind, &|| "the result of its wait".into())?,
-                )
-            }
-            _ => None,
-        };
-        let id = match (is.kind, held, key.target, &was.answer[..]) {
-            (WaitKind::Yield | WaitKind::Forever, Held::Nothing | Held::Frames(_) | Held::Nanos(_), ..) => {
-                return Ok(None);
-            }
-            (WaitKind::Frames | WaitKind::Seconds, ..) => return timer(attempt, held, is.kind).map(Some),
-            (WaitKind::Call, Held::Call, Target::Function(callee), _) => {
-                let frame = attempt.frames.next().filter(|frame| !frame.waits.is_empty()).ok_or_else(damaged)?;
-                let trust = functions::as_callee(
-                    self.tables,
-                    self.old_function(frame.function)?,
-                    self.by_name(frame.function),
-                    callee,
-                );
-                let (key, same_arguments) = ((frame.function, callee, trust), was.text == is.text);
-                if let Some(unfollowed) = &mut self.unfollowed {
-                    unfollowed.push(Callee { key, same_arguments, call: attempt.place });
-                    return Ok(None);
-                }
-                return self.call(attempt, frame, key, same_arguments).map(Some);
-            }
-            (WaitKind::NextEvent, Held::Nothing, Target::Listener(_, field), _) => {
-                let id = fields[field as usize].as_ref().map(WaitId::from_value).ok_or_else(damaged)?;
-                attempt.scheduler.waits.get_mut(id).ok_or_else(damaged)?.waited = true;
-                id
-            }
-            (WaitKind::Event, Held::Event { filter, .. }, Target::Event(event), &[KindPart::Struct(old_event)]) => {
-                attempt.open(self.topic(filter, old_event, event)?, |wait| {
-                    (wait.over, wait.answer) = (answer.is_some(), answer)
-                })
-            }
-            (WaitKind::Task | WaitKind::Child, &Held::Task { task, over, .. }, target, _) => {
-                let (task, owns_task) = (task_id(task), is.kind == WaitKind::Child);
-                let over = over || !attempt.scheduler.watch(task);
-                let running = attempt.scheduler.roster.find(task).map(|slot| attempt.scheduler.roster[slot].function);
-                if matches!((target, running), (Target::Function(named), Some(running)) if running != named && running != NO_FUNCTION)
-                {
-                    return Err(
-                        Cause::OtherFunction.because("the call with `as` that it waits for now names another function")
-                    );
-                }
-                attempt.open(Topic::Task(task), |wait| {
-                    (wait.over, wait.answer, wait.owns_task) = (over, answer, owns_task)
-                })
-            }
-            (WaitKind::Ticket, &Held::Ticket { number, over, .. }, ..) => {
-                let waits = &mut attempt.scheduler.waits;
-                if number >= waits.next_ticket
-                    || over && answer.is_none()
-                    || waits.of_ticket(TicketId { task: attempt.script.id, number }).is_some()
-                {
-                    return Err(damaged());
-                }
-                attempt.open(Topic::Ticket(number), |wait| (wait.over, wait.answer) = (over, answer))
-            }
-            _ => return Err(damaged()),
-        };
-        Ok(Some(Node::Open(id)))
-    }
-}
-
-/// A timer keeps what it had left. Under a label it may have changed between seconds and frames.
-fn timer(attempt: &Attempt<'_, '_>, held: &Held, kind: WaitKind) -> Result<Node, Reason> {
-    let (scheduler, slot) = (&*attempt.scheduler, attempt.script.slot);
-    let step = Some(scheduler.clocks[scheduler.roster[slot].clock].step).filter(|&step| step > 0).unwrap_or(USUAL_STEP);
-    let left = match (held, kind) {
-        (Held::Nanos(left), WaitKind::Seconds) | (Held::Frames(left), WaitKind::Frames) => *left,
-        (Held::Nanos(left), _) => left.map(|left| left.saturating_add(step / 2) / step),
-        (Held::Frames(left), _) => left.map(|left| left.saturating_mul(step)),
-        (Held::Nothing, _) => Some(0),
-        _ => return Err(damaged()),
-    };
-    let deadline = |now: i64| left.map_or(NEVER, |left| now.saturating_add(left.max(-END_OF_TIME / 2)));
-    let now = scheduler.time_of(slot);
-    Ok(if kind == WaitKind::Seconds { Node::Seconds(deadline(now.nanos)) } else { Node::Frames(deadline(now.frames)) })
-}
-
-/// A wait that the script is at.
-struct Leaf {
-    old: u32,
-    new: u32,
-    held: Option<Node>,
-}
-
-/// The state of the function's body, or of the branch `within`, that has all these waits in it.
-fn assemble(
-    patch: &Patch<'_>,
-    mut leaves: Vec<Leaf>,
-    within: Option<(u32, u32)>,
-    idle: &[(u32, u32, bool)],
-) -> Result<Node, Reason> {
-    let next_branch =
-        |leaf: &Leaf| branches_around(&patch.new, leaf.new).take_while(|&around| Some(around) != within).last();
-    let fork = next_branch(&leaves[0]).map(|(fork, _)| fork);
-    if leaves.len() > 1 && (fork.is_none() || leaves.iter().any(|leaf| next_branch(leaf).map(|(fork, _)| fork) != fork))
-    {
-        return Err(Cause::BranchesChanged.because("its waits are no longer branches of one `race` or `sync`"));
-    }
-    let Some(fork) = fork else {
-        let Leaf { new, held, .. } = leaves.swap_remove(0);
-        return Ok(Node::Wait(new, held.into_iter().collect()));
-    };
-    let (WaitKind::Race(count) | WaitKind::Sync(count)) = patch.new.waits[fork as usize].kind else {
-        return Err(damaged());
-    };
-    // The old statement is as many branches out from a wait as this one is.
-    let depth = branches_around(&patch.new, leaves[0].new).position(|(around, _)| around == fork);
-    let origin = depth.and_then(|depth| branches_around(patch.old, leaves[0].old).nth(depth)).map(|(fork, _)| fork);
-    let mut by_branch: Vec<Vec<Leaf>> = (0..count).map(|_| Vec::new()).collect();
-    leaves.into_iter().for_each(|leaf| {
-        next_branch(&leaf).into_iter().zip([leaf]).for_each(|((_, branch), leaf)| by_branch[branch as usize].push(leaf))
-    });
-    let branch = |(branch, leaves): (u32, Vec<Leaf>)| match leaves.is_empty() {
-        true => Ok(if patch.branch_has_ended(fork, branch, origin, idle)? { Node::Done } else { Node::Start }),
-        false => assemble(patch, leaves, Some((fork, branch)), idle),
-    };
-    Ok(Node::Wait(fork, (0..).zip(by_branch).map(branch).collect::<Result<_, _>>()?))
 }

@@ -1,0 +1,157 @@
+//! Make the scripts' structs, enums and handles values that can be carried, shown and saved.
+
+/// Makes a struct a script value. It takes each field's name in the script, in Rust, and its type.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __data_struct {
+    ($name:ident as $shown:literal { $($field:ident as $label:literal: $kind:ty),* $(,)? }) => {
+        impl $crate::__private::Data for $name {
+            fn blank() -> Self {
+                Self { $($field: $crate::__private::Data::blank()),* }
+            }
+
+            #[inline]
+            fn to_value(&self) -> $crate::__private::Value {
+                $crate::__private::record([$($crate::__private::Data::to_value(&self.$field)),*])
+            }
+
+            fn from_value(value: &$crate::__private::Value) -> Self {
+                let fields = &mut value.parts().iter();
+                Self { $($field: $crate::__private::next_field(fields)),* }
+            }
+        }
+
+        impl $crate::__private::Show for $name {
+            fn show(&self, out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
+                $crate::__private::show_record(out, $shown, &[$(($label, &self.$field)),*])
+            }
+        }
+
+        $crate::__serde_as! { $name, $shown, struct __Mirror { $(#[serde(rename = $label)] $field: $kind),* } }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __data_enum {
+    ($name:ident as $shown:literal { $($variant:ident as $label:literal),+ $(,)? }) => {
+        impl $crate::__private::Data for $name {
+            fn blank() -> Self {
+                $crate::__private::Data::from_value(&$crate::__private::Value::None)
+            }
+
+            fn to_value(&self) -> $crate::__private::Value {
+                $crate::__private::Value::Variant(*self as _)
+            }
+
+            fn from_value(value: &$crate::__private::Value) -> Self {
+                $crate::__private::variant(&[$(Self::$variant),+], value)
+            }
+        }
+
+        impl $crate::__private::Show for $name {
+            fn show(&self, out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
+                out.write_str([$($label),+][*self as usize])
+            }
+        }
+
+        $crate::__serde_as! { $name, $shown, enum __Mirror { $(#[serde(rename = $label)] $variant),+ } }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __data_handle {
+    ($name:ident as $shown:literal, $program:ty, $kind:literal) => {
+        impl $crate::Handle for $name {
+            type Program = $program;
+            const KIND: u8 = $kind;
+            const NAME: &'static str = $shown;
+
+            #[inline]
+            fn from_handle_id(id: u64) -> Self {
+                Self(id)
+            }
+
+            #[inline]
+            fn handle_id(self) -> u64 {
+                self.0
+            }
+        }
+
+        impl $crate::__private::Data for $name {
+            fn blank() -> Self {
+                Self(0)
+            }
+
+            #[inline]
+            fn to_value(&self) -> $crate::__private::Value {
+                $crate::__private::Value::Handle(self.0)
+            }
+
+            fn from_value(value: &$crate::__private::Value) -> Self {
+                Self(if let $crate::__private::Value::Handle(id) = value { *id } else { 0 })
+            }
+        }
+
+        impl $crate::__private::Show for $name {
+            fn show(&self, out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
+                out.write_fmt(::core::format_args!("{}#{}", $shown, self.0))
+            }
+        }
+
+        $crate::__if_saving! {
+            impl $crate::__private::serde::Serialize for $name {
+                fn serialize<__S: $crate::__private::serde::Serializer>(
+                    &self,
+                    serializer: __S,
+                ) -> ::core::result::Result<__S::Ok, __S::Error> {
+                    serializer.serialize_u64(self.0)
+                }
+            }
+
+            impl<'de> $crate::__private::serde::Deserialize<'de> for $name {
+                fn deserialize<__D: $crate::__private::serde::Deserializer<'de>>(
+                    deserializer: __D,
+                ) -> ::core::result::Result<Self, __D::Error> {
+                    $crate::__private::serde::Deserialize::deserialize(deserializer).map(Self)
+                }
+            }
+        }
+    };
+}
+
+/// Implements serde's traits for a type through a derive on a mirror of it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __serde_as {
+    ($name:ident, $shown:literal, $($mirror:tt)+) => {
+        $crate::__if_saving! {
+            const _: () = {
+                use $crate::__private::serde as __waitscript_serde;
+                type __Remote = $name;
+
+                #[derive(__waitscript_serde::Serialize, __waitscript_serde::Deserialize)]
+                #[serde(crate = "__waitscript_serde", remote = "__Remote", rename = $shown)]
+                $($mirror)+
+
+                impl __waitscript_serde::Serialize for $name {
+                    fn serialize<__S: __waitscript_serde::Serializer>(
+                        &self,
+                        serializer: __S,
+                    ) -> ::core::result::Result<__S::Ok, __S::Error> {
+                        __Mirror::serialize(self, serializer)
+                    }
+                }
+
+                impl<'de> __waitscript_serde::Deserialize<'de> for $name {
+                    fn deserialize<__D: __waitscript_serde::Deserializer<'de>>(
+                        deserializer: __D,
+                    ) -> ::core::result::Result<Self, __D::Error> {
+                        __Mirror::deserialize(deserializer)
+                    }
+                }
+            };
+        }
+    };
+}

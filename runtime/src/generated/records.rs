@@ -1,0 +1,27 @@
+//! The scripts' structs and enums to and from a [`Value`].
+
+use super::{Data, Value};
+
+/// As [`next_field`], for the variables of machines: there are many, and only loading needs them.
+#[cfg(feature = "save")]
+#[inline(never)]
+pub fn next_variable<T: Data>(fields: &mut core::slice::Iter<'_, Value>) -> T {
+    next_field(fields)
+}
+
+/// The next field of a record.
+#[inline]
+pub fn next_field<T: Data>(fields: &mut core::slice::Iter<'_, Value>) -> T {
+    fields.next().map_or_else(T::blank, T::from_value)
+}
+
+#[inline]
+pub fn record<const N: usize>(fields: [Value; N]) -> Value {
+    Value::List(fields.into())
+}
+
+/// The variant that a value names, or else the first.
+pub fn variant<T: Copy>(all: &[T], value: &Value) -> T {
+    let named = if let Value::Variant(index) = value { all.get(*index as usize) } else { None };
+    *named.unwrap_or(&all[0])
+}

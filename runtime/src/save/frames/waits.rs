@@ -1,0 +1,138 @@
+//! Rebuilds what one wait holds: its timer, its callee, or its place among the open waits.
+
+use super::{Attempt, Callee, NO_FUNCTION, Rebuilder};
+use crate::{
+    TicketId,
+    generated::{Data, Node, Target, WaitId},
+    save::{
+        format::{Filter, Held, KindPart, WaitKind},
+        functions,
+        plan::Patch,
+        reason::{Cause, Reason, damaged},
+        values::{removed, unflatten},
+    },
+    scheduler::{
+        clocks::{END_OF_TIME, NEVER},
+        waits::Topic,
+    },
+};
+use alloc::format;
+use waitscript_core::{Value, task_id};
+
+/// The step by which a timer is turned from seconds to frames or back, on a clock that has had none.
+const USUAL_STEP: i64 = 16_666_667;
+
+impl<'a> Rebuilder<'a> {
+    /// A wait keeps the filter that it began with, as a timer keeps its deadline.
+    pub(super) fn topic(&mut self, filter: &Filter, old: u32, new: u32) -> Result<Topic, Reason> {
+        let (was, is) = (self.converter.old_type(old)?, self.tables.catalog.named(new));
+        let mut values = alloc::collections::BTreeMap::new();
+        for (field, atoms) in filter {
+            let field = was.fields.get(*field as usize).ok_or_else(damaged)?;
+            let name = || format!("the field `{}.{}` that it waits on", was.name, field.name);
+            let position = is.fields.iter().position(|now| now.name == field.name).ok_or_else(|| removed(&name()))?;
+            values.insert(
+                position,
+                self.converter.convert(&unflatten(atoms)?, &field.kind, &is.fields[position].kind, &name)?,
+            );
+        }
+        Ok(Topic::event(new, values.keys().map(|position| 1 << position).sum(), values.into_values()))
+    }
+
+    pub(super) fn held(
+        &mut self,
+        attempt: &mut Attempt<'a, '_>,
+        patch: &Patch<'_>,
+        (old, new): (u32, u32),
+        held: &Held,
+        fields: &[Option<Value>],
+    ) -> Result<Option<Node>, Reason> {
+        let (was, is, key) =
+            (&patch.old.waits[old as usize], &patch.new.waits[new as usize], &patch.layout.waits[new as usize]);
+        let answer_kind = self.tables.answer(key, self.tables.catalog.function(patch.function).waits[new as usize].2);
+        let answer = match held {
+            Held::Event { answer: Some(atoms), .. }
+            | Held::Task { answer: Some(atoms), .. }
+            | Held::Ticket { answer: Some(atoms), .. } => {
+                Some(
+                    self.converter
+                        .convert(&unflatten(atoms)?, &was.answer, &answer_kind, &|| "the result of its wait".into())?,
+                )
+            }
+            _ => None,
+        };
+        let id = match (is.kind, held, key.target, &was.answer[..]) {
+            (WaitKind::Yield | WaitKind::Forever, Held::Nothing | Held::Frames(_) | Held::Nanos(_), ..) => {
+                return Ok(None);
+            }
+            (WaitKind::Frames | WaitKind::Seconds, ..) => return timer(attempt, held, is.kind).map(Some),
+            (WaitKind::Call, Held::Call, Target::Function(callee), _) => {
+                let frame = attempt.frames.next().filter(|frame| !frame.waits.is_empty()).ok_or_else(damaged)?;
+                let trust = functions::as_callee(
+                    self.tables,
+                    self.old_function(frame.function)?,
+                    self.by_name(frame.function),
+                    callee,
+                );
+                let (key, same_arguments) = ((frame.function, callee, trust), was.text == is.text);
+                if let Some(unfollowed) = &mut self.unfollowed {
+                    unfollowed.push(Callee { key, same_arguments, call: attempt.place });
+                    return Ok(None);
+                }
+                return self.call(attempt, frame, key, same_arguments).map(Some);
+            }
+            (WaitKind::NextEvent, Held::Nothing, Target::Listener(_, field), _) => {
+                let id = fields[field as usize].as_ref().map(WaitId::from_value).ok_or_else(damaged)?;
+                attempt.scheduler.waits.get_mut(id).ok_or_else(damaged)?.waited = true;
+                id
+            }
+            (WaitKind::Event, Held::Event { filter, .. }, Target::Event(event), &[KindPart::Struct(old_event)]) => {
+                attempt.open(self.topic(filter, old_event, event)?, |wait| {
+                    (wait.over, wait.answer) = (answer.is_some(), answer)
+                })
+            }
+            (WaitKind::Task | WaitKind::Child, &Held::Task { task, over, .. }, target, _) => {
+                let (task, owns_task) = (task_id(task), is.kind == WaitKind::Child);
+                let over = over || !attempt.scheduler.watch(task);
+                let running = attempt.scheduler.roster.find(task).map(|slot| attempt.scheduler.roster[slot].function);
+                if matches!((target, running), (Target::Function(named), Some(running)) if running != named && running != NO_FUNCTION)
+                {
+                    return Err(
+                        Cause::OtherFunction.because("the call with `as` that it waits for now names another function")
+                    );
+                }
+                attempt.open(Topic::Task(task), |wait| {
+                    (wait.over, wait.answer, wait.owns_task) = (over, answer, owns_task)
+                })
+            }
+            (WaitKind::Ticket, &Held::Ticket { number, over, .. }, ..) => {
+                let waits = &mut attempt.scheduler.waits;
+                if number >= waits.next_ticket
+                    || over && answer.is_none()
+                    || waits.of_ticket(TicketId { task: attempt.script.id, number }).is_some()
+                {
+                    return Err(damaged());
+                }
+                attempt.open(Topic::Ticket(number), |wait| (wait.over, wait.answer) = (over, answer))
+            }
+            _ => return Err(damaged()),
+        };
+        Ok(Some(Node::Open(id)))
+    }
+}
+
+/// A timer keeps what it had left. Under a label it may have changed between seconds and frames.
+fn timer(attempt: &Attempt<'_, '_>, held: &Held, kind: WaitKind) -> Result<Node, Reason> {
+    let (scheduler, slot) = (&*attempt.scheduler, attempt.script.slot);
+    let step = Some(scheduler.clocks[scheduler.roster[slot].clock].step).filter(|&step| step > 0).unwrap_or(USUAL_STEP);
+    let left = match (held, kind) {
+        (Held::Nanos(left), WaitKind::Seconds) | (Held::Frames(left), WaitKind::Frames) => *left,
+        (Held::Nanos(left), _) => left.map(|left| left.saturating_add(step / 2) / step),
+        (Held::Frames(left), _) => left.map(|left| left.saturating_mul(step)),
+        (Held::Nothing, _) => Some(0),
+        _ => return Err(damaged()),
+    };
+    let deadline = |now: i64| left.map_or(NEVER, |left| now.saturating_add(left.max(-END_OF_TIME / 2)));
+    let now = scheduler.time_of(slot);
+    Ok(if kind == WaitKind::Seconds { Node::Seconds(deadline(now.nanos)) } else { Node::Frames(deadline(now.frames)) })
+}

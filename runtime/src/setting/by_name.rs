@@ -1,0 +1,78 @@
+//! Reading and writing `state` by name.
+
+use super::convert::{to_setting, to_value};
+use crate::{Context, Owner, Program, Setting, generated::Catalog, scheduler::OwnerKey};
+use alloc::{format, string::String, vec::Vec};
+use core::fmt;
+use waitscript_core::Value;
+
+/// Why `state` could not be read or written by name. Its message names the script and the variable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SettingError(String);
+
+impl fmt::Display for SettingError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for SettingError {}
+
+impl<P: Program> Context<P> {
+    /// Reads a `state` variable of the file with this name, such as `entity/vein`. `owner` is `None` for a file whose
+    /// scope has no `this`.
+    ///
+    /// # Errors
+    /// If there is no such file or variable, or the owner is not of the type of the file's `this`.
+    pub fn state(&self, script: &str, owner: Option<Owner>, name: &str) -> Result<Setting, SettingError> {
+        let catalog = self.0.catalog;
+        let (file, owner, index) = locate(catalog, script, owner, name)?;
+        let fields = self.0.states.get(owner, file).fields();
+        Ok(to_setting(catalog, &catalog.file(file).state[index].kind, &fields.parts()[index]))
+    }
+
+    /// Writes a `state` variable, named as for [`state`](Self::state).
+    ///
+    /// # Errors
+    /// As for `state`, or if the value is not of the variable's type. Nothing has changed then.
+    pub fn set_state(
+        &mut self,
+        script: &str,
+        owner: Option<Owner>,
+        name: &str,
+        value: impl Into<Setting>,
+    ) -> Result<(), SettingError> {
+        let (catalog, setting) = (self.0.catalog, value.into());
+        let (file, owner, index) = locate(catalog, script, owner, name)?;
+        let kind = &catalog.file(file).state[index].kind;
+        let mut fields = self.0.states.get(owner, file).fields().parts().to_vec();
+        fields[index] = to_value(catalog, kind, &setting).ok_or_else(|| {
+            SettingError(format!("`{name}` in `{script}` has type {}, not {setting:?}", catalog.kind_name(kind)))
+        })?;
+        self.0.states.set(catalog, owner, file, &Value::List(fields.into()));
+        Ok(())
+    }
+}
+
+fn locate(
+    catalog: &Catalog,
+    script: &str,
+    owner: Option<Owner>,
+    name: &str,
+) -> Result<(u32, OwnerKey, usize), SettingError> {
+    let file = catalog.find_file(script).ok_or_else(|| SettingError(format!("there is no script `{script}`")))?;
+    let info = catalog.file(file);
+    let index = info.state.iter().position(|field| field.name == name).ok_or_else(|| {
+        let known: Vec<_> = info.state.iter().map(|field| field.name).collect();
+        SettingError(format!("`{script}` has no state `{name}`; it has [{}]", known.join(", ")))
+    })?;
+    let this = catalog.scopes[usize::from(info.scope)].this.map(|kind| (kind, catalog.handles[usize::from(kind)]));
+    match (this, owner) {
+        (None, None) => Ok((file, OwnerKey::NOBODY, index)),
+        (Some((kind, handle)), Some(owner)) if owner.handle == handle => {
+            Ok((file, OwnerKey { kind, id: owner.id }, index))
+        }
+        (Some((_, handle)), _) => Err(SettingError(format!("`{name}` in `{script}` needs an owner of type {handle}"))),
+        (None, Some(_)) => Err(SettingError(format!("`{name}` in `{script}` has no owner: its scope has no `this`"))),
+    }
+}

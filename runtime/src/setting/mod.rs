@@ -1,0 +1,100 @@
+//! Values that come from level data.
+
+mod by_name;
+mod convert;
+
+pub use by_name::SettingError;
+
+use crate::{Handle, Owner, TaskId, Text, Vec2, Vec3};
+use alloc::{string::String, vec::Vec};
+
+/// A script value whose type is known only at run time.
+///
+/// With the feature `save` it deserializes from plain data in a self-describing format, such as `{"x": [1, 2.5]}`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// An optional that holds nothing. One that holds a value is just that value.
+    None,
+    /// A `bool`.
+    Bool(bool),
+    /// An `int`. It also sets a `float`.
+    Int(i64),
+    /// A `float`.
+    Float(f64),
+    /// A `string`, or the name of an enum's variant.
+    Text(Text),
+    /// A `vec2`.
+    Vec2(Vec2),
+    /// A `vec3`.
+    Vec3(Vec3),
+    /// A handle.
+    Handle(Owner),
+    /// A `task`.
+    Task(TaskId),
+    /// A list. One of two or three numbers also sets a vector.
+    List(Vec<Setting>),
+    /// A struct's fields by name. In setting one, fields with defaults may be left out.
+    Struct(Vec<(Text, Setting)>),
+}
+
+macro_rules! setting_from {
+    ($($kind:ty => $variant:ident),+) => {$(
+        impl From<$kind> for Setting {
+            fn from(value: $kind) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )+};
+}
+
+setting_from!(bool => Bool, i32 => Int, i64 => Int, f32 => Float, f64 => Float, Vec2 => Vec2, Vec3 => Vec3);
+setting_from!(&str => Text, String => Text, Text => Text, Owner => Handle, TaskId => Task);
+
+impl<H: Handle> From<H> for Setting {
+    fn from(handle: H) -> Self {
+        Self::Handle(handle.into())
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Setting {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::None, Into::into)
+    }
+}
+
+impl<T: Into<Self>> From<Vec<T>> for Setting {
+    fn from(values: Vec<T>) -> Self {
+        Self::List(values.into_iter().map(Into::into).collect())
+    }
+}
+
+#[cfg(feature = "save")]
+impl<'de> serde::Deserialize<'de> for Setting {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        enum Never {}
+
+        #[derive(serde::Deserialize)]
+        #[serde(untagged, expecting = "expected a bool, number, string, list or map, or nothing")]
+        enum Plain {
+            Nothing(Option<Never>),
+            Bool(bool),
+            Int(i64),
+            Float(f64),
+            Text(String),
+            List(Vec<Setting>),
+            Struct(alloc::collections::BTreeMap<String, Setting>),
+        }
+
+        Ok(match Plain::deserialize(deserializer)? {
+            Plain::Nothing(_) => Self::None,
+            Plain::Bool(flag) => flag.into(),
+            Plain::Int(number) => number.into(),
+            Plain::Float(number) => number.into(),
+            Plain::Text(text) => text.into(),
+            Plain::List(elements) => Self::List(elements),
+            Plain::Struct(fields) => Self::Struct(fields.into_iter().map(|(name, part)| (name.into(), part)).collect()),
+        })
+    }
+}
