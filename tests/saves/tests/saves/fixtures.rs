@@ -3,8 +3,8 @@
 use crate::samples::{busy, scripts};
 use std::{fmt::Write, fs, path::Path};
 use waitscript::{
-    __private::{Layout, Program, Root},
-    Runtime,
+    __private::{Layout, Root},
+    Program, Runtime,
 };
 
 /// A fixture that is missing is written, and its test fails that once.
@@ -31,6 +31,16 @@ fn a_save_with_every_kind_of_value_and_wait_plays_on() {
     let log = game.clone().play_out(&mut load("busy", &live));
     assert!(log.len() > 10, "{log:?}");
     assert_eq!(log, game.play_out(&mut live));
+}
+
+#[test]
+fn the_ids_that_a_game_saved_beside_it_are_read_as_they_were() {
+    let (live, game) = busy(4);
+    let ids = (live.scripts().map(|script| script.task).collect::<Vec<_>>(), game.tickets[0].id(), game.tickets);
+    let json = fixture("format-1/busy-ids.json", || serde_json::to_string(&ids).unwrap() + "\n");
+    assert_eq!(ids, serde_json::from_str(&json).unwrap());
+    // A binary format depends on the order of the fields too.
+    assert_eq!(serde_json::to_string(&ids).unwrap(), json.trim_end());
 }
 
 fn layout_of<P: Program>(_: &Runtime<P>, name: &str) -> &'static Layout {
