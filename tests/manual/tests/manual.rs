@@ -115,6 +115,21 @@ fn the_reference_names_every_built_in() {
 }
 
 #[test]
+fn the_guide_to_embedding_has_a_row_for_every_feature_and_method_of_the_host() {
+    let read = |path: &str| fs::read_to_string(repository().join(path)).unwrap();
+    let (guide, manifest, host) = (read("docs/embedding.md"), read("runtime/Cargo.toml"), read("runtime/src/host.rs"));
+    let features = manifest.lines().skip_while(|line| *line != "[features]").take_while(|line| !line.is_empty());
+    let features = features.filter_map(|line| Some(line.split_once(" = ")?.0)).filter(|name| *name != "default");
+    let methods = host.lines().skip_while(|line| *line != "pub trait Host {").take_while(|line| *line != "}");
+    let methods = methods.filter_map(|line| line.trim().strip_prefix("fn ")?.split_inclusive('(').next());
+    for names in [features.collect::<Vec<_>>(), methods.collect()] {
+        let mut findings = Findings::default();
+        names.iter().for_each(|name| findings.check(guide.contains(&format!("\n| `{name}")), format!("no `{name}`")));
+        findings.assert_none();
+    }
+}
+
+#[test]
 fn links_lead_to_files_and_headings() {
     let mut findings = Findings::default();
     for page in pages() {
