@@ -1,6 +1,7 @@
 //! `waitscript docs`
 
 use crate::{
+    declarations::{built_in, handler_keywords, named_type, with_fields},
     markdown::{code, prose},
     outcome::Outcome,
     output, report,
@@ -8,8 +9,8 @@ use crate::{
 };
 use std::{collections::BTreeSet, path::PathBuf};
 use waitscript_compiler::__private::{
-    Builtin, Form, SPECIAL_FUNCTIONS, Shape, all_builtins, check_only,
-    program::{Declared, Field, FieldId, Modes, NamedType, Program, ROOT_SCOPE, ScopeId, Signature, Type},
+    Form, SPECIAL_FUNCTIONS, all_builtins, check_only,
+    program::{Declared, FieldId, NamedType, Program, ROOT_SCOPE, ScopeId, Signature},
 };
 
 #[derive(clap::Args)]
@@ -76,11 +77,8 @@ impl<'a> Reference<'a> {
 
     fn scoped_sections(&self) -> [(&'static str, Vec<Entry<'a>>); 5] {
         let program = self.program;
-        let handlers = program.handlers.iter().map(|handler| {
-            let modes = Modes::NAMES.into_iter().filter(|mode| handler.modes.has(mode));
-            let words: Vec<_> = ["handler"].into_iter().chain(modes).collect();
-            self.callable(&words.join(" "), &handler.declared, &handler.signature)
-        });
+        let handlers = program.handlers.iter();
+        let handlers = handlers.map(|it| self.callable(&handler_keywords(it.modes), &it.declared, &it.signature));
         let keywords = |waits: bool| if waits { "wait function" } else { "function" };
         let hosts = program.hosts.iter();
         let hosts = hosts.map(|host| self.callable(keywords(host.wrapper.is_some()), &host.declared, &host.signature));
@@ -115,25 +113,11 @@ impl<'a> Reference<'a> {
         self.paragraph("### Waits, events and output");
         self.paragraph(&listed(SPECIAL_FUNCTIONS.into_iter().chain(["yield"]).map(code)));
         for (title, form) in [("### Built-in functions", Form::Function), ("### Built-in methods", Form::Method)] {
-            let lines: BTreeSet<_> = all_builtins(form).map(|builtin| self.builtin(builtin)).collect();
+            let lines: BTreeSet<_> =
+                all_builtins(form).map(|builtin| built_in(self.program, builtin).label()).collect();
             self.paragraph(title);
             self.paragraph(&lines.iter().map(|line| format!("- {}", code(line))).collect::<Vec<_>>().join("\n"));
         }
-    }
-
-    fn builtin(&self, builtin: &Builtin) -> String {
-        let shape = |shape: &Shape| match shape {
-            Shape::Is(ty) => self.program.type_name(ty),
-            Shape::List => "[T]".into(),
-            Shape::Element => "T".into(),
-            Shape::OptionalElement => "T?".into(),
-        };
-        let mut types = builtin.parameters.iter().map(shape);
-        let receiver = if builtin.form == Form::Method { types.next().unwrap_or_default() + "." } else { "".into() };
-        let parameters = listed(builtin.names.split(' ').zip(types).map(|(name, ty)| format!("{name}: {ty}")));
-        let gives_nothing = builtin.result == Shape::Is(Type::Nothing);
-        let result = if gives_nothing { "".into() } else { format!(" -> {}", shape(&builtin.result)) };
-        format!("{receiver}{}({parameters}){result}", builtin.name)
     }
 
     fn section(&mut self, title: &str, entries: Vec<&Entry>, scope: Option<ScopeId>) {
@@ -152,30 +136,20 @@ impl<'a> Reference<'a> {
         }
     }
 
-    fn fields(&self, fields: &'a [Field]) -> (String, Vec<&'a Declared>) {
-        let source = listed(fields.iter().map(|field| declaration(self.program, field)));
-        (source, fields.iter().map(|field| &field.declared).collect())
-    }
-
     fn callable(&self, keywords: &str, declared: &'a Declared, signature: &Signature) -> Entry<'a> {
-        let (parameters, members) = self.fields(self.program.parameters(signature));
-        let result = Some(&signature.result).filter(|&result| *result != Type::Nothing);
-        let result = result.map(|result| format!(" -> {}", self.program.type_name(result))).unwrap_or_default();
-        Entry { declared, source: format!("{keywords} {}({parameters}){result}", declared.name), members }
+        let parameters = self.program.parameters(signature);
+        let label = with_fields(self.program, &declared.name, parameters, &signature.result).label();
+        Entry {
+            declared,
+            source: format!("{keywords} {label}"),
+            members: parameters.iter().map(|it| &it.declared).collect(),
+        }
     }
 
     fn named(&self, named: &'a NamedType) -> Entry<'a> {
-        let (name, (fields, mut members)) =
-            (&named.declared.name, self.fields(&self.program.fields[named.fields.clone()]));
-        members.extend(&named.variants);
-        let source = match &named.variants[..] {
-            [] if named.is_event => format!("event {name}({fields})"),
-            [] => format!("struct {name} {{ {fields} }}"),
-            variants => {
-                format!("enum {name} {{ {} }}", listed(variants.iter().map(|variant| variant.name.to_string())))
-            }
-        };
-        Entry { declared: &named.declared, source, members }
+        let members =
+            self.program.fields[named.fields.clone()].iter().map(|field| &field.declared).chain(&named.variants);
+        Entry { declared: &named.declared, source: named_type(self.program, named), members: members.collect() }
     }
 
     fn variables(&self, keyword: &str, ids: &[FieldId]) -> Vec<Entry<'a>> {

@@ -2,6 +2,7 @@
 
 mod check;
 mod dap;
+mod declarations;
 mod docs;
 mod expand;
 mod fmt;

@@ -6,38 +6,15 @@ use super::{
     hover::{self, markdown},
     view::View,
 };
-use crate::{markdown::prose, values::declaration};
+use crate::declarations::{Callable, Parameter, built_in, with_fields};
 use lsp_types::{Documentation, ParameterInformation, ParameterLabel, SignatureHelp, SignatureInformation};
 use waitscript_compiler::__private::{
-    Builtin, Form, Shape, all_builtins,
+    Form, all_builtins,
     editor::{Class, Meaning, Symbol, Token},
-    program::{Field, Program, Type},
+    program::{Program, Type},
 };
 
-pub struct Parameter {
-    /// There is none if an argument cannot be given for it by name.
-    pub name: Option<String>,
-    /// As it would be declared.
-    pub label: String,
-    pub docs: String,
-    pub ty: Option<Type>,
-}
-
-pub struct Callable {
-    name: String,
-    pub parameters: Vec<Parameter>,
-    /// Empty if it has none.
-    result: String,
-}
-
 impl Callable {
-    /// `Walk(steps: int = 1) -> bool`
-    pub fn label(&self) -> String {
-        let parameters: Vec<_> = self.parameters.iter().map(|parameter| &*parameter.label).collect();
-        let arrow = if self.result.is_empty() { "" } else { " -> " };
-        format!("{}({}){arrow}{}", self.name, parameters.join(", "), self.result)
-    }
-
     /// The position of the parameter that the last argument is for.
     pub fn active(&self, call: &OpenCall) -> Option<usize> {
         match call.arguments.last().and_then(|argument| argument_name(argument)) {
@@ -79,36 +56,6 @@ pub fn overloads(program: &Program, meaning: &Meaning) -> Vec<Callable> {
         _ => return Vec::new(),
     };
     vec![with_fields(program, &declared.name, program.parameters(signature), &signature.result)]
-}
-
-fn with_fields(program: &Program, name: &str, fields: &[Field], result: &Type) -> Callable {
-    let parameter = |field: &Field| Parameter {
-        name: Some(field.declared.name.to_string()),
-        label: declaration(program, field),
-        docs: prose(&field.declared.docs),
-        ty: Some(field.ty.clone()),
-    };
-    let result = if *result == Type::Nothing { String::new() } else { program.type_name(result) };
-    Callable { name: name.into(), parameters: fields.iter().map(parameter).collect(), result }
-}
-
-fn built_in(program: &Program, builtin: &Builtin) -> Callable {
-    let show = |shape: &Shape| match shape {
-        Shape::Is(Type::Nothing) => String::new(),
-        Shape::Is(ty) => program.type_name(ty),
-        Shape::OptionalElement => "T?".into(),
-        Shape::Element => "T".into(),
-        Shape::List => "[T]".into(),
-    };
-    let (receiver, shapes) = builtin.parameters.split_at(usize::from(builtin.form == Form::Method));
-    let parameters = builtin.names.split_whitespace().zip(shapes).map(|(name, shape)| Parameter {
-        name: Some(name.into()),
-        label: format!("{name}: {}", show(shape)),
-        docs: String::new(),
-        ty: None,
-    });
-    let name = receiver.iter().map(show).chain([builtin.name.into()]).collect::<Vec<_>>().join(".");
-    Callable { name, parameters: parameters.collect(), result: show(&builtin.result) }
 }
 
 pub fn takes_event_name(meaning: &Meaning) -> bool {

@@ -2,6 +2,7 @@
 
 use super::{builtins, callables, cursor::meaning_at, view::View};
 use crate::{
+    declarations::{handler_keywords, mode_words, named_type},
     markdown::{code, prose, visible},
     values::{declaration, listed},
 };
@@ -9,7 +10,7 @@ use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 use waitscript_compiler::__private::{
     CONSTANTS,
     editor::{Meaning, Role, Symbol},
-    program::{Declared, Modes, Program, ROOT_SCOPE},
+    program::{Declared, ROOT_SCOPE},
 };
 
 /// A constant or an enum may be of any length.
@@ -51,14 +52,7 @@ pub fn source(view: &View, meaning: &Meaning) -> Vec<String> {
         Meaning::Symbol(Symbol::State(field)) => variable("state", field),
         Meaning::Symbol(Symbol::Global(field)) => variable("global", field),
         Meaning::Symbol(Symbol::Handle(handle)) => format!("handle {}", program.handles[handle].name),
-        Meaning::Symbol(Symbol::Named(id)) if program.types[id].is_event => callable("event"),
-        Meaning::Symbol(Symbol::Named(id)) => {
-            let named = &program.types[id];
-            let fields = program.fields_of(id).iter().map(|field| declaration(program, field));
-            let parts = listed(fields.chain(named.variants.iter().map(|variant| variant.name.to_string())));
-            let keyword = if named.variants.is_empty() { "struct" } else { "enum" };
-            format!("{keyword} {} {{ {parts} }}", named.declared.name)
-        }
+        Meaning::Symbol(Symbol::Named(id)) => named_type(program, &program.types[id]),
         Meaning::Field(field) => declaration(program, &program.fields[field]),
         Meaning::Variant(id, index) => {
             format!("{}.{}", program.types[id].declared.name, program.types[id].variants[index].name)
@@ -68,18 +62,12 @@ pub fn source(view: &View, meaning: &Meaning) -> Vec<String> {
             let parent = parent.map(|parent| format!(" : {}", program.scope_name(parent))).unwrap_or_default();
             format!("scope {}{parent}", program.scope_name(scope))
         }
-        Meaning::Handler(id) => {
-            callable(&["handler"].into_iter().chain(modes(program, id)).collect::<Vec<_>>().join(" "))
-        }
+        Meaning::Handler(id) => callable(&handler_keywords(program.handlers[id].modes)),
         Meaning::This(handle) => format!("this: {}", program.handles[handle].name),
         Meaning::Axis(axis) => format!("{}: float", ["x", "y", "z"][axis]),
     };
     let kept = line.floor_char_boundary(LONGEST_LINE);
     vec![visible(&line[..kept]) + if kept < line.len() { "…" } else { "" }]
-}
-
-fn modes(program: &Program, handler: usize) -> impl Iterator<Item = &'static str> {
-    Modes::NAMES.into_iter().filter(move |mode| program.handlers[handler].modes.has(mode))
 }
 
 /// Its docs, then its scope and whether it waits, in Markdown.
@@ -131,7 +119,7 @@ fn origin(view: &View, meaning: &Meaning) -> Option<String> {
         Meaning::This(_) => "The owner of this script.".into(),
         Meaning::Handler(id) => format!("A handler of scope {}.", scope_of(&program.handlers[id].declared)),
         Meaning::Symbol(Symbol::Function(id)) if let Some(handler) = program.functions[id].handler => {
-            let modes: Vec<_> = modes(program, handler).collect();
+            let modes = mode_words(program.handlers[handler].modes);
             let start =
                 if modes.is_empty() { String::new() } else { format!(", started as {}", code(&modes.join(" "))) };
             format!("A handler of scope {}{start}.", scope_of(&program.handlers[handler].declared))
