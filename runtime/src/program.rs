@@ -2,7 +2,7 @@
 
 use crate::{
     Context, Data,
-    generated::{Batch, Catalog, Root, Step},
+    generated::{Catalog, Root, Seat, Step},
 };
 
 /// One compiled folder of scripts: the generated type `Program`.
@@ -38,10 +38,10 @@ pub trait Run<H>: Program {
     /// Gives a machine of any kind its turn. A result that someone wants is left in the turn.
     #[doc(hidden)]
     fn resume(machine: &mut Self::Machine, cx: &mut Context<Self>, host: &mut H) -> Step<()>;
-    /// As `Resume::run_alike`, for the kind of the running script. Gives `None` at once if that is not brisk.
+    /// As `Resume::run_alike`, for the kind of the next script. Gives `None` at once if that is not brisk.
     #[doc(hidden)]
     fn run_alike(
-        batch: &mut Batch,
+        seats: &mut [Seat],
         machines: &mut [Self::Machine],
         cx: &mut Context<Self>,
         host: &mut H,

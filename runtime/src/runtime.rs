@@ -1,8 +1,7 @@
 use crate::{
     Call, Context, Fault, Host, Start, TaskId,
     generated::{Data, Program, Root, Run},
-    scheduler::batch::Batch,
-    step::Stepper,
+    step::{Running, Stepper},
 };
 use alloc::{vec, vec::Vec};
 use core::{cmp::Ordering, fmt, ops, time::Duration};
@@ -77,7 +76,13 @@ impl<P: Program> Runtime<P> {
     }
 
     fn stepper<'a, H>(&'a mut self, host: &'a mut H) -> Stepper<'a, P, H> {
-        Stepper { machines: &mut self.machines, cx: &mut self.context, host, batch: Batch::default(), running: false }
+        Stepper {
+            machines: &mut self.machines,
+            cx: &mut self.context,
+            host,
+            seats: Vec::new(),
+            running: Running::Nothing,
+        }
     }
 
     /// The machine of each slot, including those that have not moved to it yet.

@@ -4,30 +4,37 @@ use crate::{
     Context, Fault, Host, Start,
     generated::{Program, Root, Run, Step, report},
     scheduler::{
-        Job, Notice, Phase,
-        batch::Batch,
+        BURST, Job, Notice, Phase,
+        agenda::Seat,
         roster::{CALL_SLOT, Slot, flag},
         turn::mark,
     },
 };
 use alloc::vec::Vec;
-use core::time::Duration;
+use core::{mem, time::Duration};
 use waitscript_core::Value;
 
-/// Queues with room for more than this give it back after a step, so that one burst of starts is not paid for ever.
-const BURST: usize = 1 << 16;
+/// After fewer scripts of one kind in a row, the agenda counts as mixed for the next [`MIXED_TURNS`].
+const SHORTEST_RUN: usize = 4;
+const MIXED_TURNS: usize = 64;
 
-/// A step with fewer turns mostly runs scripts that the last one left in the cache.
-const WARM_TURNS: usize = 256;
+/// What the script whose turn has begun is in the middle of.
+#[derive(PartialEq, Eq)]
+pub(crate) enum Running {
+    Nothing,
+    /// A turn from the agenda, whose position a tight loop does not keep up to date.
+    Seated,
+    Other,
+}
 
 /// The borrows of one step. Dropping it in the middle, as a panic does, leaves the runtime consistent.
 pub(crate) struct Stepper<'a, P: Program, H> {
     pub machines: &'a mut Vec<P::Machine>,
     pub cx: &'a mut Context<P>,
     pub host: &'a mut H,
-    pub batch: Batch,
-    /// Whether the script in the turn's slot is in the middle of something.
-    pub running: bool,
+    /// Those of the agenda, while plain turns run.
+    pub seats: Vec<Seat>,
+    pub running: Running,
 }
 
 impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
@@ -43,21 +50,16 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     fn complete_step(&mut self) {
         self.tell_host();
         self.work_through_jobs();
-        let mut turns = 0;
-        while let Some(word) = self.cx.0.scheduler.roster.due.first_word() {
-            let scheduler = &mut self.cx.0.scheduler;
-            let due = scheduler.roster.due.word(word);
-            if scheduler.clocks.any_stands_still || scheduler.roster.special.word(word) & due != 0 {
-                let slot = scheduler.roster.slots[word * 64 + due.trailing_zeros() as usize];
+        let mut fetched = 0;
+        while let Some(slot) = self.cx.0.scheduler.agenda.first_due() {
+            let scheduler = &self.cx.0.scheduler;
+            if scheduler.agenda.needs_care {
                 self.give_turn(slot);
             } else {
-                self.batch.fill(&mut scheduler.roster, word);
-                turns += self.batch.len;
-                if turns > WARM_TURNS {
-                    scheduler.fetch_scripts(self.batch.slots(), self.machines);
+                if scheduler.agenda.at >= fetched {
+                    fetched = scheduler.fetch_seats(self.machines);
                 }
-                self.batch.begin_turn(scheduler);
-                self.run_batch();
+                self.run_agenda(fetched);
             }
             if !self.cx.0.scheduler.follow_ups.is_empty() {
                 self.work_through_jobs();
@@ -78,7 +80,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 Job::Turn(script) | Job::Unwind(script) if !scheduler.roster.holds(script) => {}
                 Job::Turn(script) => self.give_turn(script.slot),
                 Job::Unwind(script) => {
-                    scheduler.begin_turn(script.slot, 0);
+                    scheduler.begin_turn(scheduler.roster.seat(script.slot), 0);
                     self.unwind_and_end();
                 }
                 Job::Ticket(ticket) => {
@@ -106,7 +108,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             return;
         }
         let record = self.cx.0.scheduler.roster[slot];
-        self.running = true;
+        self.running = Running::Other;
         if record.has(flag::UNBORN) {
             if !self.cx.is_born(slot, self.host) {
                 return self.end();
@@ -116,59 +118,62 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 self.tell_host();
             }
         }
-        self.batch.push(slot, record.rank);
-        self.run_batch();
-    }
-
-    /// Runs the turn that has begun, and then the rest of the batch, until a turn needs more than a timer set.
-    fn run_batch(&mut self) {
-        self.running = true;
-        while let Some(outcome) = self.run_turns() {
-            let (scheduler, at) = (&mut self.cx.0.scheduler, self.batch.at);
-            self.batch.at += 1;
-            if self.batch.settle(at, &outcome, scheduler) {
-                break;
-            }
-            self.batch.rest(at);
-            if outcome.is_err() || !scheduler.ends_quietly() {
-                self.batch.put_back(scheduler);
-                return self.conclude(outcome);
-            }
-            self.end();
-            if !self.batch.begin_turn(&mut self.cx.0.scheduler) {
-                break;
-            }
-            self.running = true;
+        let outcome = P::resume(&mut self.machines[slot as usize], self.cx, self.host);
+        if !self.cx.0.scheduler.settle_unseated(&outcome) {
+            self.conclude(outcome);
         }
-        self.batch.put_back(&mut self.cx.0.scheduler);
-        self.running = false;
+        self.running = Running::Nothing;
     }
 
-    /// Goes on from the turn that has begun. Gives the outcome of one that ended its script or caused a follow-up.
+    /// Gives plain turns up to this position, or until one causes a follow-up.
     #[inline(always)]
-    fn run_turns(&mut self) -> Option<Step<()>> {
-        let Self { machines, cx, host, batch, .. } = self;
-        // Only the first script of a batch can have a turn that is not fresh, and then it is the only one.
-        if batch.len - batch.at > 1 {
-            let outcome = P::run_alike(batch, machines, cx, host);
-            if outcome.is_some() || !batch.begin_turn(&mut cx.0.scheduler) {
-                return outcome;
+    fn run_agenda(&mut self, end: usize) {
+        mem::swap(&mut self.seats, &mut self.cx.0.scheduler.agenda.seats);
+        self.running = Running::Seated;
+        let ended = loop {
+            let Some(outcome) = self.run_turns(end) else { break None };
+            let scheduler = &mut self.cx.0.scheduler;
+            let seat = &mut self.seats[scheduler.agenda.at];
+            scheduler.agenda.at += 1;
+            if outcome.is_err() || !scheduler.ends_quietly() {
+                break (!scheduler.settle_seated(seat, &outcome)).then_some(outcome);
             }
+            self.machines[seat.slot as usize] = Root::VACANT;
+            scheduler.forget(seat.slot);
+            scheduler.agenda.give_up_lent(seat);
+        };
+        mem::swap(&mut self.seats, &mut self.cx.0.scheduler.agenda.seats);
+        self.running = Running::Nothing;
+        self.cx.0.scheduler.set_timers();
+        if let Some(outcome) = ended {
+            self.running = Running::Other;
+            self.conclude(outcome);
         }
-        loop {
-            let outcome = P::resume(&mut machines[cx.0.scheduler.turn.slot as usize], cx, host);
-            let scheduler = &mut cx.0.scheduler;
-            if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !batch.settle(batch.at, &outcome, scheduler) {
+    }
+
+    /// Gives the outcome of a turn that ended its script or caused a follow-up.
+    #[inline(always)]
+    fn run_turns(&mut self, end: usize) -> Option<Step<()>> {
+        let Self { machines, cx, host, seats, .. } = self;
+        while cx.0.scheduler.agenda.at < end {
+            let first = cx.0.scheduler.agenda.at;
+            if let Some(outcome) = P::run_alike(&mut seats[..end], machines, cx, host) {
                 return Some(outcome);
             }
-            batch.at += 1;
-            if !batch.begin_turn(scheduler) {
-                let first = batch.begin_first_turn(scheduler)?;
-                if !cx.is_born(first, *host) {
-                    return Some(Ok(()));
+            let stranger = cx.0.scheduler.agenda.at;
+            let mixed_end = end.min(stranger + if stranger - first < SHORTEST_RUN { MIXED_TURNS } else { 1 });
+            for (at, seat) in (stranger..).zip(&mut seats[stranger..mixed_end]).filter(|(_, seat)| seat.is_taken()) {
+                cx.0.scheduler.begin_turn(*seat, mark::FRESH);
+                let outcome = P::resume(&mut machines[seat.slot as usize], cx, host);
+                let scheduler = &mut cx.0.scheduler;
+                if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !scheduler.settle_seated(seat, &outcome) {
+                    scheduler.agenda.at = at;
+                    return Some(outcome);
                 }
             }
+            cx.0.scheduler.agenda.at = mixed_end;
         }
+        None
     }
 
     /// Ends a script that returned or faulted.
@@ -178,24 +183,24 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             return self.unwind_and_end();
         }
         let scheduler = &mut self.cx.0.scheduler;
-        if scheduler.roster[scheduler.turn.slot].has(flag::WATCHED) {
+        if scheduler.roster[scheduler.turn.seat.slot].has(flag::WATCHED) {
             scheduler.turn.result.get_or_insert_default();
         }
         self.end();
     }
 
     fn unwind_and_end(&mut self) {
-        self.running = true;
-        P::unwind(&mut self.machines[self.cx.0.scheduler.turn.slot as usize], self.cx, self.host);
+        self.running = Running::Other;
+        P::unwind(&mut self.machines[self.cx.0.scheduler.turn.seat.slot as usize], self.cx, self.host);
         self.end();
     }
 
     #[inline(always)]
     fn end(&mut self) {
-        let slot = self.cx.0.scheduler.turn.slot;
+        let slot = self.cx.0.scheduler.turn.seat.slot;
         self.machines[slot as usize] = Root::VACANT;
         self.cx.0.scheduler.end(slot);
-        self.running = false;
+        self.running = Running::Nothing;
         self.tell_host();
     }
 
@@ -219,30 +224,24 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 world.states.forget(owner);
             }
         }
-        scheduler.compact_if_sparse();
         if world.arrivals.capacity() > BURST {
             world.arrivals.shrink_to_fit();
         }
-        for queue in [&mut scheduler.inbox, &mut scheduler.follow_ups] {
-            if queue.capacity() > BURST.max(queue.len() * 4) {
-                queue.shrink_to_fit();
-            }
-        }
-        scheduler.phase = Phase::BetweenSteps;
+        scheduler.end_step();
     }
 
     pub fn call(mut self, start: Start<P>) -> Result<Value, Fault> {
         let scheduler = &mut self.cx.0.scheduler;
         let clock = self.cx.0.catalog.function(start.function).scope;
         scheduler.roster.fill_call_slot(start.function, clock, start.owner);
-        scheduler.begin_turn(CALL_SLOT, 0);
+        scheduler.begin_turn(scheduler.roster.seat(CALL_SLOT), 0);
         scheduler.spawns_in_step = 0;
         let mut machine = start.machine;
-        self.running = true;
+        self.running = Running::Other;
         if let Err(fault) = P::resume(&mut machine, self.cx, self.host) {
             report(self.cx, self.host, fault);
         }
-        self.running = false;
+        self.running = Running::Nothing;
         let turn = &mut self.cx.0.scheduler.turn;
         turn.call_fault.take().map_or(Ok(turn.result.take().unwrap_or_default()), Err)
     }
@@ -253,10 +252,13 @@ impl<P: Program, H> Drop for Stepper<'_, P, H> {
         #[cfg(feature = "hot-reload")]
         self.cx.0.publish_globals();
         let scheduler = &mut self.cx.0.scheduler;
-        if self.running {
-            let slot = core::mem::take(&mut scheduler.turn).slot;
-            self.batch.leave_out(slot);
-            self.batch.put_back(scheduler);
+        if self.running != Running::Nothing {
+            let Seat { slot, rank, .. } = mem::take(&mut scheduler.turn).seat;
+            if self.running == Running::Seated {
+                let agenda = &mut scheduler.agenda;
+                agenda.seats = mem::take(&mut self.seats);
+                agenda.at = agenda.position(rank).unwrap_or(agenda.at);
+            }
             self.machines[slot as usize] = Root::VACANT;
             if slot != CALL_SLOT {
                 scheduler.drop_after_panic(slot);

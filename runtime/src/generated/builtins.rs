@@ -15,7 +15,7 @@ pub fn max_length<P: Program>(cx: &Context<P>) -> usize {
 #[inline]
 fn clock<P: Program>(cx: &Context<P>) -> &Clock {
     let scheduler = &cx.0.scheduler;
-    &scheduler.clocks[scheduler.roster[scheduler.turn.slot].clock]
+    &scheduler.clocks[scheduler.roster[scheduler.turn.seat.slot].clock]
 }
 
 #[inline]

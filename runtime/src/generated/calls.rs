@@ -26,7 +26,7 @@ pub fn count_recursive<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
     count(cx)?;
     let scheduler = &cx.0.scheduler;
     let (depth, limit) = (scheduler.turn.recursion, scheduler.limits.recursion_depth);
-    let root_recurses = || cx.0.catalog.function(scheduler.roster[scheduler.turn.slot].function).recursive;
+    let root_recurses = || cx.0.catalog.function(scheduler.roster[scheduler.turn.seat.slot].function).recursive;
     if depth >= limit || depth + 1 == limit && root_recurses() { Err(Problem::TooDeep(limit)) } else { Ok(()) }
 }
 

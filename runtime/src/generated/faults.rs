@@ -120,7 +120,7 @@ pub fn report<P: Program>(cx: &mut Context<P>, host: &mut (impl Host + ?Sized), 
             scheduler.turn.call_fault = Some(fault);
             return Stop::Reported;
         }
-        scheduler.stop(scheduler.turn.slot);
+        scheduler.stop(scheduler.turn.seat.slot);
     }
     host.on_fault(&fault);
     if let Some(ticket) = ticket {

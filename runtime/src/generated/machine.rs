@@ -1,6 +1,6 @@
 //! What machines are, and how they are resumed.
 
-use super::{Batch, Data, Inspect, Program, Step, Stop};
+use super::{Data, Inspect, Program, Seat, Step, Stop};
 use crate::{
     Context, Host,
     scheduler::{roster::flag, turn::mark},
@@ -12,9 +12,8 @@ pub trait Root: Inspect + Clone + Send + Sync {
     /// What a slot holds when it has no script, or one that is dropped without its defers.
     const VACANT: Self;
 
-    fn is_vacant(&self) -> bool;
-    /// Reads something of a machine that is on the heap, to bring it into the cache.
-    fn peek(&self) -> bool;
+    /// If it is on the heap, asks for it to be brought into the cache.
+    fn fetch_box(&self);
 
     /// By function.
     #[cfg(feature = "save")]
@@ -67,44 +66,45 @@ pub trait Resume<P: Program, H: Host + ?Sized> {
         keep_result(self.resume(cx, host), cx)
     }
 
-    /// Gives the batch's scripts their turns in a new frame, for as long as their machines are of this kind. Each kind
+    /// Gives the next scripts in these seats of the agenda their turns, for as long as their machines are of this kind. Each kind
     /// gets its own copy of this loop, with `resume` inlined, so its speed does not depend on the size of the game.
     ///
-    /// Gives the outcome of a turn that the batch cannot end by itself.
+    /// Gives the outcome of a turn that ended its script or caused a follow-up.
     #[inline(never)]
     fn run_alike(
-        batch: &mut Batch,
+        seats: &mut [Seat],
         machines: &mut [P::Machine],
         cx: &mut Context<P>,
         host: &mut H,
         as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut Self>,
     ) -> Option<Step<()>> {
-        for at in batch.rest_of_positions() {
-            let slot = batch.slot(at);
-            let Some(machine) = as_this_kind(&mut machines[slot as usize]) else {
-                batch.at = at;
+        let end = seats.len();
+        for at in cx.0.scheduler.agenda.at..end {
+            let seat = &mut seats[at];
+            let Some(machine) = as_this_kind(&mut machines[seat.slot as usize]) else {
+                cx.0.scheduler.agenda.at = at;
                 return None;
             };
-            cx.0.scheduler.begin_turn(slot, mark::FRESH);
+            cx.0.scheduler.begin_turn(*seat, mark::FRESH);
             let outcome = machine.resume(cx, host);
             let scheduler = &mut cx.0.scheduler;
             // The usual outcome is tested first, so that LLVM jumps from the `yield` straight to the next script.
             if matches!(outcome, Err(Stop::Yielding)) && scheduler.turn.marks & mark::FOLLOW_UP == 0 {
                 continue;
             }
-            if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !batch.settle(at, &outcome, scheduler) {
-                batch.at = at;
+            if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !scheduler.settle_seated(seat, &outcome) {
+                scheduler.agenda.at = at;
                 return Some(keep_result(outcome, cx));
             }
         }
-        batch.at = batch.len;
+        cx.0.scheduler.agenda.at = end;
         None
     }
 }
 
 #[inline]
-pub fn running_slot<P: Program>(cx: &Context<P>) -> usize {
-    cx.0.scheduler.turn.slot as usize
+pub fn next_slot<P: Program>(seats: &[Seat], cx: &Context<P>) -> usize {
+    seats[cx.0.scheduler.agenda.at].slot as usize
 }
 
 /// Keeps a script's result, if another script or the host wants it.
@@ -120,7 +120,7 @@ pub fn keep_result<P: Program, T: Data>(outcome: Step<T>, cx: &mut Context<P>) -
 #[inline(never)]
 fn keep<P: Program>(result: impl Data, cx: &mut Context<P>) {
     let scheduler = &mut cx.0.scheduler;
-    if scheduler.roster[scheduler.turn.slot].has(flag::WATCHED) {
+    if scheduler.roster[scheduler.turn.seat.slot].has(flag::WATCHED) {
         scheduler.turn.result = Some(result.to_value());
     }
 }

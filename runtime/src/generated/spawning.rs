@@ -32,12 +32,12 @@ pub fn spawn<P: Program>(
         return Err(Problem::TooManyScripts(limits.live_scripts));
     }
     scheduler.spawns_in_step += 1;
-    let spawner = scheduler.roster[scheduler.turn.slot];
+    let spawner = scheduler.roster[scheduler.turn.seat.slot];
     let persistent = cx.0.catalog.function(function).modes.with(modes).has(Modes::PERSISTENT);
     let (owner, clock) = match named_owner {
         Some(owner) => (owner, None),
         None if spawner.has(flag::DOOMED) && !persistent => return Ok(scheduler.ended_task()),
-        None => (scheduler.roster.owner(scheduler.turn.slot), Some(spawner.clock)),
+        None => (scheduler.roster.owner(scheduler.turn.seat.slot), Some(spawner.clock)),
     };
     Ok(cx.start_on_clock(Start { function, machine, owner, modes }, clock))
 }

@@ -8,8 +8,7 @@ use core::any::Any;
 /// A script's `this` is always its owner, so machines do not hold it.
 #[inline]
 pub fn owner_id<P: Program>(cx: &Context<P>) -> u64 {
-    let scheduler = &cx.0.scheduler;
-    scheduler.roster.owner_ids[scheduler.turn.slot as usize]
+    cx.0.scheduler.turn.seat.owner_id
 }
 
 #[inline]
@@ -30,7 +29,7 @@ pub fn make_state<S: Data + StateRecord>(fields: &Value) -> Box<dyn StateRecord>
 
 #[inline]
 pub(crate) fn state_owner<P: Program>(cx: &Context<P>, per_owner: bool) -> OwnerKey {
-    if per_owner { cx.0.scheduler.roster.owner(cx.0.scheduler.turn.slot) } else { OwnerKey::NOBODY }
+    if per_owner { cx.0.scheduler.roster.owner(cx.0.scheduler.turn.seat.slot) } else { OwnerKey::NOBODY }
 }
 
 #[inline(never)]

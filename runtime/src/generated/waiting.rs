@@ -5,7 +5,7 @@ use crate::{
     Context, Host, TaskId, Ticket, TicketId,
     scheduler::{
         Scheduler,
-        clocks::{LONGEST_WAIT, NEVER, TOLERANCE, nearest},
+        clocks::{LONGEST_WAIT, NEVER, TOLERANCE, nearest, whole_nanos},
         turn::{TurnTime, mark},
         waits::{Topic, Wait},
     },
@@ -35,18 +35,27 @@ pub struct Frames(pub i64);
 impl Scheduler {
     #[inline]
     fn new_wait(&self, topic: Topic) -> Wait {
-        Wait::new(self.roster.script(self.turn.slot), topic)
+        Wait::new(self.roster.script(self.turn.seat.slot), topic)
     }
 }
 
 #[inline(always)]
 pub fn seconds_from_now<P: Program>(cx: &mut Context<P>, seconds: f64) -> Result<Seconds, Problem> {
-    if seconds.is_nan() {
-        return Err(Problem::WaitIsNan);
-    }
-    let (scheduler, nanos) = (&mut cx.0.scheduler, nearest(seconds * 1e9));
+    let scheduler = &mut cx.0.scheduler;
     let start = scheduler.turn_time().now.nanos - scheduler.turn.lateness;
-    Ok(Seconds(if nanos > LONGEST_WAIT { NEVER } else { start + nanos }))
+    match whole_nanos(seconds * 1e9) {
+        Some(nanos) => Ok(Seconds(start + nanos)),
+        None => unusual_deadline(start, seconds),
+    }
+}
+
+#[cold]
+fn unusual_deadline(start: i64, seconds: f64) -> Result<Seconds, Problem> {
+    match nearest(seconds * 1e9) {
+        _ if seconds.is_nan() => Err(Problem::WaitIsNan),
+        nanos if nanos > LONGEST_WAIT => Ok(Seconds(NEVER)),
+        nanos => Ok(Seconds(start + nanos)),
+    }
 }
 
 #[inline(always)]

@@ -24,7 +24,7 @@ pub enum Milestone<'a> {
 
 /// Tells the host what the script whose turn it is has reached.
 pub(super) fn reach<P: CallHost<H>, H: Host>(cx: &Context<P>, host: &mut H, milestone: Milestone<'_>) {
-    let (roster, slot) = (&cx.0.scheduler.roster, cx.0.scheduler.turn.slot);
+    let (roster, slot) = (&cx.0.scheduler.roster, cx.0.scheduler.turn.seat.slot);
     P::observe(host, || Progress {
         task: roster.script(slot).id,
         function: roster[slot].function as usize,

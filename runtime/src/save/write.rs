@@ -161,7 +161,7 @@ impl Writer<'_> {
         }
         // Scripts may be woken needlessly, which must not show.
         let is_due = record.has(flag::OVERDUE)
-            || roster.due.contains(record.rank) && !self.scheduler.clocks[record.clock].stands_still;
+            || self.scheduler.agenda.due(record.rank).is_some() && !self.scheduler.clocks[record.clock].stands_still;
         let flags = record.flags & !flag::OVERDUE
             | if is_due && self.timed_wait_is_over && record.is_live() { flag::OVERDUE } else { 0 };
         let flags = FLAGS.iter().enumerate().map(|(bit, flag)| u8::from(flags & flag != 0) << bit).sum();

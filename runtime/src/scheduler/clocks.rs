@@ -120,7 +120,16 @@ impl Clock {
 /// Rounds to whole nanoseconds. Too large gives `NEVER`; NaN and what is below 0 give 0.
 #[inline]
 pub fn nearest(nanos: f64) -> i64 {
-    ((nanos + 0.5) as i64).max(0)
+    whole_nanos(nanos).unwrap_or((nanos as i64).max(0))
+}
+
+/// Rounds what lies between 0 and about 52 days, in a third of the instructions of a saturating cast.
+#[inline(always)]
+pub fn whole_nanos(nanos: f64) -> Option<i64> {
+    // From here to twice as much, floats are whole numbers with consecutive bits.
+    const WHOLE: u64 = 1 << 52;
+    let rounded = (nanos + WHOLE as f64).to_bits().wrapping_sub((WHOLE as f64).to_bits());
+    (rounded < WHOLE).then_some(rounded as i64)
 }
 
 impl core::ops::Index<u8> for Clocks {

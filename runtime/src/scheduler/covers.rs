@@ -4,7 +4,7 @@ use super::{
     Notice, Scheduler,
     clocks::Time,
     owners::older,
-    roster::{Slot, flag},
+    roster::{OWN_TIME, Slot, flag},
 };
 use crate::HashMap;
 use alloc::collections::BTreeMap;
@@ -82,6 +82,7 @@ impl Scheduler {
             return;
         }
         record.flags |= flag::LAGS;
+        self.roster.time_keys[slot as usize] = OWN_TIME;
         let clock = &self.clocks[before.clock];
         self.covers.lags.insert(slot, if covered { time } else { clock.now - time });
         self.roster.set_absent(before.rank, covered);
@@ -92,8 +93,7 @@ impl Scheduler {
         if covered {
             // It sets its timer again in the turn that it gets when it is uncovered.
             self.roster[slot].far_timer = 0;
-            self.roster.next.remove(before.rank);
-            if self.roster.due.remove(before.rank) && !clock.stands_still {
+            if self.agenda.remove(before.rank) && !clock.stands_still {
                 self.roster[slot].flags |= flag::OVERDUE;
             }
         } else {

@@ -88,7 +88,7 @@ impl Scheduler {
     #[inline]
     pub fn retire(&mut self, owner: OwnerKey) {
         // The usual case needs no search: an owner's only script retires it.
-        let running = self.turn.slot;
+        let running = self.turn.seat.slot;
         if self.roster[running].has(flag::HEAD)
             && self.roster[running].next == running
             && self.roster.owner(running) == owner
@@ -123,11 +123,11 @@ impl Scheduler {
     /// Whether the end of the running script concerns no other. If it cancelled itself, the job for its defers is dropped.
     #[inline]
     pub fn ends_quietly(&mut self) -> bool {
-        let slot = self.turn.slot;
+        let slot = self.turn.seat.slot;
         if self.follow_ups.len() == 1 && matches!(self.follow_ups[0], Job::Unwind(script) if script.slot == slot) {
             self.follow_ups.pop_front();
         }
-        self.follow_ups.is_empty() && !self.roster[slot].has(flag::CONCERNS_OTHERS)
+        self.follow_ups.is_empty() && self.notices.is_empty() && !self.roster[slot].has(flag::CONCERNS_OTHERS)
     }
 
     /// Removes a script that has ended, and queues the turns of those that it releases.
@@ -136,6 +136,13 @@ impl Scheduler {
         if self.roster[slot].has(flag::CONCERNS_OTHERS) {
             self.release_others(slot);
         }
+        self.agenda.remove(self.roster[slot].rank);
+        self.forget(slot);
+    }
+
+    /// All that the end of a script needs if it concerns no other, but for its seat.
+    #[inline(always)]
+    pub fn forget(&mut self, slot: Slot) {
         if self.owners.unlink(&mut self.roster, slot) && !self.lingering.is_empty() {
             self.retired.extend(self.lingering.take(&self.roster.owner(slot)));
         }

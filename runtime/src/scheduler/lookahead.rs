@@ -3,6 +3,7 @@
 
 use super::{
     Job, Scheduler,
+    agenda::{Agenda, Seat},
     roster::{CALL_SLOT, Slot},
     waits::WaitId,
 };
@@ -10,6 +11,7 @@ use crate::generated::Root;
 use core::{hint::black_box, mem::discriminant};
 
 const JOBS: usize = 32;
+const SEATS: usize = 64;
 /// So many scripts fit in a processor's second cache.
 const CACHED_SCRIPTS: usize = 4096;
 
@@ -21,30 +23,30 @@ impl Scheduler {
             return 0;
         }
         let (slots, jobs) = (self.coming_slots(), self.inbox_left.min(JOBS));
-        self.fetch_scripts(&slots[..jobs], machines);
         for &slot in &slots[..jobs] {
-            let rank = self.roster[slot].rank as usize;
-            black_box((self.roster.slots.get(rank).copied(), self.owners.bucket_of(self.roster.owner(slot))));
+            fetch(&machines[slot as usize]);
+            self.roster.fetch(slot);
+        }
+        for &slot in &slots[..jobs] {
+            machines[slot as usize].fetch_box();
+            self.roster.slots.get(self.roster[slot].rank as usize).into_iter().for_each(fetch);
+            self.owners.fetch_bucket(self.roster.owner(slot));
         }
         jobs
     }
 
-    /// The processor fetches a run of neighbouring slots by itself.
+    /// Gives the position on the agenda at which to do this again.
     #[inline]
-    pub fn fetch_scripts(&self, slots: &[Slot], machines: &[impl Root]) {
-        let [first, .., last] = *slots else { return };
-        if self.roster.count <= CACHED_SCRIPTS || first.abs_diff(last) as usize == slots.len() - 1 {
-            return;
+    pub fn fetch_seats(&self, machines: &[impl Root]) -> usize {
+        let Agenda { seats, at, newcomers, .. } = &self.agenda;
+        if self.roster.count <= CACHED_SCRIPTS || *newcomers < SEATS {
+            return seats.len();
         }
-        let mut sum = 0;
-        for &slot in slots {
-            let owner = self.roster.owner(slot);
-            sum ^= owner.id ^ u64::from(owner.kind) ^ u64::from(machines[slot as usize].is_vacant());
-        }
-        for &slot in slots {
-            sum ^= u64::from(machines[slot as usize].peek());
-        }
-        black_box(sum);
+        let mut runs = seats[*at..].chunks(SEATS).skip(1).map(unless_neighbours);
+        let (soon, later) = (runs.next().unwrap_or_default(), runs.next().unwrap_or_default());
+        later.iter().for_each(|seat| fetch(&machines[seat.slot as usize]));
+        soon.iter().for_each(|seat| machines[seat.slot as usize].fetch_box());
+        seats.len().min(at + SEATS)
     }
 
     fn coming_slots(&self) -> [Slot; JOBS] {
@@ -64,5 +66,24 @@ impl Scheduler {
             }
         }
         slots
+    }
+}
+
+/// The processor fetches a run of neighbouring slots by itself.
+#[inline]
+fn unless_neighbours(seats: &[Seat]) -> &[Seat] {
+    match seats {
+        [first, .., last] if first.slot.abs_diff(last.slot) as usize == seats.len() - 1 => &[],
+        _ => seats,
+    }
+}
+
+/// Asks for the cache lines of a value's first and last bytes, without waiting for them.
+#[inline(always)]
+pub fn fetch<T>(value: &T) {
+    let first = core::ptr::from_ref(value).cast::<u8>();
+    branches::prefetch_read_data::<_, 0>(first);
+    if size_of::<T>() > align_of::<T>() {
+        branches::prefetch_read_data::<_, 0>(first.wrapping_add(size_of::<T>() - 1));
     }
 }

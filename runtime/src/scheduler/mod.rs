@@ -1,13 +1,14 @@
 //! Decides which script gets a turn when. It knows scripts by slot, and nothing of their machines.
 
-pub mod batch;
+pub mod agenda;
 mod bits;
 pub mod clocks;
 mod covers;
 mod lifecycle;
-mod lookahead;
+pub mod lookahead;
 mod owners;
 pub mod roster;
+mod settle;
 mod topics;
 pub mod turn;
 pub mod waits;
@@ -16,6 +17,7 @@ mod wheel;
 pub use owners::OwnerKey;
 
 use crate::{Limits, TaskId, TicketId};
+use agenda::Agenda;
 use alloc::{
     collections::{BTreeSet, VecDeque},
     vec::Vec,
@@ -24,9 +26,13 @@ use clocks::Clocks;
 use covers::Covers;
 use owners::Owners;
 use roster::{Roster, Script};
+use settle::Alarm;
 use turn::{Turn, mark};
 use waits::{WaitId, Waits};
 use waitscript_core::Value;
+
+/// Queues with room for more than this give it back after a step, so that one burst of starts is not paid for ever.
+pub const BURST: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
 pub enum Job {
@@ -56,6 +62,8 @@ pub struct Scheduler {
     pub turn: Turn,
     pub limits: Limits,
     pub roster: Roster,
+    pub agenda: Agenda,
+    alarms: Vec<Alarm>,
     pub clocks: Clocks,
     pub waits: Waits,
     pub covers: Covers,
@@ -82,6 +90,8 @@ clone_by_field!(Scheduler {
     turn,
     limits,
     roster,
+    agenda,
+    alarms,
     clocks,
     waits,
     covers,
@@ -105,6 +115,8 @@ impl Scheduler {
             turn: Turn::default(),
             limits: Limits::default(),
             roster: Roster::new(),
+            agenda: Agenda::default(),
+            alarms: Vec::new(),
             clocks: Clocks::new(scopes),
             waits: Waits::default(),
             covers: Covers::default(),
@@ -128,19 +140,37 @@ impl Scheduler {
         self.inbox_left = self.inbox.len();
         self.turn.time = turn::TurnTime::default();
         (self.spawns_in_step, self.finishes_in_step) = (0, 0);
-        core::mem::swap(&mut self.roster.due, &mut self.roster.next);
         self.clocks.advance(scopes, dt, &mut self.roster);
+        self.agenda.draw_up(&mut self.roster);
+        self.agenda.needs_care |= self.clocks.any_stands_still;
+    }
+
+    /// Nothing may be due.
+    #[inline]
+    pub fn end_step(&mut self) {
+        self.set_timers();
+        self.agenda.shrink();
+        if self.alarms.capacity() > BURST.max(self.agenda.seats.len() * 4) {
+            self.alarms.shrink_to_fit();
+        }
+        for queue in [&mut self.inbox, &mut self.follow_ups] {
+            if queue.capacity() > BURST.max(queue.len() * 4) {
+                queue.shrink_to_fit();
+            }
+        }
+        self.compact_if_sparse();
+        self.phase = Phase::BetweenSteps;
     }
 
     /// Squeezes out the ranks of ended scripts and drops stale timers, once either far outnumber the rest.
-    /// Nothing may be due.
     #[inline]
-    pub fn compact_if_sparse(&mut self) {
+    fn compact_if_sparse(&mut self) {
         let (is_sparse, room) = (self.roster.slots.len() >= self.roster.count * 4 + 1024, self.roster.count * 2 + 4096);
         if is_sparse || self.clocks.near_timers > room {
             self.clocks.recall_near_timers(&mut self.roster);
         }
         if is_sparse {
+            self.agenda.recall(&mut self.roster);
             self.roster.compact();
         }
     }

@@ -1,6 +1,9 @@
 //! Finds an owner's scripts. They form a ring through their records, and a table leads to the oldest.
 
-use super::roster::{CALL_SLOT, Roster, Slot, flag};
+use super::{
+    lookahead::fetch,
+    roster::{CALL_SLOT, Roster, Slot, flag},
+};
 use crate::{Handle, Owner, TaskId, generated::Catalog, hash_of};
 use alloc::{collections::BTreeMap, vec::Vec};
 
@@ -53,13 +56,18 @@ clone_by_field!(Owners { buckets, count, crowds });
 impl Owners {
     /// The first script in the chain that has this owner's oldest, if it has any.
     #[inline]
-    pub fn bucket_of(&self, owner: OwnerKey) -> Option<Slot> {
-        self.buckets.get(owner.bucket(self.buckets.len())).copied()
+    fn bucket_of(&self, owner: OwnerKey) -> Option<&Slot> {
+        self.buckets.get(owner.bucket(self.buckets.len()))
+    }
+
+    #[inline]
+    pub fn fetch_bucket(&self, owner: OwnerKey) {
+        self.bucket_of(owner).into_iter().for_each(fetch);
     }
 
     #[inline]
     pub fn oldest(&self, roster: &Roster, owner: OwnerKey) -> Option<Slot> {
-        let mut head = self.bucket_of(owner)?;
+        let mut head = *self.bucket_of(owner)?;
         while head != CALL_SLOT {
             if roster.owner(head) == owner {
                 return Some(head);

@@ -5,7 +5,9 @@
 
 use super::{
     OwnerKey,
+    agenda::Seat,
     bits::{Bits, word_and_bit},
+    lookahead::fetch,
 };
 use crate::TaskId;
 use alloc::{vec, vec::Vec};
@@ -15,6 +17,14 @@ pub type Slot = u32;
 
 /// The slot that `Runtime::call` borrows. It is never a script's, so it also serves as "no slot".
 pub const CALL_SLOT: Slot = 0;
+
+/// The time key of a script that is behind its clock.
+pub const OWN_TIME: u16 = u16::MAX;
+
+#[inline]
+pub fn time_key(clock: u8) -> u16 {
+    u16::from(clock) + 1
+}
 
 pub mod flag {
     /// The slot holds no script.
@@ -102,39 +112,51 @@ pub struct Script {
 
 pub struct Roster {
     pub records: Vec<Record>,
-    /// By slot, and apart from the records because running scripts read nothing else.
+    /// By slot, and apart from the records because seating a script reads nothing else.
     pub owner_ids: Vec<u64>,
+    /// By slot. Scripts with one key have the same time: it is their clock counted from 1, or [`OWN_TIME`].
+    pub time_keys: Vec<u16>,
     first_free: Slot,
     /// By rank; `CALL_SLOT` where the script has ended.
     pub slots: Vec<Slot>,
     ids: Vec<TaskId>,
     pub next_serial: u64,
     pub count: usize,
-    /// Ranks for which a new frame has begun, and which have not had their turn in it.
-    pub due: Bits,
-    /// Ranks that will be due in the next step.
+    /// Ranks that join the agenda in the next step, unless they are absent then.
     pub next: Bits,
-    /// Ranks whose next turn needs more care than the batch loop takes.
-    pub special: Bits,
-    /// Ranks that no timer may wake: those of ended and of covered scripts.
+    /// Whether one of those needs more than a plain turn.
+    pub holds_back: bool,
+    /// The ranks of ended and of covered scripts.
     pub absent: Vec<u64>,
 }
 
-clone_by_field!(Roster { records, owner_ids, first_free, slots, ids, next_serial, count, due, next, special, absent });
+clone_by_field!(Roster {
+    records,
+    owner_ids,
+    time_keys,
+    first_free,
+    slots,
+    ids,
+    next_serial,
+    count,
+    next,
+    holds_back,
+    absent
+});
 
 impl Roster {
     pub fn new() -> Self {
         Self {
             records: vec![Record::FREE],
             owner_ids: vec![0],
+            time_keys: vec![OWN_TIME],
             first_free: CALL_SLOT,
             slots: Vec::new(),
             ids: Vec::new(),
             next_serial: 1,
             count: 0,
-            due: Bits::default(),
             next: Bits::default(),
-            special: Bits::default(),
+            holds_back: false,
             absent: Vec::new(),
         }
     }
@@ -146,11 +168,12 @@ impl Roster {
         match self.records.get_mut(slot as usize) {
             Some(free) => {
                 self.first_free = core::mem::replace(free, record).next;
-                self.owner_ids[slot as usize] = owner.id;
+                (self.owner_ids[slot as usize], self.time_keys[slot as usize]) = (owner.id, time_key(clock));
             }
             None => {
                 self.records.push(record);
                 self.owner_ids.push(owner.id);
+                self.time_keys.push(time_key(clock));
             }
         }
         let id = task_id(self.next_serial);
@@ -170,16 +193,18 @@ impl Roster {
         self.owner_ids[CALL_SLOT as usize] = owner.id;
     }
 
+    /// Before the script has been covered.
+    #[cfg(feature = "save")]
+    pub fn set_clock(&mut self, slot: Slot, clock: u8) {
+        (self[slot].clock, self.time_keys[slot as usize]) = (clock, time_key(clock));
+    }
+
     #[inline]
     pub fn remove(&mut self, slot: Slot) {
         let rank = self[slot].rank;
         self.slots[rank as usize] = CALL_SLOT;
         let (word, bit) = word_and_bit(rank);
         self.absent[word] |= bit;
-        if (self.due.word(word) | self.next.word(word)) & bit != 0 {
-            self.due.remove(rank);
-            self.next.remove(rank);
-        }
         let record = &mut self.records[slot as usize];
         (record.flags, record.far_timer, record.next) = (flag::FREE, 0, core::mem::replace(&mut self.first_free, slot));
         self.count -= 1;
@@ -191,15 +216,21 @@ impl Roster {
         self.absent[word] = if absent { self.absent[word] | bit } else { self.absent[word] & !bit };
     }
 
-    /// Makes due those of these ranks that a timer may wake.
-    #[inline]
-    pub fn wake(&mut self, word: usize, ranks: u64) {
-        self.due.insert_word(word, ranks & !self.absent[word]);
-    }
-
     #[inline]
     pub fn owner(&self, slot: Slot) -> OwnerKey {
         OwnerKey { kind: self[slot].owner_kind, id: self.owner_ids[slot as usize] }
+    }
+
+    #[inline]
+    pub fn fetch(&self, slot: Slot) {
+        fetch(&self[slot]);
+        fetch(&self.owner_ids[slot as usize]);
+        fetch(&self.time_keys[slot as usize]);
+    }
+
+    #[inline]
+    pub fn seat(&self, slot: Slot) -> Seat {
+        Seat { owner_id: self.owner_ids[slot as usize], slot, rank: self[slot].rank }
     }
 
     #[inline]
@@ -229,14 +260,14 @@ impl Roster {
         scripts.filter(|script| script.slot != CALL_SLOT)
     }
 
-    /// Squeezes out the ranks of ended scripts. Nothing may be due, and no timer may hold a rank.
+    /// Squeezes out the ranks of ended scripts. No seat or timer may hold a rank.
     pub fn compact(&mut self) {
-        let (next, special) = (core::mem::take(&mut self.next), core::mem::take(&mut self.special));
+        let next = core::mem::take(&mut self.next);
         self.absent.clear();
         self.absent.resize(self.count.div_ceil(64), 0);
         let mut kept = 0;
         for word in 0..self.slots.len().div_ceil(64) {
-            let (in_next, in_special) = (next.word(word), special.word(word));
+            let in_next = next.word(word);
             for rank in word * 64..self.slots.len().min(word * 64 + 64) {
                 let (slot, bit) = (self.slots[rank], 1 << (rank % 64));
                 if slot == CALL_SLOT {
@@ -250,9 +281,6 @@ impl Roster {
                 }
                 if in_next & bit != 0 {
                     self.next.insert(kept as u32);
-                }
-                if in_special & bit != 0 {
-                    self.special.insert(kept as u32);
                 }
                 kept += 1;
             }

@@ -2,8 +2,9 @@
 
 use super::{
     Scheduler,
+    agenda::Seat,
     clocks::Time,
-    roster::{CALL_SLOT, Slot, flag},
+    roster::{CALL_SLOT, Slot, flag, time_key},
 };
 use crate::{Fault, generated::Site};
 use alloc::vec::Vec;
@@ -20,15 +21,15 @@ pub mod mark {
     pub const WANTS_NANOS: u32 = 4;
     pub const WANTS_FRAMES: u32 = 8;
     pub const WANTS: u32 = WANTS_NEXT_FRAME | WANTS_NANOS | WANTS_FRAMES;
-    /// `Turn::time` is this script's.
-    pub const KNOWS_TIME: u32 = 32;
     /// It caused a follow-up.
     pub const FOLLOW_UP: u32 = 16;
+    /// `Turn::time` is this script's.
+    pub const KNOWS_TIME: u32 = 32;
 }
 
 #[derive(Clone, Default)]
 pub struct Turn {
-    pub slot: Slot,
+    pub seat: Seat,
     pub marks: u32,
     pub rounds_left: u64,
     /// How late the running code woke, in nanoseconds.
@@ -51,7 +52,7 @@ pub struct Turn {
 #[derive(Clone, Copy, Default)]
 pub struct TurnTime {
     pub clock: u8,
-    /// The clock that it is the plain reading of, counted from 1; or 0 if it serves no other script.
+    /// The time key of the scripts that it serves, or 0 for none.
     serves: u16,
     pub now: Time,
     /// How far that is behind the clock.
@@ -61,8 +62,8 @@ pub struct TurnTime {
 
 impl Scheduler {
     #[inline(always)]
-    pub fn begin_turn(&mut self, slot: Slot, marks: u32) {
-        self.turn.slot = slot;
+    pub fn begin_turn(&mut self, seat: Seat, marks: u32) {
+        self.turn.seat = seat;
         self.turn.marks = marks;
         self.refuel();
     }
@@ -74,14 +75,14 @@ impl Scheduler {
 
     #[inline]
     pub fn in_call(&self) -> bool {
-        self.turn.slot == CALL_SLOT
+        self.turn.seat.slot == CALL_SLOT
     }
 
     /// Decides whether a script may have a turn now, and begins it if so.
     #[inline]
     pub fn admit(&mut self, slot: Slot) -> bool {
         let record = self.roster[slot];
-        let due = self.roster.due.remove(record.rank);
+        let due = self.agenda.due(record.rank).map(|at| self.agenda.give_up(at)).is_some();
         if record.has(flag::STOPPED | flag::COVERED) {
             return false;
         }
@@ -89,9 +90,8 @@ impl Scheduler {
             self.hold_for_next_step(slot);
             return false;
         }
-        self.roster.special.remove(record.rank);
         self.roster[slot].flags &= !flag::OVERDUE;
-        self.begin_turn(slot, if due || record.has(flag::OVERDUE) { mark::FRESH } else { 0 });
+        self.begin_turn(self.roster.seat(slot), if due || record.has(flag::OVERDUE) { mark::FRESH } else { 0 });
         self.turn.lateness = 0;
         true
     }
@@ -99,29 +99,27 @@ impl Scheduler {
     pub fn hold_for_next_step(&mut self, slot: Slot) {
         let record = self.roster[slot];
         self.roster.next.insert(record.rank);
-        if record.has(flag::UNBORN | flag::OVERDUE) {
-            self.roster.special.insert(record.rank);
-        }
+        self.roster.holds_back |= record.has(flag::UNBORN | flag::OVERDUE);
     }
 
     #[inline(always)]
     pub fn turn_time(&mut self) -> &TurnTime {
-        if self.turn.marks & mark::KNOWS_TIME == 0 {
-            let record = &self.roster[self.turn.slot];
-            if self.turn.time.serves != u16::from(record.clock) + 1 || record.has(flag::LAGS) {
+        let marks = self.turn.marks;
+        if marks & mark::KNOWS_TIME == 0 {
+            if self.turn.time.serves != self.roster.time_keys[self.turn.seat.slot as usize] {
                 core::hint::cold_path();
                 self.look_up_time();
             }
-            self.turn.marks |= mark::KNOWS_TIME;
+            self.turn.marks = marks | mark::KNOWS_TIME;
         }
         &self.turn.time
     }
 
     #[inline(never)]
     fn look_up_time(&mut self) {
-        let (record, now) = (self.roster[self.turn.slot], self.time_of(self.turn.slot));
+        let (record, now) = (self.roster[self.turn.seat.slot], self.time_of(self.turn.seat.slot));
         let (clock, serves) =
-            (&self.clocks[record.clock], if record.has(flag::LAGS) { 0 } else { u16::from(record.clock) + 1 });
+            (&self.clocks[record.clock], if record.has(flag::LAGS) { 0 } else { time_key(record.clock) });
         self.turn.time = TurnTime { clock: record.clock, serves, now, lag: clock.now - now, step: clock.step };
     }
 

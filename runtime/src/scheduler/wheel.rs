@@ -21,7 +21,7 @@ const ERA: u64 = 4096;
 const LAST_FAR_BUCKET: u64 = u64::MAX >> SLOT_BITS;
 
 /// Scripts with neighbouring ranks that wake at the same time, as those that are started together often do.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Cohort {
     pub wake: i64,
     pub word: usize,
@@ -133,7 +133,7 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
             for index in 0..cohorts.len() {
                 let cohort = cohorts[index];
                 if cohort.wake <= now {
-                    roster.wake(cohort.word, cohort.ranks);
+                    roster.next.insert_word(cohort.word, cohort.ranks);
                 } else {
                     cohorts[early] = cohort;
                     early += 1;
@@ -150,11 +150,12 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
     fn fire_far(far: &mut BinaryHeap<Reverse<u64>>, current: u64, roster: &mut Roster) {
         let has_come = |entry: &Reverse<u64>| entry.0 >> SLOT_BITS <= current;
         let mut fire = |entry: Reverse<u64>| {
+            roster.fetch(slot_of(entry.0));
             if Self::is_wanted(entry, roster) {
                 let record = &mut roster[slot_of(entry.0)];
                 record.far_timer = 0;
-                let (word, bit) = super::bits::word_and_bit(record.rank);
-                roster.wake(word, bit);
+                let rank = record.rank;
+                roster.next.insert(rank);
             }
         };
         for _ in 0..far.len() / 64 + 16 {
@@ -185,7 +186,7 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
     pub fn recall_near(&mut self, roster: &mut Roster) {
         if mem::take(&mut self.near) > 0 {
             for cohort in self.ring.iter_mut().flat_map(|cohorts| cohorts.drain(..)) {
-                roster.next.insert_word(cohort.word, cohort.ranks & !roster.absent[cohort.word]);
+                roster.next.insert_word(cohort.word, cohort.ranks);
             }
         }
     }

@@ -18,15 +18,10 @@ macro_rules! __machines {
             const VACANT: Self = Self::Vacant;
 
             #[inline]
-            fn is_vacant(&self) -> bool {
-                matches!(self, Self::Vacant)
-            }
-
-            #[inline]
-            fn peek(&self) -> bool {
+            fn fetch_box(&self) {
                 match self {
-                    $($(Self::$variant(machine) => $crate::__ignoring!($boxed, machine.is_new()),)?)*
-                    _ => false,
+                    $($(Self::$variant(machine) => $crate::__ignoring!($boxed, $crate::__private::fetch(&**machine)),)?)*
+                    _ => {}
                 }
             }
 
@@ -69,14 +64,14 @@ macro_rules! __machines {
             }
 
             fn run_alike(
-                batch: &mut $crate::__private::Batch,
+                seats: &mut [$crate::__private::Seat],
                 machines: &mut [Machine],
                 cx: &mut Context,
                 host: &mut H,
             ) -> Option<$crate::__private::Step<()>> {
-                match &machines[$crate::__private::running_slot(cx)] {
+                match &machines[$crate::__private::next_slot(seats, cx)] {
                     Machine::Vacant | Machine::Live(_) => None,
-                    $(Machine::$variant(_) => $crate::__run_alike!($runner $variant ($machine) batch machines cx host),)*
+                    $(Machine::$variant(_) => $crate::__run_alike!($runner $variant ($machine) seats machines cx host),)*
                 }
             }
 
@@ -115,8 +110,8 @@ macro_rules! __resume {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __run_alike {
-    (brisk $variant:ident ($kind:ty) $batch:ident $machines:ident $cx:ident $host:ident) => {
-        <$kind as $crate::__private::Resume<Program, H>>::run_alike($batch, $machines, $cx, $host, |any| match any {
+    (brisk $variant:ident ($kind:ty) $seats:ident $machines:ident $cx:ident $host:ident) => {
+        <$kind as $crate::__private::Resume<Program, H>>::run_alike($seats, $machines, $cx, $host, |any| match any {
             Machine::$variant(machine) => Some(machine),
             _ => None,
         })

@@ -6,13 +6,6 @@
 #[macro_export]
 macro_rules! __machine {
     ($name:ident: $($field:ident $(as $kind:ty)?),*) => {
-        impl $name {
-            #[inline]
-            pub fn is_new(&self) -> bool {
-                matches!(self.at, At::Start)
-            }
-        }
-
         impl $crate::__private::Inspect for $name {
             fn inspect(&self) -> $crate::__private::Node {
                 let fields = $crate::__private::vec![$($crate::__private::Data::to_value(&(self.vars.$field $(as $kind)?))),*];
@@ -84,10 +77,6 @@ macro_rules! __plain_machine {
             #[inline]
             pub fn new($($parameter: $kind),*) -> Self {
                 Self { $($parameter),* }
-            }
-
-            pub fn is_new(&self) -> bool {
-                true
             }
 
             #[inline(never)]

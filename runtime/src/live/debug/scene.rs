@@ -49,7 +49,7 @@ impl Mirror {
 
     pub fn set_running(&mut self, scheduler: &Scheduler, machine: Option<&Live>) {
         if !scheduler.in_call() {
-            self.set(scheduler.roster.script(scheduler.turn.slot), machine);
+            self.set(scheduler.roster.script(scheduler.turn.seat.slot), machine);
         }
     }
 }
@@ -88,7 +88,7 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     fn running_slot(&self) -> Option<Slot> {
-        self.running.map(|_| self.scheduler.turn.slot)
+        self.running.map(|_| self.scheduler.turn.seat.slot)
     }
 
     pub fn running_thread(&self) -> ThreadId {
@@ -98,7 +98,7 @@ impl<'a> Scene<'a> {
 
     fn running_calls(&self) -> impl Iterator<Item = Call<'a>> {
         let frames = core::iter::successors(self.running, |frame| frame.caller);
-        frames.map(|frame| Call::new(self.scheduler.turn.slot, frame.vars, frame.span))
+        frames.map(|frame| Call::new(self.scheduler.turn.seat.slot, frame.vars, frame.span))
     }
 
     pub fn running_call(&self) -> Option<Call<'a>> {

@@ -173,7 +173,7 @@ impl<'a> Loader<'a> {
             };
             let catalog = self.rebuilder.tables.catalog;
             let scope = catalog.function(function).scope;
-            self.scheduler.roster[script.slot].clock = clock.unwrap_or(scope);
+            self.scheduler.roster.set_clock(script.slot, clock.unwrap_or(scope));
             let mut attempt = Attempt::new(self.scheduler, script, saved);
             let node = owner.clone().and_then(|owner| match catalog.scopes[usize::from(scope)].this {
                 Some(this) if this != owner.kind => {
@@ -212,7 +212,8 @@ impl<'a> Loader<'a> {
     /// Gives nothing for a script that is dropped.
     fn script(&mut self, script: Script, owner: Result<OwnerKey, Reason>, saved: &'a format::Script) -> Option<Node> {
         let Some(root) = saved.frames.first() else {
-            self.scheduler.roster[script.slot].clock = self.clock_of(saved).unwrap_or(0);
+            let clock = self.clock_of(saved).unwrap_or(0);
+            self.scheduler.roster.set_clock(script.slot, clock);
             self.scheduler.roster[script.slot].flags |= flag::STOPPED;
             return None;
         };

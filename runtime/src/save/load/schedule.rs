@@ -63,7 +63,8 @@ impl Loader<'_> {
             } else if record.is_live() && !record.has(flag::COVERED) {
                 self.scheduler.hold_for_next_step(script.slot);
                 if record.has(flag::OVERDUE) && self.saved.interrupted.is_some() {
-                    self.scheduler.roster.due.insert(record.rank);
+                    self.scheduler.agenda.seats.push(self.scheduler.roster.seat(script.slot));
+                    self.scheduler.agenda.needs_care = true;
                 }
             }
         }

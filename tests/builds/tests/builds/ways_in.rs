@@ -100,7 +100,7 @@ fn a_game_ships_no_parser() {
         shipped.dedup();
         assert_eq!(
             shipped,
-            ["foldhash", "hashbrown", "libm", "rand_core", "rand_pcg", "waitscript", "waitscript-core"]
+            ["branches", "foldhash", "hashbrown", "libm", "rand_core", "rand_pcg", "waitscript", "waitscript-core"]
         );
     }
 }

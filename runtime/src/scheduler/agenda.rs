@@ -1,0 +1,164 @@
+//! The scripts that get a turn in this step, in start order. One that yields keeps its seat, so it costs no upkeep.
+
+use super::{
+    BURST,
+    bits::ranks_in,
+    roster::{CALL_SLOT, Roster, Slot},
+};
+use alloc::vec::Vec;
+use core::mem;
+
+/// All that a plain turn needs to know of its script.
+#[derive(Clone, Copy, Default)]
+pub struct Seat {
+    pub owner_id: u64,
+    pub slot: Slot,
+    pub rank: u32,
+}
+
+impl Seat {
+    /// A seat that was given up leads to the call slot, whose machine is vacant. So a loop over the machines of one kind
+    /// needs no test for it.
+    #[inline(always)]
+    pub fn is_taken(&self) -> bool {
+        self.slot != CALL_SLOT
+    }
+}
+
+#[derive(Default)]
+pub struct Agenda {
+    /// While plain turns run, the stepper has borrowed them. Nothing that a turn can do looks at them.
+    pub seats: Vec<Seat>,
+    /// The seats before this one have had their turns.
+    pub at: usize,
+    /// How many came by a timer or a job, rather than stayed from the last step.
+    pub newcomers: usize,
+    /// Whether some script may need more than a plain turn: it is on a paused clock, or was held back by one.
+    pub needs_care: bool,
+    given_up: usize,
+    spare: Vec<Seat>,
+}
+
+clone_by_field!(Agenda { seats, at, newcomers, needs_care, given_up, spare });
+
+impl Agenda {
+    /// Drops the seats that were given up, and seats the scripts in `Roster::next`.
+    #[inline]
+    pub fn draw_up(&mut self, roster: &mut Roster) {
+        (self.at, self.newcomers, self.needs_care) = (0, 0, mem::take(&mut roster.holds_back));
+        match mem::take(&mut self.given_up) {
+            0 => {}
+            all if all == self.seats.len() => self.seats.clear(),
+            _ => self.seats.retain(Seat::is_taken),
+        }
+        if !roster.next.is_empty() {
+            self.seat_newcomers(roster);
+        }
+    }
+
+    fn seat_newcomers(&mut self, roster: &mut Roster) {
+        let (slots, owner_ids, absent) = (&roster.slots[..], &roster.owner_ids[..], &roster.absent[..]);
+        let seat_in = move |(rank, &slot): (u32, &Slot)| Seat { owner_id: owner_ids[slot as usize], slot, rank };
+        let seat = move |rank: u32| seat_in((rank, &slots[rank as usize]));
+        if self.seats.is_empty() {
+            // This one is still in the cache.
+            mem::swap(&mut self.seats, &mut self.spare);
+        }
+        let (all, mut seated) = (&mut self.spare, &self.seats[..]);
+        roster.next.drain(|word, bits| {
+            let (first, bits) = (word as u32 * 64, bits & !absent[word]);
+            if seated.first().is_none_or(|other| other.rank >= first + 64) {
+                return match bits {
+                    u64::MAX => all.extend((first..first + 64).zip(&slots[word * 64..][..64]).map(seat_in)),
+                    _ => ranks_in(word, bits).for_each(|rank| all.push(seat(rank))),
+                };
+            }
+            for rank in ranks_in(word, bits) {
+                let older = count_older(seated, rank);
+                all.extend_from_slice(&seated[..older]);
+                seated = &seated[older..];
+                if seated.first().is_none_or(|other| other.rank != rank) {
+                    all.push(seat(rank));
+                }
+            }
+        });
+        all.extend_from_slice(seated);
+        self.newcomers = all.len() - self.seats.len();
+        self.seats.clear();
+        mem::swap(&mut self.seats, all);
+    }
+
+    /// Moves on to the first script that has yet to have its turn.
+    #[inline]
+    pub fn first_due(&mut self) -> Option<Slot> {
+        while !self.seats.get(self.at)?.is_taken() {
+            self.at += 1;
+        }
+        Some(self.seats[self.at].slot)
+    }
+
+    #[inline]
+    pub fn position(&self, rank: u32) -> Option<usize> {
+        let most_after = self.seats.last()?.rank.checked_sub(rank)? as usize;
+        if self.seats.get(self.at).is_some_and(|seat| seat.rank == rank) {
+            return Some(self.at);
+        }
+        // No two seats have one rank, which leaves little to search where they have few gaps.
+        let most_before = rank.checked_sub(self.seats.first()?.rank)? as usize;
+        let (first, end) = (self.seats.len().saturating_sub(most_after + 1), self.seats.len().min(most_before + 1));
+        Some(first + self.seats[first..end].binary_search_by_key(&rank, |seat| seat.rank).ok()?)
+    }
+
+    /// The position of a script that has yet to have its turn.
+    #[inline]
+    pub fn due(&self, rank: u32) -> Option<usize> {
+        self.position(rank).filter(|&at| at >= self.at && self.seats[at].is_taken())
+    }
+
+    /// The seat must be taken.
+    #[inline(always)]
+    pub fn give_up(&mut self, at: usize) {
+        self.seats[at].slot = CALL_SLOT;
+        self.given_up += 1;
+    }
+
+    #[inline(always)]
+    pub fn give_up_lent(&mut self, seat: &mut Seat) {
+        seat.slot = CALL_SLOT;
+        self.given_up += 1;
+    }
+
+    /// Takes a script off the agenda, and says whether it had yet to have its turn.
+    #[inline]
+    pub fn remove(&mut self, rank: u32) -> bool {
+        let Some(at) = self.position(rank).filter(|&at| self.seats[at].is_taken()) else { return false };
+        self.give_up(at);
+        at >= self.at
+    }
+
+    /// Empties it into `Roster::next`, as ranks are about to change. Nothing may be due.
+    pub fn recall(&mut self, roster: &mut Roster) {
+        self.seats.drain(..).filter(Seat::is_taken).for_each(|seat| roster.next.insert(seat.rank));
+        (self.at, self.given_up) = (0, 0);
+    }
+
+    #[inline]
+    pub fn shrink(&mut self) {
+        let room = BURST.max(self.seats.len() * 4);
+        for seats in [&mut self.seats, &mut self.spare] {
+            if seats.capacity() > room {
+                seats.shrink_to_fit();
+            }
+        }
+    }
+}
+
+/// Takes time for the seats that it counts, not for the rest.
+#[inline]
+fn count_older(seats: &[Seat], rank: u32) -> usize {
+    let mut reach = 1;
+    while seats.get(reach - 1).is_some_and(|seat| seat.rank < rank) {
+        reach *= 4;
+    }
+    seats[..seats.len().min(reach - 1)].partition_point(|seat| seat.rank < rank)
+}
