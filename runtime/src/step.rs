@@ -79,9 +79,11 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             match job {
                 Job::Turn(script) | Job::Unwind(script) if !scheduler.roster.holds(script) => {}
                 Job::Turn(script) => self.give_turn(script.slot),
-                Job::Unwind(script) => {
-                    scheduler.begin_turn(scheduler.roster.seat(script.slot), 0);
-                    self.unwind_and_end();
+                Job::Unwind(script) => self.unwind_cancelled(script.slot),
+                Job::UnwindRank(rank) => {
+                    if let Some(slot) = scheduler.roster.slot_at(rank) {
+                        self.unwind_cancelled(slot);
+                    }
                 }
                 Job::Ticket(ticket) => {
                     if let Some(wait) = scheduler.waits.of_ticket(ticket) {
@@ -187,6 +189,12 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             scheduler.turn.result.get_or_insert_default();
         }
         self.end();
+    }
+
+    fn unwind_cancelled(&mut self, slot: Slot) {
+        let scheduler = &mut self.cx.0.scheduler;
+        scheduler.begin_turn(scheduler.roster.seat(slot), 0);
+        self.unwind_and_end();
     }
 
     fn unwind_and_end(&mut self) {

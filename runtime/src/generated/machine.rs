@@ -79,8 +79,8 @@ pub trait Resume<P: Program, H: Host + ?Sized> {
         as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut Self>,
     ) -> Option<Step<()>> {
         let end = seats.len();
-        for at in cx.0.scheduler.agenda.at..end {
-            let seat = &mut seats[at];
+        let first = cx.0.scheduler.agenda.at;
+        for (at, seat) in (first..).zip(&mut seats[first..]) {
             let Some(machine) = as_this_kind(&mut machines[seat.slot as usize]) else {
                 cx.0.scheduler.agenda.at = at;
                 return None;

@@ -122,6 +122,9 @@ impl Writer<'_> {
         let roster = &self.scheduler.roster;
         let job = |job: &Job| match job {
             Job::Turn(script) => roster.holds(*script).then(|| format::Job::Turn(task_serial(script.id))),
+            Job::UnwindRank(rank) => {
+                roster.slot_at(*rank).map(|slot| format::Job::Unwind(task_serial(roster.script(slot).id)))
+            }
             Job::Unwind(script) => roster.holds(*script).then(|| format::Job::Unwind(task_serial(script.id))),
             Job::Ticket(id) => self.scheduler.waits.is_finished(*id).then(|| format::Job::Ticket(ticket(*id))),
             Job::Event(event, value) => Some(format::Job::Event(self.describer.named(*event), flatten(value))),

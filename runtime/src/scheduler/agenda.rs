@@ -3,6 +3,7 @@
 use super::{
     BURST,
     bits::ranks_in,
+    lookahead::SEATS,
     roster::{CALL_SLOT, Roster, Slot},
 };
 use alloc::vec::Vec;
@@ -33,19 +34,22 @@ pub struct Agenda {
     pub at: usize,
     /// How many came by a timer or a job, rather than stayed from the last step.
     pub newcomers: usize,
+    /// The first few of those that sat down between others.
+    pub stragglers: Vec<Slot>,
     /// Whether some script may need more than a plain turn: it is on a paused clock, or was held back by one.
     pub needs_care: bool,
     given_up: usize,
     spare: Vec<Seat>,
 }
 
-clone_by_field!(Agenda { seats, at, newcomers, needs_care, given_up, spare });
+clone_by_field!(Agenda { seats, at, newcomers, stragglers, needs_care, given_up, spare });
 
 impl Agenda {
     /// Drops the seats that were given up, and seats the scripts in `Roster::next`.
     #[inline]
     pub fn draw_up(&mut self, roster: &mut Roster) {
         (self.at, self.newcomers, self.needs_care) = (0, 0, mem::take(&mut roster.holds_back));
+        self.stragglers.clear();
         match mem::take(&mut self.given_up) {
             0 => {}
             all if all == self.seats.len() => self.seats.clear(),
@@ -78,7 +82,11 @@ impl Agenda {
                 all.extend_from_slice(&seated[..older]);
                 seated = &seated[older..];
                 if seated.first().is_none_or(|other| other.rank != rank) {
-                    all.push(seat(rank));
+                    let seat = seat(rank);
+                    all.push(seat);
+                    if self.stragglers.len() < SEATS {
+                        self.stragglers.push(seat.slot);
+                    }
                 }
             }
         });
@@ -122,6 +130,7 @@ impl Agenda {
         self.given_up += 1;
     }
 
+    /// The same while the stepper has the seats.
     #[inline(always)]
     pub fn give_up_lent(&mut self, seat: &mut Seat) {
         seat.slot = CALL_SLOT;

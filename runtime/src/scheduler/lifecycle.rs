@@ -1,7 +1,8 @@
 //! How scripts start, are cancelled and end.
 
 use super::{
-    Job, Notice, OwnerKey, Scheduler,
+    Job, Notice, OwnerKey, Phase, Scheduler,
+    agenda::Seat,
     owners::{older, younger},
     roster::{Script, Slot, flag},
 };
@@ -58,7 +59,10 @@ impl Scheduler {
     #[inline]
     pub fn cancel(&mut self, slot: Slot) {
         if self.stop(slot) {
-            self.enqueue(Job::Unwind(self.roster.script(slot)));
+            self.enqueue(match self.phase {
+                Phase::Stepping => Job::UnwindRank(self.roster[slot].rank),
+                _ => Job::Unwind(self.roster.script(slot)),
+            });
         }
     }
 
@@ -123,8 +127,8 @@ impl Scheduler {
     /// Whether the end of the running script concerns no other. If it cancelled itself, the job for its defers is dropped.
     #[inline]
     pub fn ends_quietly(&mut self) -> bool {
-        let slot = self.turn.seat.slot;
-        if self.follow_ups.len() == 1 && matches!(self.follow_ups[0], Job::Unwind(script) if script.slot == slot) {
+        let Seat { slot, rank, .. } = self.turn.seat;
+        if self.follow_ups.len() == 1 && matches!(self.follow_ups[0], Job::UnwindRank(queued) if queued == rank) {
             self.follow_ups.pop_front();
         }
         self.follow_ups.is_empty() && self.notices.is_empty() && !self.roster[slot].has(flag::CONCERNS_OTHERS)

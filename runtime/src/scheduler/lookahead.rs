@@ -1,5 +1,5 @@
-//! In a large game, the next script is seldom in the cache, and its turn waits for memory several times over. Reading
-//! what the next few need, a stage at a time, lets those waits overlap.
+//! In a large game, the next script is seldom in the cache, and its turn waits for memory several times over. Asking
+//! for what the next few need, a stage at a time, lets those waits overlap.
 
 use super::{
     Job, Scheduler,
@@ -11,7 +11,7 @@ use crate::generated::Root;
 use core::{hint::black_box, mem::discriminant};
 
 const JOBS: usize = 32;
-const SEATS: usize = 64;
+pub const SEATS: usize = 64;
 /// So many scripts fit in a processor's second cache.
 const CACHED_SCRIPTS: usize = 4096;
 
@@ -38,13 +38,17 @@ impl Scheduler {
     /// Gives the position on the agenda at which to do this again.
     #[inline]
     pub fn fetch_seats(&self, machines: &[impl Root]) -> usize {
-        let Agenda { seats, at, newcomers, .. } = &self.agenda;
+        let Agenda { seats, at, newcomers, stragglers, .. } = &self.agenda;
         if self.roster.count <= CACHED_SCRIPTS || *newcomers < SEATS {
+            stragglers.iter().for_each(|&slot| fetch(&machines[slot as usize]));
             return seats.len();
         }
         let mut runs = seats[*at..].chunks(SEATS).skip(1).map(unless_neighbours);
         let (soon, later) = (runs.next().unwrap_or_default(), runs.next().unwrap_or_default());
-        later.iter().for_each(|seat| fetch(&machines[seat.slot as usize]));
+        for seat in later {
+            fetch(&machines[seat.slot as usize]);
+            fetch(&self.roster[seat.slot].flags);
+        }
         soon.iter().for_each(|seat| machines[seat.slot as usize].fetch_box());
         seats.len().min(at + SEATS)
     }
@@ -55,7 +59,7 @@ impl Scheduler {
             match job {
                 Job::Unwind(script) => slots[index] = script.slot,
                 Job::Event(event, value) => hashes[index] = self.waits.first_hash(*event, value),
-                Job::Turn(_) | Job::Ticket(_) => {}
+                Job::Turn(_) | Job::Ticket(_) | Job::UnwindRank(_) => {}
             }
         }
         let waits: [Option<WaitId>; JOBS] = hashes.map(|hash| self.waits.first_with_hash(hash?));

@@ -39,6 +39,8 @@ pub enum Job {
     Turn(Script),
     /// Runs the defers of a cancelled script.
     Unwind(Script),
+    /// The same as a follow-up, which can go by rank because ranks change only between steps. Ids are seldom in the cache.
+    UnwindRank(u32),
     Ticket(TicketId),
     Event(u32, Value),
 }

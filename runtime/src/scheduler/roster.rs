@@ -250,7 +250,13 @@ impl Roster {
         let age = self.next_serial.checked_sub(task_serial(id))?;
         let guess = (self.ids.len() as u64).saturating_sub(age) as usize;
         let rank = if self.ids.get(guess) == Some(&id) { guess } else { self.ids.binary_search(&id).ok()? };
-        Some(self.slots[rank]).filter(|&slot| slot != CALL_SLOT)
+        self.slot_at(rank as u32)
+    }
+
+    /// Unless the script of that rank has ended.
+    #[inline]
+    pub fn slot_at(&self, rank: u32) -> Option<Slot> {
+        Some(self.slots[rank as usize]).filter(|&slot| slot != CALL_SLOT)
     }
 
     /// The scripts that have not ended, in start order, from the one with id `first` on.

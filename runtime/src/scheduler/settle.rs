@@ -1,6 +1,6 @@
 //! After a turn: sees to it that the script is woken when it asked to be.
 
-use super::{Scheduler, agenda::Seat, bits::word_and_bit, clocks::TOLERANCE, turn::mark, wheel::Cohort};
+use super::{Scheduler, agenda::Seat, bits::word_and_bit, clocks::TOLERANCE, turn::mark};
 use crate::generated::{Step, Stop};
 
 /// A timer that a turn asked for. They are set a few dozen at a time, which keeps turns short enough for the
@@ -90,11 +90,11 @@ impl Scheduler {
             {
                 (ranks, alarms) = (ranks | 1 << (next.whose % 64), rest);
             }
-            let (cohort, clock) = (Cohort { wake, word, ranks }, &mut self.clocks[(whose >> 32) as u8]);
+            let clock = &mut self.clocks[(whose >> 32) as u8];
             if whose & IN_FRAMES != 0 {
-                clock.frames.insert(cohort, &mut self.roster);
+                clock.frames.insert(wake, word, ranks, &mut self.roster);
             } else {
-                clock.seconds.insert(cohort, &mut self.roster);
+                clock.seconds.insert(wake, word, ranks, &mut self.roster);
             }
         }
         self.alarms.clear();

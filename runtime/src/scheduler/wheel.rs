@@ -4,8 +4,10 @@
 //! woken before its time sets its timer again.
 
 use super::{
+    bits::ranks_in,
     clocks::END_OF_TIME,
-    roster::{Roster, Slot},
+    lookahead::fetch,
+    roster::{CALL_SLOT, Roster, Slot},
 };
 use alloc::{
     collections::{BTreeMap, BinaryHeap},
@@ -21,11 +23,12 @@ const ERA: u64 = 4096;
 const LAST_FAR_BUCKET: u64 = u64::MAX >> SLOT_BITS;
 
 /// Scripts with neighbouring ranks that wake at the same time, as those that are started together often do.
-#[derive(Clone, Copy, Default)]
-pub struct Cohort {
-    pub wake: i64,
-    pub word: usize,
-    pub ranks: u64,
+#[derive(Clone, Copy)]
+struct Cohort {
+    /// From the start of its bucket.
+    wake: u32,
+    word: u32,
+    ranks: u64,
 }
 
 /// A bucket spans `1 << SHIFT` units of time.
@@ -41,6 +44,8 @@ pub struct Wheel<const SHIFT: u32> {
     /// By era. These go by slot, since ranks change, and the script's record has the bucket that is still wanted.
     far: BTreeMap<u64, BinaryHeap<Reverse<u64>>>,
     far_count: usize,
+    /// Scratch space for far entries whose time has come.
+    firing: Vec<Reverse<u64>>,
 }
 
 impl<const SHIFT: u32> Wheel<SHIFT> {
@@ -50,40 +55,47 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
     }
 
     #[inline]
-    pub fn insert(&mut self, cohort: Cohort, roster: &mut Roster) {
-        let bucket = Self::bucket(cohort.wake).max(self.current);
-        match self.ring.get_mut((bucket % RING) as usize) {
-            Some(cohorts) if bucket < self.current + RING && cohorts.len() < cohorts.capacity() => {
-                cohorts.push(cohort);
-                self.near += 1;
-            }
-            _ => self.insert_with_growth(bucket, cohort, roster),
+    fn offset(time: u64) -> u32 {
+        (time % (1 << SHIFT)) as u32
+    }
+
+    /// Sets a timer for the ranks in one word.
+    #[inline]
+    pub fn insert(&mut self, wake: i64, word: usize, ranks: u64, roster: &mut Roster) {
+        let time = (wake.max(0) as u64).max(self.current << SHIFT);
+        let bucket = time >> SHIFT;
+        if bucket >= self.current + RING {
+            return self.insert_far(wake, word, ranks, roster);
+        }
+        let (index, cohort) = ((bucket % RING) as usize, Cohort { wake: Self::offset(time), word: word as u32, ranks });
+        self.near += 1;
+        match self.ring.get_mut(index) {
+            Some(cohorts) if cohorts.len() < cohorts.capacity() => cohorts.push(cohort),
+            _ => self.with_room(index).push(cohort),
         }
     }
 
     #[inline(never)]
-    fn insert_with_growth(&mut self, bucket: u64, mut cohort: Cohort, roster: &mut Roster) {
-        if bucket < self.current + RING {
-            self.ring.resize_with(RING as usize, Vec::new);
-            let cohorts = &mut self.ring[(bucket % RING) as usize];
-            if cohorts.capacity() == 0 {
-                *cohorts = self.spare.pop().unwrap_or_default();
-            }
-            cohorts.push(cohort);
-            self.near += 1;
+    fn with_room(&mut self, index: usize) -> &mut Vec<Cohort> {
+        self.ring.resize_with(RING as usize, Vec::new);
+        let cohorts = &mut self.ring[index];
+        if cohorts.capacity() == 0 {
+            *cohorts = self.spare.pop().unwrap_or_default();
+        }
+        cohorts
+    }
+
+    #[inline(never)]
+    fn insert_far(&mut self, wake: i64, word: usize, ranks: u64, roster: &mut Roster) {
+        if wake > END_OF_TIME {
             return;
         }
         // Any further, and two buckets could have one mark. The script is woken early instead.
-        let bucket = bucket.min(self.current + (1 << 28)).min(LAST_FAR_BUCKET);
-        if cohort.wake > END_OF_TIME {
-            return;
-        }
+        let bucket = Self::bucket(wake).min(self.current + (1 << 28)).min(LAST_FAR_BUCKET);
         let heap = self.far.entry(bucket / ERA).or_default();
-        while cohort.ranks != 0 {
-            let slot = roster.slots[cohort.word * 64 + cohort.ranks.trailing_zeros() as usize];
-            cohort.ranks &= cohort.ranks - 1;
-            if slot != super::roster::CALL_SLOT
-                && mem::replace(&mut roster[slot].far_timer, Self::mark(bucket)) != Self::mark(bucket)
+        for rank in ranks_in(word, ranks) {
+            let slot = roster.slots[rank as usize];
+            if slot != CALL_SLOT && mem::replace(&mut roster[slot].far_timer, Self::mark(bucket)) != Self::mark(bucket)
             {
                 heap.push(Reverse(bucket << SLOT_BITS | u64::from(slot)));
                 self.far_count += 1;
@@ -109,7 +121,7 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
         }
         while let Some(mut era) = self.far.first_entry().filter(|era| *era.key() <= self.current / ERA) {
             self.far_count -= era.get().len();
-            Self::fire_far(era.get_mut(), self.current, roster);
+            Self::fire_far(era.get_mut(), &mut self.firing, self.current, roster);
             self.far_count += era.get().len();
             if !era.get().is_empty() {
                 break;
@@ -128,12 +140,12 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
                 continue;
             }
             self.near -= cohorts.len();
-            // Only in the current bucket can any be early.
+            let reached = if bucket == self.current { Self::offset(now as u64) } else { u32::MAX };
             let mut early = 0;
             for index in 0..cohorts.len() {
                 let cohort = cohorts[index];
-                if cohort.wake <= now {
-                    roster.next.insert_word(cohort.word, cohort.ranks);
+                if cohort.wake <= reached {
+                    roster.next.insert_word(cohort.word as usize, cohort.ranks);
                 } else {
                     cohorts[early] = cohort;
                     early += 1;
@@ -147,25 +159,32 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
         }
     }
 
-    fn fire_far(far: &mut BinaryHeap<Reverse<u64>>, current: u64, roster: &mut Roster) {
+    fn fire_far(far: &mut BinaryHeap<Reverse<u64>>, firing: &mut Vec<Reverse<u64>>, current: u64, roster: &mut Roster) {
         let has_come = |entry: &Reverse<u64>| entry.0 >> SLOT_BITS <= current;
-        let mut fire = |entry: Reverse<u64>| {
+        let few = far.len() / 64 + 16;
+        // All are popped before any record is read, so that the waits for memory overlap.
+        while let Some(entry) = far.peek().copied().filter(|entry| has_come(entry) && firing.len() < few) {
             roster.fetch(slot_of(entry.0));
-            if Self::is_wanted(entry, roster) {
-                let record = &mut roster[slot_of(entry.0)];
-                record.far_timer = 0;
-                let rank = record.rank;
-                roster.next.insert(rank);
-            }
-        };
-        for _ in 0..far.len() / 64 + 16 {
-            let Some(entry) = far.peek().copied().filter(has_come) else { return };
+            firing.push(entry);
             far.pop();
-            fire(entry);
         }
+        firing.drain(..).for_each(|entry| Self::fire(entry, roster));
         // When a crowd wakes together, one pass over the heap beats popping each.
-        far.iter().copied().filter(has_come).for_each(fire);
-        far.retain(|entry| !has_come(entry));
+        if far.peek().is_some_and(has_come) {
+            far.iter().copied().filter(has_come).for_each(|entry| Self::fire(entry, roster));
+            far.retain(|entry| !has_come(entry));
+        }
+    }
+
+    #[inline]
+    fn fire(entry: Reverse<u64>, roster: &mut Roster) {
+        if Self::is_wanted(entry, roster) {
+            let record = &mut roster[slot_of(entry.0)];
+            record.far_timer = 0;
+            let rank = record.rank;
+            fetch(&roster.slots[rank as usize]);
+            roster.next.insert(rank);
+        }
     }
 
     /// Drops the stale entries, which would otherwise pile up until their time came.
@@ -186,7 +205,7 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
     pub fn recall_near(&mut self, roster: &mut Roster) {
         if mem::take(&mut self.near) > 0 {
             for cohort in self.ring.iter_mut().flat_map(|cohorts| cohorts.drain(..)) {
-                roster.next.insert_word(cohort.word, cohort.ranks);
+                roster.next.insert_word(cohort.word as usize, cohort.ranks);
             }
         }
     }
