@@ -1,6 +1,9 @@
 //! Reading and writing `state` by name.
 
-use super::convert::{to_setting, to_value};
+use super::{
+    convert::{to_setting, to_value},
+    written::Written,
+};
 use crate::{Context, Owner, Program, Setting, generated::Catalog, scheduler::OwnerKey};
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
@@ -47,7 +50,8 @@ impl<P: Program> Context<P> {
         let kind = &catalog.file(file).state[index].kind;
         let mut fields = self.0.states.get(owner, file).fields().parts().to_vec();
         fields[index] = to_value(catalog, kind, &setting).ok_or_else(|| {
-            SettingError(format!("`{name}` in `{script}` has type {}, not {setting:?}", catalog.kind_name(kind)))
+            let (kind, given) = (catalog.kind_name(kind), Written(&setting));
+            SettingError(format!("`{name}` in `{script}` has type {kind}, so it cannot be {given}"))
         })?;
         self.0.states.set(catalog, owner, file, &Value::List(fields.into()));
         Ok(())

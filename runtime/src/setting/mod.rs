@@ -2,6 +2,7 @@
 
 mod by_name;
 mod convert;
+mod written;
 
 pub use by_name::SettingError;
 

@@ -110,6 +110,26 @@ fn settings_are_read_from_plain_json_and_ron() {
 }
 
 #[test]
+fn a_setting_of_the_wrong_type_is_shown_as_a_script_would_write_it() {
+    let mut rig = Rig::default();
+    let wrong: [(Setting, _); 9] = [
+        ("three".into(), "'three'"),
+        ("é's {x}\\\n\r".into(), r"'é\'s {{x}}\\\n\u{d}'"),
+        (2.0.into(), "2.0"),
+        (true.into(), "true"),
+        (Setting::None, "none"),
+        (waitscript::Vec2::new(1.0, 2.5).into(), "vec2(1, 2.5)"),
+        (Zone(1).into(), "Zone#1"),
+        (vec![vec![1, 2], vec![]].into(), "[[1, 2], []]"),
+        (Setting::Struct(vec![("name".into(), "gem".into()), ("count".into(), 2.into())]), "(name: 'gem', count: 2)"),
+    ];
+    for (setting, written) in wrong {
+        let error = rig.rt.set_state("entity/vein", Some(VEIN.into()), "ore", setting).unwrap_err();
+        assert_eq!(error.to_string(), format!("`ore` in `entity/vein` has type int, so it cannot be {written}"));
+    }
+}
+
+#[test]
 fn a_wrong_setting_is_explained_and_changes_nothing() {
     let mut rig = Rig::default();
     let owner = Some(Owner::from(VEIN));
