@@ -25,7 +25,21 @@ pub struct StepScripts;
 impl<P: Program> ScriptsPlugin<P> {
     /// Makes `runtime` the resource [`Scripts`], and steps it each time that `schedule` runs, by the delta of Bevy's
     /// [`Time`]. That is virtual time in `Update`, and the fixed timestep in `FixedUpdate`.
-    pub fn new(schedule: impl ScheduleLabel, runtime: Runtime<P>) -> Self {
+    ///
+    /// The app needs Bevy's `TimePlugin`, and [`WorldHost`] must implement the trait of every scope:
+    ///
+    /// ```compile_fail,E0277
+    /// mod scripts {
+    ///     waitscript::script! { scope Game { function Beep() } }
+    /// }
+    /// // There is no `impl scripts::GameScope for WorldHost<'_>`.
+    /// waitscript_bevy::ScriptsPlugin::new(bevy_app::Update, scripts::Runtime::new());
+    /// ```
+    pub fn new(schedule: impl ScheduleLabel, runtime: Runtime<P>) -> Self
+    where
+        // Here the error names the missing trait, which `add_plugins` would hide.
+        P: for<'w> Run<WorldHost<'w>>,
+    {
         Self { schedule: schedule.intern(), runtime, bindings: Arc::new(Bindings::new()) }
     }
 
@@ -66,6 +80,6 @@ impl<P: for<'w> Run<WorldHost<'w>>> Plugin for ScriptsPlugin<P> {
 }
 
 fn step<P: for<'w> Run<WorldHost<'w>>>(world: &mut World) {
-    let delta = world.resource::<Time>().delta();
+    let delta = world.get_resource::<Time>().expect("ScriptsPlugin needs TimePlugin").delta();
     WorldHost::lend(world, |runtime: &mut Runtime<P>, host| runtime.step(host, delta));
 }

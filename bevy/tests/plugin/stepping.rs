@@ -1,8 +1,11 @@
-use crate::{rig::Rig, scripts::api::clock};
-use bevy_app::{FixedUpdate, Update};
+use crate::{
+    rig::Rig,
+    scripts::{Runtime, api::clock},
+};
+use bevy_app::{App, FixedUpdate, Update};
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time, Virtual};
-use waitscript_bevy::StepScripts;
+use waitscript_bevy::{ScriptsPlugin, StepScripts};
 
 #[test]
 fn scripts_follow_virtual_time() {
@@ -37,6 +40,12 @@ fn a_run_condition_holds_the_scripts_and_their_time() {
     (0..3).for_each(|_| rig.expect(&[]));
     rig.world().insert_resource(Playing);
     rig.expect(&["100"]);
+}
+
+#[test]
+#[should_panic = "ScriptsPlugin needs TimePlugin"]
+fn an_app_without_time_is_told_what_it_lacks() {
+    App::new().add_plugins(ScriptsPlugin::new(Update, Runtime::new())).update();
 }
 
 #[cfg(feature = "hot-reload")]
