@@ -12,6 +12,7 @@
 mod convert;
 mod host;
 mod link;
+mod names;
 mod plugin;
 mod script;
 mod scripts;

@@ -1,6 +1,6 @@
 //! Tells the runtime what happens to entities. While scripts run it is out of the world, and the news waits here.
 
-use crate::{EntityHandle, LOG_TARGET, Script, Scripts};
+use crate::{EntityHandle, LOG_TARGET, Script, Scripts, names::why_not_found};
 use bevy_ecs::{entity_disabling::Disabled, prelude::*};
 use std::{any::TypeId, sync::Arc};
 use waitscript::{Context, Handle, Owner, Program, Runtime, Start};
@@ -56,7 +56,7 @@ impl<P: Program> Bindings<P> {
     fn attach(&self, cx: &mut Context<P>, entity: Entity, script: &Script) {
         let name = script.name();
         let Some((owner, start)) = self.finders.iter().find_map(|find| find(cx, name, entity)) else {
-            log::error!(target: LOG_TARGET, "entity {entity}: no scope that the plugin attaches has a script `{name}`");
+            log::error!(target: LOG_TARGET, "entity {entity}: {}", why_not_found(cx, name));
             return;
         };
         for (variable, value) in &script.settings {

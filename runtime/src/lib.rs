@@ -36,6 +36,7 @@ macro_rules! clone_by_field {
 
 mod context;
 mod fault;
+mod files;
 #[allow(missing_docs)]
 mod generated;
 mod host;

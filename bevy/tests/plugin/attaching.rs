@@ -31,11 +31,25 @@ fn a_script_that_a_script_attaches_begins_in_the_same_step() {
 }
 
 #[test]
-fn a_wrong_name_is_logged() {
+fn a_wrong_name_is_logged_with_the_nearest() {
     let mut rig = Rig::new();
-    for name in ["creature/brid", "api/quest"] {
+    for name in ["creature/brid", "bird", "creatures/bird", "scripts\\Creature\\Brid.wait"] {
         let entity = rig.spawn(Script::new(name)).entity();
-        rig.expect(&[&format!("ERROR entity {entity}: no scope that the plugin attaches has a script `{name}`")]);
+        rig.expect(&[&format!("ERROR entity {entity}: there is no script `{name}`; did you mean `creature/bird`?")]);
+    }
+    for name in ["creature/fox", ""] {
+        let entity = rig.spawn(Script::new(name)).entity();
+        rig.expect(&[&format!("ERROR entity {entity}: there is no script `{name}`")]);
+    }
+}
+
+#[test]
+fn a_script_whose_scope_is_not_attached_is_logged_with_its_scope() {
+    let mut rig = Rig::new();
+    for name in ["api/nest", "API\\Nest"] {
+        let entity = rig.spawn(Script::new(name)).entity();
+        let why = "is in the scope `Nest`, which no `ScriptsPlugin::attach` covers";
+        rig.expect(&[&format!("ERROR entity {entity}: `{name}` {why}")]);
     }
 }
 
