@@ -40,7 +40,22 @@ fn an_entity_that_is_not_mapped_is_gone_even_if_another_has_its_id() {
     let mut new = Rig::new();
     assert_eq!(new.spawn(()), crow);
     Scripts::restore_in(new.world(), &snapshot, &EntityHashMap::new()).unwrap();
-    new.expect(&["caw ends"]);
+    let warning = "is not mapped to one that exists, so `OnSpawn` of `creature/bird` is cancelled";
+    new.expect(&[&format!("WARN saved entity {} {warning}", crow.entity()), "caw ends"]);
     let friend = new.scripts().globals().friend.unwrap();
     assert!(new.world().get_entity(friend.entity()).is_err());
+}
+
+#[test]
+fn an_entity_that_had_gone_before_the_save_is_no_cause_to_warn() {
+    let mut old = Rig::new();
+    let crow = old.bird("caw");
+    old.start(tricks::befriend(crow, crow));
+    old.expect(&["caw"]);
+    old.world().despawn(crow.entity());
+    let snapshot = old.scripts().snapshot();
+
+    let mut new = Rig::new();
+    assert!(Scripts::restore_in(new.world(), &snapshot, &EntityHashMap::new()).unwrap().is_clean());
+    new.expect(&["caw ends"]);
 }
