@@ -1,6 +1,6 @@
 use crate::{
     rig::{Fetching, Rig, Scripts, Weight, note},
-    scripts::creature::tricks,
+    scripts::{Creature, creature::tricks},
 };
 use bevy_ecs::prelude::*;
 use bevy_math::vec3;
@@ -53,6 +53,13 @@ fn observers_hear_of_covered_and_abandoned_tickets() {
     assert!(rig.world().contains_resource::<Fetching>());
     rig.expect(&[]);
     assert!(!rig.world().contains_resource::<Fetching>());
+}
+
+#[test]
+fn a_handle_shows_the_bits_of_its_entity() {
+    let entity = Entity::from_bits(4294967278);
+    assert_eq!(entity.to_string(), "17v0");
+    assert_eq!(waitscript::Owner::from(Creature::from_entity(entity)).to_string(), "Creature#4294967278");
 }
 
 #[test]
