@@ -35,12 +35,7 @@ pub fn rename(view: &View, file: u32, offset: u32, new: &str) -> Result<Workspac
     let files = files_with(snapshot, &[old, new]);
     let before = view_of(snapshot.clone(), &files);
     let spans: Vec<_> = uses_of(&before, identity).collect();
-    if let Some(hidden) = hidden_use(&before, old, identity) {
-        return Err(format!(
-            "a mistake hides what `{old}` means at {}; mend that first",
-            place(snapshot.sources.location(hidden))
-        ));
-    }
+    require_all_uses(&before, old, identity)?;
     let after = view_of(Arc::new(edited(snapshot, &spans, new)), &files);
     let mut units = before.program.units.iter().zip(&after.program.units);
     if let Some((moved, _)) = units.find(|(before, after)| before.scope != after.scope) {
@@ -72,19 +67,28 @@ fn errors(view: &View) -> Vec<&Diagnostic> {
     syntax_errors.chain(&view.diagnostics).filter(|diagnostic| diagnostic.severity == Severity::Error).collect()
 }
 
-/// A word that may be a use, but that the checker did not get to.
-fn hidden_use(view: &View, name: &str, identity: Span) -> Option<Span> {
-    let (_, name, _) = editor::lex(name).tokens.pop()?;
+/// Fails if there may be a use that the checker did not get to.
+fn require_all_uses(view: &View, name: &str, identity: Span) -> Result<(), String> {
+    let sources = &view.snapshot.sources;
     let is_local = view.locals.get(&identity).is_some_and(|local| local.role != editor::Role::Parameter);
-    let mut faulty: Vec<_> = errors(view).iter().filter_map(|error| Some(error.span?.file)).collect();
-    faulty.retain(|&file| !is_local || file == identity.file);
-    faulty.sort_unstable();
-    faulty.dedup();
-    faulty.into_iter().find_map(|file| {
-        let mut tokens = editor::lex(view.snapshot.text(file)).tokens.into_iter();
-        let is_hidden = |(start, token, _): &(u32, Token, u32)| *token == name && view.use_at(file, *start).is_none();
-        tokens.find(is_hidden).map(|(start, _, end)| Span { file, start, end })
-    })
+    if let Some(problem) = sources.problems().first().filter(|_| !is_local) {
+        return Err(format!("a file that may use `{name}` cannot be read: {}", problem.message));
+    }
+    let errors = errors(view);
+    // A broken declaration hides uses in other files too, and those get no error of their own.
+    let mut files = sources.ids().filter(|&file| !errors.is_empty() && (!is_local || file == identity.file));
+    let Some(hidden) = files.find_map(|file| word_without_meaning(view, file, name)) else { return Ok(()) };
+    let mistakes = errors.iter().filter_map(|error| error.span);
+    let nearest = mistakes.min_by_key(|span| (span.file != hidden.file, span.start.abs_diff(hidden.start)));
+    let [hidden, mistake] = [hidden, nearest.unwrap_or(hidden)].map(|span| place(sources.location(span)));
+    Err(format!("a mistake may hide what `{name}` means at {hidden}; first mend the error at {mistake}"))
+}
+
+fn word_without_meaning(view: &View, file: u32, name: &str) -> Option<Span> {
+    let (_, name, _) = editor::lex(name).tokens.pop()?;
+    let mut tokens = editor::lex(view.snapshot.text(file)).tokens.into_iter();
+    let is_hidden = |(start, token, _): &(u32, Token, u32)| *token == name && view.use_at(file, *start).is_none();
+    tokens.find(is_hidden).map(|(start, _, end)| Span { file, start, end })
 }
 
 fn edited(snapshot: &Snapshot, spans: &[Span], new: &str) -> Snapshot {

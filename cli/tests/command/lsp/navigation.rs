@@ -1,6 +1,6 @@
 //! Definitions, references and renaming.
 
-use super::{API, LIBRARY, SMITH, game};
+use super::{API, LIBRARY, SMITH, client::Editor, game};
 use serde_json::json;
 
 #[test]
@@ -90,4 +90,32 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
             "{text}: {response}"
         );
     }
+}
+
+#[test]
+fn a_rename_is_refused_while_a_mistake_in_another_file_hides_a_use() {
+    let stats = "shared struct Stats { h‸p: int }";
+    let get = |result: &str| format!("shared function Get() -> {result} {{ return Stats(1) }}");
+    let mut editor = Editor::on(&[("scripts/x.wait", "print(Get().hp)"), ("scripts/y.wait", &get("Stast"))]);
+    let response = editor.ask_with("rename", "scripts/stats.wait", stats, json!({ "newName": "health" }));
+    let message = response["error"]["message"].as_str().unwrap_or_else(|| panic!("{response}"));
+    assert!(message.contains("x.wait:1:13") && message.contains("y.wait:1:26"), "{message}");
+
+    // A mistake that hides nothing is no obstacle.
+    editor.set("scripts/y.wait", &(get("Stats") + "\nconst Broken = missing"));
+    let response = editor.ask_with("rename", "scripts/stats.wait", stats, json!({ "newName": "health" }));
+    editor.apply(response.get("result").unwrap_or_else(|| panic!("{response}")));
+    assert_eq!(editor.text("scripts/x.wait"), "print(Get().health)");
+}
+
+#[test]
+fn only_locals_are_renamed_while_a_file_cannot_be_read() {
+    let mut editor = Editor::uninitialized(&[("scripts/a.wait", "")]);
+    editor.project.write("scripts/latin.wait", b"print(gold) // caf\xe9");
+    editor.request("initialize", json!({ "rootUri": editor.uri(""), "capabilities": {} }));
+    let mut rename = |text| editor.ask_with("rename", "scripts/a.wait", text, json!({ "newName": "coins" }));
+    let response = rename("global go‸ld = 1");
+    assert!(response["error"]["message"].as_str().is_some_and(|message| message.contains("latin.wait")), "{response}");
+    let response = rename("var go‸ld = 1 print(gold)");
+    assert!(response["result"]["changes"].is_object(), "{response}");
 }
