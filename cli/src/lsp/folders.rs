@@ -2,7 +2,7 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeSet, HashMap},
     fs,
     path::{Component, Path, PathBuf},
 };
@@ -30,14 +30,22 @@ pub fn discover(workspace: &Path) -> BTreeSet<PathBuf> {
     roots.into_iter().chain(others.into_iter().map(Path::to_path_buf)).collect()
 }
 
-/// Gives the file itself if it stands alone.
-pub fn root_of(file: &Path, known: &BTreeSet<PathBuf>) -> PathBuf {
-    let around = || folders_around(file).filter(|folder| holds(folder, file));
-    let mut named = known.iter().rev().cloned().chain(folders_around(file).flat_map(compiled_by));
-    named
-        .find(|root| holds(root, file))
-        .or_else(|| around().find(is_called_scripts).or_else(|| around().find(declares_scope)).map(Path::to_path_buf))
-        .unwrap_or_else(|| file.into())
+/// The root of a file that stands alone is the file itself. No folder is read twice, however many files it has.
+pub fn roots_of<'a>(files: impl IntoIterator<Item = &'a PathBuf>, known: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    let (mut compiled, mut has_scope) = (HashMap::new(), HashMap::new());
+    let root_of = |file: &'a PathBuf| {
+        let compiled_by = |folder| compiled.entry(folder).or_insert_with(|| compiled_by(folder)).clone();
+        let declares_scope = |folder: &&'a Path| *has_scope.entry(*folder).or_insert_with(|| declares_scope(folder));
+        let around = || folders_around(file).filter(|folder| holds(folder, file));
+        let mut named = known.iter().rev().cloned().chain(folders_around(file).flat_map(compiled_by));
+        named
+            .find(|root| holds(root, file))
+            .or_else(|| {
+                around().find(is_called_scripts).or_else(|| around().find(declares_scope)).map(Path::to_path_buf)
+            })
+            .unwrap_or_else(|| file.into())
+    };
+    files.into_iter().map(root_of).collect()
 }
 
 pub fn holds(root: &Path, file: &Path) -> bool {
@@ -55,7 +63,7 @@ fn is_called_scripts(folder: &&Path) -> bool {
     folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("scripts"))
 }
 
-fn declares_scope(folder: &&Path) -> bool {
+fn declares_scope(folder: &Path) -> bool {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let scripts = entries.filter(|entry| Sources::would_read(Path::new(&entry.file_name())) && entry.path().is_file());
     scripts.map(|entry| Sources::load(&entry.path())).any(|sources| {
@@ -97,4 +105,22 @@ fn without_dots(path: &Path) -> PathBuf {
         }
     }
     plain
+}
+
+#[test]
+fn a_folder_is_read_once_for_all_its_files() {
+    for (name, text) in [("api.wait", "scope World { }"), ("build.rs", "waitscript_compiler::build(\".\")")] {
+        let folder = tempfile::tempdir().unwrap();
+        let (folder, known) = (folder.path(), BTreeSet::new());
+        fs::write(folder.join("Cargo.toml"), "").unwrap();
+        let files = [folder.join("a.wait"), folder.join("b.wait")];
+        // A second reading would find the new file, which makes the folder a root.
+        let write_before_second = |file: &&PathBuf| {
+            if **file == files[1] {
+                fs::write(folder.join(name), text).unwrap();
+            }
+        };
+        assert_eq!(roots_of(files.iter().inspect(write_before_second), &known), files.clone().into(), "{name}");
+        assert_eq!(roots_of(&files, &known), [folder.into()].into(), "{name}");
+    }
 }

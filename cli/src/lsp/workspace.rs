@@ -94,7 +94,7 @@ impl Workspace {
     /// Works out anew which projects there are.
     pub fn regroup(&mut self) {
         let known: BTreeSet<_> = self.folders.values().flatten().cloned().collect();
-        let mut roots: BTreeSet<_> = self.buffers.keys().map(|path| folders::root_of(path, &known)).collect();
+        let mut roots = folders::roots_of(self.buffers.keys(), &known);
         roots.extend(known);
         self.projects.retain(|root, _| roots.contains(root));
         for root in roots {
