@@ -3,7 +3,7 @@
 use super::{
     Checker, Code, Meaning,
     arguments::{Arguments, Parameter},
-    declarations::not_constant,
+    constants::not_constant,
     operators::first_fitting,
 };
 use crate::{

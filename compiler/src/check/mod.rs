@@ -6,9 +6,11 @@ mod arguments;
 mod assignments;
 mod branching;
 mod calls;
+mod constants;
 mod declarations;
 mod expressions;
 mod flow;
+mod handlers;
 mod landmarks;
 mod locals;
 mod loops;
@@ -19,7 +21,9 @@ mod order;
 mod question;
 mod spawns;
 mod statements;
+mod structs;
 mod suffixes;
+mod types;
 mod waits;
 mod widening;
 
@@ -37,7 +41,7 @@ use crate::{
     sources::Span,
     syntax::{self, Word, ast, fingerprints},
 };
-use declarations::Progress;
+use constants::Progress;
 use flow::Effects;
 use locals::Locals;
 use order::Code;

@@ -1,6 +1,6 @@
 //! Names in expressions, and the errors for those that mean nothing.
 
-use super::{Checker, Code, Meaning, declarations::not_constant};
+use super::{Checker, Code, Meaning, constants::not_constant};
 use crate::{
     builtins::{self, CONSTANTS, Form, SPECIAL_FUNCTIONS},
     diagnostic::{Diagnostic, Severity},
