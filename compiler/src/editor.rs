@@ -11,7 +11,7 @@ pub use crate::{
 pub use unicode_ident::is_xid_continue;
 
 use crate::{
-    check,
+    check::{self, Within},
     diagnostic::{Diagnostic, Diagnostics},
     emit,
     program::{Program, Type, UnitId},
@@ -58,5 +58,8 @@ pub fn check_fragment(
     let mut diagnostics = Diagnostics::default();
     let resolved = resolve::resolve(sources, files, &mut diagnostics);
     let expr = syntax::parse_expression(resolved.program.units[unit].span.file, tokens)?;
-    Some(check::check_fragment(files, resolved, (unit, locals), &expr, &mut diagnostics))
+    let locals = locals.iter().map(|local| (local.name.clone(), local.ty.clone(), local.role));
+    let (code, notes) =
+        check::check_fragment(files, resolved, Within::Unit(unit), locals, &expr, None, &mut diagnostics);
+    Some((code.value.ty, notes))
 }

@@ -6,12 +6,12 @@ pub mod __private {
     pub use crate::{
         build_script::crate_root,
         builtins::{Builtin, CONSTANTS, Form, SPECIAL_FUNCTIONS, Shape, all as all_builtins, builtin_names},
-        check::Question,
         diagnostic::{Diagnostic, Severity},
         emit::Entry,
         evaluate::{Halt, Shown, Surroundings, evaluate},
         lower::{ir, lower},
         pipeline::{Compiled, Lowered, check_only, compile, compile_to_ir, on_large_stack},
+        question::Question,
         sources::{Location, Sources, Span},
     };
 
@@ -37,6 +37,7 @@ mod limits;
 mod lower;
 mod pipeline;
 mod program;
+mod question;
 mod resolve;
 mod sources;
 mod syntax;

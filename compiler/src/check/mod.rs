@@ -18,7 +18,6 @@ mod names;
 mod notes;
 mod operators;
 mod order;
-mod question;
 mod spawns;
 mod statements;
 mod structs;
@@ -29,22 +28,22 @@ mod widening;
 
 pub use locals::Role;
 pub use notes::{LocalNote, Meaning, Notes};
-pub use question::Question;
+pub use order::Code;
 pub use suffixes::has_method;
 
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     program::{
-        Action, ActionKind, Expr, FunctionId, Label, Mark, Program, ScopeId, Statement, Type, UnitId, Wait, completes,
+        Action, ActionKind, Declared, Expr, Function, FunctionId, Label, Mark, Program, ScopeId, Signature, Statement,
+        Type, UnitId, Wait, completes,
     },
-    resolve::{Resolved, Symbols, Syntax},
+    resolve::{Resolved, Symbol, Symbols, Syntax},
     sources::Span,
     syntax::{self, Word, ast, fingerprints},
 };
 use constants::Progress;
 use flow::Effects;
 use locals::Locals;
-use order::Code;
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
@@ -140,16 +139,42 @@ pub fn check_some(
     (checker.program, checker.symbols, checker.notes.unwrap_or_default())
 }
 
+/// Where an expression that is in no script is taken to stand.
+pub enum Within {
+    Function(FunctionId),
+    /// Some function of the unit, since a half-typed one may not have been parsed.
+    Unit(UnitId),
+}
+
+/// Checks an expression as if it stood among these locals, and takes notes of it alone.
 pub fn check_fragment(
     files: &[Arc<syntax::File>],
     Resolved { program, symbols, syntax }: Resolved<'_>,
-    (unit, locals): (UnitId, &[LocalNote]),
+    within: Within,
+    locals: impl Iterator<Item = (ast::Name, Type, Role)>,
     expr: &ast::Expr,
+    wanted: Option<&Type>,
     diagnostics: &mut Diagnostics,
-) -> (Type, Notes) {
+) -> (Code, Notes) {
     let mut checker = Checker::with_declarations(files, program, symbols, &syntax, diagnostics, None);
     checker.notes = Some(Notes::default());
-    (checker.expression_among(unit, locals, expr), checker.notes.unwrap_or_default())
+    let Program { functions, units, .. } = &mut checker.program;
+    checker.body = match within {
+        Within::Function(id) => Body::new(functions[id].declared.unit, functions[id].declared.scope, Some(id)),
+        Within::Unit(unit) => {
+            let signature = Signature { parameters: 0..0, result: Type::Nothing, broken: false };
+            functions.push(Function::empty(Declared::default(), signature));
+            Body::new(unit, units[unit].scope, Some(functions.len() - 1))
+        }
+    };
+    for (name, ty, role) in locals {
+        checker.declare(&name, ty, role);
+    }
+    let code = match wanted {
+        Some(ty) => checker.expect(expr, ty),
+        None => checker.expr(expr, None),
+    };
+    (code, checker.notes.unwrap_or_default())
 }
 
 impl<'a> Checker<'a> {
@@ -185,6 +210,28 @@ impl<'a> Checker<'a> {
         };
         checker.declarations();
         checker
+    }
+
+    /// Checks the functions of some files, and those that they name, directly or not.
+    fn functions_in(&mut self, is_wanted: &dyn Fn(u32) -> bool) -> Vec<Effects> {
+        let count = self.program.functions.len();
+        let mut effects: Vec<_> = (0..count).map(|_| Effects::default()).collect();
+        let mut checked: Vec<_> =
+            self.program.functions.iter().map(|function| is_wanted(function.declared.span.file)).collect();
+        let (mut pending, mut seen): (Vec<_>, _) = ((0..count).rev().filter(|&id| checked[id]).collect(), 0);
+        while let Some(function) = pending.pop() {
+            effects[function] = self.function(function);
+            let uses = &self.notes.get_or_insert_default().uses;
+            for (_, meaning) in &uses[std::mem::replace(&mut seen, uses.len())..] {
+                if let Meaning::Symbol(Symbol::Function(named)) = *meaning
+                    && !std::mem::replace(&mut checked[named], true)
+                {
+                    pending.push(named);
+                }
+            }
+        }
+        self.notes.get_or_insert_default().checked = checked;
+        effects
     }
 
     fn function(&mut self, id: FunctionId) -> Effects {

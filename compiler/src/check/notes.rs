@@ -1,9 +1,9 @@
 //! What an editor needs to know of the checker's work. A build takes no notes.
 
-use super::{Body, Checker, flow::Effects, locals::Role};
+use super::{Checker, locals::Role};
 use crate::{
     builtins::Builtin,
-    program::{Declared, FieldId, Function, FunctionId, ScopeId, Signature, Type, UnitId},
+    program::{FieldId, FunctionId, ScopeId, Type},
     resolve::Symbol,
     sources::Span,
     syntax::{Word, ast},
@@ -80,38 +80,5 @@ impl Checker<'_> {
             notes.locals[notes.revealed..].iter_mut().for_each(|local| local.visible = visible.clone());
             notes.revealed = notes.locals.len();
         }
-    }
-
-    /// Checks the functions of some files, and those that they name, directly or not.
-    pub(super) fn functions_in(&mut self, is_wanted: &dyn Fn(u32) -> bool) -> Vec<Effects> {
-        let count = self.program.functions.len();
-        let mut effects: Vec<_> = (0..count).map(|_| Effects::default()).collect();
-        let mut checked: Vec<_> =
-            self.program.functions.iter().map(|function| is_wanted(function.declared.span.file)).collect();
-        let (mut pending, mut seen): (Vec<_>, _) = ((0..count).rev().filter(|&id| checked[id]).collect(), 0);
-        while let Some(function) = pending.pop() {
-            effects[function] = self.function(function);
-            let uses = &self.notes.get_or_insert_default().uses;
-            for (_, meaning) in &uses[std::mem::replace(&mut seen, uses.len())..] {
-                if let Meaning::Symbol(Symbol::Function(named)) = *meaning
-                    && !std::mem::replace(&mut checked[named], true)
-                {
-                    pending.push(named);
-                }
-            }
-        }
-        self.notes.get_or_insert_default().checked = checked;
-        effects
-    }
-
-    /// Checks an expression as if it stood in a function of `unit` that has these locals.
-    pub(super) fn expression_among(&mut self, unit: UnitId, locals: &[LocalNote], expr: &ast::Expr) -> Type {
-        let signature = Signature { parameters: 0..0, result: Type::Nothing, broken: false };
-        self.body = Body::new(unit, self.program.units[unit].scope, Some(self.program.functions.len()));
-        self.program.functions.push(Function::empty(Declared::default(), signature));
-        for local in locals {
-            self.declare(&local.name, local.ty.clone(), local.role);
-        }
-        self.expr(expr, None).value.ty
     }
 }

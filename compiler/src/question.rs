@@ -1,7 +1,7 @@
 //! An expression that a debugger asks for, checked as if it stood in a function.
 
-use super::{Body, Checker, Code, locals::Role};
 use crate::{
+    check::{self, Code, Role, Within},
     diagnostic::{Diagnostics, Severity},
     evaluate::{self, Halt, Surroundings},
     pipeline::on_large_stack,
@@ -39,18 +39,13 @@ impl Question {
             // A program keeps no tables of names, so its declarations are read again, which gives the same indexes.
             let mut diagnostics = Diagnostics::default();
             let files: Vec<_> = sources.ids().map(|file| syntax::parse(sources, file, &mut diagnostics)).collect();
-            let resolve::Resolved { program: declared, symbols, syntax } =
-                resolve::resolve(sources, &files, &mut diagnostics);
-            let mut checker = Checker::with_declarations(&files, declared, symbols, &syntax, &mut diagnostics, None);
-            let within = &program.functions[function];
-            checker.body = Body::new(within.declared.unit, within.declared.scope, Some(function));
-            for local in locals.iter().map(|&local| &within.locals[local]) {
-                checker.declare(&Name { text: local.name.clone(), span: local.span }, local.ty.clone(), Role::Variable);
-            }
-            let code = match wanted {
-                Some(ty) => checker.expect(expr, ty),
-                None => checker.expr(expr, None),
-            };
+            let resolved = resolve::resolve(sources, &files, &mut diagnostics);
+            let locals = locals.iter().map(|&local| {
+                let local = &program.functions[function].locals[local];
+                (Name { text: local.name.clone(), span: local.span }, local.ty.clone(), Role::Variable)
+            });
+            let within = Within::Function(function);
+            let (code, _) = check::check_fragment(&files, resolved, within, locals, expr, wanted, &mut diagnostics);
             no_errors(diagnostics)?;
             let acts = code.before.iter().any(|statement| statement.any(&mut |part| matches!(part, Statement::Do(_))));
             if acts { Err(ONLY_READS.into()) } else { Ok(Self(code)) }
