@@ -1,6 +1,7 @@
 //! `waitscript check`
 
 use crate::{
+    input,
     outcome::{Failure, Outcome},
     output::{self, counted},
     report::{self, Format},
@@ -16,7 +17,7 @@ const LONGEST_SLEEP: Duration = Duration::from_secs(1);
 #[derive(clap::Args)]
 pub struct Options {
     /// A folder of scripts, or one file
-    #[arg(value_parser = report::existing_path())]
+    #[arg(value_parser = input::existing_path())]
     path: PathBuf,
     /// Check again whenever a script changes
     #[arg(long)]
@@ -28,7 +29,7 @@ pub struct Options {
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
     /// Also report where saves made with these older scripts would not carry over
-    #[arg(long, value_name = "OLD", value_parser = report::existing_path())]
+    #[arg(long, value_name = "OLD", value_parser = input::existing_path())]
     saves_from: Option<PathBuf>,
 }
 
@@ -38,11 +39,11 @@ struct Verdict {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let old = options.saves_from.as_deref().map(|path| compile_old(report::load(path), options.format)).transpose()?;
+    let old = options.saves_from.as_deref().map(|path| compile_old(input::load(path), options.format)).transpose()?;
     if options.watch {
         return watch(options, old.as_deref());
     }
-    let Verdict { passed, shown } = check(options, &Arc::new(report::load(&options.path)), old.as_deref());
+    let Verdict { passed, shown } = check(options, &Arc::new(input::load(&options.path)), old.as_deref());
     if passed { shown } else { Err(Failure::Scripts) }
 }
 
@@ -62,7 +63,7 @@ fn watch(options: &Options, old: Option<&Code>) -> Outcome {
     let mut last = None;
     loop {
         let changes = Changes::of(&options.path);
-        let sources = Arc::new(report::load(&options.path));
+        let sources = Arc::new(input::load(&options.path));
         let found = Some((sources.fingerprint(), sources.problems().to_vec()));
         if found != last {
             last = found;

@@ -2,6 +2,7 @@
 
 use crate::{
     declarations::{built_in, handler_keywords, named_type, with_fields},
+    input,
     markdown::{code, prose},
     outcome::Outcome,
     output, report,
@@ -16,12 +17,12 @@ use waitscript_compiler::__private::{
 #[derive(clap::Args)]
 pub struct Options {
     /// A folder of scripts, or one file
-    #[arg(value_parser = report::existing_path())]
+    #[arg(value_parser = input::existing_path())]
     path: PathBuf,
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let sources = report::load(&options.path);
+    let sources = input::load(&options.path);
     let program = report::accept(&sources, check_only(&sources))?;
     let mut reference = Reference { program: &program, page: "# Script reference\n".into() };
     reference.scopes();

@@ -9,6 +9,7 @@ mod fmt;
 mod framing;
 mod graph;
 mod init;
+mod input;
 mod lsp;
 mod markdown;
 mod outcome;

@@ -4,7 +4,6 @@ use crate::{
     outcome::{Failure, Outcome},
     output,
 };
-use std::path::PathBuf;
 use waitscript_compiler::__private::{Diagnostic, Location, Severity, Sources};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -23,19 +22,6 @@ struct JsonDiagnostic<'a> {
     file: Option<String>,
     line: Option<u32>,
     column: Option<u32>,
-}
-
-/// Parses a `PATH` argument.
-pub fn existing_path() -> impl clap::builder::TypedValueParser<Value = PathBuf> {
-    use clap::builder::{PathBufValueParser, TypedValueParser};
-    PathBufValueParser::new().try_map(|path| path.metadata().map(|_| path))
-}
-
-/// Reads scripts under the names that open them from the working folder.
-pub fn load(path: &std::path::Path) -> Sources {
-    let mut sources = Sources::load(path);
-    sources.show_paths_on_disk();
-    sources
 }
 
 pub fn show(sources: &Sources, diagnostics: &[Diagnostic], format: Format) -> Outcome {

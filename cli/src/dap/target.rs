@@ -2,6 +2,7 @@
 
 use super::News;
 use crate::{
+    input,
     outcome::{Failure, Outcome},
     report,
     run::{self, Console},
@@ -110,7 +111,7 @@ fn launch(request: &Request, opening: Opening, client: Client) -> Result<Sender<
 
 /// Says why the scripts no longer run.
 fn play(options: &run::Options, session: Session, client: &Client) -> String {
-    let sources = Arc::new(report::load(&options.path));
+    let sources = Arc::new(input::load(&options.path));
     let (diagnostics, code) = Code::compile(&sources);
     diagnostics.iter().for_each(|diagnostic| client.send(output("stderr", &sources.render(diagnostic))));
     let Some(code) = code else {

@@ -5,6 +5,7 @@ mod pieces;
 mod structure;
 
 use crate::{
+    input,
     outcome::{Failure, Outcome},
     output::{self, counted},
     report::{self, Format},
@@ -22,7 +23,7 @@ use waitscript_compiler::__private::{
 #[derive(clap::Args)]
 pub struct Options {
     /// Folders of scripts, or files
-    #[arg(value_name = "PATH", required = true, value_parser = report::existing_path())]
+    #[arg(value_name = "PATH", required = true, value_parser = input::existing_path())]
     paths: Vec<PathBuf>,
     /// Change nothing, but list the files that are not formatted, and fail if there are any
     #[arg(long)]
@@ -32,7 +33,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Outcome {
     let (mut files, mut changed, mut has_failed) = (0, 0, false);
     // A reader that has gone away is no reason to leave the rest unformatted.
-    for sources in options.paths.iter().map(|path| report::load(path)) {
+    for sources in options.paths.iter().map(|path| input::load(path)) {
         has_failed |= !sources.problems().is_empty();
         drop(report::show(&sources, sources.problems(), Format::Human));
         for id in sources.ids() {

@@ -5,6 +5,7 @@ mod flags;
 mod stage;
 
 use crate::{
+    input,
     outcome::{Failure, Outcome},
     output::{self, counted},
     report,
@@ -25,7 +26,7 @@ const MOST_LISTED: usize = 10;
     3, true, null, [1, 2], {\"item\": \"Ore\"}. A vector is a list, and a handle its id.")]
 pub struct Options {
     /// A folder of scripts, or one file
-    #[arg(value_parser = report::existing_path())]
+    #[arg(value_parser = input::existing_path())]
     pub path: PathBuf,
     /// What to start: OnInteract, entity/vein or entity/vein:OnInteract [default: the top-level statements]
     function: Option<String>,
@@ -78,7 +79,7 @@ impl Console for Terminal {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let sources = Arc::new(report::load(&options.path));
+    let sources = Arc::new(input::load(&options.path));
     let code = report::accept(&sources, Code::compile(&sources))?;
     play(options, &code, &Terminal, None)
 }
