@@ -10,7 +10,7 @@ use crate::{
 };
 use std::{collections::BTreeSet, path::PathBuf};
 use waitscript_compiler::__private::{
-    Form, SPECIAL_FUNCTIONS, all_builtins, check_only,
+    Form, Special, all_builtins, check_only,
     program::{Declared, FieldId, NamedType, Program, ROOT_SCOPE, ScopeId, Signature},
 };
 
@@ -112,7 +112,7 @@ impl<'a> Reference<'a> {
 
     fn builtins(&mut self) {
         self.paragraph("### Waits, events and output");
-        self.paragraph(&listed(SPECIAL_FUNCTIONS.into_iter().chain(["yield"]).map(code)));
+        self.paragraph(&listed(Special::names().into_iter().chain(["yield"]).map(code)));
         for (title, form) in [("### Built-in functions", Form::Function), ("### Built-in methods", Form::Method)] {
             let lines: BTreeSet<_> =
                 all_builtins(form).map(|builtin| built_in(self.program, builtin).label()).collect();

@@ -1,8 +1,8 @@
 //! The one table of operators and built-ins, which checking, constant folding, emitting and the interpreter read.
 //!
-//! Waits, `print`, `Emit` and `Cancelled` shape the code around them, so the checker knows those itself.
+//! Waits, `print`, `Emit` and `Cancelled` shape the code around them, so `special.rs` has those.
 
-use crate::program::Type;
+use crate::{program::Type, special::Special};
 use std::{collections::HashMap, sync::LazyLock};
 use waitscript_core::{
     Data, List, MAX_LENGTH, Text, Value, Vec2, Vec3,
@@ -330,10 +330,6 @@ static BY_NAME: LazyLock<HashMap<Form, HashMap<&str, Vec<Builtin>>>> = LazyLock:
     by_name
 });
 
-/// The functions that the checker knows itself.
-pub const SPECIAL_FUNCTIONS: [&str; 9] =
-    ["print", "Emit", "Cancelled", "WaitFrames", "WaitSeconds", "WaitUntil", "WaitFor", "WaitForever", "Events"];
-
 pub const CONSTANTS: [(&str, f64); 1] = [("Pi", std::f64::consts::PI)];
 
 pub fn constant(name: &str) -> Option<f64> {
@@ -342,6 +338,10 @@ pub fn constant(name: &str) -> Option<f64> {
 
 pub fn overloads(form: Form, name: &str) -> &'static [Builtin] {
     BY_NAME[&form].get(name).map_or(&[], Vec::as_slice)
+}
+
+pub fn is_function(name: &str) -> bool {
+    Special::named(name).is_some() || !overloads(Form::Function, name).is_empty()
 }
 
 /// In no fixed order.
@@ -354,7 +354,7 @@ pub fn builtin_names() -> std::collections::BTreeSet<&'static str> {
     all(Form::Function)
         .chain(all(Form::Method))
         .map(|entry| entry.name)
-        .chain(SPECIAL_FUNCTIONS)
+        .chain(Special::names())
         .chain(CONSTANTS.map(|(name, _)| name))
         .collect()
 }

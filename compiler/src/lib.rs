@@ -5,7 +5,7 @@ pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
         build_script::crate_root,
-        builtins::{Builtin, CONSTANTS, Form, SPECIAL_FUNCTIONS, Shape, all as all_builtins, builtin_names},
+        builtins::{Builtin, CONSTANTS, Form, Shape, all as all_builtins, builtin_names},
         diagnostic::{Diagnostic, Severity},
         emit::Entry,
         evaluate::{Halt, Shown, Surroundings, evaluate},
@@ -13,6 +13,7 @@ pub mod __private {
         pipeline::{Compiled, Lowered, check_only, compile, compile_to_ir, on_large_stack},
         question::Question,
         sources::{Location, Sources, Span},
+        special::{Special, SpecialKind, Takes},
     };
 
     pub mod editor {
@@ -40,6 +41,7 @@ mod program;
 mod question;
 mod resolve;
 mod sources;
+mod special;
 mod syntax;
 
 pub use build_script::build;

@@ -1,19 +1,5 @@
 //! What the editor says of each built-in, in Markdown.
 
-/// The parameters and result of those that the checker knows itself, and so are in no table.
-pub const SPECIAL_SIGNATURES: [(&str, &[&str], &str); 10] = [
-    ("print", &["value"], ""),
-    ("Emit", &["event"], ""),
-    ("Cancelled", &[], "bool"),
-    ("WaitFrames", &["frames: int"], ""),
-    ("WaitSeconds", &["seconds: float"], ""),
-    ("WaitUntil", &["condition: bool"], ""),
-    ("WaitFor", &["Event", "field: value"], "Event"),
-    ("WaitFor", &["task: task"], ""),
-    ("WaitForever", &[], ""),
-    ("Events", &["Event", "field: value"], ""),
-];
-
 pub fn docs(name: &str) -> Option<&'static str> {
     Some(match name {
         "print" => "Sends any value to the game as text.",
@@ -78,11 +64,8 @@ pub fn docs(name: &str) -> Option<&'static str> {
 
 #[test]
 fn every_built_in_is_described() {
-    use waitscript_compiler::__private::{SPECIAL_FUNCTIONS, builtin_names, program::BUILT_IN_TYPES};
+    use waitscript_compiler::__private::{builtin_names, program::BUILT_IN_TYPES};
     for name in builtin_names().into_iter().chain(BUILT_IN_TYPES.map(|(name, _)| name)) {
         assert!(docs(name).is_some(), "{name}");
-    }
-    for name in SPECIAL_FUNCTIONS {
-        assert!(SPECIAL_SIGNATURES.iter().any(|(known, ..)| *known == name), "{name}");
     }
 }

@@ -1,7 +1,6 @@
 //! The parameters of whatever can be called, and signature help.
 
 use super::{
-    builtins::SPECIAL_SIGNATURES,
     cursor::{Cursor, OpenCall, argument_name},
     hover::{self, markdown},
     view::View,
@@ -9,7 +8,7 @@ use super::{
 use crate::declarations::{Callable, Parameter, built_in, with_fields};
 use lsp_types::{Documentation, ParameterInformation, ParameterLabel, SignatureHelp, SignatureInformation};
 use waitscript_compiler::__private::{
-    Form, all_builtins,
+    Form, Special, Takes, all_builtins,
     editor::{Class, Meaning, Symbol, Token},
     program::{Program, Type},
 };
@@ -40,16 +39,7 @@ pub fn overloads(program: &Program, meaning: &Meaning) -> Vec<Callable> {
         }
         Meaning::Method(method) => return vec![built_in(program, method)],
         Meaning::BuiltIn(name) => {
-            let special =
-                SPECIAL_SIGNATURES.iter().filter(|(known, ..)| **known == **name).map(|&(name, labels, result)| {
-                    let parameter =
-                        |label: &&str| Parameter { name: None, label: (*label).into(), docs: String::new(), ty: None };
-                    Callable {
-                        name: name.into(),
-                        parameters: labels.iter().map(parameter).collect(),
-                        result: result.into(),
-                    }
-                });
+            let special = Special::named(name).into_iter().flat_map(|special| special_overloads(program, special));
             let tabled = all_builtins(Form::Function).filter(|builtin| *builtin.name == **name);
             return special.chain(tabled.map(|builtin| built_in(program, builtin))).collect();
         }
@@ -58,8 +48,22 @@ pub fn overloads(program: &Program, meaning: &Meaning) -> Vec<Callable> {
     vec![with_fields(program, &declared.name, program.parameters(signature), &signature.result)]
 }
 
+fn special_overloads(program: &Program, special: &Special) -> impl Iterator<Item = Callable> {
+    special.overloads.iter().map(|(takes, result)| {
+        let labels = match takes {
+            Takes::Nothing => Vec::new(),
+            Takes::Any(name) => vec![(*name).into()],
+            Takes::One(name, ty) => vec![format!("{name}: {}", program.type_name(ty))],
+            Takes::Filter => vec!["Event".into(), "field: value".into()],
+        };
+        let parameter = |label| Parameter { name: None, label, docs: String::new(), ty: None };
+        let parameters = labels.into_iter().map(parameter).collect();
+        Callable { name: special.name.into(), parameters, result: (*result).into() }
+    })
+}
+
 pub fn takes_event_name(meaning: &Meaning) -> bool {
-    matches!(meaning, Meaning::BuiltIn(name) if ["WaitFor", "Events"].contains(&&**name))
+    matches!(meaning, Meaning::BuiltIn(name) if Special::named(name).is_some_and(Special::takes_filter))
 }
 
 /// The callee of an open call, and its overloads. Once `WaitFor` has its event, it takes that event's fields.

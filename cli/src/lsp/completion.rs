@@ -12,7 +12,7 @@ use lsp_types::{
 };
 use std::collections::BTreeMap;
 use waitscript_compiler::__private::{
-    CONSTANTS, Form, SPECIAL_FUNCTIONS, all_builtins,
+    CONSTANTS, Form, Special, SpecialKind, all_builtins,
     editor::{self, Class, Meaning, Symbol, Token, has_method},
     program::{BUILT_IN_TYPES, Modes, Program, Type},
 };
@@ -128,7 +128,8 @@ impl Offers<'_> {
         let Some(call) = cursor.open_call() else { return false };
         let Some((callee, overloads)) = callables::of_call(cursor, &call) else { return false };
         let Some((current, earlier)) = call.arguments.split_last() else { return false };
-        let names_event = takes_event_name(&callee) || matches!(&callee, Meaning::BuiltIn(name) if &**name == "Emit");
+        let names_event = takes_event_name(&callee)
+            || matches!(&callee, Meaning::BuiltIn(name) if Special::kind_of(name) == Some(SpecialKind::Emit));
         if names_event && current.is_empty() && earlier.is_empty() {
             let program = self.program;
             self.symbols(Class::Type, |symbol| matches!(symbol, Symbol::Named(id) if program.types[id].is_event));
@@ -245,13 +246,13 @@ impl Offers<'_> {
 
     fn builtin_functions(&mut self) {
         let cursor = self.cursor;
-        let can_stand_here = |name: &&str| match *name {
-            "Cancelled" => cursor.heads().any(|head| matches!(head, [.., (_, Token::Defer, _)])),
-            "Events" => cursor.back(1) == Some(&Token::In),
+        let can_stand_here = |name: &&str| match Special::kind_of(name) {
+            Some(SpecialKind::Cancelled) => cursor.heads().any(|head| matches!(head, [.., (_, Token::Defer, _)])),
+            Some(SpecialKind::Events) => cursor.back(1) == Some(&Token::In),
             _ => true,
         };
         for name in
-            all_builtins(Form::Function).map(|builtin| builtin.name).chain(SPECIAL_FUNCTIONS).filter(can_stand_here)
+            all_builtins(Form::Function).map(|builtin| builtin.name).chain(Special::names()).filter(can_stand_here)
         {
             self.add(name, Meaning::BuiltIn(name.into()), Rank::BuiltIn);
         }

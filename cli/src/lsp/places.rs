@@ -2,7 +2,10 @@
 
 use super::cursor::{Cursor, unclosed};
 use lsp_types::{CompletionItem, CompletionItemKind as Kind};
-use waitscript_compiler::__private::editor::{Spanned, Token};
+use waitscript_compiler::__private::{
+    Special, SpecialKind,
+    editor::{Spanned, Token},
+};
 
 pub struct Place {
     in_loop: bool,
@@ -14,8 +17,9 @@ pub struct Place {
 impl Place {
     pub fn of(cursor: &Cursor<'_>) -> Self {
         let is_defer = |head: &[Spanned]| matches!(head, [.., (_, Token::Defer, _)]);
-        let is_condition =
-            |head: &[Spanned]| head.last().is_some_and(|(_, name, _)| name.spelling() == Some("WaitUntil"));
+        let is_condition = |head: &[Spanned]| {
+            head.last().and_then(|(_, name, _)| Special::kind_of(name.spelling()?)) == Some(SpecialKind::WaitUntil)
+        };
         let source = cursor.view.snapshot.sources.file(cursor.word.file);
         let line = source.line_of(cursor.word.start);
         let first = cursor.tokens.partition_point(|(start, ..)| source.line_of(*start) < line);

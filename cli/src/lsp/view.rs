@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 use waitscript_compiler::__private::{
-    Diagnostic, SPECIAL_FUNCTIONS, Span,
+    Diagnostic, Span, Special,
     editor::{
         self, Analysis, LocalNote, Meaning, Symbol, Symbols, Word,
         ast::{Item, ItemKind, MemberKind, Name, Type, TypeKind},
@@ -102,9 +102,7 @@ impl View {
         match meaning {
             Meaning::Symbol(Symbol::Function(function)) => self.program.functions[*function].flow.waits,
             Meaning::Symbol(Symbol::Host(host)) => self.program.hosts[*host].wrapper.is_some(),
-            Meaning::BuiltIn(name) => {
-                SPECIAL_FUNCTIONS.contains(&&**name) && name.starts_with("Wait") || &**name == "Events"
-            }
+            Meaning::BuiltIn(name) => Special::named(name).is_some_and(|special| special.waits),
             _ => false,
         }
     }

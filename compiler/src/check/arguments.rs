@@ -4,6 +4,7 @@ use super::{Checker, Code, Meaning};
 use crate::{
     diagnostic::Diagnostic,
     program::{Expr, FieldId, Statement, Type},
+    special::{Special, Takes},
     syntax::{
         Word,
         ast::{self, Argument, Call},
@@ -23,6 +24,15 @@ pub struct Parameter {
 impl Parameter {
     pub fn required(name: &str, ty: Option<Type>) -> Self {
         Self { name: name.into(), ty, optional: false, field: None }
+    }
+
+    /// None has more than one, apart from the fields of a filter.
+    pub fn of(special: &Special) -> Option<Self> {
+        special.overloads.iter().find_map(|(takes, _)| match takes {
+            Takes::Any(name) => Some(Self::required(name, None)),
+            Takes::One(name, ty) => Some(Self::required(name, Some(ty.clone()))),
+            Takes::Nothing | Takes::Filter => None,
+        })
     }
 }
 

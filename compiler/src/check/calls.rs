@@ -7,11 +7,12 @@ use super::{
     operators::first_fitting,
 };
 use crate::{
-    builtins::{self, Builtin, Form, SPECIAL_FUNCTIONS},
+    builtins::{self, Builtin, Form},
     diagnostic::Diagnostic,
     program::{ActionKind, Expr, ExprKind, Signature, Type, Wait},
     resolve::{Class, Symbol},
     sources::Span,
+    special::{Special, SpecialKind},
     syntax::ast::Call,
 };
 
@@ -45,9 +46,9 @@ impl Checker<'_> {
                 name.span,
                 format!("`{0}` is an enum; name one of its variants after `{0}.`", name.text),
             )),
-            None if SPECIAL_FUNCTIONS.contains(&&*name.text) => {
+            None if let Some(special) = Special::named(&name.text) => {
                 self.note(name.span, Meaning::BuiltIn(name.text.clone()));
-                self.special_call(call).unwrap_or_else(|| self.placeholder(call.span))
+                self.special_call(call, special).unwrap_or_else(|| self.placeholder(call.span))
             }
             None => match builtins::overloads(Form::Function, &name.text) {
                 [] => {
@@ -73,6 +74,62 @@ impl Checker<'_> {
         let arguments = self.arguments_of(call, &signature).unwrap_or_default();
         let (before, arguments) = self.evaluate_arguments(arguments);
         self.act(before, kind, arguments, signature.result, call.span)
+    }
+
+    /// Gives nothing after a mistake.
+    fn special_call(&mut self, call: &Call, special: &Special) -> Option<Code> {
+        let (span, parameter) = (call.span, Parameter::of(special));
+        // It waits whatever is wrong with its arguments. An `Events` that gets here has no loop to wait in.
+        if special.waits && special.kind != SpecialKind::Events {
+            self.body.effects.note(&ActionKind::Wait(Wait::Yield), span);
+        }
+        let (kind, argument) = match special.kind {
+            SpecialKind::Print => {
+                let as_text = |value: Expr| {
+                    if value.ty == Type::Text { value } else { value.wrap(ExprKind::Text(vec![None]), Type::Text) }
+                };
+                (ActionKind::Print, self.only_argument(call, parameter)?.map(as_text))
+            }
+            SpecialKind::Emit => {
+                let event = self.only_argument(call, parameter)?;
+                (ActionKind::Emit, self.event_to_emit(event)?)
+            }
+            SpecialKind::WaitFrames => (ActionKind::Wait(Wait::Frames), self.only_argument(call, parameter)?),
+            SpecialKind::WaitSeconds => (ActionKind::Wait(Wait::Seconds), self.only_argument(call, parameter)?),
+            SpecialKind::WaitForever => {
+                self.arguments(call, &call.arguments, &[]);
+                return Some(self.act(Vec::new(), ActionKind::Wait(Wait::Forever), Vec::new(), Type::Nothing, span));
+            }
+            SpecialKind::WaitUntil => return self.wait_until(call, special),
+            SpecialKind::WaitFor => return self.wait_for(call, special),
+            SpecialKind::Cancelled if self.body.in_defer => {
+                self.arguments(call, &call.arguments, &[])?;
+                return Some(Expr::leaf(ExprKind::Cancelled, Type::Bool, span).into());
+            }
+            SpecialKind::Cancelled => {
+                return Some(self.fail(Diagnostic::error(span, "`Cancelled()` can be written only in a `defer`")));
+            }
+            SpecialKind::Events => {
+                let error = Diagnostic::error(span, "`Events` can stand only as the head of a `for` loop");
+                return Some(
+                    self.fail(error.note("write `for (event in Events(…)) { … }`, or `WaitFor(…)` for one event")),
+                );
+            }
+        };
+        Some(self.act(argument.before, kind, vec![argument.value], Type::Nothing, span))
+    }
+
+    pub(super) fn only_argument(&mut self, call: &Call, parameter: Option<Parameter>) -> Option<Code> {
+        self.arguments(call, &call.arguments, parameter.as_slice())?.pop().map(|(_, code)| code)
+    }
+
+    fn event_to_emit(&mut self, code: Code) -> Option<Code> {
+        match code.value.ty {
+            Type::Struct(named) if self.program.types[named].is_event => return Some(code),
+            Type::Error => {}
+            ref other => self.error(code.value.span, format!("`Emit` takes an event, but this is {}", self.a(other))),
+        }
+        None
     }
 
     fn builtin_function(&mut self, call: &Call, overloads: &'static [Builtin]) -> Option<Code> {

@@ -14,6 +14,7 @@ use crate::{
     program::{ActionKind, Expr, ExprKind, Label, LocalId, Place, Statement, Type, Wait},
     resolve::Class,
     sources::Span,
+    special::{Special, SpecialKind},
     syntax::ast::{self, Block, Condition, Name, Operator, Sequence},
 };
 use waitscript_core::Value;
@@ -91,8 +92,10 @@ impl Checker<'_> {
             return self.rounds(label, |checker| checker.block(block));
         };
         let mark = self.body.locals.mark();
-        let is_events =
-            |call: &ast::Call| &*call.name.text == "Events" && self.find("Events", Class::Callable).is_none();
+        let is_events = |ast::Call { name, .. }: &ast::Call| {
+            Special::kind_of(&name.text) == Some(SpecialKind::Events)
+                && self.find(&name.text, Class::Callable).is_none()
+        };
         let parts = match sequence {
             Sequence::Range { first, end, inclusive } => self.over_range(name, first, end, *inclusive, label),
             Sequence::Each(ast::Expr { kind: ast::ExprKind::Call(call), .. }) if is_events(call) => {

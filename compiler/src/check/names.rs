@@ -2,11 +2,12 @@
 
 use super::{Checker, Code, Meaning, constants::not_constant};
 use crate::{
-    builtins::{self, CONSTANTS, Form, SPECIAL_FUNCTIONS},
+    builtins::{self, CONSTANTS, Form},
     diagnostic::{Diagnostic, Severity},
     program::{BUILT_IN_TYPES, Expr, ExprKind, FieldId, LocalId, Type, Variable},
     resolve::{Class, Symbol, why_in_scope},
     sources::Span,
+    special::Special,
     syntax::{ast::Name, habit, respelling},
 };
 use waitscript_core::Value;
@@ -116,7 +117,7 @@ impl Checker<'_> {
         match class {
             Class::Value => names.extend(self.body.locals.names().chain(CONSTANTS.map(|(name, _)| name))),
             Class::Callable => {
-                names.extend(builtins::all(Form::Function).map(|builtin| builtin.name).chain(SPECIAL_FUNCTIONS))
+                names.extend(builtins::all(Form::Function).map(|builtin| builtin.name).chain(Special::names()))
             }
             Class::Type => names.extend(BUILT_IN_TYPES.map(|(name, _)| name)),
             Class::Global => {}
@@ -128,11 +129,10 @@ impl Checker<'_> {
     fn misused(&self, name: &Name, class: Class) -> Option<Diagnostic> {
         let text = &name.text;
         let symbol = [Class::Value, Class::Callable, Class::Type].into_iter().find_map(|class| self.find(text, class));
-        let is_builtin = SPECIAL_FUNCTIONS.contains(&&**text) || !builtins::overloads(Form::Function, text).is_empty();
         let noun = match symbol {
             _ if self.body.locals.find(text).is_some() => "a local variable",
             Some(symbol) => symbol.noun(&self.program),
-            None if is_builtin => "a function",
+            None if builtins::is_function(text) => "a function",
             None if self.symbols.handler(&self.program, self.body.scope, text).is_some() => {
                 "a handler that this file does not define"
             }

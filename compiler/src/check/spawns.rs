@@ -2,7 +2,7 @@
 
 use super::{Checker, Code, Meaning};
 use crate::{
-    builtins::{self, Form, SPECIAL_FUNCTIONS},
+    builtins,
     diagnostic::Diagnostic,
     program::{ActionKind, FunctionId, Modes, Owner, Type, Wait},
     resolve::{self, Class, Symbol},
@@ -113,7 +113,6 @@ impl Checker<'_> {
             handle.map_or("no owner".into(), |handle| format!("an owner of type `{}`", program.handles[handle].name))
         };
         let scope_of = |function: FunctionId| program.scope_name(program.functions[function].declared.scope);
-        let is_builtin = SPECIAL_FUNCTIONS.contains(&&**text) || !builtins::overloads(Form::Function, text).is_empty();
         let message = match (&fitting[..], callable.or(shared.first().copied())) {
             ([only], _) => return Some(*only),
             ([first, second, ..], _) => format!(
@@ -128,7 +127,7 @@ impl Checker<'_> {
                 owner_name(this_of(function)),
                 owner_name(handle)
             ),
-            _ if symbol.is_some() || is_builtin => format!(
+            _ if symbol.is_some() || builtins::is_function(text) => format!(
                 "`{text}` cannot be started: only a script function or a `wait function` can, with `spawn` or `as`"
             ),
             _ => {

@@ -1,11 +1,12 @@
-//! The built-ins that shape the code around them: the waits, `print`, `Emit` and `Cancelled`.
+//! `yield`, and the waits for a condition, a task or an event.
 
 use super::{Checker, Code, arguments::Parameter, flow::Rule};
 use crate::{
     diagnostic::Diagnostic,
-    program::{ActionKind, Expr, ExprKind, Statement, Type, Wait},
+    program::{ActionKind, Expr, Statement, Type, Wait},
     resolve::{Class, Symbol},
     sources::Span,
+    special::Special,
     syntax::ast::{self, Argument, Call},
 };
 use waitscript_core::Value;
@@ -19,68 +20,13 @@ pub struct Filter {
 }
 
 impl Checker<'_> {
-    /// Gives nothing after a mistake.
-    pub(super) fn special_call(&mut self, call: &Call) -> Option<Code> {
-        let span = call.span;
-        if call.name.text.starts_with("Wait") {
-            // It waits whatever is wrong with its arguments.
-            self.body.effects.note(&ActionKind::Wait(Wait::Yield), span);
-        }
-        let (kind, argument) = match &*call.name.text {
-            "print" => {
-                let code = self.only_argument(call, "value", None)?;
-                let as_text = |value: Expr| {
-                    if value.ty == Type::Text { value } else { value.wrap(ExprKind::Text(vec![None]), Type::Text) }
-                };
-                (ActionKind::Print, code.map(as_text))
-            }
-            "Emit" => (ActionKind::Emit, self.event_to_emit(call)?),
-            "WaitFrames" => (ActionKind::Wait(Wait::Frames), self.only_argument(call, "frames", Some(Type::Int))?),
-            "WaitSeconds" => (ActionKind::Wait(Wait::Seconds), self.only_argument(call, "seconds", Some(Type::Float))?),
-            "WaitForever" => {
-                self.arguments(call, &call.arguments, &[]);
-                return Some(self.act(Vec::new(), ActionKind::Wait(Wait::Forever), Vec::new(), Type::Nothing, span));
-            }
-            "WaitUntil" => return self.wait_until(call),
-            "WaitFor" => return self.wait_for(call),
-            "Cancelled" if self.body.in_defer => {
-                self.arguments(call, &call.arguments, &[])?;
-                return Some(Expr::leaf(ExprKind::Cancelled, Type::Bool, span).into());
-            }
-            "Cancelled" => {
-                return Some(self.fail(Diagnostic::error(span, "`Cancelled()` can be written only in a `defer`")));
-            }
-            _ => {
-                let error = Diagnostic::error(span, "`Events` can stand only as the head of a `for` loop");
-                return Some(
-                    self.fail(error.note("write `for (event in Events(…)) { … }`, or `WaitFor(…)` for one event")),
-                );
-            }
-        };
-        Some(self.act(argument.before, kind, vec![argument.value], Type::Nothing, span))
-    }
-
-    fn only_argument(&mut self, call: &Call, name: &str, ty: Option<Type>) -> Option<Code> {
-        self.arguments(call, &call.arguments, &[Parameter::required(name, ty)])?.pop().map(|(_, code)| code)
-    }
-
-    fn event_to_emit(&mut self, call: &Call) -> Option<Code> {
-        let code = self.only_argument(call, "event", None)?;
-        match code.value.ty {
-            Type::Struct(named) if self.program.types[named].is_event => return Some(code),
-            Type::Error => {}
-            ref other => self.error(code.value.span, format!("`Emit` takes an event, but this is {}", self.a(other))),
-        }
-        None
-    }
-
     pub(super) fn yield_at(&mut self, span: Span) -> Vec<Statement> {
         self.act(Vec::new(), ActionKind::Wait(Wait::Yield), Vec::new(), Type::Nothing, span).before
     }
 
-    fn wait_until(&mut self, call: &Call) -> Option<Code> {
+    pub(super) fn wait_until(&mut self, call: &Call, special: &Special) -> Option<Code> {
         let since = self.body.effects.mark();
-        let condition = self.repeating(|checker| checker.only_argument(call, "condition", Some(Type::Bool)))?;
+        let condition = self.repeating(|checker| checker.only_argument(call, Parameter::of(special)))?;
         self.body.effects.require(Rule::NoWait("the condition of `WaitUntil`"), since);
         let label = self.new_label();
         let mut round = condition.then(|holds| Statement::If(holds, vec![Statement::Break(label)], Vec::new()));
@@ -92,7 +38,7 @@ impl Checker<'_> {
         })
     }
 
-    fn wait_for(&mut self, call: &Call) -> Option<Code> {
+    pub(super) fn wait_for(&mut self, call: &Call, special: &Special) -> Option<Code> {
         let names_a_value = |name: &ast::Name| {
             self.body.locals.find(&name.text).is_some() || self.find(&name.text, Class::Value).is_some()
         };
@@ -109,7 +55,8 @@ impl Checker<'_> {
                 call.span,
             ));
         }
-        let task = self.only_argument(call, "task", None)?;
+        // A wrong type gets an error of its own, which tells of events too.
+        let task = self.only_argument(call, Parameter::of(special).map(|task| Parameter { ty: None, ..task }))?;
         if !matches!(task.value.ty, Type::Task | Type::Error) {
             let error = Diagnostic::error(
                 task.value.span,
