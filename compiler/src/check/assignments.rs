@@ -1,6 +1,6 @@
 //! Assignments, and the places that they and the list methods write to.
 
-use super::{Checker, Code, locals::Role, order::is_settled};
+use super::{Checker, Code, locals::Role};
 use crate::{
     builtins::{self, Form},
     diagnostic::Diagnostic,
@@ -96,11 +96,7 @@ impl Checker<'_> {
         let may_stay = |value: &Expr| !(detached || has_index) || last_effect.is_none() && is_other_local(value);
         // `this` and large constants are read through the context, which a global is inside of.
         let detach = |checker: &mut Self, before: &mut Vec<_>, value: Expr| match value.kind {
-            ExprKind::This | ExprKind::Constant(_) => {
-                let local = checker.temporary("value", value.ty.clone(), value.span);
-                before.push(Statement::Let(local, Some(value)));
-                checker.take(local)
-            }
+            ExprKind::This | ExprKind::Constant(_) => checker.copy_to_temporary(before, value),
             _ => checker.keep(before, value),
         };
         let values = values
@@ -112,13 +108,9 @@ impl Checker<'_> {
             before.extend(effects);
             path.push(match step {
                 Projection::Index(index, brackets) => {
-                    let at_risk = last_effect.is_some_and(|last| last > position) && !is_settled(&index);
+                    let at_risk = last_effect.is_some_and(|last| last > position);
                     let index = if at_risk { self.keep(&mut before, index) } else { index };
-                    let index = match index.kind {
-                        ExprKind::Take(local) => Expr { kind: ExprKind::Read(Variable::Local(local)), ..index },
-                        _ => self.keep_for_rereading(&mut before, index),
-                    };
-                    Projection::Index(index, brackets)
+                    Projection::Index(self.keep_for_rereading(&mut before, index), brackets)
                 }
                 other => other,
             });

@@ -118,6 +118,17 @@ impl Checker<'_> {
             .unzip();
         values.push(self.value(otherwise, wanted));
         self.body.conditional_depth -= 1;
+        self.unify_and_choose(conditions, values, wanted, span)
+    }
+
+    /// There is one value more than there are conditions, for when none holds.
+    pub(super) fn unify_and_choose(
+        &mut self,
+        conditions: Vec<Code>,
+        values: Vec<Code>,
+        wanted: Option<&Type>,
+        span: Span,
+    ) -> Code {
         let (mut values, ty) = self.unify(values, wanted);
         match values.pop() {
             Some(otherwise) if ty != Type::Error => {

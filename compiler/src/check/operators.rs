@@ -169,13 +169,7 @@ impl Checker<'_> {
             values.push(present.into());
         }
         values.extend(last);
-        let (mut values, ty) = self.unify(values, wanted);
-        match values.pop() {
-            Some(otherwise) if ty != Type::Error => {
-                self.choose(conditions.into_iter().zip(values).collect(), otherwise, span)
-            }
-            _ => self.placeholder(span),
-        }
+        self.unify_and_choose(conditions, values, wanted, span)
     }
 
     /// Gives the test whether an optional holds a value, and that value, to be read right after the test.

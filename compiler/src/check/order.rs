@@ -57,9 +57,10 @@ fn leaves_locals_alone(statement: &Statement) -> bool {
 impl Checker<'_> {
     /// Evaluates `value` now, at the end of `before`.
     pub(super) fn keep(&mut self, before: &mut Vec<Statement>, value: Expr) -> Expr {
-        if is_settled(&value) {
-            return value;
-        }
+        if is_settled(&value) { value } else { self.copy_to_temporary(before, value) }
+    }
+
+    pub(super) fn copy_to_temporary(&mut self, before: &mut Vec<Statement>, value: Expr) -> Expr {
         let local = self.temporary("value", value.ty.clone(), value.span);
         before.push(Statement::Let(local, Some(value)));
         self.take(local)
