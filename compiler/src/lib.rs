@@ -5,7 +5,7 @@ pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
         build_script::crate_root,
-        builtins::{Builtin, CONSTANTS, Form, Shape, all as all_builtins, builtin_names},
+        builtins::{Builtin, CONSTANTS, Form, Shape, all as all_builtins, builtin_names, constant as builtin_constant},
         diagnostic::{Diagnostic, Severity},
         emit::Entry,
         evaluate::{Halt, Shown, Surroundings, evaluate},

@@ -4,7 +4,7 @@ use super::view::View;
 use lsp_types::{Position, Range};
 use serde_json::{Value, json};
 use waitscript_compiler::__private::{
-    CONSTANTS, Span,
+    Span, builtin_constant,
     editor::{self, Meaning, Role, Symbol, Token},
 };
 
@@ -104,7 +104,7 @@ fn classify(view: &View, meaning: &Meaning) -> (&'static str, &'static str) {
         Meaning::Variant(..) => ("enumMember", ""),
         Meaning::Scope(_) => ("namespace", ""),
         Meaning::This(_) => ("keyword", ""),
-        Meaning::BuiltIn(name) if CONSTANTS.iter().any(|(known, _)| **known == **name) => ("variable", "readonly"),
+        Meaning::BuiltIn(name) if builtin_constant(name).is_some() => ("variable", "readonly"),
         Meaning::BuiltIn(_) => ("function", "defaultLibrary"),
         Meaning::BuiltInType(_) => ("type", "defaultLibrary"),
         Meaning::Method(_) => ("method", "defaultLibrary"),

@@ -12,7 +12,7 @@ use lsp_types::{
 };
 use std::collections::BTreeMap;
 use waitscript_compiler::__private::{
-    CONSTANTS, Form, Special, SpecialKind, all_builtins,
+    CONSTANTS, Form, Special, SpecialKind, all_builtins, builtin_constant,
     editor::{self, Class, Meaning, Symbol, Token, has_method},
     program::{BUILT_IN_TYPES, Modes, Program, Type},
 };
@@ -245,9 +245,9 @@ impl Offers<'_> {
     }
 
     fn builtin_functions(&mut self) {
-        let cursor = self.cursor;
+        let (cursor, in_defer) = (self.cursor, self.place.in_defer);
         let can_stand_here = |name: &&str| match Special::kind_of(name) {
-            Some(SpecialKind::Cancelled) => cursor.heads().any(|head| matches!(head, [.., (_, Token::Defer, _)])),
+            Some(SpecialKind::Cancelled) => in_defer,
             Some(SpecialKind::Events) => cursor.back(1) == Some(&Token::In),
             _ => true,
         };
@@ -277,7 +277,7 @@ impl Offers<'_> {
 
     fn add(&mut self, label: &str, meaning: Meaning, rank: Rank) {
         let kind = match &meaning {
-            Meaning::BuiltIn(name) if CONSTANTS.iter().any(|(known, _)| **known == **name) => Kind::CONSTANT,
+            Meaning::BuiltIn(name) if builtin_constant(name).is_some() => Kind::CONSTANT,
             Meaning::Symbol(Symbol::Const(_)) => Kind::CONSTANT,
             Meaning::Symbol(Symbol::Function(_) | Symbol::Host(_)) | Meaning::BuiltIn(_) => Kind::FUNCTION,
             Meaning::Symbol(Symbol::Named(id)) if self.program.types[*id].is_event => Kind::EVENT,

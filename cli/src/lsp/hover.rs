@@ -8,7 +8,7 @@ use crate::{
 };
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 use waitscript_compiler::__private::{
-    CONSTANTS,
+    builtin_constant,
     editor::{Meaning, Role, Symbol},
     program::{Declared, ROOT_SCOPE},
 };
@@ -35,7 +35,7 @@ pub fn source(view: &View, meaning: &Meaning) -> Vec<String> {
     let callable = |keywords: &str| format!("{keywords} {}", listed(overloads()));
     let variable = |keyword: &str, field: usize| format!("{keyword} {}", declaration(program, &program.fields[field]));
     let line = match *meaning {
-        Meaning::BuiltIn(ref name) if let Some((_, value)) = CONSTANTS.iter().find(|(known, _)| **known == **name) => {
+        Meaning::BuiltIn(ref name) if let Some(value) = builtin_constant(name) => {
             format!("const {name}: float = {value}")
         }
         Meaning::BuiltIn(_) | Meaning::Method(_) => return overloads().collect(),

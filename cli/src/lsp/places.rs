@@ -9,7 +9,7 @@ use waitscript_compiler::__private::{
 
 pub struct Place {
     in_loop: bool,
-    in_defer: bool,
+    pub in_defer: bool,
     cannot_wait: bool,
     pub takes_a_constant: bool,
 }

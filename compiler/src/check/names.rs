@@ -17,6 +17,10 @@ impl Checker<'_> {
         self.symbols.find(&self.program, self.body.unit, self.body.scope, name, class)
     }
 
+    pub(super) fn names_a_value(&self, name: &str) -> bool {
+        self.body.locals.find(name).is_some() || self.find(name, Class::Value).is_some()
+    }
+
     /// As `find`, for a name that the script uses as that class.
     pub(super) fn resolve(&mut self, name: &Name, class: Class) -> Option<Symbol> {
         self.find(&name.text, class).inspect(|&symbol| self.note(name.span, Meaning::Symbol(symbol)))

@@ -56,7 +56,7 @@ impl Checker<'_> {
 
     fn enum_named_by(&mut self, base: &ast::Expr) -> Option<usize> {
         let ast::ExprKind::Name(name) = &base.kind else { return None };
-        let is_value = self.body.locals.find(&name.text).is_some() || self.find(&name.text, Class::Value).is_some();
+        let is_value = self.names_a_value(&name.text);
         match self.find(&name.text, Class::Type)? {
             symbol @ Symbol::Named(named) if !is_value && !self.program.types[named].variants.is_empty() => {
                 self.note(name.span, Meaning::Symbol(symbol));

@@ -39,12 +39,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn wait_for(&mut self, call: &Call, special: &Special) -> Option<Code> {
-        let names_a_value = |name: &ast::Name| {
-            self.body.locals.find(&name.text).is_some() || self.find(&name.text, Class::Value).is_some()
-        };
         if let Some(Argument { name: None, value: ast::Expr { kind: ast::ExprKind::Name(name), .. } }) =
             call.arguments.first()
-            && (!names_a_value(name) || call.arguments.len() > 1)
+            && (!self.names_a_value(&name.text) || call.arguments.len() > 1)
         {
             let Filter { event, fields, before, values } = self.filter(call)?;
             return Some(self.act(
