@@ -2,6 +2,7 @@
 
 use crate::{
     declarations::{built_in, handler_keywords, named_type, with_fields},
+    input,
     markdown::{code, prose},
     outcome::Outcome,
     output, report,
@@ -9,19 +10,19 @@ use crate::{
 };
 use std::{collections::BTreeSet, path::PathBuf};
 use waitscript_compiler::__private::{
-    Form, SPECIAL_FUNCTIONS, all_builtins, check_only,
+    Form, Special, all_builtins, check_only,
     program::{Declared, FieldId, NamedType, Program, ROOT_SCOPE, ScopeId, Signature},
 };
 
 #[derive(clap::Args)]
 pub struct Options {
     /// A folder of scripts, or one file
-    #[arg(value_parser = report::existing_path())]
+    #[arg(value_parser = input::existing_path())]
     path: PathBuf,
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let sources = report::load(&options.path);
+    let sources = input::load(&options.path);
     let program = report::accept(&sources, check_only(&sources))?;
     let mut reference = Reference { program: &program, page: "# Script reference\n".into() };
     reference.scopes();
@@ -111,7 +112,7 @@ impl<'a> Reference<'a> {
 
     fn builtins(&mut self) {
         self.paragraph("### Waits, events and output");
-        self.paragraph(&listed(SPECIAL_FUNCTIONS.into_iter().chain(["yield"]).map(code)));
+        self.paragraph(&listed(Special::names().into_iter().chain(["yield"]).map(code)));
         for (title, form) in [("### Built-in functions", Form::Function), ("### Built-in methods", Form::Method)] {
             let lines: BTreeSet<_> =
                 all_builtins(form).map(|builtin| built_in(self.program, builtin).label()).collect();

@@ -5,14 +5,15 @@ pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
         build_script::crate_root,
-        builtins::{Builtin, CONSTANTS, Form, SPECIAL_FUNCTIONS, Shape, all as all_builtins, builtin_names},
-        check::Question,
+        builtins::{Builtin, CONSTANTS, Form, Shape, all as all_builtins, builtin_names, constant as builtin_constant},
         diagnostic::{Diagnostic, Severity},
         emit::Entry,
         evaluate::{Halt, Shown, Surroundings, evaluate},
         lower::{ir, lower},
         pipeline::{Compiled, Lowered, check_only, compile, compile_to_ir, on_large_stack},
+        question::Question,
         sources::{Location, Sources, Span},
+        special::{Special, SpecialKind, Takes},
     };
 
     pub mod editor {
@@ -37,8 +38,10 @@ mod limits;
 mod lower;
 mod pipeline;
 mod program;
+mod question;
 mod resolve;
 mod sources;
+mod special;
 mod syntax;
 
 pub use build_script::build;
