@@ -3,10 +3,12 @@
 use super::{
     Tables,
     format::{self, KindPart, Schema, WaitKind},
+    values::flatten,
+    variables::names_of,
 };
 use crate::{
     HashMap,
-    generated::{self, Field, Kind, Target, WaitKey},
+    generated::{self, Field, FileInfo, Kind, Target, Value, WaitKey},
     scheduler::OwnerKey,
 };
 use alloc::vec::Vec;
@@ -52,6 +54,20 @@ impl Describer {
 
     pub fn field(&mut self, field: &Field) -> format::Field {
         format::Field { name: field.name.into(), kind: self.kind(&field.kind) }
+    }
+
+    /// Takes files with their owners' records. With each file must come all that have `state` of the same names.
+    pub fn states(&mut self, files: &[(&FileInfo, Vec<(OwnerKey, Value)>)]) -> Vec<format::FileState> {
+        let names = |file: &FileInfo| names_of(file.state.iter().map(|field| field.name));
+        let mut files_with_names = HashMap::<_, usize>::default();
+        files.iter().for_each(|(file, _)| *files_with_names.entry(names(file)).or_default() += 1);
+        let describe = |(file, records): &(&FileInfo, Vec<(OwnerKey, Value)>)| format::FileState {
+            script: file.name.into(),
+            unique_names: files_with_names[&names(file)] == 1,
+            fields: file.state.iter().map(|field| self.field(field)).collect(),
+            owners: records.iter().map(|(owner, record)| (self.owner(*owner), flatten(record))).collect(),
+        };
+        files.iter().map(describe).collect()
     }
 
     fn kind(&mut self, kind: &Kind) -> format::Kind {

@@ -16,6 +16,7 @@ pub struct Saved {
     pub next_task: u64,
     pub next_ticket: u64,
     pub globals: Vec<(Field, Atoms)>,
+    /// The files that have a record, and with no owners those whose `state` shares a name with theirs.
     pub states: Vec<FileState>,
     /// The retired owners whose `state` has yet to be dropped.
     pub retired: Vec<Owner>,

@@ -3,9 +3,8 @@
 use super::{
     audit::tables,
     describe::Describer,
-    format::{self, Atoms, FileState, Filter, Frame, Held, Saved, Stored},
+    format::{self, Atoms, Filter, Frame, Held, Saved, Stored},
     values::flatten,
-    variables::names_of,
 };
 use crate::{
     generated::{Catalog, Data, Field, Kind, Target, TypeInfo, Value, WaitKind},
@@ -118,8 +117,8 @@ impl<'a> Sampler<'a> {
         fields.map(|(index, field)| (index, self.atoms(&field.kind))).collect()
     }
 
-    fn owner(&mut self, scope: u8) -> Option<format::Owner> {
-        self.describer.owner(OwnerKey { kind: self.old.catalog.scopes[usize::from(scope)].this?, id: 0 })
+    fn owner(&self, scope: u8) -> OwnerKey {
+        self.old.catalog.scopes[usize::from(scope)].this.map_or(OwnerKey::NOBODY, |kind| OwnerKey { kind, id: 0 })
     }
 
     /// A save with every global, every file's `state`, and one of each event on its way.
@@ -127,15 +126,9 @@ impl<'a> Sampler<'a> {
         let catalog = self.old.catalog;
         let globals =
             catalog.globals.iter().map(|field| (self.describer.field(field), self.atoms(&field.kind))).collect();
-        let with_state: Vec<_> = catalog.files.iter().filter(|file| !file.state.is_empty()).collect();
-        let names: Vec<_> = with_state.iter().map(|file| names_of(file.state.iter().map(|field| field.name))).collect();
-        let states = with_state.iter().zip(&names).map(|(file, own)| FileState {
-            script: file.name.into(),
-            unique_names: names.iter().filter(|&other| other == own).count() == 1,
-            fields: file.state.iter().map(|field| self.describer.field(field)).collect(),
-            owners: vec![(self.owner(file.scope), flatten(&self.record(file.state)))],
-        });
-        let states = states.collect();
+        let files = catalog.files.iter().filter(|file| !file.state.is_empty());
+        let files: Vec<_> = files.map(|file| (file, vec![(self.owner(file.scope), self.record(file.state))])).collect();
+        let states = self.describer.states(&files);
         let events = (0..).zip(catalog.types).filter(|(_, named)| named.is_event);
         let events =
             events.map(|(event, _)| format::Job::Event(self.describer.named(event), self.atoms(&Kind::Struct(event))));
@@ -146,7 +139,7 @@ impl<'a> Sampler<'a> {
     /// Those for any moment come first.
     pub fn scripts(&mut self, function: usize) -> Vec<Sample> {
         let (machine, mut samples) = (&self.old.machines[function], Vec::new());
-        let owner = self.owner(self.old.catalog.functions[function].scope);
+        let owner = self.describer.owner(self.owner(self.old.catalog.functions[function].scope));
         let mut add = |wait: Option<WaitId>, others, moment| {
             let frames = self.frames(function, wait, others, moment == Moment::Answered);
             let script = format::Script { id: 0, owner, clock: 0, flags: 0, frames, blanks: Vec::new() };

@@ -6,10 +6,9 @@ use super::{
     describe::Describer,
     format::{self, FLAGS, Held, Saved, Stored},
     values::flatten,
-    variables::names_of,
 };
 use crate::{
-    HashMap, Runtime, TaskId, TicketId,
+    Runtime, TaskId, TicketId,
     generated::{Data, Frame, Inspect, Kind, Node, Program, Variable, WaitId, WaitKind},
     scheduler::{
         Job, Notice, Phase, Scheduler,
@@ -19,7 +18,11 @@ use crate::{
     },
     state::States,
 };
-use alloc::{collections::BTreeSet, string::String, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    string::String,
+    vec::Vec,
+};
 use waitscript_core::task_serial;
 
 struct Writer<'a> {
@@ -131,24 +134,19 @@ impl Writer<'_> {
 
     fn states(&mut self, states: &States) -> Vec<format::FileState> {
         let (catalog, mut all) = (self.tables.catalog, states.all().collect::<Vec<_>>());
-        all.sort_unstable_by_key(|&(owner, file, _)| (file, owner));
-        let mut files_with_names = HashMap::<_, usize>::default();
-        for file in catalog.files.iter().filter(|file| !all.is_empty() && !file.state.is_empty()) {
-            *files_with_names.entry(names_of(file.state.iter().map(|field| field.name))).or_default() += 1;
+        if all.is_empty() {
+            return Vec::new();
         }
-        let of_file = |owners: &[(_, u32, _)]| {
-            let file = catalog.file(owners[0].1);
-            format::FileState {
-                script: file.name.into(),
-                unique_names: files_with_names[&names_of(file.state.iter().map(|field| field.name))] == 1,
-                fields: file.state.iter().map(|field| self.describer.field(field)).collect(),
-                owners: owners
-                    .iter()
-                    .map(|(owner, _, fields)| (self.describer.owner(*owner), flatten(fields)))
-                    .collect(),
-            }
-        };
-        all.chunk_by(|a, b| a.1 == b.1).map(of_file).collect()
+        all.sort_unstable_by_key(|&(owner, file, _)| (file, owner));
+        let mut records = BTreeMap::<_, Vec<_>>::new();
+        all.into_iter().for_each(|(owner, file, record)| records.entry(file).or_default().push((owner, record)));
+        let names = records.keys().flat_map(|&file| catalog.file(file).state);
+        let names: BTreeSet<_> = names.map(|field| field.name).collect();
+        // A file with no record is listed too if it shares a name, so that a loader knows whose variable that is.
+        let files =
+            (0..).zip(catalog.files).filter(|(_, file)| file.state.iter().any(|field| names.contains(field.name)));
+        let files: Vec<_> = files.map(|(index, file)| (file, records.remove(&index).unwrap_or_default())).collect();
+        self.describer.states(&files)
     }
 
     fn script(&mut self, script: Script, root: Node) -> format::Script {
