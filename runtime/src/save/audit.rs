@@ -19,8 +19,8 @@ use crate::{
     },
     state::States,
 };
-use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
-use waitscript_compiler::__private::{Span, program::FieldId};
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use waitscript_compiler::__private::Span;
 
 pub use super::samples::Moment;
 
@@ -154,9 +154,7 @@ impl<'a> Auditor<'a, '_> {
             let span = program.fields[field].declared.span;
             lost.into_iter().for_each(|lost| self.loses(span, lost.what, lost.reason, Moment::Any));
         }
-        for (state, unit) in saved.states.iter().zip(program.units.iter().filter(|unit| !unit.state.is_empty())) {
-            self.state(state, &saved.states, &unit.state);
-        }
+        self.states(&saved.states);
         for (job, event) in saved.inbox.iter().zip(program.types.iter().filter(|named| named.is_event)) {
             self.loader.job(job);
             if let Some(lost) = self.loader.report.lost.pop() {
@@ -165,20 +163,18 @@ impl<'a> Auditor<'a, '_> {
         }
     }
 
-    fn state(&mut self, saved: &format::FileState, all: &[format::FileState], fields: &[FieldId]) {
-        let catalog = self.loader.rebuilder.tables.catalog;
+    fn states(&mut self, saved: &[format::FileState]) {
+        let (catalog, program) = (self.loader.rebuilder.tables.catalog, &self.old.program);
+        let units: Vec<_> = program.units.iter().filter(|unit| !unit.state.is_empty()).collect();
         // A renamed file is also known by where its functions went, but only by those that are in the save.
-        let followed = variables::file_now(catalog, saved, all, || self.loader.file_of_functions(&saved.script));
-        for (file, moment) in
-            [(followed, Moment::Any), (variables::file_now(catalog, saved, all, || None), Moment::FileIdle)]
-        {
-            let mut lost = Vec::new();
-            variables::state(&mut self.loader.rebuilder.converter, saved, file, &mut States::new(catalog), &mut lost);
-            for lost in lost {
-                let declared = |position: usize| &self.old.program.fields[fields[position]].declared;
-                let named =
-                    saved.fields.iter().position(|field| lost.what.starts_with(&format!("state `{}`", field.name)));
-                self.loses(declared(named.unwrap_or(0)).span, lost.what, lost.reason, moment);
+        let when_idle = saved.iter().map(|state| variables::home(catalog, state, || None)).collect();
+        for (homes, moment) in [(self.loader.homes(), Moment::Any), (when_idle, Moment::FileIdle)] {
+            let mut losses = Vec::new();
+            let lose =
+                |file: usize, field: Option<usize>, lost| losses.push((units[file].state[field.unwrap_or(0)], lost));
+            variables::states(&mut self.loader.rebuilder.converter, saved, &homes, &mut States::new(catalog), lose);
+            for (field, lost) in losses {
+                self.loses(program.fields[field].declared.span, lost.what, lost.reason, moment);
             }
         }
     }

@@ -48,6 +48,8 @@ pub enum Cause {
     OtherOwner,
     /// The file that had this `state` no longer exists.
     FileRemoved,
+    /// Files were merged, and more than one had `state` of this name.
+    StateMerged,
     /// The script's calls are deeper than the limit on recursion.
     TooDeep,
     /// Its saved form is damaged.
@@ -113,6 +115,7 @@ impl Cause {
             Self::FileRemoved => {
                 "keep the file's name, or rename it in a patch that leaves the names of its `state` alone"
             }
+            Self::StateMerged => "keep `state` of one name in separate files",
             Self::TooDeep => "keep `Limits::recursion_depth` as high as it was, and do not make the function recursive",
             Self::Damaged => "load an earlier save",
         }

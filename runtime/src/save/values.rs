@@ -198,6 +198,6 @@ impl<'a> Converter<'a> {
 }
 
 /// For each new field, where it was among the old.
-pub fn field_sources(old: &[format::Field], new: &[Field]) -> Rc<[Option<usize>]> {
+fn field_sources(old: &[format::Field], new: &[Field]) -> Rc<[Option<usize>]> {
     positions(old.iter().map(|field| field.name.as_str()), new.iter().map(|field| field.name))
 }

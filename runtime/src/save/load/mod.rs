@@ -55,11 +55,9 @@ pub fn load<P: Program>(
     loader.set_clocks();
     world.random = Pcg64Mcg::new(saved.random);
     let globals = variables::globals(&mut loader.rebuilder.converter, &saved.globals, &mut loader.report.lost);
-    for state in &saved.states {
-        let file =
-            variables::file_now(tables.catalog, state, &saved.states, || loader.file_of_functions(&state.script));
-        variables::state(&mut loader.rebuilder.converter, state, file, &mut world.states, &mut loader.report.lost);
-    }
+    let homes = loader.homes();
+    let lose = |_, _, lost| loader.report.lost.push(lost);
+    variables::states(&mut loader.rebuilder.converter, &saved.states, &homes, &mut world.states, lose);
     // Slots are handed out in order, after the one that calls borrow.
     let scripts = loader.enrol();
     // A call with `as` starts a later script, whose function must be known first.
@@ -120,8 +118,14 @@ impl<'a> Loader<'a> {
         }
     }
 
+    /// By saved file with `state`.
+    pub fn homes(&mut self) -> Vec<variables::Home> {
+        let (catalog, states) = (self.rebuilder.tables.catalog, &self.saved.states);
+        states.iter().map(|state| variables::home(catalog, state, || self.file_of_functions(&state.script))).collect()
+    }
+
     /// The file that the saved functions of a file have all moved to.
-    pub fn file_of_functions(&mut self, script: &str) -> Option<u32> {
+    fn file_of_functions(&mut self, script: &str) -> Option<u32> {
         let (catalog, functions) = (self.rebuilder.tables.catalog, &self.saved.schema.functions);
         let mut moved = (0..)
             .zip(functions)
