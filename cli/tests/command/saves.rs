@@ -12,6 +12,11 @@ fn patch(old: &str, new: &str) -> Ran {
     Project::with(&[("old/a.wait", old), ("new/a.wait", new)]).run(COMMAND)
 }
 
+fn runtime(files: &[(&str, &str)]) -> Runtime<Dynamic> {
+    let (_, code) = Code::compile(&Arc::new(Sources::from_texts(files.iter().copied())));
+    Runtime::interpreting(code.unwrap(), 0)
+}
+
 #[test]
 fn a_harmless_edit_passes() {
     patch("WaitSeconds(2) print(1)", "print(0) WaitSeconds(3) print(2)").exits(0).tells("0 errors, 0 warnings");
@@ -27,10 +32,6 @@ fn a_lost_wait_is_shown_in_the_old_scripts_with_its_fix() {
 
 #[test]
 fn a_report_tells_causes_apart_and_suggests_a_label_where_one_would_help() {
-    let runtime = |files: &[(&str, &str)]| {
-        let (_, code) = Code::compile(&Arc::new(Sources::from_texts(files.iter().copied())));
-        Runtime::interpreting(code.unwrap(), 0)
-    };
     let (nap, other) = ("function Nap() { WaitSeconds(2) }", ("b.wait", "function Nap() { yield }"));
     for (new, namesake, cause) in [
         ("function Nap() { WaitForever() }", None, Cause::WaitRemoved),
@@ -57,6 +58,18 @@ fn every_removed_variant_is_found_wherever_it_could_be_held() {
         global mood = Mood.Calm  state face = Face([])  print(face)";
     let ran = patch(old, &old.replace(", Bored, Angry", "")).exits(1).tells("4 errors");
     ran.tells("global `mood` would be lost: `Mood.Bored`").tells("state `face` of `a` would be lost: `Mood.Angry`");
+}
+
+/// With an element in every list, the global would hold 20 to the power of 7 structs.
+#[test]
+fn a_loss_is_found_at_the_bottom_of_wide_and_deep_lists() {
+    let level = |n: usize| {
+        let fields: Vec<_> = (0..20).map(|field| format!("f{field}: [S{}]", n + 1)).collect();
+        format!("shared struct S{n} {{ {} }}\n", fields.join(", "))
+    };
+    let old = (0..7).map(level).collect::<String>()
+        + "shared struct S7 { mood: Mood }  shared enum Mood { Calm, Angry }  global all: [S0] = []";
+    patch(&old, &old.replace(", Angry", "")).exits(1).tells("global `all` would be lost: `Mood.Angry`");
 }
 
 #[test]

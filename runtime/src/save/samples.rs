@@ -11,7 +11,7 @@ use crate::{
     live::hidden::Code,
     scheduler::OwnerKey,
 };
-use alloc::{vec, vec::Vec};
+use alloc::{collections::BTreeSet, vec, vec::Vec};
 use waitscript_compiler::__private::{
     ir::{Machine, Op, RegionId, StateKind, Suspension, WaitId},
     program::{ActionKind, Wait},
@@ -85,8 +85,8 @@ impl<'a> Sampler<'a> {
         Self { old, describer, variants: old.catalog.types.iter().map(variant).collect() }
     }
 
-    /// A value with something in every list and optional.
-    fn value(&self, kind: &Kind) -> Value {
+    /// A value with something in every optional, and if `fills` in every list.
+    fn value(&self, kind: &Kind, fills: bool, seen: &mut BTreeSet<u32>) -> Value {
         match *kind {
             Kind::Nothing | Kind::Listener(_) => Value::None,
             Kind::Bool => Value::Bool(false),
@@ -98,18 +98,24 @@ impl<'a> Sampler<'a> {
             Kind::Task => Value::Task(Data::blank()),
             Kind::Handle(_) => Value::Handle(0),
             Kind::Enum(named) => Value::Variant(self.variants[named as usize]),
-            Kind::Struct(named) => self.record(self.old.catalog.named(named).fields),
-            Kind::List(element) => Value::List([self.value(element)].into()),
-            Kind::Optional(inner) => self.value(inner),
+            // Only the first struct of each type has its lists filled, or the value would grow exponentially.
+            Kind::Struct(named) => self.record(self.old.catalog.named(named).fields, seen.insert(named), seen),
+            Kind::List(element) => Value::List(fills.then(|| self.value(element, fills, seen)).into_iter().collect()),
+            Kind::Optional(inner) => self.value(inner, fills, seen),
         }
     }
 
-    fn record(&self, fields: &[Field]) -> Value {
-        Value::List(fields.iter().map(|field| self.value(&field.kind)).collect())
+    fn record(&self, fields: &[Field], fills: bool, seen: &mut BTreeSet<u32>) -> Value {
+        Value::List(fields.iter().map(|field| self.value(&field.kind, fills, seen)).collect())
+    }
+
+    /// Each variable is judged alone, so each gets a full value.
+    fn state(&self, fields: &[Field]) -> Value {
+        Value::List(fields.iter().map(|field| self.value(&field.kind, true, &mut BTreeSet::new())).collect())
     }
 
     fn atoms(&self, kind: &Kind) -> Atoms {
-        flatten(&self.value(kind))
+        flatten(&self.value(kind, true, &mut BTreeSet::new()))
     }
 
     fn filter(&self, event: usize, bits: u64) -> Filter {
@@ -127,7 +133,7 @@ impl<'a> Sampler<'a> {
         let globals =
             catalog.globals.iter().map(|field| (self.describer.field(field), self.atoms(&field.kind))).collect();
         let files = catalog.files.iter().filter(|file| !file.state.is_empty());
-        let files: Vec<_> = files.map(|file| (file, vec![(self.owner(file.scope), self.record(file.state))])).collect();
+        let files: Vec<_> = files.map(|file| (file, vec![(self.owner(file.scope), self.state(file.state))])).collect();
         let states = self.describer.states(&files);
         let events = (0..).zip(catalog.types).filter(|(_, named)| named.is_event);
         let events =
