@@ -10,7 +10,12 @@ use super::{
     values::Converter,
 };
 use crate::{HashMap, generated::Layout};
-use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    format,
+    string::String,
+    vec::Vec,
+};
 
 pub struct Patch<'a> {
     pub old: &'a format::Function,
@@ -20,6 +25,20 @@ pub struct Patch<'a> {
     /// By old wait.
     pub partners: Vec<Option<u32>>,
     trust: Trust,
+    /// By new branch: the first old wait that is now in it.
+    carried: BTreeMap<Branch, u32>,
+    /// The old branches with a wait that has a partner.
+    traced: BTreeSet<Branch>,
+}
+
+/// A `race` or `sync`, and one of its branches.
+type Branch = (u32, u32);
+
+/// The old branches of one call that are at no wait.
+pub struct Idle {
+    has_ended: BTreeMap<Branch, bool>,
+    /// Those that have ended, and have no wait to be known by.
+    untraced: BTreeSet<Branch>,
 }
 
 /// Where a variable gets its value.
@@ -68,14 +87,13 @@ fn missing(variable: &str) -> Reason {
 impl<'a> Patch<'a> {
     pub fn new(tables: Tables, old: &'a format::Function, function: u32, trust: Trust) -> Self {
         let new = Describer::new(tables).describe_function(function);
-        Self {
-            partners: pair(&old.waits, &new.waits, trust),
-            old,
-            new,
-            function,
-            layout: tables.layout(function),
-            trust,
+        let partners = pair(&old.waits, &new.waits, trust);
+        let (mut carried, mut traced) = (BTreeMap::new(), BTreeSet::new());
+        for (wait, partner) in (0..).zip(&partners).filter_map(|(wait, partner)| Some((wait, (*partner)?))) {
+            branches_around(&new, partner).for_each(|branch| _ = carried.entry(branch).or_insert(wait));
+            traced.extend(branches_around(old, wait));
         }
+        Self { old, new, function, layout: tables.layout(function), partners, trust, carried, traced }
     }
 
     /// The wait that an old one is now.
@@ -196,48 +214,32 @@ impl<'a> Patch<'a> {
         Ok(defers)
     }
 
+    pub fn idle(&self, frame: &format::Frame) -> Idle {
+        let all = frame.idle_branches.iter().map(|&(fork, branch, has_ended)| ((fork, branch), has_ended));
+        let untraced = all.clone().filter(|(branch, has_ended)| *has_ended && !self.traced.contains(branch));
+        Idle { untraced: untraced.map(|(branch, _)| branch).collect(), has_ended: all.collect() }
+    }
+
     /// What becomes of a branch of a new `race` or `sync` that none of the script's waits is in: whether it has ended,
     /// or else has yet to begin. `origin` is the old statement that the script's waits in this one came from.
-    pub fn branch_has_ended(
-        &self,
-        fork: u32,
-        branch: u32,
-        origin: Option<u32>,
-        idle: &[(u32, u32, bool)],
-    ) -> Result<bool, Reason> {
+    pub fn branch_has_ended(&self, fork: u32, branch: u32, origin: Option<u32>, idle: &Idle) -> Result<bool, Reason> {
         let unclear = || {
             Cause::BranchesChanged
                 .because("the branches around its wait changed, and it cannot be told which had ended")
         };
-        let was_idle = |old: (u32, u32)| idle.iter().find(|idle| (idle.0, idle.1) == old).map(|idle| idle.2);
-        let is_sync = matches!(self.new.waits[fork as usize].kind, WaitKind::Sync(_));
-        let partners = || (0..).zip(&self.partners).filter_map(|(old, new)| Some((old, (*new)?)));
+        let was_idle = |old| idle.has_ended.get(&old).copied();
+        let kind = self.new.waits[fork as usize].kind;
+        let has_untraced = |&origin: &u32| idle.untraced.range((origin, 0)..=(origin, u32::MAX)).next().is_some();
         // Its waits say which old branch it was, if it had any.
-        let mut carried =
-            partners().filter(|&(_, new)| branches_around(&self.new, new).any(|around| around == (fork, branch)));
-        let ended = match carried.next() {
-            Some((old, _)) => branches_around(self.old, old).find_map(was_idle).ok_or_else(unclear)?,
-            None => {
-                let is_traced = |old: (u32, u32)| {
-                    partners().any(|(wait, _)| branches_around(self.old, wait).any(|around| around == old))
-                };
-                let mut untraced = idle
-                    .iter()
-                    .filter(|idle| Some(idle.0) == origin && idle.2 && !is_traced((idle.0, idle.1)))
-                    .peekable();
-                let same_shape = origin
-                    .and_then(|origin| self.old.waits.get(origin as usize))
-                    .is_some_and(|old| old.kind == self.new.waits[fork as usize].kind);
-                match untraced.peek() {
-                    None => false,
-                    Some(_) if same_shape => {
-                        untraced.any(|idle| idle.1 == branch).then_some(true).ok_or_else(unclear)?
-                    }
-                    Some(_) => return Err(unclear()),
-                }
+        let ended = match (self.carried.get(&(fork, branch)), origin.filter(has_untraced)) {
+            (Some(&old), _) => branches_around(self.old, old).find_map(was_idle).ok_or_else(unclear)?,
+            (None, None) => false,
+            (None, Some(origin)) => {
+                let same_shape = self.old.waits.get(origin as usize).is_some_and(|old| old.kind == kind);
+                (same_shape && idle.untraced.contains(&(origin, branch))).then_some(true).ok_or_else(unclear)?
             }
         };
-        if ended && !is_sync { Err(unclear()) } else { Ok(ended) }
+        if ended && !matches!(kind, WaitKind::Sync(_)) { Err(unclear()) } else { Ok(ended) }
     }
 }
 

@@ -7,6 +7,7 @@ use super::{
     values::flatten,
 };
 use crate::{
+    HashMap,
     generated::{Catalog, Data, Field, Kind, Target, TypeInfo, Value, WaitKind},
     live::hidden::Code,
     scheduler::OwnerKey,
@@ -55,6 +56,8 @@ pub struct Sampler<'a> {
     describer: Describer,
     /// By named type: the variant that every value of that enum has.
     variants: Vec<u32>,
+    /// By function and local of an `Events` loop: its event, and the fields that it filters on.
+    listeners: HashMap<(usize, usize), (usize, u64)>,
 }
 
 /// The variants that some new enum of that name lacks.
@@ -82,7 +85,17 @@ impl<'a> Sampler<'a> {
         // In this order, a function has the same index in the schema as in the program.
         (0..old.catalog.functions.len() as u32).for_each(|function| _ = describer.function(function));
         let variant = |named| doubtful_variants(named, new).get(round).copied().unwrap_or(0);
-        Self { old, describer, variants: old.catalog.types.iter().map(variant).collect() }
+        let mut listeners = HashMap::default();
+        for (function, machine) in old.machines.iter().enumerate() {
+            for op in machine.blocks.iter().flatten() {
+                if let Op::Do(action) = op
+                    && let (ActionKind::Listen { event, fields }, Some(local)) = (&action.kind, action.result)
+                {
+                    listeners.insert((function, local), (*event, *fields));
+                }
+            }
+        }
+        Self { old, describer, variants: old.catalog.types.iter().map(variant).collect(), listeners }
     }
 
     /// A value with something in every optional, and if `fills` in every list.
@@ -182,23 +195,18 @@ impl<'a> Sampler<'a> {
             frame.waits.push((wait as u32, held));
         }
         for (index, (variable, kept)) in (0..).zip(layout.variables.iter().zip(&machine.kept)) {
-            if index < layout.parameters || waits.iter().any(|wait| kept.waits.contains(wait)) {
-                frame.variables.push((index, self.stored(machine, kept.local, &variable.kind, answered)));
+            // The waits are in source order.
+            let first = waits.get(waits.partition_point(|&wait| wait < kept.waits.start));
+            if index < layout.parameters || first.is_some_and(|wait| kept.waits.contains(wait)) {
+                frame.variables.push((index, self.stored(function, kept.local, &variable.kind, answered)));
             }
         }
         [frame].into_iter().chain(callees).collect()
     }
 
-    fn stored(&self, machine: &Machine, local: usize, kind: &Kind, answered: bool) -> Stored {
+    fn stored(&self, function: usize, local: usize, kind: &Kind, answered: bool) -> Stored {
         let Kind::Listener(event) = *kind else { return Stored::Value(self.atoms(kind)) };
-        let filter = machine.blocks.iter().flatten().find_map(|op| match op {
-            Op::Do(action)
-                if let (ActionKind::Listen { event, fields }, true) = (&action.kind, action.result == Some(local)) =>
-            {
-                Some(self.filter(*event, *fields))
-            }
-            _ => None,
-        });
+        let filter = self.listeners.get(&(function, local)).map(|&(event, fields)| self.filter(event, fields));
         let events = answered.then(|| self.atoms(&Kind::Struct(event))).into_iter().collect();
         Stored::Listener { filter: filter.unwrap_or_default(), events, overflowed: false }
     }

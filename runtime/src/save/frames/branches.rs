@@ -4,7 +4,7 @@ use crate::{
     generated::Node,
     save::{
         format::WaitKind,
-        plan::{Patch, branches_around},
+        plan::{Idle, Patch, branches_around},
         reason::{Cause, Reason, damaged},
     },
 };
@@ -22,7 +22,7 @@ pub fn assemble(
     patch: &Patch<'_>,
     mut leaves: Vec<Leaf>,
     within: Option<(u32, u32)>,
-    idle: &[(u32, u32, bool)],
+    idle: &Idle,
 ) -> Result<Node, Reason> {
     let next_branch =
         |leaf: &Leaf| branches_around(&patch.new, leaf.new).take_while(|&around| Some(around) != within).last();

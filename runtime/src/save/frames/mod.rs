@@ -174,7 +174,7 @@ impl<'a> Rebuilder<'a> {
             *flags = Some(Value::List(reached.into_iter().map(Value::Bool).collect()));
         }
         attempt.recursion -= u32::from(recurses);
-        let at = if leaves.is_empty() { Node::Start } else { assemble(&patch, leaves, None, &frame.idle_branches)? };
+        let at = if leaves.is_empty() { Node::Start } else { assemble(&patch, leaves, None, &patch.idle(frame))? };
         Ok(Node::call(patch.function, fields.into_iter().map(Option::unwrap_or_default).collect(), at))
     }
 
