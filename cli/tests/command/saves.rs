@@ -73,6 +73,17 @@ fn a_loss_is_found_at_the_bottom_of_wide_and_deep_lists() {
 }
 
 #[test]
+fn the_clock_of_a_renamed_scope_is_lost() {
+    let (old, new) = ("scope Game { }\nscope Menu { }", "scope Game { }\nscope Screen { }");
+    let mut saved = runtime(&[("a.wait", old)]);
+    saved.step(&mut Quiet::default(), Duration::from_secs(1));
+    let report = runtime(&[("a.wait", new)]).restore(&saved.snapshot()).unwrap();
+    assert_eq!(report.to_string(), "lost the clock of `Menu`: its scope no longer exists");
+    patch(old, new).exits(1).tells("the clock of `Menu` would be lost").tells("a.wait:2:7").tells("1 error");
+    patch("yield", "scope Game { }  script s in Game { }  yield").exits(0);
+}
+
+#[test]
 fn what_needs_a_save_at_a_rare_moment_is_a_warning() {
     let old = "scope Game { wait function Ask() -> int }  script s in Game { Ask() }";
     patch(old, &old.replace("int", "bool"))

@@ -39,7 +39,7 @@ pub struct Finding {
 pub enum Subject {
     /// A script at this wait of this function, or before its first turn.
     Script(usize, Option<usize>),
-    /// A global, `state` or event, as the report of a restore names it.
+    /// A clock, global, `state` or event, as the report of a restore names it.
     Value(String),
 }
 
@@ -148,6 +148,11 @@ impl<'a> Auditor<'a, '_> {
 
     fn values(&mut self, saved: &Saved) {
         let program = &self.old.program;
+        for (clock, scope) in saved.clocks.iter().zip(&program.scopes) {
+            if let Err(lost) = self.loader.scope_of(clock) {
+                self.loses(scope.declared.span, lost.what, lost.reason, Moment::Any);
+            }
+        }
         for (global, &field) in saved.globals.iter().zip(&program.globals) {
             let mut lost = Vec::new();
             variables::globals(&mut self.loader.rebuilder.converter, core::slice::from_ref(global), &mut lost);

@@ -140,7 +140,7 @@ pub enum WaitKind {
     Sync(u32),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Clock {
     pub scope: String,
     pub nanos: i64,

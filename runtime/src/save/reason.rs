@@ -38,7 +38,7 @@ pub enum Cause {
     NewField,
     /// A variable, a field or a wait's result has a type that the saved value does not fit.
     OtherType,
-    /// A variant, a handle type, or a field that a wait filters on, no longer exists.
+    /// A variant, a handle type, a scope, or a field that a wait filters on, no longer exists.
     NameRemoved,
     /// Pending defers were edited, and others added or removed.
     DefersChanged,

@@ -34,7 +34,7 @@ impl core::error::Error for RestoreError {}
 pub struct RestoreReport {
     /// The scripts that were dropped without their defers, in start order. The game may start them again.
     pub dropped: Vec<DroppedScript>,
-    /// The globals and `state` that have their first values again, and the events that will not arrive.
+    /// The clocks whose scopes are gone, the globals and `state` that have their first values again, and the events that will not arrive.
     pub lost: Vec<LostValue>,
 }
 

@@ -140,7 +140,7 @@ impl<'a> Sampler<'a> {
         self.old.catalog.scopes[usize::from(scope)].this.map_or(OwnerKey::NOBODY, |kind| OwnerKey { kind, id: 0 })
     }
 
-    /// A save with every global, every file's `state`, and one of each event on its way.
+    /// A save with every clock and global, every file's `state`, and one of each event on its way.
     pub fn into_save(mut self) -> Saved {
         let catalog = self.old.catalog;
         let globals =
@@ -152,7 +152,9 @@ impl<'a> Sampler<'a> {
         let events =
             events.map(|(event, _)| format::Job::Event(self.describer.named(event), self.atoms(&Kind::Struct(event))));
         let inbox = events.collect();
-        Saved { globals, states, inbox, schema: self.describer.schema, ..Saved::default() }
+        let clocks =
+            catalog.scopes.iter().map(|scope| format::Clock { scope: scope.name.into(), ..Default::default() });
+        Saved { clocks: clocks.collect(), globals, states, inbox, schema: self.describer.schema, ..Saved::default() }
     }
 
     /// Those for any moment come first.

@@ -3,11 +3,11 @@
 mod schedule;
 
 use super::{
-    Blanks, DroppedScript, RestoreError, RestoreReport, Tables,
+    Blanks, DroppedScript, LostValue, RestoreError, RestoreReport, Tables,
     format::{self, FLAGS, Saved},
     frames::{Attempt, NO_FUNCTION, Rebuilder},
     reason::{Cause, Reason},
-    values::Converter,
+    values::{Converter, removed},
     variables,
 };
 use crate::{
@@ -96,16 +96,18 @@ impl<'a> Loader<'a> {
         }
     }
 
+    pub fn scope_of(&self, clock: &format::Clock) -> Result<u8, LostValue> {
+        let scope = self.rebuilder.tables.catalog.scopes.iter().position(|scope| scope.name == clock.scope);
+        scope.map(|scope| scope as u8).ok_or_else(|| LostValue {
+            what: format!("the clock of `{}`", clock.scope),
+            owner: None,
+            reason: removed("its scope"),
+        })
+    }
+
     fn set_clocks(&mut self) {
         for saved in &self.saved.clocks {
-            let scope = self
-                .rebuilder
-                .tables
-                .catalog
-                .scopes
-                .iter()
-                .position(|scope| scope.name == saved.scope)
-                .map(|scope| scope as u8);
+            let scope = self.scope_of(saved).map_err(|lost| self.report.lost.push(lost)).ok();
             self.clocks.push(scope);
             if let Some(clock) = scope.map(|scope| &mut self.scheduler.clocks[scope]) {
                 clock.now =
