@@ -174,8 +174,8 @@ pub struct Script {
     /// The function that it was started with, then for each wait in a frame that is a call, that call's frames. Empty for
     /// a script that is being dropped.
     pub frames: Vec<Frame>,
-    /// The names of the variables that a patch has left without a value. A frame omits one that still has none.
-    pub blanks: Vec<String>,
+    /// The marks of the variables that a patch has left without a value. A frame omits one that still has none.
+    pub blanks: Vec<u64>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

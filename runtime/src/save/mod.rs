@@ -23,7 +23,7 @@ mod values;
 mod variables;
 mod write;
 
-pub use blanks::Blanks;
+pub use blanks::{Blanks, sweep as sweep_blanks};
 pub use reason::{Cause, Reason};
 pub use report::{DroppedScript, LostValue, RestoreError, RestoreReport};
 pub use snapshot::Snapshot;

@@ -2,7 +2,7 @@
 
 use super::{
     Blanks, Tables,
-    blanks::is_blank,
+    blanks::{is_blank, mark},
     describe::Describer,
     format::{self, FLAGS, Held, Saved, Stored},
     values::flatten,
@@ -20,7 +20,6 @@ use crate::{
 };
 use alloc::{
     collections::{BTreeMap, BTreeSet},
-    string::String,
     vec::Vec,
 };
 use waitscript_core::task_serial;
@@ -31,7 +30,7 @@ struct Writer<'a> {
     describer: Describer,
     all_blanks: &'a Blanks,
     /// Those of the script being written.
-    blanks: Option<&'a BTreeSet<String>>,
+    blanks: Option<&'a BTreeSet<u64>>,
     /// The time of the script being written, and whether one of its timed waits would be over in a new frame.
     now: Time,
     timed_wait_is_over: bool,
@@ -155,7 +154,7 @@ impl Writer<'_> {
         (self.now, self.timed_wait_is_over) = (self.scheduler.time_of(script.slot), false);
         self.blanks = self.all_blanks.get(&script.id);
         if let Node::Call(frame) = root {
-            self.frame(&frame, &mut frames);
+            self.frame(&frame, 0, &mut frames);
         }
         // Scripts may be woken needlessly, which must not show.
         let is_due = record.has(flag::OVERDUE)
@@ -169,27 +168,28 @@ impl Writer<'_> {
             clock: record.clock,
             flags,
             frames,
-            blanks: self.blanks.into_iter().flatten().cloned().collect(),
+            blanks: self.blanks.into_iter().flatten().copied().collect(),
         }
     }
 
-    fn frame(&mut self, frame: &Frame, frames: &mut Vec<format::Frame>) {
+    /// `caller` is the mark of the wait that made the call.
+    fn frame(&mut self, frame: &Frame, caller: u64, frames: &mut Vec<format::Frame>) {
         let (layout, position) = (self.tables.layout(frame.function), frames.len());
         let mut saved = format::Frame { function: self.describer.function(frame.function), ..format::Frame::default() };
         frames.push(format::Frame::default());
-        self.position(frame.function, &frame.at, &mut saved, frames);
+        self.position(frame.function, caller, &frame.at, &mut saved, frames);
         // The waits are in source order, so the first from a variable's start tells whether any keeps it.
         let keeps = |first: u32, end: u32| {
             saved.waits.get(saved.waits.partition_point(|(wait, _)| *wait < first)).is_some_and(|(wait, _)| *wait < end)
         };
-        let has_no_value = |variable: &Variable| {
-            self.blanks.is_some_and(|names| names.contains(variable.name))
+        let has_no_value = |index: u32, variable: &Variable| {
+            self.blanks.is_some_and(|marks| marks.contains(&mark(caller, layout, index)))
                 && !saved.waits.is_empty()
                 && !keeps(variable.waits.0, variable.waits.1)
                 && is_blank(&frame.fields[variable.field as usize])
         };
         let kept = (0..).zip(layout.variables).filter(|(index, variable)| {
-            (*index < layout.parameters || keeps(variable.waits.0, variable.waits.2)) && !has_no_value(variable)
+            (*index < layout.parameters || keeps(variable.waits.0, variable.waits.2)) && !has_no_value(*index, variable)
         });
         let variables = kept
             .map(|(index, variable)| (index, self.variable(&variable.kind, &frame.fields[variable.field as usize])));
@@ -201,13 +201,20 @@ impl Writer<'_> {
         frames[position] = saved;
     }
 
-    fn position(&mut self, function: u32, at: &Node, saved: &mut format::Frame, frames: &mut Vec<format::Frame>) {
+    fn position(
+        &mut self,
+        function: u32,
+        caller: u64,
+        at: &Node,
+        saved: &mut format::Frame,
+        frames: &mut Vec<format::Frame>,
+    ) {
         let Node::Wait(index, held) = at else { return };
         let kind = self.tables.catalog.function(function).waits[*index as usize].2;
         if kind == WaitKind::Race || kind == WaitKind::Sync {
             for (branch, node) in (0..).zip(held) {
                 match node {
-                    Node::Wait(..) => self.position(function, node, saved, frames),
+                    Node::Wait(..) => self.position(function, caller, node, saved, frames),
                     _ => saved.idle_branches.push((*index, branch, matches!(node, Node::Done))),
                 }
             }
@@ -219,7 +226,7 @@ impl Writer<'_> {
             Some(&Node::Frames(deadline)) => Held::Frames(left(deadline, self.now.frames)),
             Some(&Node::Open(id)) if kind != WaitKind::NextEvent => self.open_wait(id, kind),
             Some(Node::Call(callee)) => {
-                self.frame(callee, frames);
+                self.frame(callee, mark(caller, self.tables.layout(function), *index), frames);
                 Held::Call
             }
             _ => Held::Nothing,

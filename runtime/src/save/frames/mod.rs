@@ -5,6 +5,7 @@ mod waits;
 
 use super::{
     Tables,
+    blanks::mark,
     format::{self, KindPart, Stored},
     functions,
     pairing::Trust,
@@ -60,14 +61,16 @@ pub struct Attempt<'a, 's> {
     opened: Vec<WaitId>,
     /// The last old wait that it looked at.
     pub place: Option<(u32, u32)>,
-    /// The variables that it has left without a value.
-    pub blanks: Vec<&'static str>,
+    /// The marks of the variables that it has left without a value.
+    pub blanks: Vec<u64>,
+    /// The mark of the wait that made the call being rebuilt.
+    caller: u64,
 }
 
 impl<'a, 's> Attempt<'a, 's> {
     pub fn new(scheduler: &'s mut Scheduler, script: Script, saved: &'a format::Script) -> Self {
         let frames = saved.frames.iter();
-        Self { scheduler, script, frames, recursion: 0, opened: Vec::new(), place: None, blanks: Vec::new() }
+        Self { scheduler, script, frames, recursion: 0, opened: Vec::new(), place: None, blanks: Vec::new(), caller: 0 }
     }
 
     pub fn undo(&mut self) {
@@ -198,7 +201,7 @@ impl<'a> Rebuilder<'a> {
                 )));
             }
             Source::Saved(..) | Source::Unneeded => {
-                attempt.blanks.push(variable.name);
+                attempt.blanks.push(mark(attempt.caller, patch.layout, index as u32));
                 return Ok(None);
             }
             Source::Default if !same_arguments => {

@@ -5,6 +5,7 @@ use crate::{
     TicketId,
     generated::{Data, Node, Target, WaitId},
     save::{
+        blanks::mark,
         format::{Filter, Held, KindPart, WaitKind},
         functions,
         plan::Patch,
@@ -79,7 +80,11 @@ impl<'a> Rebuilder<'a> {
                     unfollowed.push(Callee { key, same_arguments, call: attempt.place });
                     return Ok(None);
                 }
-                return self.call(attempt, frame, key, same_arguments).map(Some);
+                let caller = attempt.caller;
+                attempt.caller = mark(caller, patch.layout, new);
+                let node = self.call(attempt, frame, key, same_arguments);
+                attempt.caller = caller;
+                return node.map(Some);
             }
             (WaitKind::NextEvent, Held::Nothing, Target::Listener(_, field), _) => {
                 let id = fields[field as usize].as_ref().map(WaitId::from_value).ok_or_else(damaged)?;

@@ -19,7 +19,7 @@ use crate::{
         roster::{Script, flag},
     },
 };
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, vec::Vec};
 use rand_pcg::Pcg64Mcg;
 
 /// No game counts this far, and it leaves room to count on.
@@ -190,8 +190,8 @@ impl<'a> Loader<'a> {
             });
             match node {
                 Ok(node) => {
-                    for name in saved.blanks.iter().map(String::as_str).chain(attempt.blanks) {
-                        self.blanks.entry(script.id).or_default().insert(name.into());
+                    for mark in saved.blanks.iter().copied().chain(attempt.blanks) {
+                        self.blanks.entry(script.id).or_default().insert(mark);
                     }
                     self.scheduler.roster[script.slot].function = function;
                     return Ok(node);

@@ -79,3 +79,40 @@ fn a_variable_that_a_patch_left_blank_is_never_read() {
     let report = third::Runtime::new().restore(&reloaded(&second_rt).snapshot()).unwrap();
     assert!(report.to_string().contains("the variable `roll` is needed"), "{report}");
 }
+
+/// The first patch leaves one `n` blank. Every other `n` is a real 0, which the second patch reads.
+#[test]
+fn a_blank_does_not_hide_a_real_zero_of_the_same_name() {
+    mod first {
+        waitscript::script! {
+            function Nap() { WaitFrames(2) }
+            function Doze() { var n = RandomInt(0, 0) print(n) WaitFrames(2) }
+            Nap() Doze() Nap()
+        }
+    }
+    mod second {
+        waitscript::script! {
+            function Nap() { var n = RandomInt(0, 0) print(n) WaitFrames(2) }
+            function Doze() { var n = RandomInt(0, 0) print(n) WaitFrames(2) }
+            Nap() Doze() Nap()
+        }
+    }
+    mod third {
+        waitscript::script! {
+            function Nap() { var n = RandomInt(0, 0) WaitFrames(2) print(n) }
+            function Doze() { var n = RandomInt(0, 0) WaitFrames(2) print(n) }
+            Nap() Doze() Nap()
+        }
+    }
+    let (mut first_rt, mut rt, mut stage) = (first::Runtime::new(), second::Runtime::new(), Stage::default());
+    first_rt.start(first::main());
+    step(&mut first_rt, &mut stage);
+    assert!(rt.restore(&first_rt.snapshot()).unwrap().is_clean());
+    let mut loaded = reloaded(&rt);
+    for (end, is_real) in [(2, false), (4, true), (6, true)] {
+        play_until(end, &mut loaded, &mut stage.clone());
+        play_until(end, &mut rt, &mut stage);
+        assert!(!rt.is_idle() && loaded.checksum() == rt.checksum(), "before step {end}");
+        assert_eq!(third::Runtime::new().restore(&rt.snapshot()).unwrap().is_clean(), is_real, "before step {end}");
+    }
+}
