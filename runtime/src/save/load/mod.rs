@@ -45,10 +45,15 @@ pub fn load<P: Program>(
     saved: &Saved,
     map_handle: &mut dyn FnMut(Owner) -> Owner,
 ) -> Result<RestoreReport, RestoreError> {
-    let ids =
-        [0].into_iter().chain(saved.scripts.iter().map(|script| script.id)).chain([saved.next_task, LARGEST_COUNTER]);
-    if !ids.is_sorted_by(|a, b| a < b) || saved.next_ticket >= LARGEST_COUNTER {
+    let ids = [0].into_iter().chain(saved.scripts.iter().map(|script| script.id));
+    if !ids.is_sorted_by(|a, b| a < b) {
         return Err(RestoreError::Damaged("its scripts are out of order"));
+    }
+    if saved.next_task <= saved.scripts.last().map_or(0, |script| script.id) || saved.next_task >= LARGEST_COUNTER {
+        return Err(RestoreError::Damaged("its task counter is out of range"));
+    }
+    if saved.next_ticket >= LARGEST_COUNTER {
+        return Err(RestoreError::Damaged("its ticket counter is out of range"));
     }
     let (tables, world) = (runtime.0.tables(), &mut runtime.context.0);
     let mut loader = Loader::new(tables, saved, &mut world.scheduler, &mut world.blanks, map_handle);

@@ -114,6 +114,26 @@ fn every_truncation_is_refused() {
 }
 
 #[test]
+fn a_counter_out_of_range_says_so() {
+    mod bare {
+        waitscript::script! { yield }
+    }
+    let mut rt = bare::Runtime::new();
+    let data = data_of(&rt.snapshot());
+    // Two counters of a byte each, eight empty parts and the checksum end this save.
+    let (head, tail) = (&data[..data.len() - 18], [0; 8]);
+    let mut load = |task: u64, ticket: u64| {
+        let body = [head, &postcard::to_allocvec(&(task, ticket)).unwrap(), &tail].concat();
+        rt.restore(&snapshot_of(1, &[&body[..], &xxh64(&body, 0).to_le_bytes()].concat())).err()
+    };
+    assert_eq!(load(1, 0), None);
+    for task in [0, u64::MAX] {
+        assert_eq!(load(task, 0), Some(RestoreError::Damaged("its task counter is out of range")));
+    }
+    assert_eq!(load(1, u64::MAX), Some(RestoreError::Damaged("its ticket counter is out of range")));
+}
+
+#[test]
 fn a_newer_format_says_so() {
     let snapshot = serde_json::from_str(r#"{"format":2,"data":"AAAA"}"#).unwrap();
     let error = Runtime::new().restore(&snapshot).unwrap_err();
