@@ -1,11 +1,10 @@
 //! The limits on what the compiler accepts. Each keeps the compiler, rustc or the game's stack from being exhausted.
 
+pub use waitscript_core::{BRANCH_NESTING, TYPE_NESTING};
+
 pub const FILE_BYTES: usize = 16 << 20;
 /// Of blocks and brackets, and of `?:` between `?` and `:`.
 pub const NESTING: usize = 128;
-/// Of lists, optionals and structs in a type, and of `race` and `sync`.
-pub const TYPE_NESTING: usize = 16;
-pub const BRANCH_NESTING: usize = 16;
 /// A chain of calls, in which the functions of one recursion count as one.
 pub const CALL_CHAIN: usize = 512;
 /// Expressions within each other, counting through constants that are declared after their use.

@@ -25,3 +25,7 @@ pub use vector::{Vec2, Vec3};
 
 /// The default limit on the length of a list or string.
 pub const MAX_LENGTH: usize = 16 << 20;
+/// The compiler's limit on lists, optionals and structs in a type. The loader of saves relies on it.
+pub const TYPE_NESTING: usize = 16;
+/// The same for `race` and `sync` within each other.
+pub const BRANCH_NESTING: usize = 16;

@@ -16,6 +16,7 @@ use alloc::{
     string::String,
     vec::Vec,
 };
+use waitscript_core::BRANCH_NESTING;
 
 pub struct Patch<'a> {
     pub old: &'a format::Function,
@@ -246,5 +247,5 @@ impl<'a> Patch<'a> {
 /// The branches that a wait is in, innermost first. A statement comes before its waits, which bounds a damaged one too.
 pub fn branches_around(function: &format::Function, wait: u32) -> impl Iterator<Item = (u32, u32)> {
     let around = |wait: u32| function.waits.get(wait as usize)?.branch.filter(|(fork, _)| *fork < wait);
-    core::iter::successors(around(wait), move |&(fork, _)| around(fork)).take(32)
+    core::iter::successors(around(wait), move |&(fork, _)| around(fork)).take(BRANCH_NESTING)
 }

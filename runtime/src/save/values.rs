@@ -10,10 +10,10 @@ use crate::{
     scheduler::OwnerKey,
 };
 use alloc::{format, rc::Rc, string::String, vec::Vec};
-use waitscript_core::{Value, task_id, task_serial};
+use waitscript_core::{TYPE_NESTING, Value, task_id, task_serial};
 
-/// Deeper than any type that the compiler accepts.
-const DEEPEST: usize = 32;
+/// Deeper than any type that the compiler accepts, with room for the record around a file's `state`.
+const DEEPEST: usize = 2 * TYPE_NESTING;
 
 pub fn flatten(value: &Value) -> Atoms {
     fn add(value: &Value, atoms: &mut Atoms) {
