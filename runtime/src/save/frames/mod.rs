@@ -40,10 +40,11 @@ pub struct Rebuilder<'a> {
     patches: HashMap<PatchKey, Rc<Patch<'a>>>,
     plans: HashMap<(PatchKey, Option<u32>), Result<Rc<Plan>, Reason>>,
     /// The audit takes one frame at a time, and has the calls listed here instead of followed.
+    #[cfg(feature = "hot-reload")]
     pub unfollowed: Option<Vec<Callee>>,
 }
 
-#[cfg_attr(not(feature = "hot-reload"), allow(dead_code))]
+#[cfg(feature = "hot-reload")]
 pub struct Callee {
     pub key: PatchKey,
     pub same_arguments: bool,
@@ -95,6 +96,7 @@ impl<'a> Rebuilder<'a> {
             by_label: HashMap::default(),
             patches: HashMap::default(),
             plans: HashMap::default(),
+            #[cfg(feature = "hot-reload")]
             unfollowed: None,
         }
     }

@@ -1,6 +1,6 @@
 //! Rebuilds what one wait holds: its timer, its callee, or its place among the open waits.
 
-use super::{Attempt, Callee, NO_FUNCTION, Rebuilder};
+use super::{Attempt, NO_FUNCTION, Rebuilder};
 use crate::{
     TicketId,
     generated::{Data, Node, Target, WaitId},
@@ -76,8 +76,9 @@ impl<'a> Rebuilder<'a> {
                     callee,
                 );
                 let (key, same_arguments) = ((frame.function, callee, trust), was.text == is.text);
+                #[cfg(feature = "hot-reload")]
                 if let Some(unfollowed) = &mut self.unfollowed {
-                    unfollowed.push(Callee { key, same_arguments, call: attempt.place });
+                    unfollowed.push(super::Callee { key, same_arguments, call: attempt.place });
                     return Ok(None);
                 }
                 let caller = attempt.caller;
