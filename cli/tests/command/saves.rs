@@ -60,6 +60,17 @@ fn every_removed_variant_is_found_wherever_it_could_be_held() {
     ran.tells("global `mood` would be lost: `Mood.Bored`").tells("state `face` of `a` would be lost: `Mood.Angry`");
 }
 
+#[test]
+fn state_that_a_renamed_file_never_changed_stays_its_own() {
+    let (own, nap) = ("state count = 0  state more = 0\n", "function Nap() { count = 9  WaitSeconds(2) }");
+    let mut old = runtime(&[("a.wait", &format!("state count = 0  {nap}")), ("b.wait", own)]);
+    let start = old.function("a", "Nap", 1, Vec::new()).unwrap();
+    old.start(start);
+    old.step(&mut Quiet::default(), Duration::ZERO);
+    let report = runtime(&[("c.wait", &format!("{own}{nap}"))]).restore(&old.snapshot()).unwrap();
+    assert_eq!(Vec::from_iter(report.lost.iter().map(|lost| lost.reason.cause())), [Cause::StateMerged]);
+}
+
 /// With an element in every list, the global would hold 20 to the power of 7 structs.
 #[test]
 fn a_loss_is_found_at_the_bottom_of_wide_and_deep_lists() {

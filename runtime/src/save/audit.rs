@@ -76,7 +76,12 @@ impl Findings {
                 && known.through.is_none()
                 && (new.through.is_some() || new.moment != Moment::Any)
         };
-        if !here.iter().any(|known| known.reason == new.reason || is_covered(known)) {
+        // The loss of a file's whole `state` is shown at its first variable, and is news beside the loss of that one.
+        let is_alike = |known: &&Finding| match (&known.subject, &new.subject) {
+            (Subject::Value(known), Subject::Value(new)) => known == new,
+            _ => true,
+        };
+        if !here.iter().filter(is_alike).any(|known| known.reason == new.reason || is_covered(known)) {
             here.push(new);
         }
     }
