@@ -5,6 +5,7 @@ use waitscript::{
     Cause, Context, Fault, Host, Place, Runtime, Ticket,
 };
 use waitscript_compiler::__private::Sources;
+use waitscript_core::{BRANCH_NESTING, TYPE_NESTING};
 
 const COMMAND: &str = "check new --saves-from old";
 
@@ -69,6 +70,20 @@ fn state_that_a_renamed_file_never_changed_stays_its_own() {
     old.step(&mut Quiet::default(), Duration::ZERO);
     let report = runtime(&[("c.wait", &format!("{own}{nap}"))]).restore(&old.snapshot()).unwrap();
     assert_eq!(Vec::from_iter(report.lost.iter().map(|lost| lost.reason.cause())), [Cause::StateMerged]);
+}
+
+#[test]
+fn the_deepest_types_and_branches_load_as_they_were() {
+    let list = format!("{}1{}", "[".repeat(TYPE_NESTING), "]".repeat(TYPE_NESTING));
+    let waits = (0..BRANCH_NESTING)
+        .fold("WaitFrames(9)".into(), |inner: String, _| format!("sync {{ {inner} }} and {{ yield }}"));
+    let mut rt = runtime(&[("a.wait", &format!("state deep = {list}  deep.Push(deep[0])  {waits}"))]);
+    let start = rt.function("a", "Main", 1, Vec::new()).unwrap();
+    rt.start(start);
+    rt.step(&mut Quiet::default(), Duration::ZERO);
+    let snapshot = rt.snapshot();
+    assert!(rt.restore(&snapshot).unwrap().is_clean() && !rt.is_idle());
+    assert_eq!(rt.snapshot(), snapshot);
 }
 
 /// With an element in every list, the global would hold 20 to the power of 7 structs.
