@@ -5,11 +5,17 @@ use waitscript::{
     Cause, Context, Fault, Host, Place, Runtime, Ticket,
 };
 use waitscript_compiler::__private::Sources;
+use waitscript_core::{BRANCH_NESTING, TYPE_NESTING};
 
 const COMMAND: &str = "check new --saves-from old";
 
 fn patch(old: &str, new: &str) -> Ran {
     Project::with(&[("old/a.wait", old), ("new/a.wait", new)]).run(COMMAND)
+}
+
+fn runtime(files: &[(&str, &str)]) -> Runtime<Dynamic> {
+    let (_, code) = Code::compile(&Arc::new(Sources::from_texts(files.iter().copied())));
+    Runtime::interpreting(code.unwrap(), 0)
 }
 
 #[test]
@@ -27,10 +33,6 @@ fn a_lost_wait_is_shown_in_the_old_scripts_with_its_fix() {
 
 #[test]
 fn a_report_tells_causes_apart_and_suggests_a_label_where_one_would_help() {
-    let runtime = |files: &[(&str, &str)]| {
-        let (_, code) = Code::compile(&Arc::new(Sources::from_texts(files.iter().copied())));
-        Runtime::interpreting(code.unwrap(), 0)
-    };
     let (nap, other) = ("function Nap() { WaitSeconds(2) }", ("b.wait", "function Nap() { yield }"));
     for (new, namesake, cause) in [
         ("function Nap() { WaitForever() }", None, Cause::WaitRemoved),
@@ -57,6 +59,54 @@ fn every_removed_variant_is_found_wherever_it_could_be_held() {
         global mood = Mood.Calm  state face = Face([])  print(face)";
     let ran = patch(old, &old.replace(", Bored, Angry", "")).exits(1).tells("4 errors");
     ran.tells("global `mood` would be lost: `Mood.Bored`").tells("state `face` of `a` would be lost: `Mood.Angry`");
+}
+
+#[test]
+fn state_that_a_renamed_file_never_changed_stays_its_own() {
+    let (own, nap) = ("state count = 0  state more = 0\n", "function Nap() { count = 9  WaitSeconds(2) }");
+    let mut old = runtime(&[("a.wait", &format!("state count = 0  {nap}")), ("b.wait", own)]);
+    let start = old.function("a", "Nap", 1, Vec::new()).unwrap();
+    old.start(start);
+    old.step(&mut Quiet::default(), Duration::ZERO);
+    let report = runtime(&[("c.wait", &format!("{own}{nap}"))]).restore(&old.snapshot()).unwrap();
+    assert_eq!(Vec::from_iter(report.lost.iter().map(|lost| lost.reason.cause())), [Cause::StateMerged]);
+}
+
+#[test]
+fn the_deepest_types_and_branches_load_as_they_were() {
+    let list = format!("{}1{}", "[".repeat(TYPE_NESTING), "]".repeat(TYPE_NESTING));
+    let waits = (0..BRANCH_NESTING)
+        .fold("WaitFrames(9)".into(), |inner: String, _| format!("sync {{ {inner} }} and {{ yield }}"));
+    let mut rt = runtime(&[("a.wait", &format!("state deep = {list}  deep.Push(deep[0])  {waits}"))]);
+    let start = rt.function("a", "Main", 1, Vec::new()).unwrap();
+    rt.start(start);
+    rt.step(&mut Quiet::default(), Duration::ZERO);
+    let snapshot = rt.snapshot();
+    assert!(rt.restore(&snapshot).unwrap().is_clean() && !rt.is_idle());
+    assert_eq!(rt.snapshot(), snapshot);
+}
+
+/// With an element in every list, the global would hold 20 to the power of 7 structs.
+#[test]
+fn a_loss_is_found_at_the_bottom_of_wide_and_deep_lists() {
+    let level = |n: usize| {
+        let fields: Vec<_> = (0..20).map(|field| format!("f{field}: [S{}]", n + 1)).collect();
+        format!("shared struct S{n} {{ {} }}\n", fields.join(", "))
+    };
+    let old = (0..7).map(level).collect::<String>()
+        + "shared struct S7 { mood: Mood }  shared enum Mood { Calm, Angry }  global all: [S0] = []";
+    patch(&old, &old.replace(", Angry", "")).exits(1).tells("global `all` would be lost: `Mood.Angry`");
+}
+
+#[test]
+fn the_clock_of_a_renamed_scope_is_lost() {
+    let (old, new) = ("scope Game { }\nscope Menu { }", "scope Game { }\nscope Screen { }");
+    let mut saved = runtime(&[("a.wait", old)]);
+    saved.step(&mut Quiet::default(), Duration::from_secs(1));
+    let report = runtime(&[("a.wait", new)]).restore(&saved.snapshot()).unwrap();
+    assert_eq!(report.to_string(), "lost the clock of `Menu`: its scope no longer exists");
+    patch(old, new).exits(1).tells("the clock of `Menu` would be lost").tells("a.wait:2:7").tells("1 error");
+    patch("yield", "scope Game { }  script s in Game { }  yield").exits(0);
 }
 
 #[test]

@@ -16,6 +16,7 @@ pub struct Saved {
     pub next_task: u64,
     pub next_ticket: u64,
     pub globals: Vec<(Field, Atoms)>,
+    /// The files that have a record, and with no owners those whose `state` shares a name with theirs.
     pub states: Vec<FileState>,
     /// The retired owners whose `state` has yet to be dropped.
     pub retired: Vec<Owner>,
@@ -139,7 +140,7 @@ pub enum WaitKind {
     Sync(u32),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Clock {
     pub scope: String,
     pub nanos: i64,
@@ -173,8 +174,8 @@ pub struct Script {
     /// The function that it was started with, then for each wait in a frame that is a call, that call's frames. Empty for
     /// a script that is being dropped.
     pub frames: Vec<Frame>,
-    /// The names of the variables that a patch has left without a value. A frame omits one that still has none.
-    pub blanks: Vec<String>,
+    /// The marks of the variables that a patch has left without a value. A frame omits one that still has none.
+    pub blanks: Vec<u64>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -3,16 +3,16 @@
 use super::{
     audit::tables,
     describe::Describer,
-    format::{self, Atoms, FileState, Filter, Frame, Held, Saved, Stored},
+    format::{self, Atoms, Filter, Frame, Held, Saved, Stored},
     values::flatten,
-    variables::names_of,
 };
 use crate::{
+    HashMap,
     generated::{Catalog, Data, Field, Kind, Target, TypeInfo, Value, WaitKind},
     live::hidden::Code,
     scheduler::OwnerKey,
 };
-use alloc::{vec, vec::Vec};
+use alloc::{collections::BTreeSet, vec, vec::Vec};
 use waitscript_compiler::__private::{
     ir::{Machine, Op, RegionId, StateKind, Suspension, WaitId},
     program::{ActionKind, Wait},
@@ -56,6 +56,8 @@ pub struct Sampler<'a> {
     describer: Describer,
     /// By named type: the variant that every value of that enum has.
     variants: Vec<u32>,
+    /// By function and local of an `Events` loop: its event, and the fields that it filters on.
+    listeners: HashMap<(usize, usize), (usize, u64)>,
 }
 
 /// The variants that some new enum of that name lacks.
@@ -83,11 +85,21 @@ impl<'a> Sampler<'a> {
         // In this order, a function has the same index in the schema as in the program.
         (0..old.catalog.functions.len() as u32).for_each(|function| _ = describer.function(function));
         let variant = |named| doubtful_variants(named, new).get(round).copied().unwrap_or(0);
-        Self { old, describer, variants: old.catalog.types.iter().map(variant).collect() }
+        let mut listeners = HashMap::default();
+        for (function, machine) in old.machines.iter().enumerate() {
+            for op in machine.blocks.iter().flatten() {
+                if let Op::Do(action) = op
+                    && let (ActionKind::Listen { event, fields }, Some(local)) = (&action.kind, action.result)
+                {
+                    listeners.insert((function, local), (*event, *fields));
+                }
+            }
+        }
+        Self { old, describer, variants: old.catalog.types.iter().map(variant).collect(), listeners }
     }
 
-    /// A value with something in every list and optional.
-    fn value(&self, kind: &Kind) -> Value {
+    /// A value with something in every optional, and if `fills` in every list.
+    fn value(&self, kind: &Kind, fills: bool, seen: &mut BTreeSet<u32>) -> Value {
         match *kind {
             Kind::Nothing | Kind::Listener(_) => Value::None,
             Kind::Bool => Value::Bool(false),
@@ -99,18 +111,24 @@ impl<'a> Sampler<'a> {
             Kind::Task => Value::Task(Data::blank()),
             Kind::Handle(_) => Value::Handle(0),
             Kind::Enum(named) => Value::Variant(self.variants[named as usize]),
-            Kind::Struct(named) => self.record(self.old.catalog.named(named).fields),
-            Kind::List(element) => Value::List([self.value(element)].into()),
-            Kind::Optional(inner) => self.value(inner),
+            // Only the first struct of each type has its lists filled, or the value would grow exponentially.
+            Kind::Struct(named) => self.record(self.old.catalog.named(named).fields, seen.insert(named), seen),
+            Kind::List(element) => Value::List(fills.then(|| self.value(element, fills, seen)).into_iter().collect()),
+            Kind::Optional(inner) => self.value(inner, fills, seen),
         }
     }
 
-    fn record(&self, fields: &[Field]) -> Value {
-        Value::List(fields.iter().map(|field| self.value(&field.kind)).collect())
+    fn record(&self, fields: &[Field], fills: bool, seen: &mut BTreeSet<u32>) -> Value {
+        Value::List(fields.iter().map(|field| self.value(&field.kind, fills, seen)).collect())
+    }
+
+    /// Each variable is judged alone, so each gets a full value.
+    fn state(&self, fields: &[Field]) -> Value {
+        Value::List(fields.iter().map(|field| self.value(&field.kind, true, &mut BTreeSet::new())).collect())
     }
 
     fn atoms(&self, kind: &Kind) -> Atoms {
-        flatten(&self.value(kind))
+        flatten(&self.value(kind, true, &mut BTreeSet::new()))
     }
 
     fn filter(&self, event: usize, bits: u64) -> Filter {
@@ -118,35 +136,31 @@ impl<'a> Sampler<'a> {
         fields.map(|(index, field)| (index, self.atoms(&field.kind))).collect()
     }
 
-    fn owner(&mut self, scope: u8) -> Option<format::Owner> {
-        self.describer.owner(OwnerKey { kind: self.old.catalog.scopes[usize::from(scope)].this?, id: 0 })
+    fn owner(&self, scope: u8) -> OwnerKey {
+        self.old.catalog.scopes[usize::from(scope)].this.map_or(OwnerKey::NOBODY, |kind| OwnerKey { kind, id: 0 })
     }
 
-    /// A save with every global, every file's `state`, and one of each event on its way.
+    /// A save with every clock and global, every file's `state`, and one of each event on its way.
     pub fn into_save(mut self) -> Saved {
         let catalog = self.old.catalog;
         let globals =
             catalog.globals.iter().map(|field| (self.describer.field(field), self.atoms(&field.kind))).collect();
-        let with_state: Vec<_> = catalog.files.iter().filter(|file| !file.state.is_empty()).collect();
-        let names: Vec<_> = with_state.iter().map(|file| names_of(file.state.iter().map(|field| field.name))).collect();
-        let states = with_state.iter().zip(&names).map(|(file, own)| FileState {
-            script: file.name.into(),
-            unique_names: names.iter().filter(|&other| other == own).count() == 1,
-            fields: file.state.iter().map(|field| self.describer.field(field)).collect(),
-            owners: vec![(self.owner(file.scope), flatten(&self.record(file.state)))],
-        });
-        let states = states.collect();
+        let files = catalog.files.iter().filter(|file| !file.state.is_empty());
+        let files: Vec<_> = files.map(|file| (file, vec![(self.owner(file.scope), self.state(file.state))])).collect();
+        let states = self.describer.states(&files);
         let events = (0..).zip(catalog.types).filter(|(_, named)| named.is_event);
         let events =
             events.map(|(event, _)| format::Job::Event(self.describer.named(event), self.atoms(&Kind::Struct(event))));
         let inbox = events.collect();
-        Saved { globals, states, inbox, schema: self.describer.schema, ..Saved::default() }
+        let clocks =
+            catalog.scopes.iter().map(|scope| format::Clock { scope: scope.name.into(), ..Default::default() });
+        Saved { clocks: clocks.collect(), globals, states, inbox, schema: self.describer.schema, ..Saved::default() }
     }
 
     /// Those for any moment come first.
     pub fn scripts(&mut self, function: usize) -> Vec<Sample> {
         let (machine, mut samples) = (&self.old.machines[function], Vec::new());
-        let owner = self.owner(self.old.catalog.functions[function].scope);
+        let owner = self.describer.owner(self.owner(self.old.catalog.functions[function].scope));
         let mut add = |wait: Option<WaitId>, others, moment| {
             let frames = self.frames(function, wait, others, moment == Moment::Answered);
             let script = format::Script { id: 0, owner, clock: 0, flags: 0, frames, blanks: Vec::new() };
@@ -183,23 +197,18 @@ impl<'a> Sampler<'a> {
             frame.waits.push((wait as u32, held));
         }
         for (index, (variable, kept)) in (0..).zip(layout.variables.iter().zip(&machine.kept)) {
-            if index < layout.parameters || waits.iter().any(|wait| kept.waits.contains(wait)) {
-                frame.variables.push((index, self.stored(machine, kept.local, &variable.kind, answered)));
+            // The waits are in source order.
+            let first = waits.get(waits.partition_point(|&wait| wait < kept.waits.start));
+            if index < layout.parameters || first.is_some_and(|wait| kept.waits.contains(wait)) {
+                frame.variables.push((index, self.stored(function, kept.local, &variable.kind, answered)));
             }
         }
         [frame].into_iter().chain(callees).collect()
     }
 
-    fn stored(&self, machine: &Machine, local: usize, kind: &Kind, answered: bool) -> Stored {
+    fn stored(&self, function: usize, local: usize, kind: &Kind, answered: bool) -> Stored {
         let Kind::Listener(event) = *kind else { return Stored::Value(self.atoms(kind)) };
-        let filter = machine.blocks.iter().flatten().find_map(|op| match op {
-            Op::Do(action)
-                if let (ActionKind::Listen { event, fields }, true) = (&action.kind, action.result == Some(local)) =>
-            {
-                Some(self.filter(*event, *fields))
-            }
-            _ => None,
-        });
+        let filter = self.listeners.get(&(function, local)).map(|&(event, fields)| self.filter(event, fields));
         let events = answered.then(|| self.atoms(&Kind::Struct(event))).into_iter().collect();
         Stored::Listener { filter: filter.unwrap_or_default(), events, overflowed: false }
     }

@@ -2,14 +2,13 @@
 
 use super::{
     Blanks, Tables,
-    blanks::is_blank,
+    blanks::{is_blank, mark},
     describe::Describer,
     format::{self, FLAGS, Held, Saved, Stored},
     values::flatten,
-    variables::names_of,
 };
 use crate::{
-    HashMap, Runtime, TaskId, TicketId,
+    Runtime, TaskId, TicketId,
     generated::{Data, Frame, Inspect, Kind, Node, Program, Variable, WaitId, WaitKind},
     scheduler::{
         Job, Notice, Phase, Scheduler,
@@ -19,7 +18,10 @@ use crate::{
     },
     state::States,
 };
-use alloc::{collections::BTreeSet, string::String, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    vec::Vec,
+};
 use waitscript_core::task_serial;
 
 struct Writer<'a> {
@@ -28,7 +30,7 @@ struct Writer<'a> {
     describer: Describer,
     all_blanks: &'a Blanks,
     /// Those of the script being written.
-    blanks: Option<&'a BTreeSet<String>>,
+    blanks: Option<&'a BTreeSet<u64>>,
     /// The time of the script being written, and whether one of its timed waits would be over in a new frame.
     now: Time,
     timed_wait_is_over: bool,
@@ -134,24 +136,19 @@ impl Writer<'_> {
 
     fn states(&mut self, states: &States) -> Vec<format::FileState> {
         let (catalog, mut all) = (self.tables.catalog, states.all().collect::<Vec<_>>());
-        all.sort_unstable_by_key(|&(owner, file, _)| (file, owner));
-        let mut files_with_names = HashMap::<_, usize>::default();
-        for file in catalog.files.iter().filter(|file| !all.is_empty() && !file.state.is_empty()) {
-            *files_with_names.entry(names_of(file.state.iter().map(|field| field.name))).or_default() += 1;
+        if all.is_empty() {
+            return Vec::new();
         }
-        let of_file = |owners: &[(_, u32, _)]| {
-            let file = catalog.file(owners[0].1);
-            format::FileState {
-                script: file.name.into(),
-                unique_names: files_with_names[&names_of(file.state.iter().map(|field| field.name))] == 1,
-                fields: file.state.iter().map(|field| self.describer.field(field)).collect(),
-                owners: owners
-                    .iter()
-                    .map(|(owner, _, fields)| (self.describer.owner(*owner), flatten(fields)))
-                    .collect(),
-            }
-        };
-        all.chunk_by(|a, b| a.1 == b.1).map(of_file).collect()
+        all.sort_unstable_by_key(|&(owner, file, _)| (file, owner));
+        let mut records = BTreeMap::<_, Vec<_>>::new();
+        all.into_iter().for_each(|(owner, file, record)| records.entry(file).or_default().push((owner, record)));
+        let names = records.keys().flat_map(|&file| catalog.file(file).state);
+        let names: BTreeSet<_> = names.map(|field| field.name).collect();
+        // A file with no record is listed too if it shares a name, so that a loader knows whose variable that is.
+        let files =
+            (0..).zip(catalog.files).filter(|(_, file)| file.state.iter().any(|field| names.contains(field.name)));
+        let files: Vec<_> = files.map(|(index, file)| (file, records.remove(&index).unwrap_or_default())).collect();
+        self.describer.states(&files)
     }
 
     fn script(&mut self, script: Script, root: Node) -> format::Script {
@@ -160,7 +157,7 @@ impl Writer<'_> {
         (self.now, self.timed_wait_is_over) = (self.scheduler.time_of(script.slot), false);
         self.blanks = self.all_blanks.get(&script.id);
         if let Node::Call(frame) = root {
-            self.frame(&frame, &mut frames);
+            self.frame(&frame, 0, &mut frames);
         }
         // Scripts may be woken needlessly, which must not show.
         let is_due = record.has(flag::OVERDUE)
@@ -174,27 +171,28 @@ impl Writer<'_> {
             clock: record.clock,
             flags,
             frames,
-            blanks: self.blanks.into_iter().flatten().cloned().collect(),
+            blanks: self.blanks.into_iter().flatten().copied().collect(),
         }
     }
 
-    fn frame(&mut self, frame: &Frame, frames: &mut Vec<format::Frame>) {
+    /// `caller` is the mark of the wait that made the call.
+    fn frame(&mut self, frame: &Frame, caller: u64, frames: &mut Vec<format::Frame>) {
         let (layout, position) = (self.tables.layout(frame.function), frames.len());
         let mut saved = format::Frame { function: self.describer.function(frame.function), ..format::Frame::default() };
         frames.push(format::Frame::default());
-        self.position(frame.function, &frame.at, &mut saved, frames);
+        self.position(frame.function, caller, &frame.at, &mut saved, frames);
         // The waits are in source order, so the first from a variable's start tells whether any keeps it.
         let keeps = |first: u32, end: u32| {
             saved.waits.get(saved.waits.partition_point(|(wait, _)| *wait < first)).is_some_and(|(wait, _)| *wait < end)
         };
-        let has_no_value = |variable: &Variable| {
-            self.blanks.is_some_and(|names| names.contains(variable.name))
+        let has_no_value = |index: u32, variable: &Variable| {
+            self.blanks.is_some_and(|marks| marks.contains(&mark(caller, layout, index)))
                 && !saved.waits.is_empty()
                 && !keeps(variable.waits.0, variable.waits.1)
                 && is_blank(&frame.fields[variable.field as usize])
         };
         let kept = (0..).zip(layout.variables).filter(|(index, variable)| {
-            (*index < layout.parameters || keeps(variable.waits.0, variable.waits.2)) && !has_no_value(variable)
+            (*index < layout.parameters || keeps(variable.waits.0, variable.waits.2)) && !has_no_value(*index, variable)
         });
         let variables = kept
             .map(|(index, variable)| (index, self.variable(&variable.kind, &frame.fields[variable.field as usize])));
@@ -206,13 +204,20 @@ impl Writer<'_> {
         frames[position] = saved;
     }
 
-    fn position(&mut self, function: u32, at: &Node, saved: &mut format::Frame, frames: &mut Vec<format::Frame>) {
+    fn position(
+        &mut self,
+        function: u32,
+        caller: u64,
+        at: &Node,
+        saved: &mut format::Frame,
+        frames: &mut Vec<format::Frame>,
+    ) {
         let Node::Wait(index, held) = at else { return };
         let kind = self.tables.catalog.function(function).waits[*index as usize].2;
         if kind == WaitKind::Race || kind == WaitKind::Sync {
             for (branch, node) in (0..).zip(held) {
                 match node {
-                    Node::Wait(..) => self.position(function, node, saved, frames),
+                    Node::Wait(..) => self.position(function, caller, node, saved, frames),
                     _ => saved.idle_branches.push((*index, branch, matches!(node, Node::Done))),
                 }
             }
@@ -224,7 +229,7 @@ impl Writer<'_> {
             Some(&Node::Frames(deadline)) => Held::Frames(left(deadline, self.now.frames)),
             Some(&Node::Open(id)) if kind != WaitKind::NextEvent => self.open_wait(id, kind),
             Some(Node::Call(callee)) => {
-                self.frame(callee, frames);
+                self.frame(callee, mark(caller, self.tables.layout(function), *index), frames);
                 Held::Call
             }
             _ => Held::Nothing,

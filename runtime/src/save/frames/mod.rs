@@ -5,6 +5,7 @@ mod waits;
 
 use super::{
     Tables,
+    blanks::mark,
     format::{self, KindPart, Stored},
     functions,
     pairing::Trust,
@@ -39,10 +40,11 @@ pub struct Rebuilder<'a> {
     patches: HashMap<PatchKey, Rc<Patch<'a>>>,
     plans: HashMap<(PatchKey, Option<u32>), Result<Rc<Plan>, Reason>>,
     /// The audit takes one frame at a time, and has the calls listed here instead of followed.
+    #[cfg(feature = "hot-reload")]
     pub unfollowed: Option<Vec<Callee>>,
 }
 
-#[cfg_attr(not(feature = "hot-reload"), allow(dead_code))]
+#[cfg(feature = "hot-reload")]
 pub struct Callee {
     pub key: PatchKey,
     pub same_arguments: bool,
@@ -60,14 +62,16 @@ pub struct Attempt<'a, 's> {
     opened: Vec<WaitId>,
     /// The last old wait that it looked at.
     pub place: Option<(u32, u32)>,
-    /// The variables that it has left without a value.
-    pub blanks: Vec<&'static str>,
+    /// The marks of the variables that it has left without a value.
+    pub blanks: Vec<u64>,
+    /// The mark of the wait that made the call being rebuilt.
+    caller: u64,
 }
 
 impl<'a, 's> Attempt<'a, 's> {
     pub fn new(scheduler: &'s mut Scheduler, script: Script, saved: &'a format::Script) -> Self {
         let frames = saved.frames.iter();
-        Self { scheduler, script, frames, recursion: 0, opened: Vec::new(), place: None, blanks: Vec::new() }
+        Self { scheduler, script, frames, recursion: 0, opened: Vec::new(), place: None, blanks: Vec::new(), caller: 0 }
     }
 
     pub fn undo(&mut self) {
@@ -92,6 +96,7 @@ impl<'a> Rebuilder<'a> {
             by_label: HashMap::default(),
             patches: HashMap::default(),
             plans: HashMap::default(),
+            #[cfg(feature = "hot-reload")]
             unfollowed: None,
         }
     }
@@ -174,7 +179,7 @@ impl<'a> Rebuilder<'a> {
             *flags = Some(Value::List(reached.into_iter().map(Value::Bool).collect()));
         }
         attempt.recursion -= u32::from(recurses);
-        let at = if leaves.is_empty() { Node::Start } else { assemble(&patch, leaves, None, &frame.idle_branches)? };
+        let at = if leaves.is_empty() { Node::Start } else { assemble(&patch, leaves, None, &patch.idle(frame))? };
         Ok(Node::call(patch.function, fields.into_iter().map(Option::unwrap_or_default).collect(), at))
     }
 
@@ -198,7 +203,7 @@ impl<'a> Rebuilder<'a> {
                 )));
             }
             Source::Saved(..) | Source::Unneeded => {
-                attempt.blanks.push(variable.name);
+                attempt.blanks.push(mark(attempt.caller, patch.layout, index as u32));
                 return Ok(None);
             }
             Source::Default if !same_arguments => {

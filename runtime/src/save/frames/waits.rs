@@ -1,10 +1,11 @@
 //! Rebuilds what one wait holds: its timer, its callee, or its place among the open waits.
 
-use super::{Attempt, Callee, NO_FUNCTION, Rebuilder};
+use super::{Attempt, NO_FUNCTION, Rebuilder};
 use crate::{
     TicketId,
     generated::{Data, Node, Target, WaitId},
     save::{
+        blanks::mark,
         format::{Filter, Held, KindPart, WaitKind},
         functions,
         plan::Patch,
@@ -75,11 +76,16 @@ impl<'a> Rebuilder<'a> {
                     callee,
                 );
                 let (key, same_arguments) = ((frame.function, callee, trust), was.text == is.text);
+                #[cfg(feature = "hot-reload")]
                 if let Some(unfollowed) = &mut self.unfollowed {
-                    unfollowed.push(Callee { key, same_arguments, call: attempt.place });
+                    unfollowed.push(super::Callee { key, same_arguments, call: attempt.place });
                     return Ok(None);
                 }
-                return self.call(attempt, frame, key, same_arguments).map(Some);
+                let caller = attempt.caller;
+                attempt.caller = mark(caller, patch.layout, new);
+                let node = self.call(attempt, frame, key, same_arguments);
+                attempt.caller = caller;
+                return node.map(Some);
             }
             (WaitKind::NextEvent, Held::Nothing, Target::Listener(_, field), _) => {
                 let id = fields[field as usize].as_ref().map(WaitId::from_value).ok_or_else(damaged)?;

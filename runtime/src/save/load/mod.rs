@@ -3,11 +3,11 @@
 mod schedule;
 
 use super::{
-    Blanks, DroppedScript, RestoreError, RestoreReport, Tables,
+    Blanks, DroppedScript, LostValue, RestoreError, RestoreReport, Tables,
     format::{self, FLAGS, Saved},
     frames::{Attempt, NO_FUNCTION, Rebuilder},
     reason::{Cause, Reason},
-    values::Converter,
+    values::{Converter, removed},
     variables,
 };
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
         roster::{Script, flag},
     },
 };
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, vec::Vec};
 use rand_pcg::Pcg64Mcg;
 
 /// No game counts this far, and it leaves room to count on.
@@ -45,21 +45,24 @@ pub fn load<P: Program>(
     saved: &Saved,
     map_handle: &mut dyn FnMut(Owner) -> Owner,
 ) -> Result<RestoreReport, RestoreError> {
-    let ids =
-        [0].into_iter().chain(saved.scripts.iter().map(|script| script.id)).chain([saved.next_task, LARGEST_COUNTER]);
-    if !ids.is_sorted_by(|a, b| a < b) || saved.next_ticket >= LARGEST_COUNTER {
+    let ids = [0].into_iter().chain(saved.scripts.iter().map(|script| script.id));
+    if !ids.is_sorted_by(|a, b| a < b) {
         return Err(RestoreError::Damaged("its scripts are out of order"));
+    }
+    if saved.next_task <= saved.scripts.last().map_or(0, |script| script.id) || saved.next_task >= LARGEST_COUNTER {
+        return Err(RestoreError::Damaged("its task counter is out of range"));
+    }
+    if saved.next_ticket >= LARGEST_COUNTER {
+        return Err(RestoreError::Damaged("its ticket counter is out of range"));
     }
     let (tables, world) = (runtime.0.tables(), &mut runtime.context.0);
     let mut loader = Loader::new(tables, saved, &mut world.scheduler, &mut world.blanks, map_handle);
     loader.set_clocks();
     world.random = Pcg64Mcg::new(saved.random);
     let globals = variables::globals(&mut loader.rebuilder.converter, &saved.globals, &mut loader.report.lost);
-    for state in &saved.states {
-        let file =
-            variables::file_now(tables.catalog, state, &saved.states, || loader.file_of_functions(&state.script));
-        variables::state(&mut loader.rebuilder.converter, state, file, &mut world.states, &mut loader.report.lost);
-    }
+    let homes = loader.homes();
+    let lose = |_, _, lost| loader.report.lost.push(lost);
+    variables::states(&mut loader.rebuilder.converter, &saved.states, &homes, &mut world.states, lose);
     // Slots are handed out in order, after the one that calls borrow.
     let scripts = loader.enrol();
     // A call with `as` starts a later script, whose function must be known first.
@@ -98,16 +101,18 @@ impl<'a> Loader<'a> {
         }
     }
 
+    pub fn scope_of(&self, clock: &format::Clock) -> Result<u8, LostValue> {
+        let scope = self.rebuilder.tables.catalog.scopes.iter().position(|scope| scope.name == clock.scope);
+        scope.map(|scope| scope as u8).ok_or_else(|| LostValue {
+            what: format!("the clock of `{}`", clock.scope),
+            owner: None,
+            reason: removed("its scope"),
+        })
+    }
+
     fn set_clocks(&mut self) {
         for saved in &self.saved.clocks {
-            let scope = self
-                .rebuilder
-                .tables
-                .catalog
-                .scopes
-                .iter()
-                .position(|scope| scope.name == saved.scope)
-                .map(|scope| scope as u8);
+            let scope = self.scope_of(saved).map_err(|lost| self.report.lost.push(lost)).ok();
             self.clocks.push(scope);
             if let Some(clock) = scope.map(|scope| &mut self.scheduler.clocks[scope]) {
                 clock.now =
@@ -120,8 +125,14 @@ impl<'a> Loader<'a> {
         }
     }
 
+    /// By saved file with `state`.
+    pub fn homes(&mut self) -> Vec<variables::Home> {
+        let (catalog, states) = (self.rebuilder.tables.catalog, &self.saved.states);
+        states.iter().map(|state| variables::home(catalog, state, || self.file_of_functions(&state.script))).collect()
+    }
+
     /// The file that the saved functions of a file have all moved to.
-    pub fn file_of_functions(&mut self, script: &str) -> Option<u32> {
+    fn file_of_functions(&mut self, script: &str) -> Option<u32> {
         let (catalog, functions) = (self.rebuilder.tables.catalog, &self.saved.schema.functions);
         let mut moved = (0..)
             .zip(functions)
@@ -184,8 +195,8 @@ impl<'a> Loader<'a> {
             });
             match node {
                 Ok(node) => {
-                    for name in saved.blanks.iter().map(String::as_str).chain(attempt.blanks) {
-                        self.blanks.entry(script.id).or_default().insert(name.into());
+                    for mark in saved.blanks.iter().copied().chain(attempt.blanks) {
+                        self.blanks.entry(script.id).or_default().insert(mark);
                     }
                     self.scheduler.roster[script.slot].function = function;
                     return Ok(node);
