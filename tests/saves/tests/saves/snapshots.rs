@@ -79,6 +79,18 @@ fn a_step_that_a_panic_cut_short_is_completed_after_loading() {
     assert_eq!(game.play(&mut rt, 1), log);
 }
 
+#[test]
+fn a_cancel_just_before_a_panic_keeps_its_place_after_loading() {
+    let (mut rt, mut game) = (Runtime::new(), Game::default());
+    let tidies = rt.start(small::tidies());
+    rt.start(small::cancels_and_breaks(tidies));
+    rt.start(small::tick("after".into()));
+    assert!(catch_unwind(AssertUnwindSafe(|| game.play(&mut rt, 2))).is_err());
+    let log = ["tidied", "after 0", "after 1"];
+    assert_eq!(game.clone().play(&mut reloaded(&rt), 1), log);
+    assert_eq!(game.play(&mut rt, 1), log);
+}
+
 fn deep(depth: i64) -> (Runtime, Game) {
     let (mut rt, mut game) = (Runtime::new(), Game::default());
     rt.start(small::descend(depth));

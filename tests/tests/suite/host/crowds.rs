@@ -1,4 +1,4 @@
-//! With thousands of scripts, the scheduler gathers scattered ones into batches and fetches ahead. Neither may show.
+//! With thousands of scripts, the scheduler sets timers in bulk and fetches ahead. Neither may show.
 
 use scripts::{Context, Poke, Runtime, Unit};
 use std::time::Duration;
@@ -14,6 +14,14 @@ mod scripts {
         function Count(frames: int) { while (true) { WaitFrames(frames)  Report()  spawn Nothing() } }
         function Listen() { while (true) { WaitFor(Poke, target: this)  Report() } }
         function Nothing() { }
+        function Fickle()
+        {
+            while (true)
+            {
+                race { WaitSeconds(30)  Report() } or { WaitFor(Poke, target: this) }
+                race { WaitFrames(2000)  Report() } or { WaitFor(Poke, target: this) }
+            }
+        }
     }
 }
 
@@ -70,4 +78,15 @@ fn events_reach_their_listeners_in_the_order_sent() {
     let targets: Vec<_> = (0..500).map(|poke| poke * poke * 31 % (UNITS + 500)).collect();
     targets.iter().for_each(|&unit| runtime.emit(Poke { target: Unit(unit) }));
     assert_eq!(step(&mut runtime), targets.into_iter().filter(|&unit| unit < UNITS).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_last_long_timer_that_a_script_asks_for_in_a_step_is_the_one_that_wakes_it() {
+    for (pokes, steps) in [(2, 30), (3, 2000)] {
+        let mut runtime = Runtime::new();
+        runtime.start(scripts::fickle(Unit(0)));
+        (0..pokes).for_each(|_| runtime.emit(Poke { target: Unit(0) }));
+        step(&mut runtime);
+        assert_eq!((1..=2000).find(|_| !step(&mut runtime).is_empty()), Some(steps));
+    }
 }
