@@ -2,7 +2,7 @@ use crate::{
     Event, Handle, Host, Limits, Start, TaskId, Ticket,
     generated::{Catalog, Data, Program},
     scheduler::{
-        Job, OwnerKey, Scheduler,
+        OwnerKey, Scheduler,
         roster::{Script, Slot, flag},
     },
     state::States,
@@ -86,7 +86,7 @@ impl<P: Program> Context<P> {
     }
 
     /// Gives the script, and whether it is a new one that needs the machine.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn enrol(&mut self, start: &Start<P>, clock: Option<u8>) -> (Script, bool) {
         let function = self.0.catalog.function(start.function);
         let (clock, modes) = (clock.unwrap_or(function.scope), function.modes.with(start.modes));
@@ -135,7 +135,7 @@ impl<P: Program> Context<P> {
         let index = E::INDEX;
         #[cfg(feature = "hot-reload")]
         let index = self.0.live.as_ref().map_or(index, |link| link.event(index));
-        self.0.scheduler.inbox.push_back(Job::Event(index, event.to_value()));
+        self.0.scheduler.emit(index, event.to_value());
     }
 
     /// Ends the call of a `wait function` with this result. Gives false, and does nothing, if the ticket was finished

@@ -27,7 +27,7 @@ impl<P: Program> Runtime<P> {
     }
 
     /// As [`Context::start`].
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, start: impl Into<Start<P>>) -> TaskId {
         let start = start.into();
         #[cfg(feature = "hot-reload")]

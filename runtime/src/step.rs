@@ -73,8 +73,8 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         while let Some(job) = self.cx.0.scheduler.next_job() {
             self.place_arrivals();
             let scheduler = &mut self.cx.0.scheduler;
-            if matches!(job, Job::Unwind(_) | Job::Event(..)) {
-                fetched = if fetched == 0 { scheduler.fetch_ahead(self.machines) } else { fetched - 1 };
+            if matches!(job, Job::Unwind(_) | Job::Event(_)) {
+                fetched = if fetched == 0 { scheduler.fetch_ahead(job, self.machines) } else { fetched - 1 };
             }
             match job {
                 Job::Turn(script) | Job::Unwind(script) if !scheduler.roster.holds(script) => {}
@@ -92,7 +92,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                         self.give_turn(slot);
                     }
                 }
-                Job::Event(event, value) => scheduler.deliver(event, &value),
+                Job::Event(event) => scheduler.deliver(event),
             }
         }
     }

@@ -9,7 +9,6 @@ use super::{
 use crate::{
     Host, Text, TicketId,
     generated::{self as rt, Data, Leave, Modes, OwnerKey, Problem, Step, Value, WaitId},
-    scheduler::Job,
 };
 use waitscript_compiler::__private::{
     Builtin, Span,
@@ -33,7 +32,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             ActionKind::Print => self.host.on_print(&argument::<Text>(&arguments, 0)),
             ActionKind::Emit => {
                 let Type::Struct(event) = action.arguments[0].ty else { unreachable!("only events are emitted") };
-                self.cx.0.scheduler.inbox.push_back(Job::Event(event as u32, arguments.swap_remove(0)));
+                self.cx.0.scheduler.emit(event as u32, arguments.swap_remove(0));
             }
             ActionKind::Spawn { function, modes, owner } => {
                 let owner = match (owner, action.arguments.last().map(|last| &last.ty)) {

@@ -8,7 +8,6 @@ use super::{
 use crate::{
     Host, Owner, Runtime, Start, Ticket,
     generated::{self as rt, Catalog, Layout, OwnerKey, Value},
-    scheduler::Job,
 };
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use waitscript_compiler::__private::program::{HostFunction, Type};
@@ -79,8 +78,7 @@ impl crate::Context<Dynamic> {
         let (types, value) = (self.0.catalog.types, Value::List(fields.into()));
         let event = types.iter().position(|named| named.is_event && named.name == name);
         let event = event.filter(|&event| self.code().fits(&Type::Struct(event), &value));
-        self.0.scheduler.inbox.extend(event.map(|event| Job::Event(event as u32, value)));
-        event.is_some()
+        event.map(|event| self.0.scheduler.emit(event as u32, value)).is_some()
     }
 }
 

@@ -19,15 +19,17 @@ use crate::{
     state::States,
 };
 use alloc::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, vec_deque},
     vec::Vec,
 };
-use waitscript_core::task_serial;
+use waitscript_core::{Value, task_serial};
 
 struct Writer<'a> {
     tables: Tables,
     scheduler: &'a Scheduler,
     describer: Describer,
+    /// Those of the events that have yet to be written.
+    payloads: vec_deque::Iter<'a, Value>,
     all_blanks: &'a Blanks,
     /// Those of the script being written.
     blanks: Option<&'a BTreeSet<u64>>,
@@ -40,6 +42,7 @@ pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
     let (world, tables, machines) = (&runtime.0, runtime.0.tables(), runtime.machines_by_slot());
     let scheduler = &world.scheduler;
     let mut writer = Writer {
+        payloads: scheduler.payloads.iter(),
         tables,
         scheduler,
         describer: Describer::new(tables),
@@ -129,7 +132,7 @@ impl Writer<'_> {
             }
             Job::Unwind(script) => roster.holds(*script).then(|| format::Job::Unwind(task_serial(script.id))),
             Job::Ticket(id) => self.scheduler.waits.is_finished(*id).then(|| format::Job::Ticket(ticket(*id))),
-            Job::Event(event, value) => Some(format::Job::Event(self.describer.named(*event), flatten(value))),
+            Job::Event(event) => Some(format::Job::Event(self.describer.named(*event), flatten(self.payloads.next()?))),
         };
         jobs.into_iter().filter_map(job).collect()
     }

@@ -16,13 +16,13 @@ pub const SEATS: usize = 64;
 const CACHED_SCRIPTS: usize = 4096;
 
 impl Scheduler {
-    /// Gives how many jobs it has looked at.
+    /// Gives how many jobs it has looked at, after the one that was just taken.
     #[inline]
-    pub fn fetch_ahead(&self, machines: &[impl Root]) -> usize {
+    pub fn fetch_ahead(&self, taken: Job, machines: &[impl Root]) -> usize {
         if self.roster.count <= CACHED_SCRIPTS || self.inbox_left == 0 {
             return 0;
         }
-        let (slots, jobs) = (self.coming_slots(), self.inbox_left.min(JOBS));
+        let (slots, jobs) = (self.coming_slots(taken), self.inbox_left.min(JOBS));
         for &slot in &slots[..jobs] {
             fetch(&machines[slot as usize]);
             self.roster.fetch(slot);
@@ -53,12 +53,15 @@ impl Scheduler {
         seats.len().min(at + SEATS)
     }
 
-    fn coming_slots(&self) -> [Slot; JOBS] {
+    fn coming_slots(&self, taken: Job) -> [Slot; JOBS] {
         let (mut slots, mut hashes) = ([CALL_SLOT; JOBS], [None; JOBS]);
+        let mut payloads = self.payloads.iter().skip(usize::from(matches!(taken, Job::Event(_))));
         for (index, job) in self.inbox.iter().take(self.inbox_left.min(JOBS)).enumerate() {
             match job {
                 Job::Unwind(script) => slots[index] = script.slot,
-                Job::Event(event, value) => hashes[index] = self.waits.first_hash(*event, value),
+                Job::Event(event) => {
+                    hashes[index] = payloads.next().and_then(|value| self.waits.first_hash(*event, value))
+                }
                 Job::Turn(_) | Job::Ticket(_) | Job::UnwindRank(_) => {}
             }
         }

@@ -34,7 +34,7 @@ use waitscript_core::Value;
 /// Queues with room for more than this give it back after a step, so that one burst of starts is not paid for ever.
 pub const BURST: usize = 1 << 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub enum Job {
     Turn(Script),
     /// Runs the defers of a cancelled script.
@@ -42,7 +42,8 @@ pub enum Job {
     /// The same as a follow-up, which can go by rank because ranks change only between steps. Ids are seldom in the cache.
     UnwindRank(u32),
     Ticket(TicketId),
-    Event(u32, Value),
+    /// Its fields are in `Scheduler::payloads`, which keeps jobs small and plain to copy.
+    Event(u32),
 }
 
 /// Something that the host has yet to be told.
@@ -75,6 +76,8 @@ pub struct Scheduler {
     /// How many jobs at the front of the inbox belong to the current step.
     pub inbox_left: usize,
     pub follow_ups: VecDeque<Job>,
+    /// Those of the queued events, in the order that they will be delivered.
+    pub payloads: VecDeque<Value>,
     pub notices: VecDeque<Notice>,
     pub spawns_in_step: u32,
     finishes_in_step: u32,
@@ -102,6 +105,7 @@ clone_by_field!(Scheduler {
     inbox,
     inbox_left,
     follow_ups,
+    payloads,
     notices,
     spawns_in_step,
     finishes_in_step,
@@ -127,6 +131,7 @@ impl Scheduler {
             inbox: VecDeque::new(),
             inbox_left: 0,
             follow_ups: VecDeque::new(),
+            payloads: VecDeque::new(),
             notices: VecDeque::new(),
             spawns_in_step: 0,
             finishes_in_step: 0,
@@ -155,11 +160,9 @@ impl Scheduler {
         if self.alarms.capacity() > BURST.max(self.agenda.seats.len() * 4) {
             self.alarms.shrink_to_fit();
         }
-        for queue in [&mut self.inbox, &mut self.follow_ups] {
-            if queue.capacity() > BURST.max(queue.len() * 4) {
-                queue.shrink_to_fit();
-            }
-        }
+        shrink(&mut self.inbox);
+        shrink(&mut self.follow_ups);
+        shrink(&mut self.payloads);
         self.compact_if_sparse();
         self.phase = Phase::BetweenSteps;
     }
@@ -211,9 +214,16 @@ impl Scheduler {
         true
     }
 
-    /// Ends the waits that match, and makes their scripts' turns the next jobs of the inbox.
-    pub fn deliver(&mut self, event: u32, value: &Value) {
-        self.waits.deliver_event(event, value, self.limits.length, &mut self.woken);
+    #[inline]
+    pub fn emit(&mut self, event: u32, payload: Value) {
+        self.inbox.push_back(Job::Event(event));
+        self.payloads.push_back(payload);
+    }
+
+    /// Ends the waits that match the first event, and makes their scripts' turns the next jobs of the inbox.
+    pub fn deliver(&mut self, event: u32) {
+        let Some(payload) = self.payloads.pop_front() else { return };
+        self.waits.deliver_event(event, &payload, self.limits.length, &mut self.woken);
         self.sort_woken();
         self.inbox_left += self.woken.len();
         while let Some(script) = self.woken.pop() {
@@ -236,5 +246,12 @@ impl Scheduler {
             self.cancel_task(task);
         }
         ticket
+    }
+}
+
+#[inline]
+fn shrink<T>(queue: &mut VecDeque<T>) {
+    if queue.capacity() > BURST.max(queue.len() * 4) {
+        queue.shrink_to_fit();
     }
 }

@@ -95,6 +95,7 @@ impl Loader<'_> {
         saved.iter().filter_map(|job| self.job(job)).collect()
     }
 
+    /// Jobs must come in the order that they will be done, as it queues the payloads of events.
     pub fn job(&mut self, saved: &format::Job) -> Option<Job> {
         let roster = &self.scheduler.roster;
         let find = |id: u64| roster.find(task_id(id)).map(|slot| roster.script(slot));
@@ -121,10 +122,9 @@ impl Loader<'_> {
         let named =
             || converter.catalog.types.iter().position(|info| info.is_event && info.name == name).map(|new| new as u32);
         let Some(new) = *self.events.entry(old).or_insert_with(named) else { return Ok(None) };
-        Ok(Some(Job::Event(
-            new,
-            converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Kind::Struct(new))?,
-        )))
+        let payload = converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Kind::Struct(new))?;
+        self.scheduler.payloads.push_back(payload);
+        Ok(Some(Job::Event(new)))
     }
 
     /// A dropped script's tickets are abandoned, and its calls with `as` cancelled.
