@@ -1,3 +1,3 @@
 std = "luajit"
-include_files = { "lua/*.lua" }
+include_files = { "lua/*.lua", "lua/held_out/*.lua" }
 read_globals = { "host", "scheduler" }

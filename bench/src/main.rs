@@ -27,6 +27,9 @@ struct Arguments {
     /// Run variations of patrol, drops, sleepers and cutscene instead, against the same targets
     #[arg(long)]
     variations: bool,
+    /// Run variations that nothing is tuned on instead: of those four, zoo and compute
+    #[arg(long, conflicts_with = "variations")]
+    held_out: bool,
     /// Also draw the ratios in this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -41,10 +44,12 @@ fn main() -> io::Result<ExitCode> {
         .collect();
     let cases: Vec<_> = if arguments.variations {
         workloads.iter().filter_map(|workload| workload.variation()).collect()
+    } else if arguments.held_out {
+        workloads.iter().filter_map(|workload| workload.held_out()).collect()
     } else {
         workloads.iter().flat_map(|workload| workload.cases()).collect()
     };
-    let counts_heap = workloads.contains(&&Workload::Heap) && !arguments.variations;
+    let counts_heap = workloads.contains(&&Workload::Heap) && !arguments.variations && !arguments.held_out;
 
     let mut report = Report::default();
     if cfg!(debug_assertions) {

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use crate::case::{Absent, Case, Sample, Target};
+use crate::case::{Case, Sample, Target};
 use crate::peers::Peer;
 use crate::peers::luajit::Vm;
 use crate::peers::scripted::Host;
@@ -14,34 +14,36 @@ const LAST: i64 = 100_000;
 
 const LUA: &str = include_str!("../../lua/compute.lua");
 
+pub(super) const TARGETS: [Target; 2] =
+    [Target::NearLimit { must: 1.25, goal: 1.0 }, Target::FasterThan { peer: Peer::Luajit, must: 2.5 }];
+
 pub fn case() -> Case {
-    Case::for_some("compute", "run", run)
-        .with([Target::NearLimit { must: 1.25, goal: 1.0 }, Target::FasterThan { peer: Peer::Luajit, must: 2.5 }])
-}
-
-fn run(peer: Peer) -> Result<Sample, Absent> {
-    match peer {
-        Peer::Waitscript => {
-            let (mut runtime, mut host) = (Runtime::new(), Host { world: World::new(0) });
-            Ok(measure(|last| {
-                let steps = runtime.call(&mut host, scripts::compute::collatz_steps(last));
-                steps.expect("the script does not fault")
-            }))
-        }
-        Peer::Hand => Ok(measure(collatz_steps)),
+    let run = |peer| match peer {
+        Peer::Waitscript => Ok(run_script(LAST, |runtime, host, last| {
+            runtime.call(host, scripts::compute::collatz_steps(last)).expect("the script does not fault")
+        })),
+        Peer::Hand => Ok(measure(LAST, collatz_steps)),
         Peer::Async => Err("as by hand"),
-        Peer::Luajit => {
-            let vm = Vm::new(0);
-            let steps = vm.load(LUA).function("collatz_steps");
-            Ok(measure(|last| steps.call(last).expect("the Lua function runs")))
-        }
-    }
+        Peer::Luajit => Ok(run_lua(LAST, LUA, "collatz_steps")),
+    };
+    Case::for_some("compute", "run", run).with(TARGETS)
 }
 
-fn measure(collatz_steps: impl FnOnce(i64) -> i64) -> Sample {
+pub(super) fn run_script(input: i64, call: impl FnOnce(&mut Runtime, &mut Host, i64) -> i64) -> Sample {
+    let (mut runtime, mut host) = (Runtime::new(), Host { world: World::new(0) });
+    measure(input, |input| call(&mut runtime, &mut host, input))
+}
+
+pub(super) fn run_lua(input: i64, source: &str, name: &str) -> Sample {
+    let vm = Vm::new(0);
+    let function = vm.load(source).function(name);
+    measure(input, |input| function.call(input).expect("the Lua function runs"))
+}
+
+pub(super) fn measure(input: i64, work: impl FnOnce(i64) -> i64) -> Sample {
     let start = Instant::now();
-    let steps = black_box(collatz_steps(black_box(LAST)));
-    Sample::new(start.elapsed(), 1, steps as u64)
+    let result = black_box(work(black_box(input)));
+    Sample::new(start.elapsed(), 1, result as u64)
 }
 
 /// With overflow checks, and halving that rounds down, as scripts have.

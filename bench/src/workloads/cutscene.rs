@@ -19,7 +19,7 @@ const VARIED_STEPS: usize = 1_000;
 
 const LUA: &str = include_str!("../../lua/cutscene.lua");
 
-const TARGETS: [Target; 3] = [
+pub(super) const TARGETS: [Target; 3] = [
     Target::NearLimit { must: 4.0, goal: 1.5 },
     Target::FasterThan { peer: Peer::Async, must: 1.0 },
     Target::FasterThan { peer: Peer::Luajit, must: 15.0 },

@@ -24,7 +24,7 @@ const VARIED_LONGEST_LIFE: usize = 14 * 18;
 
 const LUA: &str = include_str!("../../lua/drops.lua");
 
-const TARGETS: [Target; 4] = [
+pub(super) const TARGETS: [Target; 4] = [
     Target::NearLimit { must: 4.0, goal: 2.0 },
     Target::FasterThan { peer: Peer::Async, must: 1.0 },
     Target::FasterThan { peer: Peer::Luajit, must: 8.0 },
@@ -36,7 +36,7 @@ pub fn case() -> Case {
     Case::new("drops", "script", run).with(TARGETS)
 }
 
-fn measure(game: &mut dyn Game, scripts: usize, starts_per_step: usize, longest_life: usize) -> Sample {
+pub(super) fn measure(game: &mut dyn Game, scripts: usize, starts_per_step: usize, longest_life: usize) -> Sample {
     let steps = time_each(scripts / starts_per_step + longest_life, |step| {
         let first = step * starts_per_step;
         if first < scripts {

@@ -8,6 +8,7 @@ pub mod sleepers;
 mod compute;
 mod drops;
 mod events;
+mod held_out;
 mod rollback;
 mod scaling;
 mod spikes;
@@ -68,6 +69,19 @@ impl Workload {
             Self::Drops => Some(drops::variation()),
             Self::Sleepers => Some(sleepers::variation()),
             Self::Cutscene => Some(cutscene::variation()),
+            _ => None,
+        }
+    }
+
+    /// A variation that nothing is tuned on.
+    pub fn held_out(self) -> Option<Case> {
+        match self {
+            Self::Patrol => Some(held_out::patrol::case()),
+            Self::Drops => Some(held_out::drops::case()),
+            Self::Sleepers => Some(held_out::sleepers::case()),
+            Self::Cutscene => Some(held_out::cutscene::case()),
+            Self::Zoo => Some(held_out::zoo::case()),
+            Self::Compute => Some(held_out::compute::case()),
             _ => None,
         }
     }

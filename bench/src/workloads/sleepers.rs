@@ -28,7 +28,7 @@ const LUA: &str = include_str!("../../lua/sleepers.lua");
 /// A step that takes longer, with so little to do, is a spike.
 pub(super) const NO_SPIKE: Target = Target::WorstStep { must: Duration::from_millis(1) };
 
-const TARGETS: [Target; 3] =
+pub(super) const TARGETS: [Target; 3] =
     [Target::NearLimit { must: 6.0, goal: 2.0 }, Target::FasterThan { peer: Peer::Luajit, must: 10.0 }, NO_SPIKE];
 
 pub(super) fn case() -> Case {
