@@ -114,8 +114,7 @@ impl Writer<'_> {
 
     /// Runs a callee so that a fault in it has this call in its trace.
     pub(super) fn traced_call(&self, action: &Action, callee: FunctionId, called: &str) -> String {
-        let flow = self.emitter.program.functions[callee].flow;
-        if flow.catches || flow.recursive {
+        if self.emitter.program.functions[callee].flow.is_noted() {
             let entered = self.enter(action, callee);
             return entered + &self.with_result(action, &format!("rt::ready!(rt::Leave::leave({called}, cx))"));
         }

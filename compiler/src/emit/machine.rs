@@ -122,7 +122,7 @@ impl Writer<'_> {
         self.machine.regions[region].states.iter().copied().filter(|&state| !self.machine.states[state].inline)
     }
 
-    fn wait_of(&self, state: StateId) -> Option<WaitId> {
+    pub(super) fn wait_of(&self, state: StateId) -> Option<WaitId> {
         if let StateKind::Wait(wait) = self.machine.states[state].kind { Some(wait) } else { None }
     }
 
@@ -137,7 +137,7 @@ impl Writer<'_> {
         if held.is_empty() { variant.into() } else { call(variant, &held.into_iter().map(part).collect::<Vec<_>>()) }
     }
 
-    fn pattern(&self, state: StateId) -> String {
+    pub(super) fn pattern(&self, state: StateId) -> String {
         self.holding(&self.variant(state), state, |(name, _)| name)
     }
 
@@ -181,13 +181,14 @@ impl Writer<'_> {
         let (name, states) = (region_name(region), self.variants_of(region).collect::<Vec<_>>());
         let done = if region == 0 { String::new() } else { format!("{name}::Done => return Ok(Exit::Earlier),\n") };
         let matching = |states: &[StateId], rest: &str| {
-            let arms: String = states.iter().map(|&state| self.arm(state)).collect();
             if !self.steps(region) {
+                let arms: String = states.iter().map(|&state| self.arm(state)).collect();
                 return braced("'resume: loop", &braced("match at", &(arms + rest)));
             }
             // A script is seldom found in a state that is no wait, so their code stays out of the usual turn's.
             let passing: Vec<_> = states.iter().copied().filter(|&state| self.wait_of(state).is_none()).collect();
             let passing = self.any_of(&passing, "").replace('\n', " ");
+            let arms = self.shared_arms(states);
             braced("match at", &format!("{passing} if !LOOPING => self.moved::<LOOPING>(cx, host),\n{arms}"))
         };
         if states.len() <= 2 * ARMS_IN_A_PART {
@@ -210,8 +211,11 @@ impl Writer<'_> {
     }
 
     fn arm(&self, state: StateId) -> String {
-        let first = self.wait_of(state).map_or(String::new(), |wait| self.poll(wait));
-        braced(&(self.pattern(state) + " =>"), &(first + &self.state_body(state)))
+        braced(&(self.pattern(state) + " =>"), &self.arm_body(state))
+    }
+
+    pub(super) fn arm_body(&self, state: StateId) -> String {
+        self.wait_of(state).map_or(String::new(), |wait| self.poll(wait)) + &self.state_body(state)
     }
 
     /// Gives up the wait, callees first, then runs the defers reached here.

@@ -16,6 +16,7 @@ mod machine;
 mod names;
 mod ops;
 mod selects;
+mod shared_arms;
 mod spelling;
 mod text;
 mod types;

@@ -114,7 +114,7 @@ impl Writer<'_> {
         unwinding.map(|branch| format!("branch_{branch}.unwind(vars, cx, host);\n")).collect()
     }
 
-    fn on_callee(&self, callee: FunctionId, method: &str) -> String {
+    pub(super) fn on_callee(&self, callee: FunctionId, method: &str) -> String {
         format!("callee{}.{method}(cx, {})", if self.boxes(callee) { ".get()" } else { "" }, self.host_for(callee))
     }
 

@@ -6,8 +6,9 @@
 
 use super::ir::{Machine, StateKind, Suspension};
 use crate::program::{ActionKind, FunctionId, Program, Wait};
+use std::collections::BTreeSet;
 
-const MOST_BRISK_WAITS: usize = 4;
+pub const MOST_BRISK_WAITS: usize = 4;
 const MOST_BRISK_STATES: usize = 32;
 /// Brisk functions that wait share generic code of the runtime, and rustc limits how often one function may occur in a
 /// chain of instances.
@@ -21,7 +22,7 @@ pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
     let (flow, machine) = (program.functions[id].flow, &machines[id]);
     let own_weight: usize = machine.blocks.iter().map(Vec::len).sum();
     let mut repeats = machine.states.iter().any(|state| state.kind == StateKind::Loop);
-    let (mut weight, mut chain) = (own_weight, 0);
+    let (mut weight, mut chain, mut callees) = (own_weight, 0, BTreeSet::new());
     for wait in &machine.waits {
         let Suspension::Action(action) = &wait.kind else { continue };
         match action.kind {
@@ -29,7 +30,10 @@ pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
             ActionKind::Call(callee) => {
                 repeats |= machines[callee].is_brisk;
                 chain = chain.max(machines[callee].brisk_chain);
-                weight += machines[callee].inline_weight.unwrap_or(0);
+                // Calls of one function share its code.
+                if program.functions[callee].flow.is_noted() || callees.insert(callee) {
+                    weight += machines[callee].inline_weight.unwrap_or(0);
+                }
             }
             _ => {}
         }

@@ -1,10 +1,13 @@
 //! Makes the loops that wait in every round cheaper, as they are most of what runs in a frame.
 
-use super::ir::{BlockId, Machine, Op, StateKind, Suspension, WaitSite};
+use super::{
+    ir::{BlockId, Machine, Op, StateKind, Suspension, WaitSite},
+    pace::MOST_BRISK_WAITS,
+};
 use crate::program::ActionKind;
 
 /// The most code that is written twice for this.
-const LARGEST_COPY: usize = 12;
+const LARGEST_COPY: usize = 32;
 
 pub fn take(machine: &mut Machine) {
     drop_needless_counts(machine);
@@ -31,15 +34,29 @@ fn drop_needless_counts(machine: &mut Machine) {
 
 /// Lets a timed wait in a small loop go straight on to its next round, without a second look at the machine's state.
 fn copy_loop_heads(machine: &mut Machine) {
-    for wait in &machine.waits {
+    if machine.waits.len() > MOST_BRISK_WAITS {
+        return;
+    }
+    for wait in machine.waits.iter().filter(|wait| is_timed(wait)) {
         let block = machine.states[wait.state].block;
-        if let (true, Some(&Op::Goto(head))) = (is_timed(wait), machine.blocks[block].last())
-            && machine.states[head].kind == StateKind::Loop
-            && weight(machine, machine.states[head].block, LARGEST_COPY) <= LARGEST_COPY
-        {
-            let copy = machine.blocks[machine.states[head].block].clone();
+        for next in way_into_next_round(machine, block).unwrap_or_default() {
+            let copy = machine.blocks[next].clone();
             machine.blocks[block].pop();
             machine.blocks[block].extend(copy);
+        }
+    }
+}
+
+/// The blocks of the joins that a block leads to, and of the loop head after them, if they are small enough to copy.
+fn way_into_next_round(machine: &Machine, from: BlockId) -> Option<Vec<BlockId>> {
+    let (mut way, mut room) = (Vec::new(), LARGEST_COPY);
+    loop {
+        let &Op::Goto(next) = machine.blocks[*way.last().unwrap_or(&from)].last()? else { return None };
+        let next = &machine.states[next];
+        room = room.checked_sub(weight(machine, next.block, room))?;
+        way.push(next.block);
+        if next.kind == StateKind::Loop {
+            return Some(way);
         }
     }
 }

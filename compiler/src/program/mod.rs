@@ -139,6 +139,13 @@ pub struct Flow {
     pub order: usize,
 }
 
+impl Flow {
+    /// Whether its calls are noted while they run, for a fault's trace and the limit on recursion.
+    pub fn is_noted(self) -> bool {
+        self.catches || self.recursive
+    }
+}
+
 /// Start modes, with the bits that the runtime gives them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Modes(pub u8);

@@ -90,12 +90,12 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
     /// Notes the call if a fault's trace or the limit on recursion needs it, and says whether it did.
     pub fn enter(&mut self, span: Span, callee: u32) -> bool {
         let flow = self.code.program.functions[callee as usize].flow;
-        if flow.catches || flow.recursive {
+        if flow.is_noted() {
             let (line, column) = self.code.line_and_column(span);
             let enter = if flow.recursive { rt::enter_recursive } else { rt::enter };
             enter(self.cx, self.vars.function, line, column);
         }
-        flow.catches || flow.recursive
+        flow.is_noted()
     }
 
     pub fn call_host(
