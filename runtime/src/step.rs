@@ -50,16 +50,12 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     fn complete_step(&mut self) {
         self.tell_host();
         self.work_through_jobs();
-        let mut fetched = 0;
+        self.cx.0.scheduler.fetch_stragglers(self.machines);
         while let Some(slot) = self.cx.0.scheduler.agenda.first_due() {
-            let scheduler = &self.cx.0.scheduler;
-            if scheduler.agenda.needs_care {
+            if self.cx.0.scheduler.agenda.needs_care {
                 self.give_turn(slot);
             } else {
-                if scheduler.agenda.at >= fetched {
-                    fetched = scheduler.fetch_seats(self.machines);
-                }
-                self.run_agenda(fetched);
+                self.run_agenda();
             }
             if !self.cx.0.scheduler.follow_ups.is_empty() {
                 self.work_through_jobs();
@@ -127,13 +123,13 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         self.running = Running::Nothing;
     }
 
-    /// Gives plain turns up to this position, or until one causes a follow-up.
+    /// Gives plain turns until one causes a follow-up.
     #[inline(always)]
-    fn run_agenda(&mut self, end: usize) {
+    fn run_agenda(&mut self) {
         mem::swap(&mut self.seats, &mut self.cx.0.scheduler.agenda.seats);
         self.running = Running::Seated;
         let ended = loop {
-            let Some(outcome) = self.run_turns(end) else { break None };
+            let Some(outcome) = self.run_turns() else { break None };
             let scheduler = &mut self.cx.0.scheduler;
             let seat = &mut self.seats[scheduler.agenda.at];
             scheduler.agenda.at += 1;
@@ -155,16 +151,21 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
 
     /// Gives the outcome of a turn that ended its script or caused a follow-up.
     #[inline(always)]
-    fn run_turns(&mut self, end: usize) -> Option<Step<()>> {
+    fn run_turns(&mut self) -> Option<Step<()>> {
         let Self { machines, cx, host, seats, .. } = self;
+        let end = seats.len();
         while cx.0.scheduler.agenda.at < end {
             let first = cx.0.scheduler.agenda.at;
-            if let Some(outcome) = P::run_alike(&mut seats[..end], machines, cx, host) {
+            if let Some(outcome) = P::run_alike(seats, machines, cx, host) {
                 return Some(outcome);
             }
             let stranger = cx.0.scheduler.agenda.at;
             let mixed_end = end.min(stranger + if stranger - first < SHORTEST_RUN { MIXED_TURNS } else { 1 });
-            for (at, seat) in (stranger..).zip(&mut seats[stranger..mixed_end]).filter(|(_, seat)| seat.is_taken()) {
+            for at in stranger..mixed_end {
+                if let Some(soon) = cx.0.scheduler.fetch_after(seats, at, machines) {
+                    soon.fetch_box();
+                }
+                let Some(seat) = seats.get_mut(at).filter(|seat| seat.is_taken()) else { continue };
                 cx.0.scheduler.begin_turn(*seat, mark::FRESH);
                 let outcome = P::resume(&mut machines[seat.slot as usize], cx, host);
                 let scheduler = &mut cx.0.scheduler;

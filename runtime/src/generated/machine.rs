@@ -3,7 +3,7 @@
 use super::{Data, Inspect, Program, Seat, Step, Stop};
 use crate::{
     Context, Host,
-    scheduler::{roster::flag, turn::mark},
+    scheduler::{lookahead::fetch, roster::flag, turn::mark},
 };
 pub use core::hint::cold_path as seldom;
 
@@ -21,7 +21,7 @@ pub trait Root: Inspect + Clone + Send + Sync {
 }
 
 /// The machine of a brisk function. Other machines have a `resume` and an `unwind` of their own.
-pub trait Resume<P: Program, H: Host + ?Sized> {
+pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
     type Output: Data;
 
     /// Runs the code of one state, and ends in [`moved`](Self::moved) if that leads on to another.
@@ -79,8 +79,8 @@ pub trait Resume<P: Program, H: Host + ?Sized> {
         as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut Self>,
     ) -> Option<Step<()>> {
         let end = seats.len();
-        let first = cx.0.scheduler.agenda.at;
-        for (at, seat) in (first..).zip(&mut seats[first..]) {
+        let mut at = cx.0.scheduler.agenda.at;
+        while let Some(seat) = seats.get_mut(at) {
             let Some(machine) = as_this_kind(&mut machines[seat.slot as usize]) else {
                 cx.0.scheduler.agenda.at = at;
                 return None;
@@ -90,12 +90,19 @@ pub trait Resume<P: Program, H: Host + ?Sized> {
             let scheduler = &mut cx.0.scheduler;
             // The usual outcome is tested first, so that LLVM jumps from the `yield` straight to the next script.
             if matches!(outcome, Err(Stop::Yielding)) && scheduler.turn.marks & mark::FOLLOW_UP == 0 {
+                at += 1;
                 continue;
             }
             if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !scheduler.settle_seated(seat, &outcome) {
                 scheduler.agenda.at = at;
                 return Some(keep_result(outcome, cx));
             }
+            if let Some(soon) = scheduler.fetch_after(seats, at, machines)
+                && let Some(machine) = as_this_kind(soon)
+            {
+                fetch(machine);
+            }
+            at += 1;
         }
         cx.0.scheduler.agenda.at = end;
         None

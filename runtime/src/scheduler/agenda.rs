@@ -32,9 +32,9 @@ pub struct Agenda {
     pub seats: Vec<Seat>,
     /// The seats before this one have had their turns.
     pub at: usize,
-    /// How many came by a timer or a job, rather than stayed from the last step.
-    pub newcomers: usize,
-    /// The first few of those that sat down between others.
+    /// Whether many have just come from slots that are not neighbours, which the processor does not fetch by itself.
+    pub is_scattered: bool,
+    /// The first few that have just sat down between others.
     pub stragglers: Vec<Slot>,
     /// Whether some script may need more than a plain turn: it is on a paused clock, or was held back by one.
     pub needs_care: bool,
@@ -42,13 +42,13 @@ pub struct Agenda {
     spare: Vec<Seat>,
 }
 
-clone_by_field!(Agenda { seats, at, newcomers, stragglers, needs_care, given_up, spare });
+clone_by_field!(Agenda { seats, at, is_scattered, stragglers, needs_care, given_up, spare });
 
 impl Agenda {
     /// Drops the seats that were given up, and seats the scripts in `Roster::next`.
     #[inline]
     pub fn draw_up(&mut self, roster: &mut Roster) {
-        (self.at, self.newcomers, self.needs_care) = (0, 0, mem::take(&mut roster.holds_back));
+        (self.at, self.is_scattered, self.needs_care) = (0, false, mem::take(&mut roster.holds_back));
         self.stragglers.clear();
         match mem::take(&mut self.given_up) {
             0 => {}
@@ -91,7 +91,9 @@ impl Agenda {
             }
         });
         all.extend_from_slice(seated);
-        self.newcomers = all.len() - self.seats.len();
+        let is_apart = |run: &[Seat]| run[0].slot.abs_diff(run[run.len() - 1].slot) as usize >= run.len();
+        self.is_scattered = all.len() - self.seats.len() >= SEATS
+            && all.chunks(SEATS).filter(|run| is_apart(run)).count() * SEATS * 4 > all.len();
         self.seats.clear();
         mem::swap(&mut self.seats, all);
     }

@@ -3,7 +3,7 @@
 
 use super::{
     Job, Scheduler,
-    agenda::{Agenda, Seat},
+    agenda::Seat,
     roster::{CALL_SLOT, Slot},
     waits::WaitId,
 };
@@ -12,6 +12,7 @@ use core::{hint::black_box, mem::discriminant};
 
 const JOBS: usize = 32;
 pub const SEATS: usize = 64;
+const LEAD: usize = 12;
 /// So many scripts fit in a processor's second cache.
 const CACHED_SCRIPTS: usize = 4096;
 
@@ -35,22 +36,24 @@ impl Scheduler {
         jobs
     }
 
-    /// Gives the position on the agenda at which to do this again.
+    /// Before the first turn from the agenda.
     #[inline]
-    pub fn fetch_seats(&self, machines: &[impl Root]) -> usize {
-        let Agenda { seats, at, newcomers, stragglers, .. } = &self.agenda;
-        if self.roster.count <= CACHED_SCRIPTS || *newcomers < SEATS {
-            stragglers.iter().for_each(|&slot| fetch(&machines[slot as usize]));
-            return seats.len();
+    pub fn fetch_stragglers(&mut self, machines: &[impl Root]) {
+        self.agenda.is_scattered &= self.roster.count > CACHED_SCRIPTS;
+        self.agenda.stragglers.iter().for_each(|&slot| fetch(&machines[slot as usize]));
+    }
+
+    /// After a turn that gave up its seat: asks for a later script, and gives the machine of one that it asked for
+    /// earlier, whose box can now be asked for.
+    #[inline(always)]
+    pub fn fetch_after<'m, M>(&self, seats: &[Seat], at: usize, machines: &'m mut [M]) -> Option<&'m mut M> {
+        if !self.agenda.is_scattered {
+            return None;
         }
-        let mut runs = seats[*at..].chunks(SEATS).skip(1).map(unless_neighbours);
-        let (soon, later) = (runs.next().unwrap_or_default(), runs.next().unwrap_or_default());
-        for seat in later {
-            fetch(&machines[seat.slot as usize]);
-            fetch(&self.roster[seat.slot].flags);
-        }
-        soon.iter().for_each(|seat| machines[seat.slot as usize].fetch_box());
-        seats.len().min(at + SEATS)
+        let later = seats.get(at + 2 * LEAD)?.slot as usize;
+        fetch_at(machines.as_ptr().wrapping_add(later));
+        fetch_at(self.roster.records.as_ptr().wrapping_add(later).cast::<u8>().wrapping_add(24));
+        machines.get_mut(seats[at + LEAD].slot as usize)
     }
 
     fn coming_slots(&self, taken: Job) -> [Slot; JOBS] {
@@ -76,19 +79,15 @@ impl Scheduler {
     }
 }
 
-/// The processor fetches a run of neighbouring slots by itself.
-#[inline]
-fn unless_neighbours(seats: &[Seat]) -> &[Seat] {
-    match seats {
-        [first, .., last] if first.slot.abs_diff(last.slot) as usize == seats.len() - 1 => &[],
-        _ => seats,
-    }
-}
-
 /// Asks for the cache lines of a value's first and last bytes, without waiting for them.
 #[inline(always)]
 pub fn fetch<T>(value: &T) {
-    let first = core::ptr::from_ref(value).cast::<u8>();
+    fetch_at(value);
+}
+
+#[inline(always)]
+fn fetch_at<T>(value: *const T) {
+    let first = value.cast::<u8>();
     branches::prefetch_read_data::<_, 0>(first);
     if size_of::<T>() > align_of::<T>() {
         branches::prefetch_read_data::<_, 0>(first.wrapping_add(size_of::<T>() - 1));
