@@ -84,10 +84,7 @@ impl Scheduler {
         let mut alarms = &self.alarms[..];
         while let Some(&Alarm { wake, whose }) = alarms.split_off_first() {
             let (word, mut ranks) = word_and_bit(whose as u32);
-            // Where only some neighbours could share, finding them costs more in wrong guesses than it saves.
-            let begins_run = alarms.get(3).is_some_and(|later| (later.wake == wake) & (later.whose == whose + 4));
-            while begins_run
-                && let [next, rest @ ..] = alarms
+            while let [next, rest @ ..] = alarms
                 && next.wake == wake
                 && next.whose ^ whose < 64
             {
