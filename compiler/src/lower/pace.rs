@@ -8,7 +8,9 @@ use super::ir::{Machine, StateKind, Suspension};
 use crate::program::{ActionKind, FunctionId, Program, Wait};
 use std::collections::BTreeSet;
 
-pub const MOST_BRISK_WAITS: usize = 4;
+const MOST_BRISK_WAITS: usize = 4;
+/// A function with a loop is likelier to be where a script spends its frames.
+const MOST_LOOPING_WAITS: usize = 8;
 const MOST_BRISK_STATES: usize = 32;
 /// Brisk functions that wait share generic code of the runtime, and rustc limits how often one function may occur in a
 /// chain of instances.
@@ -21,7 +23,7 @@ const HEAVIEST_INLINED: usize = 96;
 pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
     let (flow, machine) = (program.functions[id].flow, &machines[id]);
     let own_weight: usize = machine.blocks.iter().map(Vec::len).sum();
-    let mut repeats = machine.states.iter().any(|state| state.kind == StateKind::Loop);
+    let mut repeats = loops(machine);
     let (mut weight, mut chain, mut callees) = (own_weight, 0, BTreeSet::new());
     for wait in &machine.waits {
         let Suspension::Action(action) = &wait.kind else { continue };
@@ -38,9 +40,17 @@ pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
             _ => {}
         }
     }
-    let has_few_states = machine.waits.len() <= MOST_BRISK_WAITS && machine.states.len() <= MOST_BRISK_STATES;
-    let is_short = own_weight <= HEAVIEST_BRISK && has_few_states && !machine.spilled;
+    let is_short = own_weight <= HEAVIEST_BRISK && has_few_states(machine) && !machine.spilled;
     let is_brisk = is_short && (!flow.waits || repeats && !flow.recursive && chain < LONGEST_BRISK_CHAIN);
     (machines[id].is_brisk, machines[id].brisk_chain) = (is_brisk, chain + usize::from(is_brisk));
     machines[id].inline_weight = (is_brisk && flow.waits && weight <= HEAVIEST_INLINED).then_some(weight);
+}
+
+fn loops(machine: &Machine) -> bool {
+    machine.states.iter().any(|state| state.kind == StateKind::Loop)
+}
+
+pub fn has_few_states(machine: &Machine) -> bool {
+    let most_waits = if loops(machine) { MOST_LOOPING_WAITS } else { MOST_BRISK_WAITS };
+    machine.waits.len() <= most_waits && machine.states.len() <= MOST_BRISK_STATES
 }

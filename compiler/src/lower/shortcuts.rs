@@ -2,7 +2,7 @@
 
 use super::{
     ir::{BlockId, Machine, Op, StateKind, Suspension, WaitSite},
-    pace::MOST_BRISK_WAITS,
+    pace::has_few_states,
 };
 use crate::program::ActionKind;
 
@@ -34,7 +34,7 @@ fn drop_needless_counts(machine: &mut Machine) {
 
 /// Lets a timed wait in a small loop go straight on to its next round, without a second look at the machine's state.
 fn copy_loop_heads(machine: &mut Machine) {
-    if machine.waits.len() > MOST_BRISK_WAITS {
+    if !has_few_states(machine) {
         return;
     }
     for wait in machine.waits.iter().filter(|wait| is_timed(wait)) {

@@ -71,7 +71,7 @@ pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut timer: &mut Seconds) -
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 pub fn wait_frames<P: Program>(cx: &mut Context<P>, frames: i64) -> Frames {
     let scheduler = &mut cx.0.scheduler;
     let deadline = scheduler.turn_time().now.frames.saturating_add(frames.max(1));
@@ -79,10 +79,11 @@ pub fn wait_frames<P: Program>(cx: &mut Context<P>, frames: i64) -> Frames {
     Frames(deadline)
 }
 
-#[inline]
+#[inline(always)]
 pub fn poll_frames<P: Program>(cx: &mut Context<P>, &mut Frames(deadline): &mut Frames) -> Step<()> {
     let scheduler = &mut cx.0.scheduler;
     if deadline > scheduler.turn_time().now.frames {
+        core::hint::cold_path();
         scheduler.wake_at_frame(deadline);
         return Err(Stop::Waiting);
     }

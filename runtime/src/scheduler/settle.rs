@@ -44,7 +44,7 @@ impl Scheduler {
                 self.sleep(*deadline);
                 Some(false)
             }
-            Err(Stop::Waiting) => Some(self.wait_as_marked()),
+            Err(Stop::Waiting) => Some(self.turn.marks & mark::WANTS_NEXT_FRAME != 0 || self.wait_as_marked()),
             _ => None,
         }
     }

@@ -131,11 +131,15 @@ impl Scheduler {
         turn.marks |= mark::WANTS_NANOS;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn wake_at_frame(&mut self, deadline: i64) {
         let TurnTime { now, lag, .. } = *self.turn_time();
+        if deadline <= now.frames + 1 {
+            self.turn.marks |= mark::WANTS_NEXT_FRAME;
+            return;
+        }
         let (turn, wake) = (&mut self.turn, deadline.saturating_add(lag.frames));
         turn.wake_frame = if turn.marks & mark::WANTS_FRAMES == 0 { wake } else { turn.wake_frame.min(wake) };
-        turn.marks |= if deadline <= now.frames + 1 { mark::WANTS_NEXT_FRAME } else { mark::WANTS_FRAMES };
+        turn.marks |= mark::WANTS_FRAMES;
     }
 }
