@@ -20,7 +20,14 @@ struct Zoo {
 const ZOOS: [Zoo; 2] = [
     // With the frame counter, 1 to 49 integers make 16 to 400 bytes of state.
     Zoo { stem: "zoo", folder: "actor", kinds: 256, fewest_locals: 1, most_locals: 49, seed: 0 },
-    Zoo { stem: "held_out_zoo", folder: "held_out/actor", kinds: 72, fewest_locals: 2, most_locals: 62, seed: 77_003 },
+    Zoo {
+        stem: "rewritten_zoo",
+        folder: "rewritten/actor",
+        kinds: 72,
+        fewest_locals: 2,
+        most_locals: 62,
+        seed: 77_003,
+    },
 ];
 
 struct Kind {

@@ -24,12 +24,9 @@ struct Arguments {
     /// How often each peer runs each workload
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// Run variations of patrol, drops, sleepers and cutscene instead, against the same targets
+    /// Run variations of the first five workloads and compute instead, against the same targets
     #[arg(long)]
     variations: bool,
-    /// Run variations that nothing is tuned on instead: of those four, zoo and compute
-    #[arg(long, conflicts_with = "variations")]
-    held_out: bool,
     /// Also draw the ratios in this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -43,13 +40,11 @@ fn main() -> io::Result<ExitCode> {
         .filter(|workload| arguments.workloads.is_empty() || arguments.workloads.contains(workload))
         .collect();
     let cases: Vec<_> = if arguments.variations {
-        workloads.iter().filter_map(|workload| workload.variation()).collect()
-    } else if arguments.held_out {
-        workloads.iter().filter_map(|workload| workload.held_out()).collect()
+        workloads.iter().flat_map(|workload| workload.variations()).collect()
     } else {
         workloads.iter().flat_map(|workload| workload.cases()).collect()
     };
-    let counts_heap = workloads.contains(&&Workload::Heap) && !arguments.variations && !arguments.held_out;
+    let counts_heap = workloads.contains(&&Workload::Heap) && !arguments.variations;
 
     let mut report = Report::default();
     if cfg!(debug_assertions) {

@@ -8,7 +8,7 @@ pub mod sleepers;
 mod compute;
 mod drops;
 mod events;
-mod held_out;
+mod rewritten;
 mod rollback;
 mod scaling;
 mod spikes;
@@ -62,27 +62,16 @@ impl Workload {
         }
     }
 
-    /// The same kind of work in another form, to show whether tuning has overfitted.
-    pub fn variation(self) -> Option<Case> {
+    /// The same kind of work in other forms, to show whether tuning has overfitted.
+    pub fn variations(self) -> Vec<Case> {
         match self {
-            Self::Patrol => Some(patrol::variation()),
-            Self::Drops => Some(drops::variation()),
-            Self::Sleepers => Some(sleepers::variation()),
-            Self::Cutscene => Some(cutscene::variation()),
-            _ => None,
-        }
-    }
-
-    /// A variation that nothing is tuned on.
-    pub fn held_out(self) -> Option<Case> {
-        match self {
-            Self::Patrol => Some(held_out::patrol::case()),
-            Self::Drops => Some(held_out::drops::case()),
-            Self::Sleepers => Some(held_out::sleepers::case()),
-            Self::Cutscene => Some(held_out::cutscene::case()),
-            Self::Zoo => Some(held_out::zoo::case()),
-            Self::Compute => Some(held_out::compute::case()),
-            _ => None,
+            Self::Patrol => vec![patrol::variation(), rewritten::patrol::case()],
+            Self::Drops => vec![drops::variation(), rewritten::drops::case()],
+            Self::Sleepers => vec![sleepers::variation(), rewritten::sleepers::case()],
+            Self::Cutscene => vec![cutscene::variation(), rewritten::cutscene::case()],
+            Self::Zoo => vec![rewritten::zoo::case()],
+            Self::Compute => vec![rewritten::compute::case()],
+            _ => Vec::new(),
         }
     }
 }

@@ -7,18 +7,18 @@ use crate::workloads::compute::{TARGETS, measure, run_lua, run_script};
 
 const BELOW: i64 = 300_000;
 
-const LUA: &str = include_str!("../../../lua/held_out/compute.lua");
+const LUA: &str = include_str!("../../../lua/rewritten/compute.lua");
 
 pub fn case() -> Case {
     let run = |peer| match peer {
         Peer::Waitscript => Ok(run_script(BELOW, |runtime, host, below| {
-            runtime.call(host, scripts::held_out::compute::happy_score(below)).expect("the script does not fault")
+            runtime.call(host, scripts::rewritten::compute::happy_score(below)).expect("the script does not fault")
         })),
         Peer::Hand => Ok(measure(BELOW, happy_score)),
         Peer::Async => Err("as by hand"),
         Peer::Luajit => Ok(run_lua(BELOW, LUA, "happy_score")),
     };
-    Case::for_some("compute held out", "run", run).with(TARGETS)
+    Case::for_some("compute rewritten", "run", run).with(TARGETS)
 }
 
 /// With overflow checks, as scripts have.

@@ -18,10 +18,10 @@ const BEAT: i64 = 24;
 const PAN_OUT: f64 = 2.5;
 const PAN_BACK: f64 = -1.5;
 
-const LUA: &str = include_str!("../../../lua/held_out/cutscene.lua");
+const LUA: &str = include_str!("../../../lua/rewritten/cutscene.lua");
 
 pub fn case() -> Case {
-    Case::new("cutscene held out", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
+    Case::new("cutscene rewritten", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
 }
 
 fn tempo(actor: usize) -> i64 {
@@ -31,7 +31,7 @@ fn tempo(actor: usize) -> i64 {
 fn game(peer: Peer) -> Box<dyn Game> {
     match peer {
         Peer::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| {
-            scripts::held_out::actor::cutscene::broadcast(handle(actor), tempo(actor))
+            scripts::rewritten::actor::cutscene::broadcast(handle(actor), tempo(actor))
         })),
         Peer::Hand => Box::new(ByHand::new(SCRIPTS, |all: &mut Vec<_>, world, actor| {
             all.push(Broadcast::begin(world, actor));

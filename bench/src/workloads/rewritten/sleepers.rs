@@ -19,10 +19,10 @@ const SCRIPTS_PER_FIELD: usize = 50_000;
 const GUARDS_PER_SQUAD: usize = 8;
 const CROPS_PER_QUICK_ONE: usize = 350;
 
-const LUA: &str = include_str!("../../../lua/held_out/sleepers.lua");
+const LUA: &str = include_str!("../../../lua/rewritten/sleepers.lua");
 
 pub fn case() -> Case {
-    Case::new("sleepers held out", "step", |peer| measure(&mut *game(peer), SCRIPTS)).with(TARGETS)
+    Case::new("sleepers rewritten", "step", |peer| measure(&mut *game(peer), SCRIPTS)).with(TARGETS)
 }
 
 fn guards(actor: usize) -> bool {
@@ -46,7 +46,7 @@ fn game(peer: Peer) -> Box<dyn Game> {
                 patrol::start_guard(actor)
             } else {
                 let (stages, seconds) = stages_and_seconds(actor);
-                scripts::held_out::actor::sleepers::ripen(handle(actor), stages, seconds)
+                scripts::rewritten::actor::sleepers::ripen(handle(actor), stages, seconds)
             }
         })),
         Peer::Hand => Box::new(ByHand::new(SCRIPTS, |(busy, asleep): &mut (Vec<_>, Timers<_>), _, actor| {

@@ -18,10 +18,10 @@ const STEPS: usize = 250;
 const ACCELERATION: f64 = 0.125;
 const TOP_SPEED: f64 = 1.5;
 
-pub(super) const LUA: &str = include_str!("../../../lua/held_out/patrol.lua");
+pub(super) const LUA: &str = include_str!("../../../lua/rewritten/patrol.lua");
 
 pub fn case() -> Case {
-    Case::new("patrol held out", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
+    Case::new("patrol rewritten", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
 }
 
 pub(super) fn reach_and_glances(actor: usize) -> (f64, i64) {
@@ -46,7 +46,7 @@ fn game(peer: Peer) -> Box<dyn Game> {
 
 pub(super) fn start_guard(actor: usize) -> Start {
     let (reach, glances) = reach_and_glances(actor);
-    scripts::held_out::actor::patrol::guard(handle(actor), reach, glances)
+    scripts::rewritten::actor::patrol::guard(handle(actor), reach, glances)
 }
 
 /// A guard stays beyond its post while it looks about, so its place says what it is doing.

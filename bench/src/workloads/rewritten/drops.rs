@@ -26,11 +26,11 @@ const FLICKER_TICKS: u32 = 12;
 /// More than the steps in the longest wait.
 const SLOTS: usize = 16;
 
-const LUA: &str = include_str!("../../../lua/held_out/drops.lua");
+const LUA: &str = include_str!("../../../lua/rewritten/drops.lua");
 
 pub fn case() -> Case {
     let run = |peer| measure(&mut *game(peer), SCRIPTS, STARTS_PER_STEP, LONGEST_LIFE);
-    Case::new("drops held out", "script", run).with(TARGETS)
+    Case::new("drops rewritten", "script", run).with(TARGETS)
 }
 
 fn fuel(actor: usize) -> i64 {
@@ -40,7 +40,7 @@ fn fuel(actor: usize) -> i64 {
 fn game(peer: Peer) -> Box<dyn Game> {
     match peer {
         Peer::Waitscript => {
-            Box::new(Scripted::new(SCRIPTS, |actor| scripts::held_out::actor::drops::burn(handle(actor), fuel(actor))))
+            Box::new(Scripted::new(SCRIPTS, |actor| scripts::rewritten::actor::drops::burn(handle(actor), fuel(actor))))
         }
         Peer::Hand => Box::new(ByHand::new(SCRIPTS, |ring: &mut Ring, world, actor| {
             let fuel = fuel(actor);
