@@ -23,6 +23,16 @@ fn the_trace_leads_through_calls_and_branches_begun_in_earlier_steps() {
 }
 
 #[test]
+fn the_trace_tells_calls_of_one_function_apart() {
+    let mut rig = Rig::default();
+    rig.rt.start(trouble::thrice());
+    rig.step(&[]);
+    rig.step(&["3"]);
+    rig.step(&["fault"]);
+    assert_eq!(trace(&rig.game.faults[0]), [("Slowly", 26, 43), ("Thrice", 27, 32)]);
+}
+
+#[test]
 fn the_trace_has_each_recursive_call() {
     let mut rig = Rig::default();
     let fault = rig.rt.call(&mut rig.game, trouble::spiral(2)).unwrap_err();
