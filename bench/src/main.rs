@@ -22,7 +22,7 @@ struct Arguments {
     #[command(flatten)]
     peers: PeerSelection,
     /// How often each peer runs each workload
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Run variations of the first five workloads and compute instead, against the same targets
     #[arg(long)]
