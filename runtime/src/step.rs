@@ -7,6 +7,7 @@ use crate::{
         BURST, Job, Notice, Phase,
         agenda::Seat,
         roster::{CALL_SLOT, Slot, flag},
+        timer::Timer,
         turn::mark,
     },
 };
@@ -138,11 +139,10 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             }
             self.machines[seat.slot as usize] = Root::VACANT;
             scheduler.forget(seat.slot);
-            scheduler.agenda.give_up_lent(seat);
+            scheduler.agenda.give_up_lent(seat, Timer::NONE);
         };
         mem::swap(&mut self.seats, &mut self.cx.0.scheduler.agenda.seats);
         self.running = Running::Nothing;
-        self.cx.0.scheduler.set_timers();
         if let Some(outcome) = ended {
             self.running = Running::Other;
             self.conclude(outcome);

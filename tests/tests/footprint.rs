@@ -21,8 +21,8 @@ mod scripts {
         function Until(cue: float) { WaitUntil(Time() >= cue) }
         function Line(length: float) { Until(Time() + length)  Walk(length) }
         function Scene() { while (true) { Line(0.5)  Line(1.0) } }
-        function Greet(name: string, times: int) { for (i in 0..times) { print(name)  yield } }
-        function Aim(x: int, y: int, z: int) { WaitSeconds(1)  print(x + y + z) }
+        function Greet(name: string, times: int, gap: float) { for (i in 0..times) { print(name)  WaitSeconds(gap) } }
+        function Aim(x: int, y: int, z: int, low: int, high: int) { WaitSeconds(1)  print(x + y + z + low + high) }
         function Pace() { while (true) { race { Patrol() } or { WaitSeconds(0.5) } } }
     }
 
@@ -72,10 +72,10 @@ fn crowd(script: fn(Actor) -> Start, count: u64) -> Runtime {
 fn machines_keep_their_sizes() {
     assert_eq!(
         scripts::SIZES,
-        [("Patrol", 9), ("Sleep", 9), ("Tick", 9), ("Until", 9), ("Line", 18), ("Scene", 19), ("Greet", 48)]
+        [("Patrol", 9), ("Sleep", 9), ("Tick", 9), ("Until", 9), ("Line", 18), ("Scene", 19), ("Greet", 64)]
     );
     // `Aim` is among the largest that a slot holds, and `Greet` is boxed.
-    assert_eq!(scripts::SLOT, 40);
+    assert_eq!(scripts::SLOT, 56);
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn a_sleeper_takes_at_most_112_bytes() {
     let allocations = measure(|| assert_eq!(play(kept.insert(crowd(scripts::sleep, SLEEPERS)), 2), 0));
     assert!(kept.is_some_and(|runtime| !runtime.is_idle()));
     let bytes = allocations.bytes_current.unsigned_abs() / SLEEPERS;
-    assert!((40..=112).contains(&bytes), "{bytes} bytes");
+    assert!((56..=112).contains(&bytes), "{bytes} bytes");
 }
 
 #[test]

@@ -98,6 +98,7 @@ pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
                 return Some(keep_result(outcome, cx));
             }
             if let Some(soon) = scheduler.fetch_after(seats, at, machines)
+                && size_of::<Self>() >= size_of::<P::Machine>() - 3
                 && let Some(machine) = as_this_kind(soon)
             {
                 fetch(machine);

@@ -5,19 +5,32 @@ use super::{
     bits::ranks_in,
     lookahead::SEATS,
     roster::{CALL_SLOT, Roster, Slot},
+    timer::Timer,
 };
 use alloc::vec::Vec;
 use core::mem;
 
 /// All that a plain turn needs to know of its script.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Seat {
+    /// In a seat that was given up, the timer that its script asked for instead.
     pub owner_id: u64,
     pub slot: Slot,
     pub rank: u32,
 }
 
 impl Seat {
+    #[inline(always)]
+    pub fn left(rank: u32, timer: Timer) -> Self {
+        Self { owner_id: timer.0, slot: CALL_SLOT, rank }
+    }
+
+    /// The seat must have been given up.
+    #[inline(always)]
+    pub fn timer(&self) -> Timer {
+        Timer(self.owner_id)
+    }
+
     /// A seat that was given up leads to the call slot, whose machine is vacant. So a loop over the machines of one kind
     /// needs no test for it.
     #[inline(always)]
@@ -38,23 +51,19 @@ pub struct Agenda {
     pub stragglers: Vec<Slot>,
     /// Whether some script may need more than a plain turn: it is on a paused clock, or was held back by one.
     pub needs_care: bool,
-    given_up: usize,
+    has_gaps: bool,
     spare: Vec<Seat>,
 }
 
-clone_by_field!(Agenda { seats, at, is_scattered, stragglers, needs_care, given_up, spare });
+clone_by_field!(Agenda { seats, at, is_scattered, stragglers, needs_care, has_gaps, spare });
 
 impl Agenda {
-    /// Drops the seats that were given up, and seats the scripts in `Roster::next`.
+    /// Seats the scripts in `Roster::next`.
     #[inline]
     pub fn draw_up(&mut self, roster: &mut Roster) {
         (self.at, self.is_scattered, self.needs_care) = (0, false, mem::take(&mut roster.holds_back));
         self.stragglers.clear();
-        match mem::take(&mut self.given_up) {
-            0 => {}
-            all if all == self.seats.len() => self.seats.clear(),
-            _ => self.seats.retain(Seat::is_taken),
-        }
+        debug_assert!(!self.has_gaps, "seats are only given up in a step");
         if !roster.next.is_empty() {
             self.seat_newcomers(roster);
         }
@@ -128,15 +137,37 @@ impl Agenda {
     /// The seat must be taken.
     #[inline(always)]
     pub fn give_up(&mut self, at: usize) {
-        self.seats[at].slot = CALL_SLOT;
-        self.given_up += 1;
+        self.seats[at] = Seat::left(self.seats[at].rank, Timer::NONE);
+        self.has_gaps = true;
     }
 
     /// The same while the stepper has the seats.
     #[inline(always)]
-    pub fn give_up_lent(&mut self, seat: &mut Seat) {
-        seat.slot = CALL_SLOT;
-        self.given_up += 1;
+    pub fn give_up_lent(&mut self, seat: &mut Seat, timer: Timer) {
+        (seat.owner_id, seat.slot) = (timer.0, CALL_SLOT);
+        self.has_gaps = true;
+    }
+
+    /// Drops the seats that were given up. `set_timers` gets the seats from one with a timer on, and says how many of
+    /// them it has dealt with. Nothing may be due.
+    #[inline]
+    pub fn close_gaps(&mut self, mut set_timers: impl FnMut(&[Seat]) -> usize) {
+        if !mem::take(&mut self.has_gaps) {
+            return;
+        }
+        let seats = &mut self.seats[..];
+        let mut kept = seats.iter().take_while(|seat| seat.is_taken()).count();
+        let mut at = kept;
+        while let Some(&seat) = seats.get(at) {
+            if seat.is_taken() {
+                seats[kept] = seat;
+                (kept, at) = (kept + 1, at + 1);
+            } else {
+                at += if seat.timer() == Timer::NONE { 1 } else { set_timers(&seats[at..]) };
+            }
+        }
+        self.seats.truncate(kept);
+        self.at = kept;
     }
 
     /// Takes a script off the agenda, and says whether it had yet to have its turn.
@@ -149,8 +180,8 @@ impl Agenda {
 
     /// Empties it into `Roster::next`, as ranks are about to change. Nothing may be due.
     pub fn recall(&mut self, roster: &mut Roster) {
-        self.seats.drain(..).filter(Seat::is_taken).for_each(|seat| roster.next.insert(seat.rank));
-        (self.at, self.given_up) = (0, 0);
+        self.seats.drain(..).for_each(|seat| roster.next.insert(seat.rank));
+        self.at = 0;
     }
 
     #[inline]

@@ -1,9 +1,12 @@
 use alloc::vec::Vec;
 use core::mem;
 
+/// With an insertion for every so many words, looking at all words is quicker than noting which of them changed.
+const WORDS_PER_INSERT: usize = 4;
+
 /// A set of ranks that is quick to go through in order, however sparse it is.
 ///
-/// Each level has a bit for every word of the level below that is not zero.
+/// Each level has a bit for every word of the level below that may not be zero.
 #[derive(Default)]
 pub struct Bits {
     words: Vec<u64>,
@@ -25,6 +28,13 @@ pub fn ranks_in(word: usize, mut bits: u64) -> impl Iterator<Item = u32> {
         bits &= bits - 1;
         Some(word as u32 * 64 + lowest)
     })
+}
+
+fn set_first(words: &mut [u64], bits: usize) {
+    words[..bits / 64].fill(u64::MAX);
+    if let Some(last) = words.get_mut(bits / 64) {
+        *last |= (1 << (bits % 64)) - 1;
+    }
 }
 
 impl Bits {
@@ -50,6 +60,22 @@ impl Bits {
         self.top[index / 4096] |= 1 << (index / 64 % 64);
     }
 
+    #[inline(always)]
+    pub fn insert_words(&mut self, mut words: impl ExactSizeIterator<Item = (usize, u64)>) {
+        if words.len() * WORDS_PER_INSERT > self.words.len() {
+            self.mark_all_words();
+            let all = &mut self.words[..];
+            let beyond = words.find(|&(index, bits)| all.get_mut(index).map(|word| *word |= bits).is_none());
+            beyond.into_iter().for_each(|(index, bits)| self.insert_word(index, bits));
+        }
+        words.for_each(|(index, bits)| self.insert_word(index, bits));
+    }
+
+    fn mark_all_words(&mut self) {
+        set_first(&mut self.middle, self.words.len());
+        set_first(&mut self.top, self.words.len().div_ceil(64));
+    }
+
     #[cold]
     fn grow(&mut self, index: usize) {
         self.words.resize(index + 1, 0);
@@ -68,7 +94,10 @@ impl Bits {
         for (index, top) in self.top.iter_mut().enumerate() {
             for group in ranks_in(index, mem::take(top)).map(|group| group as usize) {
                 for word in ranks_in(group, mem::take(&mut self.middle[group])).map(|word| word as usize) {
-                    take(word, mem::take(&mut self.words[word]));
+                    match mem::take(&mut self.words[word]) {
+                        0 => {}
+                        bits => take(word, bits),
+                    }
                 }
             }
         }

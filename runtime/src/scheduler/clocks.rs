@@ -1,6 +1,11 @@
 //! A clock for each scope, with the timers of the scripts that run on it.
 
-use super::{roster::Roster, wheel::Wheel};
+use super::{
+    agenda::Seat,
+    roster::Roster,
+    timer::{LAST_TICK, ticks},
+    wheel::Wheel,
+};
 use crate::generated::ScopeInfo;
 use alloc::vec::Vec;
 use core::time::Duration;
@@ -44,7 +49,7 @@ pub struct Clock {
     pub scale: f64,
     combined_scale: f64,
     /// Buckets of about 4 ms.
-    pub seconds: Wheel<22>,
+    pub seconds: Wheel<6>,
     pub frames: Wheel<0>,
 }
 
@@ -85,15 +90,23 @@ impl Clocks {
             clock.combined_scale = scale * clock.scale;
             clock.advance(nanos, roster);
             self.any_stands_still |= clock.stands_still;
-            self.near_timers += clock.seconds.near + clock.frames.near;
+            self.near_timers += clock.seconds.near.count + clock.frames.near.count;
         }
+    }
+
+    /// Sets the timers that were left in the first of these seats and in some after it, and says in how many.
+    #[inline]
+    pub fn set_timers(&mut self, seats: &[Seat], roster: &mut Roster) -> usize {
+        let timer = seats[0].timer();
+        let clock = &mut self[timer.clock()];
+        if timer.in_frames() { clock.frames.insert(seats, roster) } else { clock.seconds.insert(seats, roster) }
     }
 
     /// Near timers go by rank, and stale ones pile up while time stands still.
     pub fn recall_near_timers(&mut self, roster: &mut Roster) {
         for clock in &mut self.all {
-            clock.seconds.recall_near(roster);
-            clock.frames.recall_near(roster);
+            clock.seconds.near.drain(&mut roster.next);
+            clock.frames.near.drain(&mut roster.next);
         }
     }
 }
@@ -112,8 +125,8 @@ impl Clock {
         let scaled = if self.combined_scale == 1.0 { nanos } else { nearest(nanos as f64 * self.combined_scale) };
         self.step = scaled.min(LONGEST_STEP);
         self.now = Time { nanos: (self.now.nanos + self.step).min(END_OF_TIME), frames: self.now.frames + 1 };
-        self.seconds.advance(self.now.nanos, roster);
-        self.frames.advance(self.now.frames, roster);
+        self.seconds.advance(ticks(self.now.nanos) as u64, roster);
+        self.frames.advance(self.now.frames.min(LAST_TICK) as u64, roster);
     }
 }
 

@@ -91,8 +91,6 @@ impl Scheduler {
         }
         let script = self.roster.script(slot);
         if covered {
-            // It sets its timer again in the turn that it gets when it is uncovered.
-            self.roster[slot].far_timer = 0;
             if self.agenda.remove(before.rank) && !clock.stands_still {
                 self.roster[slot].flags |= flag::OVERDUE;
             }

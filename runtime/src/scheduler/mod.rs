@@ -4,11 +4,15 @@ pub mod agenda;
 mod bits;
 pub mod clocks;
 mod covers;
+mod far;
 mod lifecycle;
 pub mod lookahead;
+mod near;
 mod owners;
 pub mod roster;
+mod serials;
 mod settle;
+pub mod timer;
 mod topics;
 pub mod turn;
 pub mod waits;
@@ -17,7 +21,7 @@ mod wheel;
 pub use owners::OwnerKey;
 
 use crate::{Limits, TaskId, TicketId};
-use agenda::Agenda;
+use agenda::{Agenda, Seat};
 use alloc::{
     collections::{BTreeSet, VecDeque},
     vec::Vec,
@@ -26,7 +30,6 @@ use clocks::Clocks;
 use covers::Covers;
 use owners::Owners;
 use roster::{Roster, Script};
-use settle::Alarm;
 use turn::{Turn, mark};
 use waits::{WaitId, Waits};
 use waitscript_core::Value;
@@ -66,7 +69,8 @@ pub struct Scheduler {
     pub limits: Limits,
     pub roster: Roster,
     pub agenda: Agenda,
-    alarms: Vec<Alarm>,
+    /// The timers that turns from jobs have asked for in this step, each in a seat that was left.
+    alarms: Vec<Seat>,
     pub clocks: Clocks,
     pub waits: Waits,
     pub covers: Covers,

@@ -67,14 +67,7 @@ impl Owners {
 
     #[inline]
     pub fn oldest(&self, roster: &Roster, owner: OwnerKey) -> Option<Slot> {
-        let mut head = *self.bucket_of(owner)?;
-        while head != CALL_SLOT {
-            if roster.owner(head) == owner {
-                return Some(head);
-            }
-            head = roster[head].next_owner;
-        }
-        None
+        oldest_from(*self.bucket_of(owner)?, roster, owner)
     }
 
     /// Makes a new script the youngest of its owner.
@@ -83,12 +76,14 @@ impl Owners {
         if self.count == self.buckets.len() {
             self.grow(roster);
         }
-        if let Some(head) = self.oldest(roster, owner) {
+        let bucket = owner.bucket(self.buckets.len());
+        let first = self.buckets[bucket];
+        if let Some(head) = oldest_from(first, roster, owner) {
             return self.link_after(roster, slot, head);
         }
-        self.count += 1;
+        (self.buckets[bucket], self.count) = (slot, self.count + 1);
         let record = &mut roster[slot];
-        (record.previous, record.next, record.next_owner) = (slot, slot, self.push_head(owner, slot));
+        (record.previous, record.next, record.next_owner) = (slot, slot, first);
         record.flags |= flag::HEAD;
     }
 
@@ -101,13 +96,6 @@ impl Owners {
         }
     }
 
-    /// Gives the rest of its chain.
-    #[inline]
-    fn push_head(&mut self, owner: OwnerKey, slot: Slot) -> Slot {
-        let bucket = owner.bucket(self.buckets.len());
-        core::mem::replace(&mut self.buckets[bucket], slot)
-    }
-
     #[cold]
     fn grow(&mut self, roster: &mut Roster) {
         let buckets = (self.count * 2).max(64);
@@ -115,7 +103,8 @@ impl Owners {
         self.buckets.resize(buckets, CALL_SLOT);
         for (slot, (record, &id)) in (0..).zip(roster.records.iter_mut().zip(&roster.owner_ids)) {
             if record.has(flag::HEAD) {
-                record.next_owner = self.push_head(OwnerKey { kind: record.owner_kind, id }, slot);
+                let bucket = OwnerKey { kind: record.owner_kind, id }.bucket(buckets);
+                record.next_owner = core::mem::replace(&mut self.buckets[bucket], slot);
             }
         }
     }
@@ -184,6 +173,18 @@ impl Owners {
             self.crowds.insert(crowd_key(roster, slot), slot);
         }
     }
+}
+
+/// Searches the chain of a bucket.
+#[inline]
+fn oldest_from(mut head: Slot, roster: &Roster, owner: OwnerKey) -> Option<Slot> {
+    while head != CALL_SLOT {
+        if roster.owner(head) == owner {
+            return Some(head);
+        }
+        head = roster[head].next_owner;
+    }
+    None
 }
 
 fn crowd_key(roster: &Roster, slot: Slot) -> (OwnerKey, u32, TaskId) {

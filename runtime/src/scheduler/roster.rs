@@ -8,6 +8,7 @@ use super::{
     agenda::Seat,
     bits::{Bits, word_and_bit},
     lookahead::fetch,
+    serials::Serials,
 };
 use crate::TaskId;
 use alloc::{vec, vec::Vec};
@@ -47,6 +48,8 @@ pub mod flag {
     pub const LAGS: u16 = 1 << 10;
     /// Some script has waited for its end.
     pub const WATCHED: u16 = 1 << 11;
+    /// It has set a far timer. The entries of any other script in this slot are stale.
+    pub const SLEPT_LONG: u16 = 1 << 12;
     /// Its end needs more than its slot freed.
     pub const CONCERNS_OTHERS: u16 = WATCHED | PUSHES | INTERRUPTS | LAGS;
 
@@ -59,8 +62,6 @@ pub mod flag {
 /// A sleeping script costs little besides this and its machine.
 #[derive(Clone, Copy)]
 pub struct Record {
-    /// Tells its far timer, if it has one, from stale ones.
-    pub far_timer: u32,
     pub rank: u32,
     pub function: u32,
     /// The ring of its owner's scripts, in start order. In a free slot, `next` is the next free one.
@@ -75,7 +76,6 @@ pub struct Record {
 
 impl Record {
     const FREE: Self = Self {
-        far_timer: 0,
         rank: 0,
         function: 0,
         previous: CALL_SLOT,
@@ -119,7 +119,7 @@ pub struct Roster {
     first_free: Slot,
     /// By rank; `CALL_SLOT` where the script has ended.
     pub slots: Vec<Slot>,
-    ids: Vec<TaskId>,
+    ids: Serials,
     pub next_serial: u64,
     pub count: usize,
     /// Ranks that join the agenda in the next step, unless they are absent then.
@@ -152,7 +152,7 @@ impl Roster {
             time_keys: vec![OWN_TIME],
             first_free: CALL_SLOT,
             slots: Vec::new(),
-            ids: Vec::new(),
+            ids: Serials::default(),
             next_serial: 1,
             count: 0,
             next: Bits::default(),
@@ -206,7 +206,7 @@ impl Roster {
         let (word, bit) = word_and_bit(rank);
         self.absent[word] |= bit;
         let record = &mut self.records[slot as usize];
-        (record.flags, record.far_timer, record.next) = (flag::FREE, 0, core::mem::replace(&mut self.first_free, slot));
+        (record.flags, record.next) = (flag::FREE, core::mem::replace(&mut self.first_free, slot));
         self.count -= 1;
     }
 
@@ -235,7 +235,7 @@ impl Roster {
 
     #[inline]
     pub fn script(&self, slot: Slot) -> Script {
-        Script { id: self.ids[self[slot].rank as usize], slot }
+        Script { id: self.ids.get(self[slot].rank as usize), slot }
     }
 
     /// Whether the script has yet to end.
@@ -248,8 +248,9 @@ impl Roster {
     pub fn find(&self, id: TaskId) -> Option<Slot> {
         // Scripts started since the last compaction have consecutive ids.
         let age = self.next_serial.checked_sub(task_serial(id))?;
-        let guess = (self.ids.len() as u64).saturating_sub(age) as usize;
-        let rank = if self.ids.get(guess) == Some(&id) { guess } else { self.ids.binary_search(&id).ok()? };
+        let guess = (self.slots.len() as u64).saturating_sub(age) as usize;
+        let is_at = |&rank: &usize| rank < self.slots.len() && self.ids.get(rank) == id;
+        let rank = Some(guess).filter(is_at).or_else(|| Some(self.ids.count_below(id)).filter(is_at))?;
         self.slot_at(rank as u32)
     }
 
@@ -261,9 +262,8 @@ impl Roster {
 
     /// The scripts that have not ended, in start order, from the one with id `first` on.
     pub fn in_order(&self, first: TaskId) -> impl Iterator<Item = Script> + '_ {
-        let start = self.ids.partition_point(|&id| id < first);
-        let scripts = self.ids[start..].iter().zip(&self.slots[start..]).map(|(&id, &slot)| Script { id, slot });
-        scripts.filter(|script| script.slot != CALL_SLOT)
+        let ranks = self.ids.count_below(first)..self.slots.len();
+        ranks.filter_map(|rank| Some(Script { slot: self.slot_at(rank as u32)?, id: self.ids.get(rank) }))
     }
 
     /// Squeezes out the ranks of ended scripts. No seat or timer may hold a rank.
@@ -271,6 +271,7 @@ impl Roster {
         let next = core::mem::take(&mut self.next);
         self.absent.clear();
         self.absent.resize(self.count.div_ceil(64), 0);
+        self.ids.retain(|rank| self.slots[rank] != CALL_SLOT);
         let mut kept = 0;
         for word in 0..self.slots.len().div_ceil(64) {
             let in_next = next.word(word);
@@ -279,7 +280,7 @@ impl Roster {
                 if slot == CALL_SLOT {
                     continue;
                 }
-                (self.slots[kept], self.ids[kept]) = (slot, self.ids[rank]);
+                self.slots[kept] = slot;
                 let record = &mut self.records[slot as usize];
                 record.rank = kept as u32;
                 if record.has(flag::COVERED) {
@@ -292,7 +293,6 @@ impl Roster {
             }
         }
         self.slots.truncate(kept);
-        self.ids.truncate(kept);
     }
 }
 

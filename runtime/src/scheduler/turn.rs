@@ -5,6 +5,7 @@ use super::{
     agenda::Seat,
     clocks::Time,
     roster::{CALL_SLOT, Slot, flag, time_key},
+    timer::Timer,
 };
 use crate::{Fault, generated::Site};
 use alloc::vec::Vec;
@@ -55,8 +56,10 @@ pub struct TurnTime {
     /// The time key of the scripts that it serves, or 0 for none.
     serves: u16,
     pub now: Time,
-    /// How far that is behind the clock.
-    pub lag: Time,
+    /// How many frames that is behind the clock.
+    lag: i64,
+    /// The timer for a deadline of 0.
+    pub zero: Timer,
     pub step: i64,
 }
 
@@ -120,7 +123,9 @@ impl Scheduler {
         let (record, now) = (self.roster[self.turn.seat.slot], self.time_of(self.turn.seat.slot));
         let (clock, serves) =
             (&self.clocks[record.clock], if record.has(flag::LAGS) { 0 } else { time_key(record.clock) });
-        self.turn.time = TurnTime { clock: record.clock, serves, now, lag: clock.now - now, step: clock.step };
+        let (lag, step) = (clock.now - now, clock.step);
+        let zero = Timer::at_own_zero(record.clock, lag.nanos);
+        self.turn.time = TurnTime { clock: record.clock, serves, now, lag: lag.frames, zero, step };
     }
 
     /// Asks for a turn when the script's own time has reached this deadline.
@@ -138,7 +143,7 @@ impl Scheduler {
             self.turn.marks |= mark::WANTS_NEXT_FRAME;
             return;
         }
-        let (turn, wake) = (&mut self.turn, deadline.saturating_add(lag.frames));
+        let (turn, wake) = (&mut self.turn, deadline.saturating_add(lag));
         turn.wake_frame = if turn.marks & mark::WANTS_FRAMES == 0 { wake } else { turn.wake_frame.min(wake) };
         turn.marks |= mark::WANTS_FRAMES;
     }

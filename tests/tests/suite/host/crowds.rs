@@ -14,6 +14,7 @@ mod scripts {
         function Count(frames: int) { while (true) { WaitFrames(frames)  Report()  spawn Nothing() } }
         function Listen() { while (true) { WaitFor(Poke, target: this)  Report() } }
         function Nothing() { }
+        function Jumpy() { while (true) { race { WaitSeconds(10)  Report() } or { WaitFor(Poke, target: this) } } }
         function Fickle()
         {
             while (true)
@@ -89,4 +90,50 @@ fn the_last_long_timer_that_a_script_asks_for_in_a_step_is_the_one_that_wakes_it
         step(&mut runtime);
         assert_eq!((1..=2000).find(|_| !step(&mut runtime).is_empty()), Some(steps));
     }
+}
+
+#[test]
+fn runs_of_neighbours_with_one_deadline_wake_together_and_no_others_with_them() {
+    // Runs of 1 to 109 neighbours, which begin anywhere in a word of ranks.
+    let period = |unit: u64| 1 + (unit * 2).isqrt() % 3;
+    let mut runtime = Runtime::new();
+    for unit in 0..UNITS {
+        runtime.start(scripts::beat(Unit(unit), period(unit) as i64));
+    }
+    step(&mut runtime);
+    for second in 1..=7u64 {
+        let due = (0..UNITS).filter(|&unit| second.is_multiple_of(period(unit)));
+        assert_eq!(step(&mut runtime), due.collect::<Vec<_>>(), "second {second}");
+    }
+}
+
+#[test]
+fn long_timers_outlast_the_purging_of_those_that_were_given_up() {
+    let mut runtime = Runtime::new();
+    for unit in 0..1_000 {
+        runtime.start(if unit < 900 { scripts::jumpy(Unit(unit)) } else { scripts::beat(Unit(unit), 25) });
+    }
+    step(&mut runtime);
+    for second in 1..=30 {
+        // Each is poked in every second until its own last one, and so leaves a stale timer each time.
+        let last_poke = |unit: u64| 1 + unit % 9;
+        (0..900).filter(|&unit| second <= last_poke(unit)).for_each(|unit| runtime.emit(Poke { target: Unit(unit) }));
+        let is_due = |&unit: &u64| match unit {
+            ..900 => second > last_poke(unit) && (second - last_poke(unit)).is_multiple_of(10),
+            _ => second == 25,
+        };
+        assert_eq!(step(&mut runtime), (0..1_000).filter(is_due).collect::<Vec<_>>(), "second {second}");
+    }
+}
+
+/// A far timer holds only 20 bits of its script's slot.
+#[test]
+fn long_timers_wake_their_own_scripts_among_more_than_a_million() {
+    let (units, wakers) = ((1 << 20) + 50, [7, (1 << 20) + 8]);
+    let mut runtime = Runtime::new();
+    for unit in 0..units {
+        runtime.start(scripts::beat(Unit(unit), if wakers.contains(&unit) { 6 } else { 3600 }));
+    }
+    let reports: Vec<_> = (0..=6).map(|_| step(&mut runtime)).collect();
+    assert_eq!((reports[..6].concat(), &reports[6][..]), (vec![], &wakers[..]));
 }
