@@ -116,7 +116,7 @@ impl Writer<'_> {
     pub(super) fn traced_call(&self, action: &Action, callee: FunctionId, called: &str) -> String {
         if self.emitter.program.functions[callee].flow.is_noted() {
             let entered = self.enter(action, callee);
-            return entered + &self.with_result(action, &format!("rt::ready!(rt::Leave::leave({called}, cx))"));
+            return entered + &self.with_result(action, &format!("rt::ready!(rt::leave_with({called}, cx))"));
         }
         self.with_result(action, &self.at(action.span, called))
     }

@@ -109,8 +109,9 @@ impl Writer<'_> {
     fn branch(&self, region: RegionId) -> String {
         let ((resume, parts), parameters) =
             (self.resume(region, "Exit"), format!("&mut self, vars: &mut Vars, {}", self.context()));
+        let hint = if self.machine.inline_weight.is_some() { "#[inline(always)]\n" } else { "" };
         let mut methods =
-            vec![braced(&format!("fn resume({parameters}) -> Step<Exit>"), &format!("let at = self;\n{resume}"))];
+            vec![braced(&format!("{hint}fn resume({parameters}) -> Step<Exit>"), &format!("let at = self;\n{resume}"))];
         if self.machine.regions[region].size.unwinds {
             methods
                 .push(braced(&format!("fn unwind({parameters})"), &format!("let at = self;\n{}", self.unwind(region))));

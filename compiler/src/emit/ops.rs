@@ -62,7 +62,7 @@ impl Writer<'_> {
         if !self.machine.spilled || ops.len() <= OPS_IN_A_PART {
             return self.in_place(ops, position);
         }
-        let runs = ops.chunk_by(|a, b| self.goes_straight_on(a) && self.goes_straight_on(b));
+        let runs = ops.chunk_by(|a, b| self.machine.goes_straight_on(a) && self.machine.goes_straight_on(b));
         let mut left = ops.len();
         let (parameter, argument) = if position.in_defer { (", cancelled: bool", ", cancelled") } else { ("", "") };
         let part = |ops: &[Op]| {
@@ -75,19 +75,6 @@ impl Writer<'_> {
             format!("{{\n{}rt::ready!(part(vars, cx, host{argument}));\n}}\n", braced(&head, &(code + "Ok(())\n")))
         };
         runs.flat_map(|run| run.chunks(OPS_IN_A_PART)).map(part).collect()
-    }
-
-    /// Whether nothing but a fault keeps it from going on to the next op.
-    fn goes_straight_on(&self, op: &Op) -> bool {
-        match op {
-            Op::If(_, then, otherwise) => [then, otherwise]
-                .iter()
-                .flat_map(|&&side| &self.machine.blocks[side])
-                .all(|op| self.goes_straight_on(op)),
-            _ => {
-                matches!(op, Op::Let(..) | Op::Assign(..) | Op::Do(_) | Op::Count(_) | Op::Reach(_) | Op::RunDefers(_))
-            }
-        }
     }
 
     fn in_place(&self, ops: &[Op], position: Position) -> String {
@@ -143,8 +130,10 @@ impl Writer<'_> {
                 "return Err(Stop::Yielding);\n".into()
             }
             Op::Begin(wait) => self.begin(*wait, go_on),
-            // A brisk function waits many times for each time that it returns.
-            Op::Return(value) if steps => format!("rt::seldom();\nreturn {};\n", self.returned(value.as_ref())),
+            // Unless it is brief, a brisk function waits many times for each time that it returns.
+            Op::Return(value) if steps && !self.machine.is_brief => {
+                format!("rt::seldom();\nreturn {};\n", self.returned(value.as_ref()))
+            }
             Op::Return(value) => format!("return {};\n", self.returned(value.as_ref())),
             Op::Exit(jump) => {
                 let exit = jump.map_or("Exit::End".into(), |jump| format!("Exit::Jump({jump})"));

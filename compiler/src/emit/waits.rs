@@ -72,6 +72,13 @@ impl Writer<'_> {
             ActionKind::Call(callee) => {
                 let (counted, arguments) = self.counted_call(action, callee);
                 let new = call(&(self.machine_of(callee) + "::new"), &arguments);
+                if self.machine.is_brisk && self.emitter.machines[callee].is_brief && !self.boxes(callee) {
+                    let begun = format!("let mut callee = {new};\nlet stop = callee.begin(cx, host);\n");
+                    let place = self.site(action.span);
+                    return format!(
+                        "{counted}{begun}*at = {variant}(callee);\nreturn Err(rt::place(stop, {place}));\n"
+                    );
+                }
                 (counted, if self.boxes(callee) { format!("rt::Boxed::new({new})") } else { new })
             }
             _ => unreachable!("no other action waits"),

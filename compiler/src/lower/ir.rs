@@ -3,7 +3,7 @@
 //! Every path through a state's block ends in `Goto`, `Begin`, `Return`, `Exit` or `Stall`.
 
 use crate::{
-    program::{Action, Expr, Label, Local, LocalId, Place},
+    program::{Action, ActionKind, Expr, Label, Local, LocalId, Place},
     sources::Span,
 };
 use std::ops::Range;
@@ -40,6 +40,22 @@ pub struct Machine {
     pub brisk_chain: usize,
     /// If it is brisk, waits and is small enough to be inlined in its callers: its code, with its callees'.
     pub inline_weight: Option<usize>,
+    /// Whether it is inlined, starts with a timed wait whatever happens, and has no loop: so it returns in many turns.
+    pub is_brief: bool,
+}
+
+impl Machine {
+    /// Whether nothing but a fault keeps it from going on to the next op.
+    pub fn goes_straight_on(&self, op: &Op) -> bool {
+        match op {
+            Op::If(_, then, otherwise) => {
+                [then, otherwise].iter().flat_map(|&&side| &self.blocks[side]).all(|op| self.goes_straight_on(op))
+            }
+            _ => {
+                matches!(op, Op::Let(..) | Op::Assign(..) | Op::Do(_) | Op::Count(_) | Op::Reach(_) | Op::RunDefers(_))
+            }
+        }
+    }
 }
 
 pub struct Region {
@@ -74,6 +90,17 @@ pub struct WaitSite {
     pub span: Span,
     pub region: RegionId,
     pub state: StateId,
+}
+
+impl WaitSite {
+    pub fn is_timed(&self) -> bool {
+        matches!(self.action_kind(), Some(ActionKind::Wait(wait)) if wait.is_timed())
+    }
+
+    pub fn action_kind(&self) -> Option<&ActionKind> {
+        let Suspension::Action(action) = &self.kind else { return None };
+        Some(&action.kind)
+    }
 }
 
 pub enum Suspension {

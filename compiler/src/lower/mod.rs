@@ -14,10 +14,10 @@ use crate::program::Program;
 /// By function. One that never waits has a single state.
 pub fn lower(program: &Program) -> Vec<ir::Machine> {
     let mut machines: Vec<_> = program.functions.iter().map(|function| states::split(program, function)).collect();
-    machines.iter_mut().for_each(shortcuts::take);
     let mut callees_first: Vec<_> = (0..machines.len()).collect();
     callees_first.sort_by_key(|&function| program.functions[function].flow.order);
     for function in callees_first {
+        shortcuts::take(&mut machines, function);
         pace::choose(program, &mut machines, function);
         sizes::measure(program, &mut machines, function);
     }

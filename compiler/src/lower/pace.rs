@@ -4,7 +4,7 @@
 //! over the host, with the runtime and the host's functions inlined. Any other calls them, which costs it a few
 //! nanoseconds a wait.
 
-use super::ir::{Machine, StateKind, Suspension};
+use super::ir::{Machine, Op, StateKind, Suspension, WaitSite};
 use crate::program::{ActionKind, FunctionId, Program, Wait};
 use std::collections::BTreeSet;
 
@@ -44,6 +44,15 @@ pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
     let is_brisk = is_short && (!flow.waits || repeats && !flow.recursive && chain < LONGEST_BRISK_CHAIN);
     (machines[id].is_brisk, machines[id].brisk_chain) = (is_brisk, chain + usize::from(is_brisk));
     machines[id].inline_weight = (is_brisk && flow.waits && weight <= HEAVIEST_INLINED).then_some(weight);
+    machines[id].is_brief = !flow.is_noted() && is_brief(&machines[id]);
+}
+
+fn is_brief(machine: &Machine) -> bool {
+    let start = &machine.blocks[machine.states[0].block];
+    machine.inline_weight.is_some()
+        && !loops(machine)
+        && machine.waits.iter().all(WaitSite::is_timed)
+        && matches!(&start[..], [before @ .., Op::Begin(_)] if before.iter().all(|op| machine.goes_straight_on(op)))
 }
 
 fn loops(machine: &Machine) -> bool {

@@ -1,21 +1,22 @@
 //! Makes the loops that wait in every round cheaper, as they are most of what runs in a frame.
 
 use super::{
-    ir::{BlockId, Machine, Op, StateKind, Suspension, WaitSite},
+    ir::{BlockId, Machine, Op, StateId, StateKind, WaitSite},
     pace::has_few_states,
 };
-use crate::program::ActionKind;
+use crate::program::{ActionKind, FunctionId};
 
 /// The most code that is written twice for this.
 const LARGEST_COPY: usize = 32;
 
-pub fn take(machine: &mut Machine) {
-    drop_needless_counts(machine);
-    copy_loop_heads(machine);
-}
-
-fn is_timed(wait: &WaitSite) -> bool {
-    matches!(&wait.kind, Suspension::Action(action) if matches!(action.kind, ActionKind::Wait(wait) if wait.is_timed()))
+/// Its callees have had their turn, unless it is recursive.
+pub fn take(machines: &mut [Machine], id: FunctionId) {
+    let is_brief = |wait: &&WaitSite| {
+        wait.is_timed() || matches!(wait.action_kind(), Some(&ActionKind::Call(callee)) if machines[callee].is_brief)
+    };
+    let brief_waits: Vec<_> = machines[id].waits.iter().filter(is_brief).map(|wait| wait.state).collect();
+    drop_needless_counts(&mut machines[id]);
+    copy_loop_heads(&mut machines[id], &brief_waits);
 }
 
 /// A round that goes straight to a timed wait ends its branch's turn, so it cannot run away.
@@ -23,7 +24,7 @@ fn drop_needless_counts(machine: &mut Machine) {
     for block in &mut machine.blocks {
         let is_straight = |op: &Op| matches!(op, Op::Let(..) | Op::Assign(..) | Op::Do(_));
         if let Some((&Op::Begin(wait), before)) = block.split_last()
-            && is_timed(&machine.waits[wait])
+            && machine.waits[wait].is_timed()
             && let Some(count) =
                 before.iter().rposition(|op| !is_straight(op)).filter(|&op| matches!(before[op], Op::Count(_)))
         {
@@ -32,13 +33,13 @@ fn drop_needless_counts(machine: &mut Machine) {
     }
 }
 
-/// Lets a timed wait in a small loop go straight on to its next round, without a second look at the machine's state.
-fn copy_loop_heads(machine: &mut Machine) {
+/// Lets each of these waits in a small loop go straight on to its next round, without a second look at the machine's state.
+fn copy_loop_heads(machine: &mut Machine, waits: &[StateId]) {
     if !has_few_states(machine) {
         return;
     }
-    for wait in machine.waits.iter().filter(|wait| is_timed(wait)) {
-        let block = machine.states[wait.state].block;
+    for &wait in waits {
+        let block = machine.states[wait].block;
         for next in way_into_next_round(machine, block).unwrap_or_default() {
             let copy = machine.blocks[next].clone();
             machine.blocks[block].pop();

@@ -14,10 +14,13 @@ pub fn boxes_root(machine: &Machine) -> bool {
     in_order([plain(4, 4), machine.size]).bytes > SLOT
 }
 
-/// Whether its variables are stored without alignment, so that no tag around them needs padding. Only numbers are
-/// never borrowed where they lie.
+/// Whether its variables are stored without alignment, so that no tag around them needs padding. Only numbers and
+/// enums are never borrowed where they lie.
 pub fn packs_variables(machine: &Machine) -> bool {
-    machine.fields.iter().all(|&local| matches!(machine.locals[local].ty, Type::Int | Type::Float | Type::Bool))
+    machine
+        .fields
+        .iter()
+        .all(|&local| matches!(machine.locals[local].ty, Type::Int | Type::Float | Type::Bool | Type::Enum(_)))
 }
 
 pub fn boxes_callee(program: &Program, machines: &[Machine], caller: FunctionId, callee: FunctionId) -> bool {

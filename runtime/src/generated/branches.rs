@@ -49,7 +49,7 @@ impl Branches {
     }
 
     /// Takes the outcome of resuming a branch. If that is a fault, reports it and says so.
-    #[inline(never)]
+    #[inline(always)]
     pub fn faulted<P: Program>(
         &mut self,
         outcome: Step<Exit>,
@@ -88,4 +88,14 @@ impl Branches {
             exit => Ok(exit.unwrap_or(Exit::End)),
         }
     }
+}
+
+#[inline(always)]
+pub fn faulted<P: Program>(
+    branches: &mut Branches,
+    outcome: Step<Exit>,
+    cx: &mut Context<P>,
+    host: &mut (impl Host + ?Sized),
+) -> bool {
+    branches.faulted(outcome, cx, host)
 }

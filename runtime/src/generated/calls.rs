@@ -30,8 +30,8 @@ pub fn count_recursive<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
     if depth >= limit || depth + 1 == limit && root_recurses() { Err(Problem::TooDeep(limit)) } else { Ok(()) }
 }
 
-/// Notes a call until the matching [`Leave::leave`].
-#[inline(never)]
+/// Notes a call until the matching [`leave`].
+#[inline(always)]
 pub fn enter<P: Program>(cx: &mut Context<P>, function: u32, line: u32, column: u32) {
     cx.0.scheduler.turn.calls.push((Site { function, line, column }, false));
 }
@@ -52,15 +52,9 @@ pub fn leave<P: Program>(cx: &mut Context<P>) -> Site {
     site
 }
 
-pub trait Leave {
-    /// Ends the call that was entered last, and that had this outcome.
-    fn leave<P: Program>(self, cx: &mut Context<P>) -> Self;
-}
-
-impl<T> Leave for Step<T> {
-    #[inline(never)]
-    fn leave<P: Program>(self, cx: &mut Context<P>) -> Self {
-        let site = leave(cx);
-        self.at(site.function, site.line, site.column)
-    }
+/// Ends the call that was entered last, and that had this outcome.
+#[inline(always)]
+pub fn leave_with<P: Program, T>(outcome: Step<T>, cx: &mut Context<P>) -> Step<T> {
+    let site = leave(cx);
+    outcome.at(site.function, site.line, site.column)
 }

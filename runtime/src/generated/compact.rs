@@ -1,7 +1,7 @@
 //! The runtime as functions that are not brisk see it: the same, but with what is inlined in the others called instead.
 
 pub use super::*;
-use crate::Context;
+use crate::{Context, Host};
 
 macro_rules! never_inlined {
     ($($name:ident($cx:ident: $context:ty $(, $parameter:ident: $kind:ty)*) -> $result:ty;)+) => {$(
@@ -18,6 +18,22 @@ never_inlined! {
     poll_seconds(cx: &mut Context<P>, timer: &mut Seconds) -> Step<()>;
     wait_frames(cx: &mut Context<P>, frames: i64) -> Frames;
     poll_frames(cx: &mut Context<P>, timer: &mut Frames) -> Step<()>;
+    enter(cx: &mut Context<P>, function: u32, line: u32, column: u32) -> ();
+}
+
+#[inline(never)]
+pub fn leave_with<P: Program, T>(outcome: Step<T>, cx: &mut Context<P>) -> Step<T> {
+    super::leave_with(outcome, cx)
+}
+
+#[inline(never)]
+pub fn faulted<P: Program>(
+    branches: &mut Branches,
+    outcome: Step<Exit>,
+    cx: &mut Context<P>,
+    host: &mut (impl Host + ?Sized),
+) -> bool {
+    branches.faulted(outcome, cx, host)
 }
 
 #[cold]

@@ -33,6 +33,12 @@ pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
         self.step::<false>(cx, host)
     }
 
+    /// Starts the new machine of a brief function, which always gets to a wait or a fault.
+    #[inline(always)]
+    fn begin(&mut self, cx: &mut Context<P>, host: &mut H) -> Stop {
+        self.step::<true>(cx, host).err().expect("a brief function begins with a wait")
+    }
+
     /// Most turns stay in one state, and with no loop around them LLVM knows much more of the turn. So the loop is
     /// only entered here.
     #[inline(always)]

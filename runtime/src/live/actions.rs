@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Host, Text, TicketId,
-    generated::{self as rt, Data, Leave, Modes, OwnerKey, Problem, Step, Value, WaitId},
+    generated::{self as rt, Data, Modes, OwnerKey, Problem, Step, Value, WaitId},
 };
 use waitscript_compiler::__private::{
     Builtin, Span,
@@ -84,7 +84,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
         let entered = self.enter(span, vars.function);
         let caller = Frame { vars: self.vars, span, caller: self.caller };
         let outcome = Interpreter::new(self.code, vars, self.cx, self.host, Some(&caller)).resume_body(at);
-        if entered { outcome.leave(self.cx) } else { self.at(span, outcome) }
+        if entered { rt::leave_with(outcome, self.cx) } else { self.at(span, outcome) }
     }
 
     /// Notes the call if a fault's trace or the limit on recursion needs it, and says whether it did.

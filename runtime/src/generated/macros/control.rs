@@ -42,7 +42,7 @@ macro_rules! __ended {
 #[macro_export]
 macro_rules! __resume_branch {
     ($branches:ident, $branch:ident $(or $unwind:ident)?, $vars:ident, $cx:ident, $host:ident) => {
-        if $branches.go_on($cx) && $branches.faulted($branch.resume($vars, $cx, $host), $cx, $host) {
+        if $branches.go_on($cx) && rt::faulted(&mut $branches, $branch.resume($vars, $cx, $host), $cx, $host) {
             $($branch.$unwind($vars, $cx, $host);)?
             return Err(Stop::Reported);
         }

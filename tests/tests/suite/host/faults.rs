@@ -33,6 +33,15 @@ fn the_trace_tells_calls_of_one_function_apart() {
 }
 
 #[test]
+fn the_trace_has_the_call_of_a_function_that_faults_before_its_first_wait() {
+    let mut rig = Rig::default();
+    rig.rt.start(trouble::countdown());
+    rig.step(&["6"]);
+    rig.step(&["fault", "act counted"]);
+    assert_eq!(trace(&rig.game.faults[0]), [("Hastily", 28, 37), ("Countdown", 29, 68)]);
+}
+
+#[test]
 fn the_trace_has_each_recursive_call() {
     let mut rig = Rig::default();
     let fault = rig.rt.call(&mut rig.game, trouble::spiral(2)).unwrap_err();
