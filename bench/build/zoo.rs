@@ -17,7 +17,7 @@ struct Zoo {
     seed: usize,
 }
 
-const ZOOS: [Zoo; 2] = [
+const ZOOS: [Zoo; 3] = [
     // With the frame counter, 1 to 49 integers make 16 to 400 bytes of state.
     Zoo { stem: "zoo", folder: "actor", kinds: 256, fewest_locals: 1, most_locals: 49, seed: 0 },
     Zoo {
@@ -28,6 +28,7 @@ const ZOOS: [Zoo; 2] = [
         most_locals: 62,
         seed: 77_003,
     },
+    Zoo { stem: "held_out_zoo", folder: "held_out/actor", kinds: 150, fewest_locals: 3, most_locals: 41, seed: 31_415 },
 ];
 
 struct Kind {

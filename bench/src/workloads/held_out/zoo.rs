@@ -1,0 +1,15 @@
+//! Fewer and smaller scripts that live longer, in another order.
+
+use crate::case::Case;
+use crate::workloads::zoo::case_of;
+
+const SCRIPTS: usize = 8_000;
+const STEPS: usize = 280;
+
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/held_out_zoo.rs"));
+}
+
+pub fn case() -> Case {
+    case_of::<generated::Locals>("zoo held out", SCRIPTS, STEPS)
+}
