@@ -48,37 +48,6 @@ impl Branches {
         self.exit.is_none()
     }
 
-    /// Takes the outcome of resuming a branch. If that is a fault, reports it and says so.
-    #[inline(always)]
-    pub fn faulted<P: Program>(
-        &mut self,
-        outcome: Step<Exit>,
-        cx: &mut Context<P>,
-        host: &mut (impl Host + ?Sized),
-    ) -> bool {
-        match outcome {
-            Err(Stop::Waiting) => self.any_waiting = true,
-            Err(Stop::Sleeping(deadline)) => {
-                cx.0.scheduler.wake_at_nanos(deadline);
-                self.any_waiting = true;
-            }
-            Err(Stop::Yielding) => {
-                cx.0.scheduler.turn.marks |= mark::WANTS_NEXT_FRAME;
-                self.any_waiting = true;
-            }
-            Ok(Exit::Earlier) => {}
-            Ok(exit) => {
-                self.lateness_after = cx.0.scheduler.turn.lateness;
-                self.exit = Some(exit).filter(|&exit| self.first_end_wins || exit != Exit::End);
-            }
-            Err(fault) => {
-                report(cx, host, fault);
-                return true;
-            }
-        }
-        false
-    }
-
     /// How the statement ended, if it has.
     #[inline]
     pub fn exit<P: Program>(self, cx: &mut Context<P>) -> Step<Exit> {
@@ -90,6 +59,7 @@ impl Branches {
     }
 }
 
+/// Takes the outcome of resuming a branch. If that is a fault, reports it and says so.
 #[inline(always)]
 pub fn faulted<P: Program>(
     branches: &mut Branches,
@@ -97,5 +67,25 @@ pub fn faulted<P: Program>(
     cx: &mut Context<P>,
     host: &mut (impl Host + ?Sized),
 ) -> bool {
-    branches.faulted(outcome, cx, host)
+    match outcome {
+        Err(Stop::Waiting) => branches.any_waiting = true,
+        Err(Stop::Sleeping(deadline)) => {
+            cx.0.scheduler.wake_at_nanos(deadline);
+            branches.any_waiting = true;
+        }
+        Err(Stop::Yielding) => {
+            cx.0.scheduler.turn.marks |= mark::WANTS_NEXT_FRAME;
+            branches.any_waiting = true;
+        }
+        Ok(Exit::Earlier) => {}
+        Ok(exit) => {
+            branches.lateness_after = cx.0.scheduler.turn.lateness;
+            branches.exit = Some(exit).filter(|&exit| branches.first_end_wins || exit != Exit::End);
+        }
+        Err(fault) => {
+            report(cx, host, fault);
+            return true;
+        }
+    }
+    false
 }

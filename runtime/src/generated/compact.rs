@@ -33,7 +33,7 @@ pub fn faulted<P: Program>(
     cx: &mut Context<P>,
     host: &mut (impl Host + ?Sized),
 ) -> bool {
-    branches.faulted(outcome, cx, host)
+    super::faulted(branches, outcome, cx, host)
 }
 
 #[cold]

@@ -85,6 +85,8 @@ pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
         as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut Self>,
     ) -> Option<Step<()>> {
         let end = seats.len();
+        // A slot begins with a tag. A wrong guess here only costs time.
+        let is_boxed = size_of::<Self>() + size_of::<u32>() > size_of::<P::Machine>();
         let mut at = cx.0.scheduler.agenda.at;
         while let Some(seat) = seats.get_mut(at) {
             let Some(machine) = as_this_kind(&mut machines[seat.slot as usize]) else {
@@ -104,7 +106,7 @@ pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
                 return Some(keep_result(outcome, cx));
             }
             if let Some(soon) = scheduler.fetch_after(seats, at, machines)
-                && size_of::<Self>() >= size_of::<P::Machine>() - 3
+                && is_boxed
                 && let Some(machine) = as_this_kind(soon)
             {
                 fetch(machine);
@@ -114,6 +116,12 @@ pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
         cx.0.scheduler.agenda.at = end;
         None
     }
+}
+
+/// Fills a vacant slot, with no code to drop what it held.
+#[inline(always)]
+pub fn occupy<M: Root>(vacant: &mut M, machine: M) {
+    core::mem::forget(core::mem::replace(vacant, machine));
 }
 
 #[inline]

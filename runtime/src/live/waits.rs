@@ -135,7 +135,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
     fn poll_branches(&mut self, race: bool, regions: &[RegionId], ats: &mut [At]) -> Step<()> {
         let mut branches = if race { Branches::race(self.cx) } else { Branches::sync(self.cx) };
         for (&region, at) in regions.iter().zip(&mut *ats) {
-            if branches.go_on(self.cx) && branches.faulted(self.resume_branch(at), self.cx, self.host) {
+            if branches.go_on(self.cx) && rt::faulted(&mut branches, self.resume_branch(at), self.cx, self.host) {
                 self.unwind(region, at);
                 return Err(Stop::Reported);
             }

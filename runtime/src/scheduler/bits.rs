@@ -64,6 +64,7 @@ impl Bits {
     pub fn insert_words(&mut self, mut words: impl ExactSizeIterator<Item = (usize, u64)>) {
         if words.len() * WORDS_PER_INSERT > self.words.len() {
             self.mark_all_words();
+            // Until the set has to grow.
             let all = &mut self.words[..];
             let beyond = words.find(|&(index, bits)| all.get_mut(index).map(|word| *word |= bits).is_none());
             beyond.into_iter().for_each(|(index, bits)| self.insert_word(index, bits));

@@ -1,4 +1,4 @@
-//! The timers beyond the ring. They go by slot, since ranks change, and only know their bucket.
+//! The timers beyond the ring. They go by slot, since ranks change, and fire at the start of their bucket.
 
 use super::{
     lookahead::fetch,

@@ -52,9 +52,7 @@ impl Scheduler {
         }
         let later = seats.get(at + 2 * LEAD)?.slot as usize;
         fetch_at(machines.as_ptr().wrapping_add(later));
-        branches::prefetch_read_data::<_, 1>(
-            self.roster.records.as_ptr().wrapping_add(later).cast::<u8>().wrapping_add(16),
-        );
+        fetch_at(self.roster.records.as_ptr().wrapping_add(later));
         machines.get_mut(seats[at + LEAD].slot as usize)
     }
 

@@ -53,8 +53,8 @@ impl Scheduler {
         }
     }
 
-    /// Sets the timers that this step's turns asked for. A script's last timer is the one that counts, and its turn from
-    /// the agenda, if it had one, was its first.
+    /// Sets the timers that this step's turns asked for. Leaving that until now keeps turns short enough for the
+    /// processor to overlap their waits for memory.
     #[inline]
     pub(super) fn set_timers(&mut self) {
         self.agenda.close_gaps(|seats| self.clocks.set_timers(seats, &mut self.roster));

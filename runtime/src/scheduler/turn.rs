@@ -93,7 +93,9 @@ impl Scheduler {
             self.hold_for_next_step(slot);
             return false;
         }
-        self.roster[slot].flags &= !flag::OVERDUE;
+        if record.has(flag::OVERDUE) {
+            self.roster[slot].flags &= !flag::OVERDUE;
+        }
         self.begin_turn(self.roster.seat(slot), if due || record.has(flag::OVERDUE) { mark::FRESH } else { 0 });
         self.turn.lateness = 0;
         true

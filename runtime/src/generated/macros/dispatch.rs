@@ -6,12 +6,30 @@
 #[macro_export]
 macro_rules! __machines {
     ($($index:literal $variant:ident $runner:ident $($boxed:ident)? ($machine:ty) $($unwind:ident)?,)*) => {
-        #[derive(Clone)]
         #[repr(u32)]
         pub enum Machine {
             Vacant,
             Live($crate::__private::Live),
             $($variant($crate::__held!($($boxed)? ($machine))),)*
+        }
+
+        impl Clone for Machine {
+            fn clone(&self) -> Self {
+                let mut copy = Self::Vacant;
+                copy.clone_from(self);
+                copy
+            }
+
+            // A derived one would build each machine on the stack, and then wait to read it back whole.
+            #[inline]
+            fn clone_from(&mut self, source: &Self) {
+                *self = Self::Vacant;
+                match source {
+                    Self::Vacant => {}
+                    Self::Live(machine) => *self = Self::Live(machine.clone()),
+                    $(Self::$variant(machine) => $crate::__private::occupy(self, Self::$variant(machine.clone())),)*
+                }
+            }
         }
 
         impl $crate::__private::Root for Machine {
