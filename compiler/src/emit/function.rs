@@ -91,7 +91,7 @@ impl<'a> Writer<'a> {
             locals,
             fields,
             changed: super::ops::changed_locals(machine),
-            is_packed: function.flow.waits && packs_variables(machine),
+            is_packed: function.flow.waits && packs_variables(emitter.program, machine),
             variants: Vec::new(),
         };
         writer.variants = writer.name_states();

@@ -14,13 +14,13 @@ pub fn boxes_root(machine: &Machine) -> bool {
     in_order([plain(4, 4), machine.size]).bytes > SLOT
 }
 
-/// Whether its variables are stored without alignment, so that no tag around them needs padding. Only numbers and
-/// enums are never borrowed where they lie.
-pub fn packs_variables(machine: &Machine) -> bool {
-    machine
-        .fields
-        .iter()
-        .all(|&local| matches!(machine.locals[local].ty, Type::Int | Type::Float | Type::Bool | Type::Enum(_)))
+/// Whether its variables are stored without alignment, so that no tag around them needs padding. Numbers are never
+/// borrowed where they lie, and an enum of one byte may be borrowed anywhere.
+pub fn packs_variables(program: &Program, machine: &Machine) -> bool {
+    machine.fields.iter().all(|&local| match &machine.locals[local].ty {
+        ty @ Type::Enum(_) => of_type(program, ty).align == 1,
+        ty => matches!(ty, Type::Int | Type::Float | Type::Bool),
+    })
 }
 
 pub fn boxes_callee(program: &Program, machines: &[Machine], caller: FunctionId, callee: FunctionId) -> bool {
@@ -70,7 +70,7 @@ pub fn measure(program: &Program, machines: &mut [Machine], id: FunctionId) {
     let (function, machine) = (&program.functions[id], &machines[id]);
     let of_local = |local: usize| of_type(program, &machine.locals[local].ty);
     let size = if function.flow.waits {
-        let align = |size: Size| if packs_variables(machine) { Size { align: 1, ..size } } else { size };
+        let align = |size: Size| if packs_variables(program, machine) { Size { align: 1, ..size } } else { size };
         let variables = machine.fields.iter().map(|&local| align(of_local(local)));
         in_order([machine.regions[0].size, side_by_side(variables.chain([plain(machine.defers.len(), 1)]))])
     } else {
