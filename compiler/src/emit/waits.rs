@@ -126,14 +126,15 @@ impl Writer<'_> {
     }
 
     pub(super) fn is_yield(&self, wait: WaitId) -> bool {
-        let Suspension::Action(action) = &self.machine.waits[wait].kind else { return false };
-        matches!(action.kind, ActionKind::Wait(Wait::Yield))
+        matches!(self.machine.waits[wait].action_kind(), Some(ActionKind::Wait(Wait::Yield)))
     }
 
     /// Whether the scheduler holds something for it that must be given back.
     pub(super) fn is_open(&self, wait: WaitId) -> bool {
-        let Suspension::Action(action) = &self.machine.waits[wait].kind else { return false };
-        matches!(action.kind, ActionKind::Wait(Wait::Event { .. } | Wait::Task | Wait::Child(_) | Wait::Host(_)))
+        matches!(
+            self.machine.waits[wait].action_kind(),
+            Some(ActionKind::Wait(Wait::Event { .. } | Wait::Task | Wait::Child(_) | Wait::Host(_)))
+        )
     }
 
     /// Unwinds the branches or the callee that a wait holds.

@@ -4,7 +4,7 @@
 //! over the host, with the runtime and the host's functions inlined. Any other calls them, which costs it a few
 //! nanoseconds a wait.
 
-use super::ir::{Machine, Op, StateKind, Suspension, WaitSite};
+use super::ir::{Machine, Op, StateKind, WaitSite};
 use crate::program::{ActionKind, FunctionId, Program, Wait};
 use std::collections::BTreeSet;
 
@@ -25,9 +25,8 @@ pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
     let own_weight: usize = machine.blocks.iter().map(Vec::len).sum();
     let mut repeats = loops(machine);
     let (mut weight, mut chain, mut callees) = (own_weight, 0, BTreeSet::new());
-    for wait in &machine.waits {
-        let Suspension::Action(action) = &wait.kind else { continue };
-        match action.kind {
+    for kind in machine.waits.iter().filter_map(WaitSite::action_kind) {
+        match *kind {
             ActionKind::Wait(Wait::Yield) => repeats = true,
             ActionKind::Call(callee) => {
                 repeats |= machines[callee].is_brisk;

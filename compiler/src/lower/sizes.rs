@@ -70,7 +70,8 @@ pub fn measure(program: &Program, machines: &mut [Machine], id: FunctionId) {
     let (function, machine) = (&program.functions[id], &machines[id]);
     let of_local = |local: usize| of_type(program, &machine.locals[local].ty);
     let size = if function.flow.waits {
-        let align = |size: Size| if packs_variables(program, machine) { Size { align: 1, ..size } } else { size };
+        let is_packed = packs_variables(program, machine);
+        let align = |size: Size| if is_packed { Size { align: 1, ..size } } else { size };
         let variables = machine.fields.iter().map(|&local| align(of_local(local)));
         in_order([machine.regions[0].size, side_by_side(variables.chain([plain(machine.defers.len(), 1)]))])
     } else {

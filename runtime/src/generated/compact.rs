@@ -4,10 +4,10 @@ pub use super::*;
 use crate::{Context, Host};
 
 macro_rules! never_inlined {
-    ($($name:ident($cx:ident: $context:ty $(, $parameter:ident: $kind:ty)*) -> $result:ty;)+) => {$(
+    ($($name:ident $(<$generic:ident>)? ($($parameter:ident: $kind:ty),+) -> $result:ty;)+) => {$(
         #[inline(never)]
-        pub fn $name<P: Program>($cx: $context $(, $parameter: $kind)*) -> $result {
-            super::$name($cx $(, $parameter)*)
+        pub fn $name<P: Program $(, $generic)?>($($parameter: $kind),+) -> $result {
+            super::$name($($parameter),+)
         }
     )+};
 }
@@ -19,21 +19,8 @@ never_inlined! {
     wait_frames(cx: &mut Context<P>, frames: i64) -> Frames;
     poll_frames(cx: &mut Context<P>, timer: &mut Frames) -> Step<()>;
     enter(cx: &mut Context<P>, function: u32, line: u32, column: u32) -> ();
-}
-
-#[inline(never)]
-pub fn leave_with<P: Program, T>(outcome: Step<T>, cx: &mut Context<P>) -> Step<T> {
-    super::leave_with(outcome, cx)
-}
-
-#[inline(never)]
-pub fn faulted<P: Program>(
-    branches: &mut Branches,
-    outcome: Step<Exit>,
-    cx: &mut Context<P>,
-    host: &mut (impl Host + ?Sized),
-) -> bool {
-    super::faulted(branches, outcome, cx, host)
+    leave_with<T>(outcome: Step<T>, cx: &mut Context<P>) -> Step<T>;
+    faulted(branches: &mut Branches, outcome: Step<Exit>, cx: &mut Context<P>, host: &mut (impl Host + ?Sized)) -> bool;
 }
 
 #[cold]

@@ -36,13 +36,17 @@ impl Serials {
 
     /// How many ids are lower than this one.
     pub fn count_below(&self, id: TaskId) -> usize {
-        let (high, low) = ((task_serial(id) >> 32) as u32, task_serial(id) as u32);
-        let first_above = |is_below: &dyn Fn(u32) -> bool| {
-            let change = self.high.partition_point(|&(_, other)| is_below(other));
-            self.high.get(change).map_or(self.low.len(), |&(first, _)| first)
-        };
-        let start = if high == 0 { 0 } else { first_above(&|other| other < high) };
-        start + self.low[start..first_above(&|other| other <= high)].partition_point(|&other| other < low)
+        let (high, low) = (task_serial(id) >> 32, task_serial(id) as u32);
+        let (start, end) = (self.count_with_high_below(high), self.count_with_high_below(high + 1));
+        start + self.low[start..end].partition_point(|&other| other < low)
+    }
+
+    fn count_with_high_below(&self, high: u64) -> usize {
+        if high == 0 {
+            return 0;
+        }
+        let change = self.high.partition_point(|&(_, other)| u64::from(other) < high);
+        self.high.get(change).map_or(self.low.len(), |&(first, _)| first)
     }
 
     /// Keeps the ids of the ranks for which `is_kept` holds.
