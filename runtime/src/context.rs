@@ -89,6 +89,9 @@ impl<P: Program> Context<P> {
     #[inline(always)]
     pub(crate) fn enrol(&mut self, start: &Start<P>, clock: Option<u8>) -> (Script, bool) {
         let function = self.0.catalog.function(start.function);
+        if clock.is_some_and(|clock| clock != function.scope) {
+            self.0.scheduler.roster.strays.insert(start.function);
+        }
         let (clock, modes) = (clock.unwrap_or(function.scope), function.modes.with(start.modes));
         self.0.scheduler.start(start.function, clock, start.owner, modes)
     }

@@ -32,11 +32,16 @@ impl<P: Program> Runtime<P> {
         let start = start.into();
         #[cfg(feature = "hot-reload")]
         let Some(start) = self.0.start_in_current_code(start) else { return self.0.scheduler.ended_task() };
+        self.start_in_slot(start)
+    }
+
+    #[inline(never)]
+    fn start_in_slot(&mut self, start: Start<P>) -> TaskId {
         let (script, is_new) = self.context.enrol(&start, None);
         // No machine is running, so this one can go straight to its slot.
         match (script.slot as usize).cmp(&self.machines.len()) {
             _ if !is_new => {}
-            Ordering::Less => self.machines[script.slot as usize] = start.machine,
+            Ordering::Less => crate::generated::occupy(&mut self.machines[script.slot as usize], start.machine),
             Ordering::Equal => self.machines.push(start.machine),
             Ordering::Greater => self.context.0.arrivals.push((script.slot, start.machine)),
         }

@@ -2,12 +2,11 @@
 
 use crate::{
     Context, Fault, Host, Start,
-    generated::{Program, Root, Run, Step, report},
+    generated::{Program, Root, Run, Step, end_quietly, report},
     scheduler::{
         BURST, Job, Notice, Phase,
         agenda::Seat,
         roster::{CALL_SLOT, Slot, flag},
-        timer::Timer,
         turn::mark,
     },
 };
@@ -76,6 +75,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             match job {
                 Job::Turn(script) | Job::Unwind(script) if !scheduler.roster.holds(script) => {}
                 Job::Turn(script) => self.give_turn(script.slot),
+                Job::FirstTurns(rank, _) => self.give_first_turn(rank),
                 Job::Unwind(script) => self.unwind_cancelled(script.slot),
                 Job::UnwindRank(rank) => {
                     if let Some(slot) = scheduler.roster.slot_at(rank) {
@@ -102,6 +102,16 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         }
     }
 
+    #[inline(always)]
+    fn give_first_turn(&mut self, rank: u32) {
+        let Some(slot) = self.cx.0.scheduler.roster.slot_at(rank) else { return };
+        if !self.cx.0.scheduler.admit_newborn(slot) {
+            return self.give_turn(slot);
+        }
+        self.running = Running::Other;
+        if self.cx.is_born(slot, self.host) { self.resume(slot) } else { self.end() }
+    }
+
     fn give_turn(&mut self, slot: Slot) {
         if !self.cx.0.scheduler.admit(slot) {
             return;
@@ -117,8 +127,15 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 self.tell_host();
             }
         }
+        self.resume(slot);
+    }
+
+    #[inline(always)]
+    fn resume(&mut self, slot: Slot) {
         let outcome = P::resume(&mut self.machines[slot as usize], self.cx, self.host);
-        if !self.cx.0.scheduler.settle_unseated(&outcome) {
+        if self.cx.0.scheduler.settle_unseated(&outcome) {
+            self.cx.0.scheduler.unwind_if_cancelled();
+        } else {
             self.conclude(outcome);
         }
         self.running = Running::Nothing;
@@ -129,18 +146,15 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     fn run_agenda(&mut self) {
         mem::swap(&mut self.seats, &mut self.cx.0.scheduler.agenda.seats);
         self.running = Running::Seated;
-        let ended = loop {
-            let Some(outcome) = self.run_turns() else { break None };
+        let ended = self.run_turns().filter(|outcome| {
             let scheduler = &mut self.cx.0.scheduler;
-            let seat = &mut self.seats[scheduler.agenda.at];
+            let waits = scheduler.settle_seated(&mut self.seats[scheduler.agenda.at], outcome);
             scheduler.agenda.at += 1;
-            if outcome.is_err() || !scheduler.ends_quietly() {
-                break (!scheduler.settle_seated(seat, &outcome)).then_some(outcome);
+            if waits {
+                scheduler.unwind_if_cancelled();
             }
-            self.machines[seat.slot as usize] = Root::VACANT;
-            scheduler.forget(seat.slot);
-            scheduler.agenda.give_up_lent(seat, Timer::NONE);
-        };
+            !waits
+        });
         mem::swap(&mut self.seats, &mut self.cx.0.scheduler.agenda.seats);
         self.running = Running::Nothing;
         if let Some(outcome) = ended {
@@ -153,24 +167,33 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     #[inline(always)]
     fn run_turns(&mut self) -> Option<Step<()>> {
         let Self { machines, cx, host, seats, .. } = self;
-        let end = seats.len();
+        let (end, mut one_time_until) = (seats.len(), 0);
         while cx.0.scheduler.agenda.at < end {
             let first = cx.0.scheduler.agenda.at;
-            if let Some(outcome) = P::run_alike(seats, machines, cx, host) {
+            let (scheduler, slot) = (&mut cx.0.scheduler, seats[first].slot);
+            let may_stray = scheduler.roster.strays.contains(scheduler.roster[slot].function);
+            if may_stray && first >= one_time_until {
+                one_time_until = first + scheduler.count_with_one_time(&seats[first..]);
+            }
+            scheduler.take_time_of(slot);
+            if let Some(outcome) =
+                P::run_alike(&mut seats[..if may_stray { one_time_until } else { end }], machines, cx, host)
+            {
                 return Some(outcome);
             }
             let stranger = cx.0.scheduler.agenda.at;
             let mixed_end = end.min(stranger + if stranger - first < SHORTEST_RUN { MIXED_TURNS } else { 1 });
             for at in stranger..mixed_end {
-                if let Some(soon) = cx.0.scheduler.fetch_after(seats, at, machines) {
+                if let Some(soon) = cx.0.scheduler.fetch_among(&seats[at..], machines) {
                     soon.fetch_box();
                 }
                 let Some(seat) = seats.get_mut(at).filter(|seat| seat.is_taken()) else { continue };
-                cx.0.scheduler.begin_turn(*seat, mark::FRESH);
+                cx.0.scheduler.begin_turn(seat, mark::FRESH);
                 let outcome = P::resume(&mut machines[seat.slot as usize], cx, host);
                 let scheduler = &mut cx.0.scheduler;
-                if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !scheduler.settle_seated(seat, &outcome) {
-                    scheduler.agenda.at = at;
+                let is_settled = scheduler.turn.marks & mark::FOLLOW_UP == 0 && scheduler.settle_seated(seat, &outcome);
+                if !(is_settled || outcome.is_ok() && end_quietly(seat, machines, cx)) {
+                    cx.0.scheduler.agenda.at = at;
                     return Some(outcome);
                 }
             }
@@ -194,7 +217,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
 
     fn unwind_cancelled(&mut self, slot: Slot) {
         let scheduler = &mut self.cx.0.scheduler;
-        scheduler.begin_turn(scheduler.roster.seat(slot), 0);
+        scheduler.begin_turn(&scheduler.roster.seat(slot), 0);
         self.unwind_and_end();
     }
 
@@ -243,7 +266,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         let scheduler = &mut self.cx.0.scheduler;
         let clock = self.cx.0.catalog.function(start.function).scope;
         scheduler.roster.fill_call_slot(start.function, clock, start.owner);
-        scheduler.begin_turn(scheduler.roster.seat(CALL_SLOT), 0);
+        scheduler.begin_turn(&scheduler.roster.seat(CALL_SLOT), 0);
         scheduler.spawns_in_step = 0;
         let mut machine = start.machine;
         self.running = Running::Other;

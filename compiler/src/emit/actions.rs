@@ -45,7 +45,7 @@ impl Writer<'_> {
                 let (counted, mut arguments) = self.counted_call(action, *callee);
                 arguments.splice(0..0, ["cx".into(), self.host_for(*callee).into()]);
                 let called = call(&(self.module_of(*callee) + "::call"), &arguments);
-                return counted + &self.traced_call(action, *callee, &called);
+                return counted + &self.with_outcome(action, &self.noted_call(action, *callee, &called));
             }
             ActionKind::Host(host) => self.at(span, &self.host_call(*host, action, false).1),
             ActionKind::Builtin(builtin, place) => {
@@ -107,18 +107,19 @@ impl Writer<'_> {
         (format!("{bound}{count};\n"), arguments)
     }
 
-    pub(super) fn enter(&self, action: &Action, callee: FunctionId) -> String {
-        let enter = if self.emitter.program.functions[callee].flow.recursive { "enter_recursive" } else { "enter" };
-        format!("rt::{enter}(cx, {});\n", self.site(action.span))
+    /// Notes the call while the callee runs, if a fault's trace or the limit on recursion needs it.
+    pub(super) fn noted_call(&self, action: &Action, callee: FunctionId, called: &str) -> String {
+        let flow = self.emitter.program.functions[callee].flow;
+        if !flow.is_noted() {
+            return called.into();
+        }
+        let (recursive, site) = (flow.recursive, self.site(action.span));
+        format!("rt::leave(rt::enter(cx, {recursive}, {site}), {called}, cx, {recursive})")
     }
 
-    /// Runs a callee so that a fault in it has this call in its trace.
-    pub(super) fn traced_call(&self, action: &Action, callee: FunctionId, called: &str) -> String {
-        if self.emitter.program.functions[callee].flow.is_noted() {
-            let entered = self.enter(action, callee);
-            return entered + &self.with_result(action, &format!("rt::ready!(rt::leave_with({called}, cx))"));
-        }
-        self.with_result(action, &self.at(action.span, called))
+    /// Gives a callee's outcome this call's place if it is a fault, and else its local.
+    pub(super) fn with_outcome(&self, action: &Action, outcome: &str) -> String {
+        self.with_result(action, &self.at(action.span, outcome))
     }
 
     /// Gives the statements that must come before a ticket is opened, and the call.

@@ -148,7 +148,9 @@ impl Writer<'_> {
             let span = self.machine.waits[wait].span;
             (sources.file(span.file).line_of(span.start), &sources.file(span.file).text[span.range()])
         };
-        let variants = self.variants_of(region).map(|state| {
+        let states: Vec<_> = self.variants_of(region).collect();
+        let states = if self.steps(region) { self.in_order_of_arms(&states) } else { states };
+        let variants = states.into_iter().map(|state| {
             let docs =
                 self.wait_of(state).map(line_of).map(|(line, text)| doc(&format!("Line {line}: {}", quoted(text))));
             format!("{}{},\n", docs.unwrap_or_default(), self.holding(&self.variants[state].1, state, |(_, ty)| ty))

@@ -14,7 +14,7 @@ enum Common {
 }
 
 impl Writer<'_> {
-    pub(super) fn shared_arms(&self, states: &[StateId]) -> String {
+    fn groups(&self, states: &[StateId]) -> Vec<(Common, Vec<StateId>)> {
         let mut groups: Vec<(Common, Vec<StateId>)> = Vec::new();
         for &state in states {
             let common = self
@@ -30,6 +30,17 @@ impl Writer<'_> {
                 None => groups.push((common, vec![state])),
             }
         }
+        groups
+    }
+
+    /// Gives the states of each arm neighbouring tags, so that one comparison finds the arm.
+    pub(super) fn in_order_of_arms(&self, states: &[StateId]) -> Vec<StateId> {
+        let mut ordered: Vec<_> = self.groups(states).into_iter().flat_map(|(_, group)| group).collect();
+        ordered.sort_by_key(|&state| self.wait_of(state).is_some());
+        ordered
+    }
+
+    pub(super) fn shared_arms(&self, states: &[StateId]) -> String {
         let arm = |(common, group): (Common, Vec<StateId>)| {
             let patterns: Vec<_> = group.iter().map(|&state| self.pattern(state)).collect();
             let body = match common {
@@ -39,7 +50,7 @@ impl Writer<'_> {
             };
             braced(&(patterns.join(" | ") + " =>"), &body)
         };
-        groups.into_iter().map(arm).collect()
+        self.groups(states).into_iter().map(arm).collect()
     }
 
     /// The call that a state waits for, unless it must be noted for traces, with its own place, before it is resumed.
@@ -53,7 +64,7 @@ impl Writer<'_> {
     fn shared_call(&self, callee: FunctionId, group: &[StateId]) -> String {
         let arms = group.iter().filter_map(|&state| {
             let pattern = if group.last() == Some(&state) { "_".into() } else { self.variant(state) + "(_)" };
-            let returned = self.traced_call(self.plain_call(state)?.1, callee, "outcome");
+            let returned = self.with_outcome(self.plain_call(state)?.1, "outcome");
             Some(braced(&(pattern + " =>"), &(returned + &self.state_body(state))))
         });
         let resumed = self.on_callee(callee, "resume");

@@ -94,7 +94,12 @@ impl Writer<'_> {
         };
         let result_of = |function: FunctionId| &self.emitter.program.functions[function].signature.result;
         let poll = match action.kind {
-            ActionKind::Call(callee) => return self.traced_call(action, callee, &self.on_callee(callee, "resume")),
+            ActionKind::Call(callee) => {
+                let resumed = self.noted_call(action, callee, &self.on_callee(callee, "resume"));
+                let is_inlined = self.machine.is_brisk && self.emitter.machines[callee].inline_weight.is_some();
+                let outcome = if is_inlined { format!("rt::unless_yielding!({resumed})") } else { resumed };
+                return self.with_outcome(action, &outcome);
+            }
             ActionKind::Wait(Wait::Forever) => return String::new(),
             ActionKind::Wait(Wait::Yield) => "poll_frame(cx)",
             ActionKind::Wait(Wait::Frames) => "poll_frames(cx, timer)",
@@ -145,7 +150,7 @@ impl Writer<'_> {
         };
         match action.kind {
             ActionKind::Call(callee) if self.emitter.program.functions[callee].flow.catches => {
-                format!("{}{};\nrt::leave(cx);\n", self.enter(action, callee), self.on_callee(callee, "unwind"))
+                self.noted_call(action, callee, &self.on_callee(callee, "unwind")) + ";\n"
             }
             ActionKind::Call(callee) if self.emitter.machines[callee].size.unwinds => {
                 self.on_callee(callee, "unwind") + ";\n"

@@ -3,8 +3,9 @@
 //! The host must hear of a fault before any defer runs, and so before the fault has passed up through its callers. So a
 //! call to a function that may run defers on the way is noted beforehand, with [`enter`].
 
-use super::{At, Problem, Program, Site, Step};
+use super::{Problem, Program, Site};
 use crate::Context;
+use alloc::vec::Vec;
 
 /// Counts a loop round or a call against the limit of a turn.
 #[inline]
@@ -30,31 +31,31 @@ pub fn count_recursive<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
     if depth >= limit || depth + 1 == limit && root_recurses() { Err(Problem::TooDeep(limit)) } else { Ok(()) }
 }
 
-/// Notes a call until the matching [`leave`].
+/// Notes a call until the matching [`leave`], and gives the number of calls around it.
 #[inline(always)]
-pub fn enter<P: Program>(cx: &mut Context<P>, function: u32, line: u32, column: u32) {
-    cx.0.scheduler.turn.calls.push((Site { function, line, column }, false));
-}
-
-/// As [`enter`], for a function that can reach itself.
-#[inline]
-pub fn enter_recursive<P: Program>(cx: &mut Context<P>, function: u32, line: u32, column: u32) {
-    cx.0.scheduler.turn.calls.push((Site { function, line, column }, true));
-    cx.0.scheduler.turn.recursion += 1;
-}
-
-/// Ends the call that was entered last.
-#[inline]
-pub fn leave<P: Program>(cx: &mut Context<P>) -> Site {
+pub fn enter<P: Program>(cx: &mut Context<P>, is_recursive: bool, function: u32, line: u32, column: u32) -> usize {
     let turn = &mut cx.0.scheduler.turn;
-    let (site, recursive) = turn.calls.pop().expect("each `leave` follows an `enter`");
-    turn.recursion -= u32::from(recursive);
-    site
+    let outer = turn.active_calls;
+    match turn.calls.get_mut(outer) {
+        Some(site) => *site = Site { function, line, column },
+        None => deepen(&mut turn.calls, function, line, column),
+    }
+    turn.active_calls = outer + 1;
+    turn.recursion += u32::from(is_recursive);
+    outer
 }
 
-/// Ends the call that was entered last, and that had this outcome.
+#[cold]
+#[inline(never)]
+fn deepen(calls: &mut Vec<Site>, function: u32, line: u32, column: u32) {
+    calls.push(Site { function, line, column });
+}
+
+/// Ends the call that was entered last, and passes on its outcome.
 #[inline(always)]
-pub fn leave_with<P: Program, T>(outcome: Step<T>, cx: &mut Context<P>) -> Step<T> {
-    let site = leave(cx);
-    outcome.at(site.function, site.line, site.column)
+pub fn leave<P: Program, T>(outer: usize, outcome: T, cx: &mut Context<P>, is_recursive: bool) -> T {
+    let turn = &mut cx.0.scheduler.turn;
+    turn.active_calls = outer;
+    turn.recursion -= u32::from(is_recursive);
+    outcome
 }

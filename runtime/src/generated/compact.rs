@@ -4,9 +4,9 @@ pub use super::*;
 use crate::{Context, Host};
 
 macro_rules! never_inlined {
-    ($($name:ident $(<$generic:ident>)? ($($parameter:ident: $kind:ty),+) -> $result:ty;)+) => {$(
+    ($($name:ident ($($parameter:ident: $kind:ty),+) -> $result:ty;)+) => {$(
         #[inline(never)]
-        pub fn $name<P: Program $(, $generic)?>($($parameter: $kind),+) -> $result {
+        pub fn $name<P: Program>($($parameter: $kind),+) -> $result {
             super::$name($($parameter),+)
         }
     )+};
@@ -18,8 +18,7 @@ never_inlined! {
     poll_seconds(cx: &mut Context<P>, timer: &mut Seconds) -> Step<()>;
     wait_frames(cx: &mut Context<P>, frames: i64) -> Frames;
     poll_frames(cx: &mut Context<P>, timer: &mut Frames) -> Step<()>;
-    enter(cx: &mut Context<P>, function: u32, line: u32, column: u32) -> ();
-    leave_with<T>(outcome: Step<T>, cx: &mut Context<P>) -> Step<T>;
+    enter(cx: &mut Context<P>, is_recursive: bool, function: u32, line: u32, column: u32) -> usize;
     faulted(branches: &mut Branches, outcome: Step<Exit>, cx: &mut Context<P>, host: &mut (impl Host + ?Sized)) -> bool;
 }
 

@@ -18,7 +18,7 @@ pub enum Stop {
     Waiting,
     /// It waits for the next frame, and has not marked the turn to say so.
     Yielding,
-    /// Likewise for a deadline. The turn has looked up the script's time.
+    /// Likewise for a deadline.
     Sleeping(i64),
     /// Every fault reaches [`report`]. With nothing to drop, generated code needs no clean-up paths for a `Stop`.
     Fault(ManuallyDrop<Box<Raised>>),
@@ -112,7 +112,7 @@ pub fn report<P: Program>(cx: &mut Context<P>, host: &mut (impl Host + ?Sized), 
     let Stop::Fault(raised) = stop else { return stop };
     let Raised { message, trace, ticket } = *ManuallyDrop::into_inner(raised);
     let scheduler = &mut cx.0.scheduler;
-    let sites = trace.into_iter().chain(scheduler.turn.calls.iter().rev().map(|call| call.0));
+    let sites = trace.into_iter().chain(scheduler.turn.calls[..scheduler.turn.active_calls].iter().rev().copied());
     let fault = Fault::new(message, sites.map(|site| Place::of(cx.0.catalog, site)).collect());
     if scheduler.turn.running_defers == 0 {
         scheduler.refuel();

@@ -3,8 +3,9 @@
 use super::{Data, Inspect, Program, Seat, Step, Stop};
 use crate::{
     Context, Host,
-    scheduler::{lookahead::fetch, roster::flag, turn::mark},
+    scheduler::{lookahead::fetch, roster::flag, timer::Timer, turn::mark},
 };
+use core::borrow::BorrowMut;
 pub use core::hint::cold_path as seldom;
 
 /// The machine of any script of a program.
@@ -72,50 +73,64 @@ pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
         keep_result(self.resume(cx, host), cx)
     }
 
-    /// Gives the next scripts in these seats of the agenda their turns, for as long as their machines are of this kind. Each kind
-    /// gets its own copy of this loop, with `resume` inlined, so its speed does not depend on the size of the game.
+    /// Gives the next scripts in these seats of the agenda their turns, for as long as their machines are of this kind.
+    /// Each kind gets its own copy of this loop, with `resume` inlined, so its speed does not depend on the size of the
+    /// game. The turn must already hold their time.
     ///
     /// Gives the outcome of a turn that ended its script or caused a follow-up.
     #[inline(never)]
-    fn run_alike(
+    fn run_alike<Held: BorrowMut<Self>>(
         seats: &mut [Seat],
         machines: &mut [P::Machine],
         cx: &mut Context<P>,
         host: &mut H,
-        as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut Self>,
+        as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut Held>,
     ) -> Option<Step<()>> {
-        let end = seats.len();
-        // A slot begins with a tag. A wrong guess here only costs time.
-        let is_boxed = size_of::<Self>() + size_of::<u32>() > size_of::<P::Machine>();
-        let mut at = cx.0.scheduler.agenda.at;
-        while let Some(seat) = seats.get_mut(at) {
-            let Some(machine) = as_this_kind(&mut machines[seat.slot as usize]) else {
-                cx.0.scheduler.agenda.at = at;
+        let (end, is_boxed) = (seats.len(), size_of::<Held>() < size_of::<Self>());
+        let mut coming = seats[cx.0.scheduler.agenda.at..].iter_mut();
+        let stopped_by = loop {
+            let Some(seat) = coming.next() else {
+                cx.0.scheduler.agenda.at = end;
                 return None;
             };
-            cx.0.scheduler.begin_turn(*seat, mark::FRESH);
-            let outcome = machine.resume(cx, host);
+            let Some(machine) = as_this_kind(&mut machines[seat.slot as usize]) else { break None };
+            cx.0.scheduler.begin_turn_at_same_time(seat, mark::FRESH);
+            let outcome = machine.borrow_mut().resume(cx, host);
             let scheduler = &mut cx.0.scheduler;
-            // The usual outcome is tested first, so that LLVM jumps from the `yield` straight to the next script.
-            if matches!(outcome, Err(Stop::Yielding)) && scheduler.turn.marks & mark::FOLLOW_UP == 0 {
-                at += 1;
-                continue;
+            let has_follow_up = scheduler.turn.marks & mark::FOLLOW_UP != 0;
+            // The usual outcomes are tested first, so that LLVM jumps from a wait straight to the next script.
+            match outcome {
+                Err(Stop::Yielding) if !has_follow_up => continue,
+                Err(Stop::Yielding) => break Some(Err(Stop::Yielding)),
+                Err(Stop::Sleeping(deadline)) if !has_follow_up => scheduler.leave_until(seat, deadline),
+                Err(Stop::Sleeping(deadline)) => break Some(Err(Stop::Sleeping(deadline))),
+                Err(Stop::Waiting) if !has_follow_up => _ = scheduler.settle_seated(seat, &outcome),
+                Ok(_) if end_quietly(seat, machines, cx) => continue,
+                _ => break Some(keep_result(outcome, cx)),
             }
-            if scheduler.turn.marks & mark::FOLLOW_UP != 0 || !scheduler.settle_seated(seat, &outcome) {
-                scheduler.agenda.at = at;
-                return Some(keep_result(outcome, cx));
-            }
-            if let Some(soon) = scheduler.fetch_after(seats, at, machines)
+            if let Some(soon) = cx.0.scheduler.fetch_among(coming.as_slice(), machines)
                 && is_boxed
                 && let Some(machine) = as_this_kind(soon)
             {
-                fetch(machine);
+                fetch::<Self>(machine.borrow_mut());
             }
-            at += 1;
-        }
-        cx.0.scheduler.agenda.at = end;
-        None
+        };
+        cx.0.scheduler.agenda.at = end - coming.len() - 1;
+        stopped_by
     }
+}
+
+/// Ends the script that has returned in this seat, if that concerns no other, and says whether it did.
+#[inline(never)]
+pub fn end_quietly<P: Program>(seat: &mut Seat, machines: &mut [P::Machine], cx: &mut Context<P>) -> bool {
+    let (scheduler, slot) = (&mut cx.0.scheduler, seat.slot);
+    let is_quiet = scheduler.ends_quietly();
+    if is_quiet {
+        scheduler.forget(slot);
+        scheduler.agenda.give_up_lent(seat, Timer::NONE);
+        machines[slot as usize] = Root::VACANT;
+    }
+    is_quiet
 }
 
 /// Fills a vacant slot, with no code to drop what it held.

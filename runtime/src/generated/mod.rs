@@ -25,7 +25,7 @@ pub use crate::{
     __data_struct as data_struct, __ended as ended, __if_reloading as if_reloading, __if_saving as if_saving,
     __machine as machine, __machines as machines, __plain_machine as plain_machine, __ready as ready,
     __resume_branch as resume_branch, __return_reloaded_handler as return_reloaded_handler, __states as states,
-    Program, Run,
+    __unless_yielding as unless_yielding, Program, Run,
     scheduler::{OwnerKey, agenda::Seat, lookahead::fetch, waits::WaitId},
     start::Modes,
     state::StateRecord,

@@ -42,7 +42,7 @@ impl Scheduler {
 #[inline(always)]
 pub fn seconds_from_now<P: Program>(cx: &mut Context<P>, seconds: f64) -> Result<Seconds, Problem> {
     let scheduler = &mut cx.0.scheduler;
-    let start = scheduler.turn_time().now.nanos - scheduler.turn.lateness;
+    let start = scheduler.turn.time.now.nanos - scheduler.turn.lateness;
     match whole_nanos(seconds * 1e9) {
         Some(nanos) => Ok(Seconds(start + nanos)),
         None => unusual_deadline(start, seconds),
@@ -61,7 +61,7 @@ fn unusual_deadline(start: i64, seconds: f64) -> Result<Seconds, Problem> {
 #[inline(always)]
 pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut timer: &mut Seconds) -> Step<()> {
     let scheduler = &mut cx.0.scheduler;
-    let &TurnTime { now, step, .. } = scheduler.turn_time();
+    let TurnTime { now, step, .. } = scheduler.turn.time;
     let lateness = now.nanos - timer.0;
     if lateness < -TOLERANCE || scheduler.turn.marks & mark::FRESH == 0 {
         core::hint::cold_path();
@@ -74,7 +74,7 @@ pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut timer: &mut Seconds) -
 #[inline(always)]
 pub fn wait_frames<P: Program>(cx: &mut Context<P>, frames: i64) -> Frames {
     let scheduler = &mut cx.0.scheduler;
-    let deadline = scheduler.turn_time().now.frames.saturating_add(frames.max(1));
+    let deadline = scheduler.turn.time.now.frames.saturating_add(frames.max(1));
     scheduler.wake_at_frame(deadline);
     Frames(deadline)
 }
@@ -82,7 +82,7 @@ pub fn wait_frames<P: Program>(cx: &mut Context<P>, frames: i64) -> Frames {
 #[inline(always)]
 pub fn poll_frames<P: Program>(cx: &mut Context<P>, &mut Frames(deadline): &mut Frames) -> Step<()> {
     let scheduler = &mut cx.0.scheduler;
-    if deadline > scheduler.turn_time().now.frames {
+    if deadline > scheduler.turn.time.now.frames {
         core::hint::cold_path();
         scheduler.wake_at_frame(deadline);
         return Err(Stop::Waiting);

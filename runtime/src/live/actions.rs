@@ -3,7 +3,7 @@
 use super::{
     bridge::{CallHost, HostCall},
     debug::Frame,
-    machine::{Activation, Live},
+    machine::{Activation, Live, Vars},
     ops::{Interpreter, parts_mut},
 };
 use crate::{
@@ -81,21 +81,20 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
 
     /// Runs a callee so that a fault in it has this call in its trace.
     pub fn resume_callee(&mut self, span: Span, Activation { vars, at }: &mut Activation) -> Step<Value> {
-        let entered = self.enter(span, vars.function);
-        let caller = Frame { vars: self.vars, span, caller: self.caller };
-        let outcome = Interpreter::new(self.code, vars, self.cx, self.host, Some(&caller)).resume_body(at);
-        if entered { rt::leave_with(outcome, self.cx) } else { self.at(span, outcome) }
+        let outcome = self.within_call(span, vars, |callee| callee.resume_body(at));
+        self.at(span, outcome)
     }
 
-    /// Notes the call if a fault's trace or the limit on recursion needs it, and says whether it did.
-    pub fn enter(&mut self, span: Span, callee: u32) -> bool {
-        let flow = self.code.program.functions[callee as usize].flow;
-        if flow.is_noted() {
+    /// Notes the call meanwhile, if a fault's trace or the limit on recursion needs it.
+    pub fn within_call<T>(&mut self, span: Span, vars: &mut Vars, run: impl FnOnce(&mut Interpreter<P, H>) -> T) -> T {
+        let flow = self.code.program.functions[vars.function as usize].flow;
+        let outer = flow.is_noted().then(|| {
             let (line, column) = self.code.line_and_column(span);
-            let enter = if flow.recursive { rt::enter_recursive } else { rt::enter };
-            enter(self.cx, self.vars.function, line, column);
-        }
-        flow.is_noted()
+            rt::enter(self.cx, flow.recursive, self.vars.function, line, column)
+        });
+        let caller = Frame { vars: self.vars, span, caller: self.caller };
+        let outcome = run(&mut Interpreter::new(self.code, vars, self.cx, self.host, Some(&caller)));
+        if let Some(outer) = outer { rt::leave(outer, outcome, self.cx, flow.recursive) } else { outcome }
     }
 
     pub fn call_host(

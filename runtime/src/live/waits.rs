@@ -2,7 +2,6 @@
 
 use super::{
     bridge::CallHost,
-    debug::Frame,
     machine::{Activation, At, Held, with_stack},
     ops::{Flow, Interpreter},
     progress::{Milestone, reach},
@@ -172,12 +171,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             }
             (Suspension::Action(action), Held::Callee(callee)) => {
                 let Activation { vars, at } = &mut **callee;
-                let entered = self.enter(action.span, vars.function);
-                let caller = Frame { vars: self.vars, span: action.span, caller: self.caller };
-                Interpreter::new(self.code, vars, self.cx, self.host, Some(&caller)).unwind(0, at);
-                if entered {
-                    rt::leave(self.cx);
-                }
+                self.within_call(action.span, vars, |callee| callee.unwind(0, at));
             }
             // The listener of an `Events` loop is closed by the loop's own defer.
             (Suspension::Action(action), _) if matches!(action.kind, ActionKind::Wait(Wait::NextEvent(_))) => {}

@@ -5,7 +5,7 @@
 use super::{
     Blanks, Tables,
     format::{self, Saved},
-    frames::{Attempt, Callee, NO_FUNCTION},
+    frames::{Attempt, Callee},
     load::Loader,
     reason::Reason,
     samples::{Sample, Sampler},
@@ -15,7 +15,7 @@ use crate::{
     live::hidden::Code,
     scheduler::{
         OwnerKey, Scheduler,
-        roster::{Script, flag},
+        roster::{NO_FUNCTION, Script, flag},
     },
     state::States,
 };

@@ -22,6 +22,7 @@ use alloc::{
     collections::{BTreeMap, BTreeSet, vec_deque},
     vec::Vec,
 };
+use core::iter::once;
 use waitscript_core::{Value, task_serial};
 
 struct Writer<'a> {
@@ -66,6 +67,7 @@ pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
     let retired: BTreeSet<_> = scheduler.retired.iter().chain(&scheduler.lingering).copied().collect();
     let (this_step, next_step) =
         (scheduler.inbox.range(..scheduler.inbox_left), scheduler.inbox.range(scheduler.inbox_left..));
+    let newborns = Job::FirstTurns(scheduler.newborns.start, scheduler.newborns.end);
     Saved {
         clocks: clocks(tables, scheduler),
         random: world.random.state(),
@@ -82,7 +84,7 @@ pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
             .map(|&slot| task_serial(scheduler.roster.script(slot).id))
             .collect(),
         interrupted: (scheduler.phase != Phase::BetweenSteps)
-            .then(|| (writer.jobs(&scheduler.follow_ups), writer.jobs(this_step))),
+            .then(|| (writer.jobs(&scheduler.follow_ups), writer.jobs(once(&newborns).chain(this_step)))),
         inbox: writer.jobs(next_step),
         notices: scheduler.notices.iter().map(notice).collect(),
         schema: writer.describer.schema,
@@ -125,16 +127,27 @@ fn filter(topic: &Topic) -> format::Filter {
 impl Writer<'_> {
     fn jobs<'j>(&mut self, jobs: impl IntoIterator<Item = &'j Job>) -> Vec<format::Job> {
         let roster = &self.scheduler.roster;
-        let job = |job: &Job| match job {
-            Job::Turn(script) => roster.holds(*script).then(|| format::Job::Turn(task_serial(script.id))),
-            Job::UnwindRank(rank) => {
-                roster.slot_at(*rank).map(|slot| format::Job::Unwind(task_serial(roster.script(slot).id)))
+        let id_at = |rank: u32| roster.slot_at(rank).map(|slot| task_serial(roster.script(slot).id));
+        let id_of = |script: Script| roster.holds(script).then(|| task_serial(script.id));
+        let mut all = Vec::new();
+        for &job in jobs {
+            match job {
+                Job::Turn(script) => all.extend(id_of(script).map(format::Job::Turn)),
+                Job::FirstTurns(first, end) => all.extend((first..end).filter_map(id_at).map(format::Job::Turn)),
+                Job::Unwind(script) => all.extend(id_of(script).map(format::Job::Unwind)),
+                Job::UnwindRank(rank) => all.extend(id_at(rank).map(format::Job::Unwind)),
+                Job::Ticket(id) => {
+                    all.extend(self.scheduler.waits.is_finished(id).then(|| format::Job::Ticket(ticket(id))))
+                }
+                Job::Event(event) => {
+                    let payload = self.payloads.next();
+                    all.extend(
+                        payload.map(|payload| format::Job::Event(self.describer.named(event), flatten(payload))),
+                    );
+                }
             }
-            Job::Unwind(script) => roster.holds(*script).then(|| format::Job::Unwind(task_serial(script.id))),
-            Job::Ticket(id) => self.scheduler.waits.is_finished(*id).then(|| format::Job::Ticket(ticket(*id))),
-            Job::Event(event) => Some(format::Job::Event(self.describer.named(*event), flatten(self.payloads.next()?))),
-        };
-        jobs.into_iter().filter_map(job).collect()
+        }
+        all
     }
 
     fn states(&mut self, states: &States) -> Vec<format::FileState> {

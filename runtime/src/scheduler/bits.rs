@@ -44,6 +44,12 @@ impl Bits {
     }
 
     #[inline]
+    pub fn contains(&self, rank: u32) -> bool {
+        let (index, bit) = word_and_bit(rank);
+        self.word(index) & bit != 0
+    }
+
+    #[inline]
     pub fn insert(&mut self, rank: u32) {
         let (index, bit) = word_and_bit(rank);
         self.insert_word(index, bit);

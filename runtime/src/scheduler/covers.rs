@@ -4,7 +4,7 @@ use super::{
     Notice, Scheduler,
     clocks::Time,
     owners::older,
-    roster::{OWN_TIME, Slot, flag},
+    roster::{Slot, flag},
 };
 use crate::HashMap;
 use alloc::collections::BTreeMap;
@@ -81,8 +81,7 @@ impl Scheduler {
         if record.has(flag::COVERED) == before.has(flag::COVERED) {
             return;
         }
-        record.flags |= flag::LAGS;
-        self.roster.time_keys[slot as usize] = OWN_TIME;
+        self.roster.give_own_time(slot);
         let clock = &self.clocks[before.clock];
         self.covers.lags.insert(slot, if covered { time } else { clock.now - time });
         self.roster.set_absent(before.rank, covered);

@@ -2,9 +2,9 @@
 
 use super::{
     Job, Notice, OwnerKey, Phase, Scheduler,
-    agenda::Seat,
     owners::{older, younger},
     roster::{Script, Slot, flag},
+    turn::mark,
 };
 use crate::{TaskId, start::Modes};
 use alloc::vec::Vec;
@@ -12,7 +12,7 @@ use waitscript_core::task_id;
 
 impl Scheduler {
     /// Gives the script, and whether it is a new one, which `once` can prevent.
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, function: u32, clock: u8, owner: OwnerKey, modes: Modes) -> (Script, bool) {
         if modes.has(Modes(Modes::ONCE.0 | Modes::RESTART.0))
             && let Some(running) = self.keep_or_cancel(function, owner, modes.has(Modes::ONCE))
@@ -24,9 +24,10 @@ impl Scheduler {
             | flag_for(Modes::PERSISTENT, flag::PERSISTENT)
             | flag_for(Modes::PUSH, flag::PUSHES)
             | flag_for(Modes::INTERRUPT, flag::INTERRUPTS);
+        let rank = self.roster.slots.len() as u32;
         let script = self.roster.add(function, clock, owner, flags);
         self.owners.link(&mut self.roster, script.slot, owner);
-        self.enqueue(Job::Turn(script));
+        self.enqueue_first_turn(rank);
         (script, true)
     }
 
@@ -58,11 +59,23 @@ impl Scheduler {
 
     #[inline]
     pub fn cancel(&mut self, slot: Slot) {
-        if self.stop(slot) {
-            self.enqueue(match self.phase {
-                Phase::Stepping => Job::UnwindRank(self.roster[slot].rank),
-                _ => Job::Unwind(self.roster.script(slot)),
-            });
+        if !self.stop(slot) {
+            return;
+        }
+        if self.phase != Phase::Stepping {
+            self.inbox.push_back(Job::Unwind(self.roster.script(slot)));
+        } else if slot == self.turn.seat.slot && self.follow_ups.is_empty() {
+            self.turn.marks |= mark::FOLLOW_UP | mark::CANCELLED;
+        } else {
+            self.enqueue(Job::UnwindRank(self.roster[slot].rank));
+        }
+    }
+
+    /// After a turn that left its script waiting.
+    #[inline(always)]
+    pub fn unwind_if_cancelled(&mut self) {
+        if self.turn.marks & mark::CANCELLED != 0 {
+            self.follow_ups.push_front(Job::UnwindRank(self.turn.seat.rank));
         }
     }
 
@@ -124,14 +137,12 @@ impl Scheduler {
         }
     }
 
-    /// Whether the end of the running script concerns no other. If it cancelled itself, the job for its defers is dropped.
-    #[inline]
-    pub fn ends_quietly(&mut self) -> bool {
-        let Seat { slot, rank, .. } = self.turn.seat;
-        if self.follow_ups.len() == 1 && matches!(self.follow_ups[0], Job::UnwindRank(queued) if queued == rank) {
-            self.follow_ups.pop_front();
-        }
-        self.follow_ups.is_empty() && self.notices.is_empty() && !self.roster[slot].has(flag::CONCERNS_OTHERS)
+    /// Whether the end of the running script concerns no other.
+    #[inline(always)]
+    pub fn ends_quietly(&self) -> bool {
+        self.follow_ups.is_empty()
+            && self.notices.is_empty()
+            && !self.roster[self.turn.seat.slot].has(flag::CONCERNS_OTHERS)
     }
 
     /// Removes a script that has ended, and queues the turns of those that it releases.

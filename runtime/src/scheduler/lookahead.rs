@@ -46,14 +46,11 @@ impl Scheduler {
     /// After a turn that gave up its seat: asks for a later script, and gives the machine of one that it asked for
     /// earlier, whose box can now be asked for.
     #[inline(always)]
-    pub fn fetch_after<'m, M>(&self, seats: &[Seat], at: usize, machines: &'m mut [M]) -> Option<&'m mut M> {
-        if !self.agenda.is_scattered {
-            return None;
-        }
-        let later = seats.get(at + 2 * LEAD)?.slot as usize;
+    pub fn fetch_among<'m, M>(&self, coming: &[Seat], machines: &'m mut [M]) -> Option<&'m mut M> {
+        let later = coming.get(2 * LEAD).filter(|_| self.agenda.is_scattered)?.slot as usize;
         fetch_at(machines.as_ptr().wrapping_add(later));
-        fetch_at(self.roster.records.as_ptr().wrapping_add(later));
-        machines.get_mut(seats[at + LEAD].slot as usize)
+        branches::prefetch_read_data::<_, 0>(self.roster.records.as_ptr().wrapping_add(later));
+        machines.get_mut(coming[LEAD].slot as usize)
     }
 
     fn coming_slots(&self, taken: Job) -> [Slot; JOBS] {
@@ -65,7 +62,7 @@ impl Scheduler {
                 Job::Event(event) => {
                     hashes[index] = payloads.next().and_then(|value| self.waits.first_hash(*event, value))
                 }
-                Job::Turn(_) | Job::Ticket(_) | Job::UnwindRank(_) => {}
+                Job::Turn(_) | Job::FirstTurns(..) | Job::Ticket(_) | Job::UnwindRank(_) => {}
             }
         }
         let waits: [Option<WaitId>; JOBS] = hashes.map(|hash| self.waits.first_with_hash(hash?));

@@ -27,6 +27,7 @@ use alloc::{
     vec::Vec,
 };
 use clocks::Clocks;
+use core::ops::Range;
 use covers::Covers;
 use owners::Owners;
 use roster::{Roster, Script};
@@ -40,6 +41,8 @@ pub const BURST: usize = 1 << 16;
 #[derive(Clone, Copy, Debug)]
 pub enum Job {
     Turn(Script),
+    /// The first turns of the scripts with these ranks, from one up to the other.
+    FirstTurns(u32, u32),
     /// Runs the defers of a cancelled script.
     Unwind(Script),
     /// The same as a follow-up, which can go by rank because ranks change only between steps. Ids are seldom in the cache.
@@ -79,6 +82,8 @@ pub struct Scheduler {
     pub inbox: VecDeque<Job>,
     /// How many jobs at the front of the inbox belong to the current step.
     pub inbox_left: usize,
+    /// What is left of a [`Job::FirstTurns`] that was taken from the inbox.
+    pub newborns: Range<u32>,
     pub follow_ups: VecDeque<Job>,
     /// Those of the queued events, in the order that they will be delivered.
     pub payloads: VecDeque<Value>,
@@ -108,6 +113,7 @@ clone_by_field!(Scheduler {
     phase,
     inbox,
     inbox_left,
+    newborns,
     follow_ups,
     payloads,
     notices,
@@ -134,6 +140,7 @@ impl Scheduler {
             phase: Phase::BetweenSteps,
             inbox: VecDeque::new(),
             inbox_left: 0,
+            newborns: 0..0,
             follow_ups: VecDeque::new(),
             payloads: VecDeque::new(),
             notices: VecDeque::new(),
@@ -174,8 +181,10 @@ impl Scheduler {
     /// Squeezes out the ranks of ended scripts and drops stale timers, once either far outnumber the rest.
     #[inline]
     fn compact_if_sparse(&mut self) {
-        let (is_sparse, room) = (self.roster.slots.len() >= self.roster.count * 4 + 1024, self.roster.count * 2 + 4096);
-        if is_sparse || self.clocks.near_timers > room {
+        // The inbox holds ranks only after a step that a panic interrupted.
+        let is_sparse = self.roster.slots.len() >= self.roster.count * 4 + 1024
+            && !self.inbox.iter().any(|job| matches!(job, Job::FirstTurns(..)));
+        if is_sparse || self.clocks.near_timers > self.roster.count * 2 + 4096 {
             self.clocks.recall_near_timers(&mut self.roster);
         }
         if is_sparse {
@@ -185,12 +194,34 @@ impl Scheduler {
     }
 
     /// Follow-ups come before the rest of the inbox.
-    #[inline]
+    #[inline(always)]
     pub fn next_job(&mut self) -> Option<Job> {
-        self.follow_ups.pop_front().or_else(|| {
+        loop {
+            if let Some(job) = self.follow_ups.pop_front() {
+                return Some(job);
+            }
+            if let Some(rank) = self.newborns.next() {
+                return Some(Job::FirstTurns(rank, rank + 1));
+            }
             self.inbox_left = self.inbox_left.checked_sub(1)?;
-            self.inbox.pop_front()
-        })
+            match self.inbox.pop_front()? {
+                Job::FirstTurns(first, end) => self.newborns = first..end,
+                job => return Some(job),
+            }
+        }
+    }
+
+    /// Scripts that the host starts one after another share a job.
+    #[inline(always)]
+    fn enqueue_first_turn(&mut self, rank: u32) {
+        if self.phase == Phase::BetweenSteps
+            && let Some(Job::FirstTurns(_, end)) = self.inbox.back_mut()
+        {
+            debug_assert_eq!(*end, rank, "every start between steps is queued");
+            *end += 1;
+        } else {
+            self.enqueue(Job::FirstTurns(rank, rank + 1));
+        }
     }
 
     #[inline(always)]

@@ -71,7 +71,7 @@ impl Owners {
     }
 
     /// Makes a new script the youngest of its owner.
-    #[inline]
+    #[inline(always)]
     pub fn link(&mut self, roster: &mut Roster, slot: Slot, owner: OwnerKey) {
         if self.count == self.buckets.len() {
             self.grow(roster);
@@ -110,7 +110,7 @@ impl Owners {
     }
 
     /// Says whether that was the owner's last script.
-    #[inline]
+    #[inline(always)]
     pub fn unlink(&mut self, roster: &mut Roster, slot: Slot) -> bool {
         self.no_longer_live(roster, slot);
         let (record, owner) = (roster[slot], roster.owner(slot));

@@ -19,6 +19,9 @@ pub type Slot = u32;
 /// The slot that `Runtime::call` borrows. It is never a script's, so it also serves as "no slot".
 pub const CALL_SLOT: Slot = 0;
 
+/// The function of a script that has not been loaded, or is being dropped.
+pub const NO_FUNCTION: u32 = u32::MAX;
+
 /// The time key of a script that is behind its clock.
 pub const OWN_TIME: u16 = u16::MAX;
 
@@ -116,6 +119,9 @@ pub struct Roster {
     pub owner_ids: Vec<u64>,
     /// By slot. Scripts with one key have the same time: it is their clock counted from 1, or [`OWN_TIME`].
     pub time_keys: Vec<u16>,
+    /// The functions that have had a script on another clock than their scope's, or behind it. The scripts of any other
+    /// function all have the same time.
+    pub strays: Bits,
     first_free: Slot,
     /// By rank; `CALL_SLOT` where the script has ended.
     pub slots: Vec<Slot>,
@@ -134,6 +140,7 @@ clone_by_field!(Roster {
     records,
     owner_ids,
     time_keys,
+    strays,
     first_free,
     slots,
     ids,
@@ -150,6 +157,7 @@ impl Roster {
             records: vec![Record::FREE],
             owner_ids: vec![0],
             time_keys: vec![OWN_TIME],
+            strays: Bits::default(),
             first_free: CALL_SLOT,
             slots: Vec::new(),
             ids: Serials::default(),
@@ -161,7 +169,7 @@ impl Roster {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, function: u32, clock: u8, owner: OwnerKey, flags: u16) -> Script {
         let slot = if self.first_free == CALL_SLOT { self.records.len() as Slot } else { self.first_free };
         let record = Record::new(self.slots.len() as u32, function, clock, owner, flags);
@@ -199,7 +207,16 @@ impl Roster {
         (self[slot].clock, self.time_keys[slot as usize]) = (clock, time_key(clock));
     }
 
-    #[inline]
+    /// When a script has fallen behind its clock.
+    pub fn give_own_time(&mut self, slot: Slot) {
+        self[slot].flags |= flag::LAGS;
+        self.time_keys[slot as usize] = OWN_TIME;
+        if self[slot].function != NO_FUNCTION {
+            self.strays.insert(self[slot].function);
+        }
+    }
+
+    #[inline(always)]
     pub fn remove(&mut self, slot: Slot) {
         let rank = self[slot].rank;
         self.slots[rank as usize] = CALL_SLOT;

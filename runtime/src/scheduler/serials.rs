@@ -16,11 +16,17 @@ clone_by_field!(Serials { low, high });
 impl Serials {
     #[inline]
     pub fn push(&mut self, id: TaskId) {
-        let high = (task_serial(id) >> 32) as u32;
-        if high != self.high.last().map_or(0, |&(_, high)| high) {
-            self.high.push((self.low.len(), high));
+        if task_serial(id) >> 32 != 0 {
+            self.push_high((task_serial(id) >> 32) as u32);
         }
         self.low.push(task_serial(id) as u32);
+    }
+
+    #[cold]
+    fn push_high(&mut self, high: u32) {
+        if self.high.last().is_none_or(|&(_, last)| last != high) {
+            self.high.push((self.low.len(), high));
+        }
     }
 
     #[inline]

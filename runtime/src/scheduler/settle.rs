@@ -20,7 +20,12 @@ impl Scheduler {
         wish.is_some()
     }
 
-    /// The same for a turn that came from a job.
+    #[inline(always)]
+    pub fn leave_until(&mut self, seat: &mut Seat, deadline: i64) {
+        self.agenda.give_up_lent(seat, self.turn.time.zero.after_nanos(deadline));
+    }
+
+    /// As [`settle_seated`](Self::settle_seated), for a turn that came from a job.
     #[inline(always)]
     pub fn settle_unseated(&mut self, outcome: &Step<()>) -> bool {
         match self.wish(outcome) {

@@ -4,7 +4,8 @@ use super::{
     Scheduler,
     agenda::Seat,
     clocks::Time,
-    roster::{CALL_SLOT, Slot, flag, time_key},
+    lookahead::SEATS,
+    roster::{CALL_SLOT, OWN_TIME, Slot, flag, time_key},
     timer::Timer,
 };
 use crate::{Fault, generated::Site};
@@ -24,8 +25,8 @@ pub mod mark {
     pub const WANTS: u32 = WANTS_NEXT_FRAME | WANTS_NANOS | WANTS_FRAMES;
     /// It caused a follow-up.
     pub const FOLLOW_UP: u32 = 16;
-    /// `Turn::time` is this script's.
-    pub const KNOWS_TIME: u32 = 32;
+    /// Its first follow-up was to cancel its own script. That is not queued yet, since the script will probably return.
+    pub const CANCELLED: u32 = 32;
 }
 
 #[derive(Clone, Default)]
@@ -39,8 +40,9 @@ pub struct Turn {
     pub deadline: i64,
     pub wake_frame: i64,
     pub time: TurnTime,
-    /// The active calls that a fault's trace needs while they are still running, and which of them recurse.
-    pub calls: Vec<(Site, bool)>,
+    /// The calls that a fault's trace needs while they are still running. Only the first so many are active.
+    pub calls: Vec<Site>,
+    pub active_calls: usize,
     pub recursion: u32,
     pub running_defers: u32,
     /// What the script returned, if anyone is interested.
@@ -49,7 +51,7 @@ pub struct Turn {
     pub call_fault: Option<Fault>,
 }
 
-/// The running script's time. It is looked up when a turn first needs it, and often serves the next script too.
+/// The running script's time. It often serves the next script too.
 #[derive(Clone, Copy, Default)]
 pub struct TurnTime {
     pub clock: u8,
@@ -65,8 +67,17 @@ pub struct TurnTime {
 
 impl Scheduler {
     #[inline(always)]
-    pub fn begin_turn(&mut self, seat: Seat, marks: u32) {
-        self.turn.seat = seat;
+    pub fn begin_turn(&mut self, seat: &Seat, marks: u32) {
+        self.take_time_of(seat.slot);
+        self.begin_turn_at_same_time(seat, marks);
+    }
+
+    #[inline(always)]
+    pub fn begin_turn_at_same_time(&mut self, seat: &Seat, marks: u32) {
+        debug_assert!(self.turn.time.now == self.time_of(seat.slot), "the time is another script's");
+        self.turn.seat = *seat;
+        // LLVM would read it back from the copy, which takes longer.
+        self.turn.seat.owner_id = seat.owner_id;
         self.turn.marks = marks;
         self.refuel();
     }
@@ -96,9 +107,22 @@ impl Scheduler {
         if record.has(flag::OVERDUE) {
             self.roster[slot].flags &= !flag::OVERDUE;
         }
-        self.begin_turn(self.roster.seat(slot), if due || record.has(flag::OVERDUE) { mark::FRESH } else { 0 });
+        self.begin_turn(&self.roster.seat(slot), if due || record.has(flag::OVERDUE) { mark::FRESH } else { 0 });
         self.turn.lateness = 0;
         true
+    }
+
+    /// Begins the first turn of a script, unless it needs [`admit`](Self::admit): something has happened to it since it
+    /// was started, or it covers others.
+    #[inline(always)]
+    pub fn admit_newborn(&mut self, slot: Slot) -> bool {
+        const HARMLESS: u16 = flag::PERSISTENT | flag::WATCHED | flag::HEAD | flag::CROWDED;
+        let is_plain = self.roster[slot].flags & !HARMLESS == flag::UNBORN && !self.clocks.any_stands_still;
+        if is_plain {
+            self.begin_turn(&self.roster.seat(slot), 0);
+            self.turn.lateness = 0;
+        }
+        is_plain
     }
 
     pub fn hold_for_next_step(&mut self, slot: Slot) {
@@ -108,21 +132,23 @@ impl Scheduler {
     }
 
     #[inline(always)]
-    pub fn turn_time(&mut self) -> &TurnTime {
-        let marks = self.turn.marks;
-        if marks & mark::KNOWS_TIME == 0 {
-            if self.turn.time.serves != self.roster.time_keys[self.turn.seat.slot as usize] {
-                core::hint::cold_path();
-                self.look_up_time();
-            }
-            self.turn.marks = marks | mark::KNOWS_TIME;
+    pub fn take_time_of(&mut self, slot: Slot) {
+        if self.turn.time.serves != self.roster.time_keys[slot as usize] {
+            self.look_up_time(slot);
         }
-        &self.turn.time
     }
 
+    /// How many of the first seats have one time, which is at least one. It does not look far.
+    pub fn count_with_one_time(&self, seats: &[Seat]) -> usize {
+        let key_of = |seat: &Seat| self.roster.time_keys[seat.slot as usize];
+        let key = key_of(&seats[0]);
+        1 + seats[1..].iter().take(SEATS).take_while(|seat| key != OWN_TIME && key_of(seat) == key).count()
+    }
+
+    #[cold]
     #[inline(never)]
-    fn look_up_time(&mut self) {
-        let (record, now) = (self.roster[self.turn.seat.slot], self.time_of(self.turn.seat.slot));
+    fn look_up_time(&mut self, slot: Slot) {
+        let (record, now) = (self.roster[slot], self.time_of(slot));
         let (clock, serves) =
             (&self.clocks[record.clock], if record.has(flag::LAGS) { 0 } else { time_key(record.clock) });
         let (lag, step) = (clock.now - now, clock.step);
@@ -140,7 +166,7 @@ impl Scheduler {
 
     #[inline(always)]
     pub fn wake_at_frame(&mut self, deadline: i64) {
-        let TurnTime { now, lag, .. } = *self.turn_time();
+        let TurnTime { now, lag, .. } = self.turn.time;
         if deadline <= now.frames + 1 {
             self.turn.marks |= mark::WANTS_NEXT_FRAME;
             return;

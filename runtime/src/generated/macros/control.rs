@@ -24,6 +24,19 @@ macro_rules! __ready {
     };
 }
 
+/// The outcome of a callee, unless it has yielded. With a `return` of its own, LLVM jumps from the `yield` straight out
+/// of every caller.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __unless_yielding {
+    ($step:expr) => {
+        match $step {
+            Err(Stop::Yielding) => return Err(Stop::Yielding),
+            outcome => outcome,
+        }
+    };
+}
+
 /// The result or fault of a callee. If it still waits, returns why.
 #[doc(hidden)]
 #[macro_export]

@@ -28,8 +28,6 @@ use waitscript_core::Value;
 
 /// A saved function, the function that it is taken for, and how surely.
 type PatchKey = (u32, u32, Trust);
-/// The function of a script that has not been loaded, or is being dropped.
-pub const NO_FUNCTION: u32 = u32::MAX;
 
 /// What is worked out once and serves every script.
 pub struct Rebuilder<'a> {

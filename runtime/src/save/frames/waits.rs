@@ -1,6 +1,6 @@
 //! Rebuilds what one wait holds: its timer, its callee, or its place among the open waits.
 
-use super::{Attempt, NO_FUNCTION, Rebuilder};
+use super::{Attempt, Rebuilder};
 use crate::{
     TicketId,
     generated::{Data, Node, Target, WaitId},
@@ -14,6 +14,7 @@ use crate::{
     },
     scheduler::{
         clocks::{END_OF_TIME, NEVER},
+        roster::NO_FUNCTION,
         waits::Topic,
     },
 };

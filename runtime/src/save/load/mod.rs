@@ -5,7 +5,7 @@ mod schedule;
 use super::{
     Blanks, DroppedScript, LostValue, RestoreError, RestoreReport, Tables,
     format::{self, FLAGS, Saved},
-    frames::{Attempt, NO_FUNCTION, Rebuilder},
+    frames::{Attempt, Rebuilder},
     reason::{Cause, Reason},
     values::{Converter, removed},
     variables,
@@ -16,7 +16,7 @@ use crate::{
     scheduler::{
         OwnerKey, Scheduler,
         clocks::{END_OF_TIME, LONGEST_STEP, Time},
-        roster::{Script, flag},
+        roster::{NO_FUNCTION, Script, flag},
     },
 };
 use alloc::{format, vec::Vec};
@@ -199,6 +199,9 @@ impl<'a> Loader<'a> {
                         self.blanks.entry(script.id).or_default().insert(mark);
                     }
                     self.scheduler.roster[script.slot].function = function;
+                    if clock.is_some_and(|clock| clock != scope) {
+                        self.scheduler.roster.strays.insert(function);
+                    }
                     return Ok(node);
                 }
                 Err(reason) => {

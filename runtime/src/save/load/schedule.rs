@@ -6,12 +6,11 @@ use crate::{
     generated::Kind,
     save::{
         format::{self, Held, KindPart},
-        frames::NO_FUNCTION,
         values::unflatten,
     },
     scheduler::{
         Job, Notice, Phase, Scheduler,
-        roster::{Script, flag},
+        roster::{NO_FUNCTION, Script, flag},
     },
 };
 use alloc::{
