@@ -91,6 +91,21 @@ fn a_cancel_just_before_a_panic_keeps_its_place_after_loading() {
     assert_eq!(game.play(&mut rt, 1), log);
 }
 
+#[test]
+fn first_turns_that_a_panic_held_up_come_in_order_after_loading() {
+    let (mut rt, mut game) = (Runtime::new(), Game::default());
+    let tidies = rt.start(small::tidies());
+    rt.start(small::breaks_at_once());
+    rt.start(small::says("second".into()));
+    rt.start(small::says("third".into()));
+    assert!(catch_unwind(AssertUnwindSafe(|| game.play(&mut rt, 1))).is_err());
+    rt.cancel(tidies);
+    rt.start(small::says("fourth".into()));
+    let log = ["second", "third", "tidied", "fourth"];
+    assert_eq!(game.clone().play(&mut reloaded(&rt), 1), log);
+    assert_eq!(game.play(&mut rt, 1), log);
+}
+
 fn deep(depth: i64) -> (Runtime, Game) {
     let (mut rt, mut game) = (Runtime::new(), Game::default());
     rt.start(small::descend(depth));

@@ -11,6 +11,7 @@ mod limits;
 mod listing;
 mod panics;
 mod state;
+mod strays;
 mod tickets;
 
 mod scripts {

@@ -41,6 +41,17 @@ fn the_rest_of_the_inbox_is_kept_and_so_is_what_the_function_had_asked_for() {
 }
 
 #[test]
+fn a_script_started_after_it_is_not_lost_when_the_interrupted_step_ends_thousands() {
+    let mut rig = Rig::default();
+    rig.rt.start(hud::poke());
+    (0..2000).for_each(|_| _ = rig.rt.start(story::say("old".into())));
+    rig.step_into_panic("act poke", &[]);
+    rig.rt.start(story::say("new".into()));
+    rig.step(&[&["old"; 2000][..], &["new"]].concat());
+    assert!(rig.rt.is_idle());
+}
+
+#[test]
 fn a_call_with_as_gives_false() {
     let mut rig = Rig::default();
     rig.rt.start(trouble::delegate());
