@@ -28,7 +28,7 @@ const ZOOS: [Zoo; 3] = [
         most_locals: 62,
         seed: 77_003,
     },
-    Zoo { stem: "held_out_zoo", folder: "held_out/actor", kinds: 150, fewest_locals: 3, most_locals: 41, seed: 31_415 },
+    Zoo { stem: "recast_zoo", folder: "recast/actor", kinds: 150, fewest_locals: 3, most_locals: 41, seed: 31_415 },
 ];
 
 struct Kind {

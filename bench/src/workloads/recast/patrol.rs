@@ -18,10 +18,10 @@ const STEPS: usize = 450;
 const STOPS: [f64; 5] = [18.0, 42.5, 27.0, -12.0, 0.0];
 const CLOSE_ENOUGH: f64 = 0.01;
 
-pub(super) const LUA: &str = include_str!("../../../lua/held_out/patrol.lua");
+pub(super) const LUA: &str = include_str!("../../../lua/recast/patrol.lua");
 
 pub fn case() -> Case {
-    Case::new("patrol held out", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
+    Case::new("patrol recast", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
 }
 
 pub(super) fn speed(actor: usize) -> f64 {
@@ -42,7 +42,7 @@ fn game(peer: Peer) -> Box<dyn Game> {
 }
 
 pub(super) fn start_ferry(actor: usize) -> Start {
-    scripts::held_out::actor::patrol::ferry(handle(actor), speed(actor))
+    scripts::recast::actor::patrol::ferry(handle(actor), speed(actor))
 }
 
 /// Plain comparisons, since no NaN needs the care that `f64::max` takes.

@@ -7,9 +7,9 @@ const SCRIPTS: usize = 8_000;
 const STEPS: usize = 280;
 
 mod generated {
-    include!(concat!(env!("OUT_DIR"), "/held_out_zoo.rs"));
+    include!(concat!(env!("OUT_DIR"), "/recast_zoo.rs"));
 }
 
 pub fn case() -> Case {
-    case_of::<generated::Locals>("zoo held out", SCRIPTS, STEPS)
+    case_of::<generated::Locals>("zoo recast", SCRIPTS, STEPS)
 }

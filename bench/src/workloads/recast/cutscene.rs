@@ -25,10 +25,10 @@ const LINES: [&str; 4] = [
     "Pay the toll and be on your way.",
 ];
 
-const LUA: &str = include_str!("../../../lua/held_out/cutscene.lua");
+const LUA: &str = include_str!("../../../lua/recast/cutscene.lua");
 
 pub fn case() -> Case {
-    Case::new("cutscene held out", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
+    Case::new("cutscene recast", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
 }
 
 fn pace(actor: usize) -> i64 {
@@ -38,7 +38,7 @@ fn pace(actor: usize) -> i64 {
 fn game(peer: Peer) -> Box<dyn Game> {
     match peer {
         Peer::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| {
-            scripts::held_out::actor::cutscene::checkpoint(handle(actor), pace(actor))
+            scripts::recast::actor::cutscene::checkpoint(handle(actor), pace(actor))
         })),
         Peer::Hand => Box::new(ByHand::new(SCRIPTS, |all: &mut Vec<_>, world, actor| {
             all.push(Checkpoint::begin(world, actor));

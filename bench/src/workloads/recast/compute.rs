@@ -7,18 +7,18 @@ use crate::workloads::compute::{TARGETS, measure, run_lua, run_script};
 
 const DUELS: i64 = 160_000;
 
-const LUA: &str = include_str!("../../../lua/held_out/compute.lua");
+const LUA: &str = include_str!("../../../lua/recast/compute.lua");
 
 pub fn case() -> Case {
     let run = |peer| match peer {
         Peer::Waitscript => Ok(run_script(DUELS, |runtime, host, duels| {
-            runtime.call(host, scripts::held_out::compute::health_kept(duels)).expect("the script does not fault")
+            runtime.call(host, scripts::recast::compute::health_kept(duels)).expect("the script does not fault")
         })),
         Peer::Hand => Ok(measure(DUELS, health_kept)),
         Peer::Async => Err("as by hand"),
         Peer::Luajit => Ok(run_lua(DUELS, LUA, "health_kept")),
     };
-    Case::for_some("compute held out", "run", run).with(TARGETS)
+    Case::for_some("compute recast", "run", run).with(TARGETS)
 }
 
 /// With overflow checks, as scripts have.

@@ -24,11 +24,11 @@ const BLINKS: u8 = 3;
 const DARK_SECONDS: f64 = 0.07;
 const LIT_SECONDS: f64 = 0.12;
 
-const LUA: &str = include_str!("../../../lua/held_out/drops.lua");
+const LUA: &str = include_str!("../../../lua/recast/drops.lua");
 
 pub fn case() -> Case {
     let run = |peer| measure(&mut *game(peer), SCRIPTS, STARTS_PER_STEP, LONGEST_LIFE);
-    Case::new("drops held out", "script", run).with(TARGETS)
+    Case::new("drops recast", "script", run).with(TARGETS)
 }
 
 fn value_and_airtime(actor: usize) -> (i64, f64) {
@@ -39,7 +39,7 @@ fn game(peer: Peer) -> Box<dyn Game> {
     match peer {
         Peer::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| {
             let (value, airtime) = value_and_airtime(actor);
-            scripts::held_out::actor::drops::coin(handle(actor), value, airtime)
+            scripts::recast::actor::drops::coin(handle(actor), value, airtime)
         })),
         Peer::Hand => Box::new(ByHand::new(SCRIPTS, |timers: &mut Timers<_>, world, actor| {
             let (value, airtime) = value_and_airtime(actor);

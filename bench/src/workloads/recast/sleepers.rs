@@ -19,10 +19,10 @@ const SCRIPTS: usize = GEYSERS + FERRIES;
 const RUMBLE_SECONDS: f64 = 8.0;
 const REST_SECONDS_PER_POWER: f64 = 1_500.0;
 
-const LUA: &str = include_str!("../../../lua/held_out/sleepers.lua");
+const LUA: &str = include_str!("../../../lua/recast/sleepers.lua");
 
 pub fn case() -> Case {
-    Case::new("sleepers held out", "step", |peer| measure(&mut *game(peer), SCRIPTS)).with(TARGETS)
+    Case::new("sleepers recast", "step", |peer| measure(&mut *game(peer), SCRIPTS)).with(TARGETS)
 }
 
 /// Whole hundredths of a second, so that no peer's rounding decides in which step it wakes.
@@ -35,7 +35,7 @@ fn game(peer: Peer) -> Box<dyn Game> {
         Peer::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| {
             if actor < GEYSERS {
                 let (first_eruption, power) = first_eruption_and_power(actor);
-                scripts::held_out::actor::sleepers::geyser(handle(actor), first_eruption, power)
+                scripts::recast::actor::sleepers::geyser(handle(actor), first_eruption, power)
             } else {
                 patrol::start_ferry(actor)
             }

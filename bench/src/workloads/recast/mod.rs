@@ -1,4 +1,4 @@
-//! Variations written without sight of the implementation, and not used for tuning.
+//! A second set of variations with other control flow, written without sight of the implementation and since tuned on.
 
 pub(super) mod compute;
 pub(super) mod cutscene;
