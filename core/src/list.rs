@@ -1,5 +1,7 @@
-use alloc::{sync::Arc, vec::Vec};
+use alloc::vec::Vec;
 use core::{fmt, ops::Deref, slice};
+// With no weak counts, it can tell that a list is not shared without a locked instruction.
+use triomphe::Arc;
 
 /// A script's `[T]`: a list that is cheap to clone, and is copied when a shared one is changed.
 #[derive(Clone)]

@@ -23,6 +23,9 @@ mod scripts {
         function Scene() { while (true) { Line(0.5)  Line(1.0) } }
         function Greet(name: string, times: int, gap: float) { for (i in 0..times) { print(name)  WaitSeconds(gap) } }
         function Aim(x: int, y: int, z: int, low: int, high: int) { WaitSeconds(1)  print(x + y + z + low + high) }
+        global heap: [int] = []
+        function Last(numbers: [int], back: int) -> int { return numbers[numbers.Len() - back] }
+        function Pile(count: int) { for (i in 0..count) { heap.Push(i)  var last = Last(heap, i + 1)  heap[0] = last } }
         function Pace() { while (true) { race { Patrol() } or { WaitSeconds(0.5) } } }
     }
 
@@ -89,6 +92,14 @@ fn a_steady_game_allocates_nothing() {
         let allocations = measure(|| assert!(play(&mut runtime, 600) > 0));
         assert_eq!(allocations.count_total, 0, "{:?}", script(Actor(0)));
     }
+}
+
+#[test]
+fn a_list_that_was_passed_is_changed_without_a_copy() {
+    let mut runtime = Runtime::new();
+    let allocations = measure(|| runtime.call(&mut Game::default(), scripts::pile(Actor(0), 1_000)).unwrap());
+    assert_eq!(runtime.globals().heap.len(), 1_000);
+    assert!(allocations.count_total < 20, "{allocations:?}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     builtins::{Builtin, Needs, Shape},
+    lower::ir::Holding,
     program::{Action, ActionKind, Expr, ExprKind, FunctionId, Modes, Owner, Type, Variable},
     sources::Span,
 };
@@ -90,18 +91,38 @@ impl Writer<'_> {
     /// If any argument can fault, they are all worked out before the call is counted, entered or given a ticket.
     fn bind_if_faulting(&self, arguments: &[Expr]) -> Option<(String, Vec<String>)> {
         arguments.iter().any(may_fault).then(|| {
-            let names: Vec<_> = (0..arguments.len()).map(|index| format!("argument_{index}")).collect();
-            let bind = |(name, argument): (&String, &Expr)| {
-                format!("let {name}: {} = {};\n", self.emitter.rust_type(&argument.ty), self.value(argument))
-            };
-            (names.iter().zip(arguments).map(bind).collect(), names)
+            let mut bound = String::new();
+            let names =
+                arguments.iter().enumerate().map(|(index, value)| self.bind(index, value, &mut bound)).collect();
+            (bound, names)
         })
+    }
+
+    /// Adds a statement that works out an argument, and gives its name.
+    fn bind(&self, index: usize, argument: &Expr, bound: &mut String) -> String {
+        *bound +=
+            &format!("let argument_{index}: {} = {};\n", self.emitter.rust_type(&argument.ty), self.value(argument));
+        format!("argument_{index}")
     }
 
     /// The statements that count a call against the limits, and its arguments.
     pub(super) fn counted_call(&self, action: &Action, callee: FunctionId) -> (String, Vec<String>) {
-        let (bound, arguments) =
-            self.bind_if_faulting(&action.arguments).unwrap_or_else(|| (String::new(), self.values(&action.arguments)));
+        let binds = action.arguments.iter().any(may_fault);
+        let (mut bound, mut arguments) = (String::new(), Vec::new());
+        for (index, argument) in action.arguments.iter().enumerate() {
+            let is_lent = self.emitter.machines[callee].holding[index] == Holding::Slice;
+            if is_lent && self.outlasts_call(argument) {
+                arguments.push(self.looked_into(argument));
+                continue;
+            }
+            let value = match (binds, is_lent) {
+                (true, _) => self.bind(index, argument, &mut bound),
+                (_, true) => self.receiver(argument),
+                _ => self.value(argument),
+            };
+            // The copy is dropped with the call, or the next change to the list would have to copy its elements.
+            arguments.push(if is_lent { format!("&rt::identity({value})") } else { value });
+        }
         let recursive = self.emitter.program.functions[callee].flow.recursive;
         let count = self.at(action.span, if recursive { "rt::count_recursive(cx)" } else { "rt::count(cx)" });
         (format!("{bound}{count};\n"), arguments)
@@ -112,6 +133,9 @@ impl Writer<'_> {
         let flow = self.emitter.program.functions[callee].flow;
         if !flow.is_noted() {
             return called.into();
+        }
+        if !flow.catches {
+            return format!("rt::leave_recursion(rt::enter_recursion(cx), {called}, cx)");
         }
         let (recursive, site) = (flow.recursive, self.site(action.span));
         format!("rt::leave(rt::enter(cx, {recursive}, {site}), {called}, cx, {recursive})")
@@ -135,6 +159,9 @@ impl Writer<'_> {
                 None if argument.ty.is_copy() => return self.value(argument),
                 None if argument.ty == Type::Text && matches!(argument.kind, ExprKind::Literal(_)) => {
                     return self.lent(argument);
+                }
+                None if self.outlasts_call(argument) && matches!(argument.ty, Type::List(_)) => {
+                    return self.looked_into(argument);
                 }
                 None if is_in_local(argument) => self.place(argument),
                 None => self.receiver(argument),
@@ -170,6 +197,7 @@ impl Writer<'_> {
         let operands = operands.iter().zip(shapes).map(|(operand, shape)| match shape {
             Shape::Is(Type::Text) => self.lent(operand),
             Shape::Is(_) => self.value(operand),
+            Shape::List => self.looked_into(operand),
             _ if keeps => self.value(operand),
             _ => self.borrowed(operand),
         });

@@ -136,7 +136,7 @@ impl Writer<'_> {
             ExprKind::Field(field) => format!("{}.{}", self.place(&operands[0]), names.fields[*field]),
             ExprKind::Axis(axis) => format!("f64::from({}.{})", self.place(&operands[0]), AXES[*axis]),
             ExprKind::Index(span) => {
-                let element = format!("rt::element({}, {})", self.borrowed(&operands[0]), self.value(&operands[1]));
+                let element = format!("rt::element({}, {})", self.looked_into(&operands[0]), self.value(&operands[1]));
                 return Rust(format!("*{}", self.at(*span, &element)), Binding::Prefix);
             }
             ExprKind::Apply(builtin, _) if !builtin.rust.starts_with(char::is_alphabetic) => {

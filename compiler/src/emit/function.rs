@@ -7,7 +7,11 @@ use super::{
     text::{braced, call, module, spaced, with_fields},
 };
 use crate::{
-    lower::{boxes_root, ir::Machine, packs_variables},
+    lower::{
+        boxes_root,
+        ir::{Holding, Machine},
+        packs_variables,
+    },
     program::{Function, FunctionId, LocalId},
     sources::Span,
 };
@@ -170,11 +174,14 @@ impl<'a> Writer<'a> {
         let (parameters, result, context) = (self.parameters(), self.result_type(), self.context());
         let (body, has_vars) =
             (self.body(self.machine.states[0].block), !self.machine.defers.is_empty() || self.machine.spilled);
-        let declared = parameters.iter().zip(&self.changed);
-        let declared =
-            declared.map(|(own, &changed)| format!(", {}{own}", if changed && !has_vars { "mut " } else { "" }));
-        let head = format!("pub fn call({context}{}) -> Step<{result}>", declared.collect::<String>());
-        let machine = format!("rt::plain_machine!({} -> {result});\n", call(self.machine_name(), &parameters));
+        let (mut declared, mut listed) = (String::new(), Vec::new());
+        for (local, parameter) in parameters.into_iter().enumerate() {
+            let mutable = if self.changed[local] && !has_vars { "mut " } else { "" };
+            declared += &format!(", {mutable}{}: {}", self.locals[local], self.held_type(local));
+            listed.push(parameter + if self.machine.holding[local] == Holding::Slice { " as &" } else { "" });
+        }
+        let head = format!("pub fn call({context}{declared}) -> Step<{result}>");
+        let machine = format!("rt::plain_machine!({} -> {result});\n", call(self.machine_name(), &listed));
         if !has_vars {
             return spaced([braced(&head, &body), machine]);
         }

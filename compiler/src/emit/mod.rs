@@ -12,6 +12,7 @@ mod exports;
 mod expressions;
 mod function;
 mod layouts;
+mod lists;
 mod machine;
 mod names;
 mod ops;
@@ -41,7 +42,7 @@ const ALLOW: &str = "#[allow(warnings, unused, missing_docs, missing_debug_imple
 
 const IMPORT_RUNTIME: &str = "use ::waitscript::__private as rt;\n";
 
-const PRELUDE: &str = "pub use super::super::{api, api::{Context, Scopes}, code, program::{Machine, Program}, types};\n\
+const PRELUDE: &str = "pub use super::super::{api, api::{Context, Scopes}, code, program::{Constants, Machine, Program}, types};\n\
     pub use ::waitscript::__private::{Data as _, Exit, Resume, Step, Stop};\n\
     pub use ::waitscript::{Host, List, TaskId, Text, Vec2, Vec3};\n";
 

@@ -61,12 +61,14 @@ impl Emitter<'_> {
                 let fields = self.program.fields_of(*named).iter().zip(value.parts());
                 self.struct_of(*named, fields.map(|(field, part)| self.constant(part, &field.ty, false)).collect())
             }
-            (Type::List(element), _) => {
-                let values = value.parts().iter().map(|part| self.constant(part, element, false));
-                self.list_of(element, values.collect(), typed)
-            }
+            (Type::List(element), _) => self.list_of(element, self.elements_of(value, ty), typed),
             _ => "()".into(),
         }
+    }
+
+    pub(super) fn elements_of(self, list: &Value, ty: &Type) -> Vec<String> {
+        let Type::List(element) = ty else { unreachable!("only lists have elements") };
+        list.parts().iter().map(|part| self.constant(part, element, false)).collect()
     }
 
     pub(super) fn struct_of(self, named: usize, values: Vec<String>) -> String {

@@ -2,11 +2,13 @@
 
 pub mod ir;
 mod lifetimes;
+mod lists;
 mod pace;
 mod shortcuts;
 mod sizes;
 mod states;
 
+pub use lists::is_table;
 pub use sizes::{boxes_callee, boxes_root, packs_variables};
 
 use crate::program::Program;
@@ -17,6 +19,7 @@ pub fn lower(program: &Program) -> Vec<ir::Machine> {
     let mut callees_first: Vec<_> = (0..machines.len()).collect();
     callees_first.sort_by_key(|&function| program.functions[function].flow.order);
     for function in callees_first {
+        lists::choose_holding(program, &mut machines, function);
         shortcuts::take(&mut machines, function);
         pace::choose(program, &mut machines, function);
         sizes::measure(program, &mut machines, function);

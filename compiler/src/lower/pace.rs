@@ -11,6 +11,8 @@ use std::collections::BTreeSet;
 const MOST_BRISK_WAITS: usize = 4;
 /// A function with a loop is likelier to be where a script spends its frames.
 const MOST_LOOPING_WAITS: usize = 8;
+/// Where all are timed or call brisk functions, as in a cutscene. Such a function adds little code of the runtime's.
+const MOST_LIGHT_WAITS: usize = 24;
 const MOST_BRISK_STATES: usize = 32;
 /// Brisk functions that wait share generic code of the runtime, and rustc limits how often one function may occur in a
 /// chain of instances.
@@ -39,8 +41,14 @@ pub fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
             _ => {}
         }
     }
-    let is_short = own_weight <= HEAVIEST_BRISK && has_few_states(machine) && !machine.spilled;
-    let is_brisk = is_short && (!flow.waits || repeats && !flow.recursive && chain < LONGEST_BRISK_CHAIN);
+    let is_light = |wait: &WaitSite| {
+        wait.is_timed() || matches!(wait.action_kind(), Some(&ActionKind::Call(callee)) if machines[callee].is_brisk)
+    };
+    let has_light_waits = machine.waits.len() <= MOST_LIGHT_WAITS && machine.waits.iter().all(is_light);
+    let is_compact = has_light_waits && machine.states.len() <= MOST_BRISK_STATES && weight <= HEAVIEST_BRISK;
+    let is_short = own_weight <= HEAVIEST_BRISK && (has_few_states(machine) || is_compact) && !machine.spilled;
+    let is_brisk =
+        is_short && (!flow.waits || (repeats || is_compact) && !flow.recursive && chain < LONGEST_BRISK_CHAIN);
     (machines[id].is_brisk, machines[id].brisk_chain) = (is_brisk, chain + usize::from(is_brisk));
     machines[id].inline_weight = (is_brisk && flow.waits && weight <= HEAVIEST_INLINED).then_some(weight);
     machines[id].is_brief = !flow.is_noted() && is_brief(&machines[id]);

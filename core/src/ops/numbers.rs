@@ -1,5 +1,6 @@
 use super::Checked;
 use crate::Problem;
+use core::hint::cold_path;
 
 // libm gives the same bits on every platform, which the standard library does not promise.
 pub use libm::{atan2, cos, fabs as abs_float, pow, sin, sqrt};
@@ -29,36 +30,31 @@ pub fn abs(a: i64) -> Checked<i64> {
     a.checked_abs().ok_or(Problem::Overflow)
 }
 
-/// With such a divisor, rounding down is a shift and the remainder a mask.
-#[inline]
-fn is_power_of_two(divisor: i64) -> bool {
-    divisor > 0 && divisor & (divisor - 1) == 0
-}
-
 /// Rounds down.
 #[inline]
 pub fn div(a: i64, b: i64) -> Checked<i64> {
-    if is_power_of_two(b) {
-        return Ok(a >> b.trailing_zeros());
+    if b > 0 {
+        return Ok(a.div_euclid(b));
     }
+    cold_path();
     if b == 0 {
         return Err(Problem::DivisionByZero);
     }
-    let quotient = a.checked_div(b).ok_or(Problem::Overflow)?;
-    Ok(quotient - i64::from(a % b != 0 && (a < 0) != (b < 0)))
+    Ok(a.checked_div(b).ok_or(Problem::Overflow)? - i64::from(a % b > 0))
 }
 
 /// Takes the divisor's sign.
 #[inline]
 pub fn rem(a: i64, b: i64) -> Checked<i64> {
-    if is_power_of_two(b) {
-        return Ok(a & (b - 1));
+    if b > 0 {
+        return Ok(a.rem_euclid(b));
     }
+    cold_path();
     if b == 0 {
         return Err(Problem::DivisionByZero);
     }
     let rest = a.wrapping_rem(b);
-    Ok(if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest })
+    Ok(if rest > 0 { rest + b } else { rest })
 }
 
 /// Takes the divisor's sign.

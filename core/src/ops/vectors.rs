@@ -8,12 +8,12 @@ pub trait Vector: Copy + core::ops::Mul<f32, Output = Self> + core::ops::Div<f32
 }
 
 #[inline]
-pub fn vec2(x: f64, y: f64) -> Vec2 {
+pub const fn vec2(x: f64, y: f64) -> Vec2 {
     Vec2::new(x as f32, y as f32)
 }
 
 #[inline]
-pub fn vec3(x: f64, y: f64, z: f64) -> Vec3 {
+pub const fn vec3(x: f64, y: f64, z: f64) -> Vec3 {
     Vec3::new(x as f32, y as f32, z as f32)
 }
 

@@ -1,7 +1,7 @@
 //! The built-ins that need the runtime. The others are in `waitscript_core::ops`.
 
-use super::{Problem, Program};
-use crate::{Context, Error, List, TaskId, scheduler::clocks::Clock};
+use super::{Changeable, Problem, Program};
+use crate::{Context, Error, TaskId, scheduler::clocks::Clock};
 use rand_pcg::{
     Pcg64Mcg,
     rand_core::{Rng, SeedableRng},
@@ -86,8 +86,8 @@ pub fn random_int<P: Program>(cx: &mut Context<P>, low: i64, high: i64) -> Resul
 }
 
 /// Takes a seed, not the context, because the list may be a global inside the context.
-pub fn shuffle<T: Clone>(seed: u64, list: &mut List<T>) {
-    let (mut random, elements) = (Pcg64Mcg::seed_from_u64(seed), list.make_mut());
+pub fn shuffle<T>(seed: u64, list: &mut impl Changeable<Element = T>) {
+    let (mut random, elements) = (Pcg64Mcg::seed_from_u64(seed), list.elements_mut());
     for last in (1..elements.len()).rev() {
         elements.swap(last, up_to(&mut random, last as u64) as usize);
     }

@@ -51,6 +51,19 @@ fn deepen(calls: &mut Vec<Site>, function: u32, line: u32, column: u32) {
     calls.push(Site { function, line, column });
 }
 
+/// Counts the depth of a recursive call that no trace needs noted, until the matching [`leave_recursion`].
+#[inline(always)]
+pub fn enter_recursion<P: Program>(cx: &mut Context<P>) -> u32 {
+    let depth = &mut cx.0.scheduler.turn.recursion;
+    core::mem::replace(depth, *depth + 1)
+}
+
+#[inline(always)]
+pub fn leave_recursion<P: Program, T>(depth: u32, outcome: T, cx: &mut Context<P>) -> T {
+    cx.0.scheduler.turn.recursion = depth;
+    outcome
+}
+
 /// Ends the call that was entered last, and passes on its outcome.
 #[inline(always)]
 pub fn leave<P: Program, T>(outer: usize, outcome: T, cx: &mut Context<P>, is_recursive: bool) -> T {

@@ -1,6 +1,6 @@
 //! The tables in which a program describes itself.
 
-use super::{Modes, StateRecord};
+use super::{Modes, StateRows};
 use crate::{Text, Vec2, Vec3};
 use alloc::{boxed::Box, format, string::String};
 use waitscript_core::Value;
@@ -48,7 +48,7 @@ pub struct FileInfo {
     pub make_state: Option<MakeState>,
 }
 
-pub type MakeState = fn(&Value) -> Box<dyn StateRecord>;
+pub type MakeState = fn(&Value) -> Box<dyn StateRows>;
 
 pub struct FunctionInfo {
     pub name: &'static str,

@@ -28,14 +28,15 @@ pub use crate::{
     __unless_yielding as unless_yielding, Program, Run,
     scheduler::{OwnerKey, agenda::Seat, lookahead::fetch, waits::WaitId},
     start::Modes,
-    state::StateRecord,
+    state::StateRows,
 };
-pub use alloc::{boxed::Box, vec};
+pub use alloc::{boxed::Box, vec, vec::Vec};
 pub use boxed::*;
 pub use branches::*;
 pub use builtins::*;
 pub use calls::*;
 pub use catalog::*;
+pub use core::convert::identity;
 pub use defers::*;
 pub use faults::*;
 pub use finding::*;

@@ -1,8 +1,8 @@
 //! What running code reads besides its own locals: `this`, constants and `state`.
 
-use super::{Data, OwnerKey, Program, StateRecord, Value};
+use super::{Data, OwnerKey, Program, StateRows, Value};
 use crate::Context;
-use alloc::boxed::Box;
+use alloc::{boxed::Box, vec};
 use core::any::Any;
 
 /// A script's `this` is always its owner, so machines do not hold it.
@@ -23,25 +23,28 @@ pub trait FileState: Data + Clone + Any + Send + Sync {
     const PER_OWNER: bool;
 }
 
-pub fn make_state<S: Data + StateRecord>(fields: &Value) -> Box<dyn StateRecord> {
-    Box::new(S::from_value(fields))
+pub fn make_state<S: Data + Clone + Any + Send + Sync>(fields: &Value) -> Box<dyn StateRows> {
+    Box::new(vec![S::from_value(fields)])
 }
 
 #[inline]
 pub(crate) fn state_owner<P: Program>(cx: &Context<P>, per_owner: bool) -> OwnerKey {
-    if per_owner { cx.0.scheduler.roster.owner(cx.0.scheduler.turn.seat.slot) } else { OwnerKey::NOBODY }
+    let scheduler = &cx.0.scheduler;
+    if per_owner {
+        OwnerKey { kind: scheduler.roster[scheduler.turn.seat.slot].owner_kind, id: owner_id(cx) }
+    } else {
+        OwnerKey::NOBODY
+    }
 }
 
 #[inline(never)]
 pub fn state<P: Program, S: FileState>(cx: &Context<P>) -> &S {
-    let record: &dyn Any = cx.0.states.get(state_owner(cx, S::PER_OWNER), S::FILE);
-    record.downcast_ref().expect("a file's state is made by its own `make_state`")
+    cx.0.states.get(state_owner(cx, S::PER_OWNER), S::FILE)
 }
 
 #[inline(never)]
 pub fn state_mut<P: Program, S: FileState>(cx: &mut Context<P>) -> &mut S {
-    let record: &mut dyn Any = &mut **cx.0.states.get_mut(state_owner(cx, S::PER_OWNER), S::FILE);
-    record.downcast_mut().expect("a file's state is made by its own `make_state`")
+    cx.0.states.get_mut(state_owner(cx, S::PER_OWNER), S::FILE)
 }
 
 /// The host's typed view of an owner's `state`.
@@ -50,7 +53,7 @@ pub fn read_state<P: Program, S: FileState>(cx: &Context<P>, owner: OwnerKey) ->
     if cx.0.live.is_some() {
         return S::from_value(&cx.0.built_state(owner, S::FILE));
     }
-    S::from_value(&cx.0.states.get(owner, S::FILE).fields())
+    S::from_value(&cx.0.states.fields(owner, S::FILE))
 }
 
 pub fn write_state<P: Program, S: FileState>(cx: &mut Context<P>, owner: OwnerKey, state: &S) {
@@ -58,7 +61,7 @@ pub fn write_state<P: Program, S: FileState>(cx: &mut Context<P>, owner: OwnerKe
     if cx.0.live.is_some() {
         return cx.0.set_built_state(owner, S::FILE, &state.to_value());
     }
-    cx.0.states.set(cx.0.catalog, owner, S::FILE, &state.to_value());
+    cx.0.states.set(owner, S::FILE, &state.to_value());
 }
 
 /// What a variable holds until the script first sets it.

@@ -11,7 +11,7 @@ use crate::{
     generated::{self as rt, Data, Exit, Step, Value},
 };
 use alloc::vec::Vec;
-use core::{any::Any, ops::Range};
+use core::ops::Range;
 use waitscript_compiler::__private::{
     Halt, Span, Surroundings, evaluate,
     ir::{self, BlockId, DeferId, Op, StateId},
@@ -200,8 +200,7 @@ impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
             Variable::Global(field) => self.cx.0.global_mut(code.positions[field]),
             Variable::State(field) => {
                 let (owner, file) = self.state_of(field);
-                let record: &mut dyn Any = &mut **self.cx.0.states.get_mut(owner, file);
-                &mut parts_mut(record.downcast_mut().expect(STATE_IS_VALUES)).make_mut()[code.positions[field]]
+                &mut parts_mut(self.cx.0.states.get_mut(owner, file)).make_mut()[code.positions[field]]
             }
         };
         if place.path.is_empty() { Ok(whole) } else { follow(code, function, whole, &place.path, &indexes) }
@@ -213,8 +212,6 @@ impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
         (rt::state_owner(self.cx, per_owner), file)
     }
 }
-
-const STATE_IS_VALUES: &str = "the interpreter's catalog makes each `state` a value";
 
 fn follow<'v>(
     code: &Code,
@@ -254,8 +251,7 @@ impl<P: CallHost<H>, H: Host> Surroundings for Interpreter<'_, P, H> {
             ExprKind::Read(Variable::Global(field)) => self.cx.0.global(self.code.positions[field]).clone(),
             ExprKind::Read(Variable::State(field)) => {
                 let (owner, file) = self.state_of(field);
-                let record: &dyn Any = self.cx.0.states.get(owner, file);
-                record.downcast_ref::<Value>().expect(STATE_IS_VALUES).parts()[self.code.positions[field]].clone()
+                self.cx.0.states.get::<Value>(owner, file).parts()[self.code.positions[field]].clone()
             }
             ExprKind::This => Value::Handle(rt::state_owner(self.cx, true).id),
             ExprKind::Cancelled => Value::Bool(self.cancelled),

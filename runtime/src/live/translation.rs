@@ -72,7 +72,7 @@ impl<P: Program> World<P> {
     pub(crate) fn built_state(&self, owner: OwnerKey, built: u32) -> Value {
         let mut fields = first_values(P::catalog().file(built).state).parts().to_vec();
         if let Some((file, pairs)) = self.state_positions(built) {
-            let current = self.states.get(owner, file).fields();
+            let current = self.states.fields(owner, file);
             pairs.into_iter().for_each(|(then, now)| fields[then] = current.parts()[now].clone());
         }
         Value::List(fields.into())
@@ -80,9 +80,9 @@ impl<P: Program> World<P> {
 
     pub(crate) fn set_built_state(&mut self, owner: OwnerKey, built: u32, fields: &Value) {
         let Some((file, pairs)) = self.state_positions(built) else { return };
-        let mut current = self.states.get(owner, file).fields().parts().to_vec();
+        let mut current = self.states.fields(owner, file).parts().to_vec();
         pairs.into_iter().for_each(|(then, now)| current[now] = fields.parts()[then].clone());
-        self.states.set(self.catalog, owner, file, &Value::List(current.into()));
+        self.states.set(owner, file, &Value::List(current.into()));
     }
 }
 

@@ -144,8 +144,7 @@ pub fn states(
             });
             let Ok((file, known_by, owner, record)) = placed.map_err(|reason| lose(None, reason)) else { continue };
             // Another saved file may have filled a part of this record.
-            let mut values =
-                if fields.is_empty() { Vec::new() } else { states.get(owner, file).fields().parts().to_vec() };
+            let mut values = if fields.is_empty() { Vec::new() } else { states.fields(owner, file).parts().to_vec() };
             for (source, (old, target)) in saved.fields.iter().zip(targets.iter()).enumerate() {
                 let mut lose = |reason| lose(Some(source), reason);
                 match *target {
@@ -161,7 +160,7 @@ pub fn states(
                     }
                 }
             }
-            states.set(catalog, owner, file, &Value::List(values.into()));
+            states.set(owner, file, &Value::List(values.into()));
         }
     }
 }

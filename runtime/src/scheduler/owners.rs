@@ -27,7 +27,7 @@ impl OwnerKey {
 
     /// Engines hand out ids in runs, so a run of them gets a run of buckets, with no two in one.
     #[inline]
-    fn bucket(self, buckets: usize) -> usize {
+    pub(crate) fn bucket(self, buckets: usize) -> usize {
         hash_of((self.id & !(buckets as u64).wrapping_sub(1)) ^ u64::from(self.kind).rotate_right(8))
             .wrapping_add(self.id) as usize
             & buckets.wrapping_sub(1)

@@ -30,7 +30,7 @@ impl<P: Program> Context<P> {
     pub fn state(&self, script: &str, owner: Option<Owner>, name: &str) -> Result<Setting, SettingError> {
         let catalog = self.0.catalog;
         let (file, owner, index) = locate(catalog, script, owner, name)?;
-        let fields = self.0.states.get(owner, file).fields();
+        let fields = self.0.states.fields(owner, file);
         Ok(to_setting(catalog, &catalog.file(file).state[index].kind, &fields.parts()[index]))
     }
 
@@ -48,12 +48,12 @@ impl<P: Program> Context<P> {
         let (catalog, setting) = (self.0.catalog, value.into());
         let (file, owner, index) = locate(catalog, script, owner, name)?;
         let kind = &catalog.file(file).state[index].kind;
-        let mut fields = self.0.states.get(owner, file).fields().parts().to_vec();
+        let mut fields = self.0.states.fields(owner, file).parts().to_vec();
         fields[index] = to_value(catalog, kind, &setting).ok_or_else(|| {
             let (kind, given) = (catalog.kind_name(kind), Written(&setting));
             SettingError(format!("`{name}` in `{script}` has type {kind}, so it cannot be {given}"))
         })?;
-        self.0.states.set(catalog, owner, file, &Value::List(fields.into()));
+        self.0.states.set(owner, file, &Value::List(fields.into()));
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Fills in the grammar at random, keeping to the rules on types, names, waits and jumps.
 
-use crate::grammar::{COMPOUND, MODES, SIMPLE, STATE, TYPES, Type};
+use crate::grammar::{COMPOUND, MODES, PREAMBLE, SIMPLE, TYPES, Type};
 use rand_pcg::{
     Pcg64Mcg,
     rand_core::{Rng, SeedableRng},
@@ -40,7 +40,7 @@ fn type_of(letter: char) -> &'static Type {
 /// One file, whose handler `Run` starts it. The same seed always gives the same text.
 pub fn program(seed: u64) -> String {
     let mut author = Author { random: Pcg64Mcg::seed_from_u64(seed), functions: Vec::new(), names: 0 };
-    let mut text = format!("in Entity\n{STATE}\n");
+    let mut text = format!("in Entity\n{PREAMBLE}\n");
     for (name, waits) in [("Plain", false), ("Waiting", true)] {
         let parameters = (0..author.below(3)).map(|_| author.pick(TYPES).letter).collect();
         let result = author.one_in(2).then(|| author.pick(&TYPES[..8]).letter);

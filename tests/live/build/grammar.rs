@@ -67,8 +67,9 @@ pub const TYPES: &[Type] = &[
     Type { letter: 'k', name: "task", leaves: &["(spawn Ask(2, 0))"], places: &[], operations: &["(spawn $M $C)", "(spawn $M $C as $e)"] },
 ];
 
-pub const STATE: &str = "state hits = 0 state flag = true state maybe: int? = 2 state mood = Mood.Bored
-state kept = Loot('Map', 0) state grid = [[0], [8, 9]]";
+pub const PREAMBLE: &str = "state hits = 0 state flag = true state maybe: int? = 2 state mood = Mood.Bored
+state kept = Loot('Map', 0) state grid = [[0], [8, 9]]
+function Total(numbers: [int], sum: int) -> int { grid[1].Push(1)  for (n in numbers) { sum += n }  return sum }";
 
 pub const MODES: &[&str] = &["", "", "", "once", "restart", "push", "interrupt", "persistent", "once interrupt"];
 
@@ -79,12 +80,13 @@ pub const SIMPLE: &[&str] = &[
     "Emit(Hit($e, $i))", "spawn $M $C", "spawn $M $C as $e", "var $N = $k $n.Cancel()", "Assert($b || $b || $b, $s)", "Assert($b || $i != 1)",
     "NeedEven($i * $i)", "if ($b) { Destroy($e) }", "~yield", "~yield", "~WaitFrames($i % 4)", "~WaitSeconds($f / 50)",
     "~WaitSeconds(0.04)", "~WaitUntil(Random() < 0.4)", "~print(WaitFor(Hit, target: $e))", "~WaitFor($k)", "~print($C as $e)",
+    "print(Total($l, $i))", "print(Total(#l, $i))",
 ];
 
 #[rustfmt::skip]
 pub const COMPOUND: &[&str] = &[
     "if ($b) $B", "if ($b) $B else $B", "if ($b) $B else if ($b) $B", "if (var $N = $o)%i $B", "for ($N in 0..$i % 4)%I $L",
-    "for ($N in 1..=2)%I $L", "for ($N in $l)%I $L", "while (Random() < 0.7 && $b) $L", "while (var $N = #l.Pop())%i $L",
+    "if ($b) { var $N = [$i, 4]%l if (true) $B }", "if ($b) { var $N = #l%l if (true) $B }", "for ($N in 1..=2)%I $L", "for ($N in $l)%I $L", "while (Random() < 0.7 && $b) $L", "while (var $N = #l.Pop())%i $L",
     "switch ($m) { case Mood.Calm, Mood.Bored $B case Mood.Angry $B }", "switch ($i) { case 1, 2 $B default $B }",
     "switch ($s) { case 'a' $B default $B }", "defer $D", "defer $D", "defer $D", "~race $B or $B", "~race $B or $B",
     "~sync $B and $B", "~race $B or { WaitForever() } or $B", "~race { for ($N in Events(Hit)) $L } or { WaitFrames(6) }",

@@ -67,7 +67,7 @@ macro_rules! __ignoring {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __plain_machine {
-    ($name:ident($($parameter:ident: $kind:ty),*) -> $result:ty) => {
+    ($name:ident($($parameter:ident: $kind:ty $(as $lend:tt)?),*) -> $result:ty) => {
         #[derive(Clone)]
         pub struct $name {
             $($parameter: $kind),*
@@ -81,7 +81,7 @@ macro_rules! __plain_machine {
 
             #[inline(never)]
             pub fn resume(&mut self, cx: &mut Context, host: &mut impl Scopes) -> $crate::__private::Step<$result> {
-                call(cx, host, $($crate::__private::take(&mut self.$parameter)),*)
+                call(cx, host, $($($lend)? $crate::__private::take(&mut self.$parameter)),*)
             }
         }
 

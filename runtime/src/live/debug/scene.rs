@@ -211,8 +211,8 @@ impl<'a> Scene<'a> {
     /// A variable of `state`, as this script sees it.
     pub fn state(&self, slot: Slot, field: FieldId) -> Value {
         let (file, per_owner) = self.code.home_of_state(field);
-        let record = self.states.get(if per_owner { self.owner(slot) } else { OwnerKey::NOBODY }, file);
-        record.fields().parts()[self.code.positions[field]].clone()
+        let record = self.states.fields(if per_owner { self.owner(slot) } else { OwnerKey::NOBODY }, file);
+        record.parts()[self.code.positions[field]].clone()
     }
 
     /// The question must have been asked where the call is.

@@ -100,7 +100,17 @@ fn a_game_ships_no_parser() {
         shipped.dedup();
         assert_eq!(
             shipped,
-            ["branches", "foldhash", "hashbrown", "libm", "rand_core", "rand_pcg", "waitscript", "waitscript-core"]
+            [
+                "branches",
+                "foldhash",
+                "hashbrown",
+                "libm",
+                "rand_core",
+                "rand_pcg",
+                "triomphe",
+                "waitscript",
+                "waitscript-core"
+            ]
         );
     }
 }

@@ -1,0 +1,114 @@
+//! The `state` variables of all files and owners.
+
+mod table;
+
+pub use table::StateRows;
+
+use crate::{
+    HashMap,
+    generated::{Catalog, first_values},
+    scheduler::OwnerKey,
+};
+use alloc::{sync::Arc, vec::Vec};
+use core::any::Any;
+use table::{FIRST, Table};
+use waitscript_core::Value;
+
+const DECLARED: &str = "only files that declare state are asked for it";
+const ONE_TYPE: &str = "a file's state has the type that its `make_state` gave it";
+
+pub(crate) struct States {
+    /// By file: a table in which no owner has a row.
+    untouched: Arc<[Option<Table>]>,
+    declared: bool,
+    /// By file, for those in which any owner has had one.
+    tables: Vec<Option<Table>>,
+    /// The files in which an owner has a row: the first, and any others.
+    files: HashMap<OwnerKey, (u32, Vec<u32>)>,
+}
+
+clone_by_field!(States { untouched, declared, tables, files });
+
+impl States {
+    pub fn new(catalog: &Catalog) -> Self {
+        let files = catalog.files.iter();
+        let untouched: Arc<[_]> =
+            files.map(|file| file.make_state.map(|make| Table::new(make(&first_values(file.state))))).collect();
+        Self {
+            declared: untouched.iter().any(Option::is_some),
+            untouched,
+            tables: Vec::new(),
+            files: HashMap::default(),
+        }
+    }
+
+    #[cfg(feature = "save")]
+    pub fn emptied(&self) -> Self {
+        Self { untouched: self.untouched.clone(), tables: Vec::new(), files: HashMap::default(), ..*self }
+    }
+
+    #[inline]
+    pub fn are_declared(&self) -> bool {
+        self.declared
+    }
+
+    #[inline]
+    pub fn get<S: Any>(&self, owner: OwnerKey, file: u32) -> &S {
+        let (table, row) = self.find(owner, file);
+        &(&*table.rows as &dyn Any).downcast_ref::<Vec<S>>().expect(ONE_TYPE)[row]
+    }
+
+    #[inline]
+    pub fn get_mut<S: Any>(&mut self, owner: OwnerKey, file: u32) -> &mut S {
+        let (table, row) = self.find_or_add(owner, file);
+        &mut (&mut *table.rows as &mut dyn Any).downcast_mut::<Vec<S>>().expect(ONE_TYPE)[row]
+    }
+
+    pub fn fields(&self, owner: OwnerKey, file: u32) -> Value {
+        let (table, row) = self.find(owner, file);
+        table.rows.fields(row)
+    }
+
+    pub fn set(&mut self, owner: OwnerKey, file: u32, fields: &Value) {
+        if self.untouched[file as usize].is_some() {
+            let (table, row) = self.find_or_add(owner, file);
+            table.rows.set(row, fields);
+        }
+    }
+
+    fn find(&self, owner: OwnerKey, file: u32) -> (&Table, usize) {
+        match self.tables.get(file as usize) {
+            Some(Some(table)) => (table, table.row_of(owner)),
+            _ => (self.untouched[file as usize].as_ref().expect(DECLARED), FIRST),
+        }
+    }
+
+    fn find_or_add(&mut self, owner: OwnerKey, file: u32) -> (&mut Table, usize) {
+        let row = Some(self.find(owner, file).1).filter(|&row| row != FIRST).unwrap_or_else(|| self.add(owner, file));
+        (self.tables[file as usize].as_mut().expect(DECLARED), row)
+    }
+
+    #[cold]
+    fn add(&mut self, owner: OwnerKey, file: u32) -> usize {
+        self.files.entry(owner).and_modify(|(_, others)| others.push(file)).or_insert((file, Vec::new()));
+        self.tables.resize_with(self.tables.len().max(file as usize + 1), || None);
+        let untouched = || self.untouched[file as usize].clone().expect(DECLARED);
+        self.tables[file as usize].get_or_insert_with(untouched).add(owner)
+    }
+
+    #[inline]
+    pub fn forget(&mut self, owner: OwnerKey) {
+        let Some((first, others)) = self.files.remove(&owner) else { return };
+        for file in others.into_iter().chain([first]) {
+            self.tables[file as usize].as_mut().expect(DECLARED).remove(owner);
+        }
+    }
+
+    /// In no fixed order.
+    #[cfg(feature = "save")]
+    pub fn all(&self) -> impl Iterator<Item = (OwnerKey, u32, Value)> + '_ {
+        self.files.iter().flat_map(move |(&owner, (first, others))| {
+            others.iter().chain([first]).map(move |&file| (owner, file, self.fields(owner, file)))
+        })
+    }
+}
