@@ -18,7 +18,16 @@ impl<T: Clone> List<T> {
     /// The elements, to be changed. They are copied first if another list shares them.
     #[inline]
     pub fn make_mut(&mut self) -> &mut Vec<T> {
-        Arc::make_mut(self.0.get_or_insert_default())
+        if !self.0.as_ref().is_some_and(Arc::is_unique) {
+            self.unshare();
+        }
+        self.0.as_mut().and_then(Arc::get_mut).expect("no other list has these elements")
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn unshare(&mut self) {
+        self.0 = Some(Arc::new(self.to_vec()));
     }
 }
 

@@ -110,25 +110,26 @@ pub fn lerp(a: f64, b: f64, t: f64) -> f64 {
     a + (b - a) * t
 }
 
+/// The whole part, and the fraction with its sign. Both are exact, and take no call into libm.
 #[inline]
-fn to_int(whole: f64) -> Checked<i64> {
-    let lowest = i64::MIN as f64;
-    if (lowest..-lowest).contains(&whole) { Ok(whole as i64) } else { Err(Problem::NotAnInt(whole)) }
+fn split(x: f64) -> Checked<(i64, f64)> {
+    let (lowest, whole) = (i64::MIN as f64, x as i64);
+    if (lowest..-lowest).contains(&x) { Ok((whole, x - whole as f64)) } else { Err(Problem::NotAnInt(x)) }
 }
 
 #[inline]
 pub fn floor(x: f64) -> Checked<i64> {
-    to_int(libm::floor(x))
+    split(x).map(|(whole, fraction)| whole - i64::from(fraction < 0.0))
 }
 
 #[inline]
 pub fn ceil(x: f64) -> Checked<i64> {
-    to_int(libm::ceil(x))
+    split(x).map(|(whole, fraction)| whole + i64::from(fraction > 0.0))
 }
 
 #[inline]
 pub fn round(x: f64) -> Checked<i64> {
-    to_int(libm::round(x))
+    split(x).map(|(whole, fraction)| whole + i64::from(fraction >= 0.5) - i64::from(fraction <= -0.5))
 }
 
 #[cfg(test)]
@@ -149,6 +150,15 @@ mod tests {
         assert_eq!(rem(i64::MIN, -1), Ok(0));
         assert_eq!(rem_float(-7.5, 2.0), 0.5);
         assert_eq!(rem_float(7.5, -2.0), -0.5);
+    }
+
+    #[test]
+    fn rounding_agrees_with_libm() {
+        let sizes = [0.0, 0.5, 1.0, 1.5, 2.5, 2f64.powi(51) + 0.5, 2f64.powi(52), 2f64.powi(53), 2f64.powi(62)];
+        for x in sizes.into_iter().flat_map(|x| [x, -x]).flat_map(|x| [x.next_down(), x, x.next_up()]) {
+            let expected = [libm::floor(x), libm::ceil(x), libm::round(x)].map(|whole| Ok(whole as i64));
+            assert_eq!([floor(x), ceil(x), round(x)], expected, "{x:e}");
+        }
     }
 
     #[test]

@@ -53,6 +53,7 @@ pub fn distance<V: Vector>(a: V, b: V) -> f64 {
     libm::sqrt(a.sum(b, |a, b| (a - b) * (a - b)))
 }
 
+#[inline]
 pub fn normalized<V: Vector>(vector: V) -> V {
     let length = length(vector);
     vector.combine(vector, |part, _| if length == 0.0 { 0.0 } else { part / length })

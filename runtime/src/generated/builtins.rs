@@ -1,7 +1,7 @@
 //! The built-ins that need the runtime. The others are in `waitscript_core::ops`.
 
 use super::{Changeable, Problem, Program};
-use crate::{Context, Error, TaskId, scheduler::clocks::Clock};
+use crate::{Context, Error, TaskId};
 use rand_pcg::{
     Pcg64Mcg,
     rand_core::{Rng, SeedableRng},
@@ -13,19 +13,13 @@ pub fn max_length<P: Program>(cx: &Context<P>) -> usize {
 }
 
 #[inline]
-fn clock<P: Program>(cx: &Context<P>) -> &Clock {
-    let scheduler = &cx.0.scheduler;
-    &scheduler.clocks[scheduler.roster[scheduler.turn.seat.slot].clock]
-}
-
-#[inline]
 pub fn delta_time<P: Program>(cx: &Context<P>) -> f64 {
-    clock(cx).step as f64 / 1e9
+    cx.0.scheduler.turn.time.step_seconds
 }
 
 #[inline]
 pub fn time<P: Program>(cx: &Context<P>) -> f64 {
-    clock(cx).now.nanos as f64 / 1e9
+    cx.0.scheduler.turn.time.clock_seconds
 }
 
 #[inline]

@@ -63,6 +63,9 @@ pub struct TurnTime {
     /// The timer for a deadline of 0.
     pub zero: Timer,
     pub step: i64,
+    /// What `DeltaTime()` and `Time()` give.
+    pub step_seconds: f64,
+    pub clock_seconds: f64,
 }
 
 impl Scheduler {
@@ -153,7 +156,9 @@ impl Scheduler {
             (&self.clocks[record.clock], if record.has(flag::LAGS) { 0 } else { time_key(record.clock) });
         let (lag, step) = (clock.now - now, clock.step);
         let zero = Timer::at_own_zero(record.clock, lag.nanos);
-        self.turn.time = TurnTime { clock: record.clock, serves, now, lag: lag.frames, zero, step };
+        let [step_seconds, clock_seconds] = [step, clock.now.nanos].map(|nanos| nanos as f64 / 1e9);
+        self.turn.time =
+            TurnTime { clock: record.clock, serves, now, lag: lag.frames, zero, step, step_seconds, clock_seconds };
     }
 
     /// Asks for a turn when the script's own time has reached this deadline.
