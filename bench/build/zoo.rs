@@ -17,7 +17,7 @@ struct Zoo {
     seed: usize,
 }
 
-const ZOOS: [Zoo; 3] = [
+const ZOOS: [Zoo; 4] = [
     // With the frame counter, 1 to 49 integers make 16 to 400 bytes of state.
     Zoo { stem: "zoo", folder: "actor", kinds: 256, fewest_locals: 1, most_locals: 49, seed: 0 },
     Zoo {
@@ -29,6 +29,7 @@ const ZOOS: [Zoo; 3] = [
         seed: 77_003,
     },
     Zoo { stem: "recast_zoo", folder: "recast/actor", kinds: 150, fewest_locals: 3, most_locals: 41, seed: 31_415 },
+    Zoo { stem: "held_out_zoo", folder: "held_out/actor", kinds: 112, fewest_locals: 5, most_locals: 54, seed: 52_361 },
 ];
 
 struct Kind {

@@ -8,6 +8,7 @@ pub mod sleepers;
 mod compute;
 mod drops;
 mod events;
+mod held_out;
 mod recast;
 mod rewritten;
 mod rollback;
@@ -66,12 +67,26 @@ impl Workload {
     /// The same kind of work in other forms, to show whether tuning has overfitted.
     pub fn variations(self) -> Vec<Case> {
         match self {
-            Self::Patrol => vec![patrol::variation(), rewritten::patrol::case(), recast::patrol::case()],
-            Self::Drops => vec![drops::variation(), rewritten::drops::case(), recast::drops::case()],
-            Self::Sleepers => vec![sleepers::variation(), rewritten::sleepers::case(), recast::sleepers::case()],
-            Self::Cutscene => vec![cutscene::variation(), rewritten::cutscene::case(), recast::cutscene::case()],
-            Self::Zoo => vec![rewritten::zoo::case(), recast::zoo::case()],
-            Self::Compute => vec![rewritten::compute::case(), recast::compute::case()],
+            Self::Patrol => {
+                vec![patrol::variation(), rewritten::patrol::case(), recast::patrol::case(), held_out::patrol::case()]
+            }
+            Self::Drops => {
+                vec![drops::variation(), rewritten::drops::case(), recast::drops::case(), held_out::drops::case()]
+            }
+            Self::Sleepers => vec![
+                sleepers::variation(),
+                rewritten::sleepers::case(),
+                recast::sleepers::case(),
+                held_out::sleepers::case(),
+            ],
+            Self::Cutscene => vec![
+                cutscene::variation(),
+                rewritten::cutscene::case(),
+                recast::cutscene::case(),
+                held_out::cutscene::case(),
+            ],
+            Self::Zoo => vec![rewritten::zoo::case(), recast::zoo::case(), held_out::zoo::case()],
+            Self::Compute => vec![rewritten::compute::case(), recast::compute::case(), held_out::compute::case()],
             _ => Vec::new(),
         }
     }

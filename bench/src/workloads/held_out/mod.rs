@@ -1,0 +1,8 @@
+//! Variations written without sight of the implementation, and not used for tuning.
+
+pub(super) mod compute;
+pub(super) mod cutscene;
+pub(super) mod drops;
+pub(super) mod patrol;
+pub(super) mod sleepers;
+pub(super) mod zoo;
