@@ -8,7 +8,7 @@ use super::{
 use crate::{
     lower::{
         boxes_root,
-        ir::{Op, Suspension, WaitSite},
+        ir::{Machine, Suspension, WaitSite},
         is_table,
     },
     program::{ActionKind, ExprKind, FieldId, Type, Wait},
@@ -76,22 +76,9 @@ impl Emitter<'_> {
 
     fn constants_in_use(self) -> BTreeSet<FieldId> {
         let mut used = BTreeSet::new();
-        for machine in self.machines {
-            let waits = machine
-                .waits
-                .iter()
-                .flat_map(|wait| if let Suspension::Action(action) = &wait.kind { &action.arguments[..] } else { &[] });
-            let ops = machine.blocks.iter().flatten().flat_map(|op| match op {
-                Op::Let(_, Some(value)) | Op::Assign(_, value) | Op::If(value, ..) | Op::Return(Some(value)) => {
-                    std::slice::from_ref(value)
-                }
-                Op::Do(action) => &action.arguments,
-                _ => &[],
-            });
-            waits.chain(ops).for_each(|expr| {
-                expr.walk(&mut |part| {
-                    used.extend(if let ExprKind::Constant(field) = part.kind { Some(field) } else { None })
-                })
+        for expr in self.machines.iter().flat_map(Machine::expressions) {
+            expr.walk(&mut |part| {
+                used.extend(if let ExprKind::Constant(field) = part.kind { Some(field) } else { None })
             });
         }
         used

@@ -180,7 +180,8 @@ impl<'a> Writer<'a> {
             declared += &format!(", {mutable}{}: {}", self.locals[local], self.held_type(local));
             listed.push(parameter + if self.machine.holding[local] == Holding::Slice { " as &" } else { "" });
         }
-        let head = format!("pub fn call({context}{declared}) -> Step<{result}>");
+        let hint = if self.machine.is_inlined_helper { "#[inline(always)]\n" } else { "" };
+        let head = format!("{hint}pub fn call({context}{declared}) -> Step<{result}>");
         let machine = format!("rt::plain_machine!({} -> {result});\n", call(self.machine_name(), &listed));
         if !has_vars {
             return spaced([braced(&head, &body), machine]);

@@ -44,9 +44,26 @@ pub struct Machine {
     pub inline_weight: Option<usize>,
     /// Whether it is inlined, starts with a timed wait whatever happens, and has no loop: so it returns in many turns.
     pub is_brief: bool,
+    /// Whether it never waits, is small, and is called from a loop or from a brisk function that waits.
+    pub is_inlined_helper: bool,
 }
 
 impl Machine {
+    /// The outermost ones, apart from the indexes of places.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let waits = self
+            .waits
+            .iter()
+            .flat_map(|wait| if let Suspension::Action(action) = &wait.kind { &action.arguments[..] } else { &[] });
+        waits.chain(self.blocks.iter().flatten().flat_map(|op| match op {
+            Op::Let(_, Some(value)) | Op::Assign(_, value) | Op::If(value, ..) | Op::Return(Some(value)) => {
+                std::slice::from_ref(value)
+            }
+            Op::Do(action) => &action.arguments,
+            _ => &[],
+        }))
+    }
+
     /// Whether nothing but a fault keeps it from going on to the next op.
     pub fn goes_straight_on(&self, op: &Op) -> bool {
         match op {

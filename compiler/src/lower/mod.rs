@@ -1,5 +1,6 @@
 //! Checked functions to state machines. Nothing here can fail.
 
+mod helpers;
 pub mod ir;
 mod lifetimes;
 mod lists;
@@ -18,11 +19,12 @@ pub fn lower(program: &Program) -> Vec<ir::Machine> {
     let mut machines: Vec<_> = program.functions.iter().map(|function| states::split(program, function)).collect();
     let mut callees_first: Vec<_> = (0..machines.len()).collect();
     callees_first.sort_by_key(|&function| program.functions[function].flow.order);
-    for function in callees_first {
+    for &function in &callees_first {
         lists::choose_holding(program, &mut machines, function);
         shortcuts::take(&mut machines, function);
         pace::choose(program, &mut machines, function);
         sizes::measure(program, &mut machines, function);
     }
+    helpers::choose_inlined(program, &mut machines, &callees_first);
     machines
 }

@@ -34,7 +34,8 @@ pub fn abs(a: i64) -> Checked<i64> {
 #[inline]
 pub fn div(a: i64, b: i64) -> Checked<i64> {
     if b > 0 {
-        return Ok(a.div_euclid(b));
+        // LLVM does not always find the shift by itself.
+        return Ok(if b & (b - 1) == 0 { a >> b.trailing_zeros() } else { a.div_euclid(b) });
     }
     cold_path();
     if b == 0 {
