@@ -16,7 +16,8 @@ pub fn choose_inlined(program: &Program, machines: &mut [Machine], callees_first
         let mut size: usize = machine.blocks.iter().map(Vec::len).sum();
         machine.expressions().for_each(|expr| expr.walk(&mut |_| size += 1));
         for callee in machine.blocks.iter().flatten().filter_map(callee) {
-            calls[callee] += 1;
+            // Inlined there, it would take stack at every level.
+            calls[callee] += if flow.recursive { MOST_CALLS + 1 } else { 1 };
             size += sizes[callee].unwrap_or(0);
         }
         sizes[id] = (machine.is_brisk && !flow.waits && !flow.is_noted() && size <= LARGEST_INLINED).then_some(size);

@@ -1,4 +1,4 @@
-//! Variations written without sight of the implementation, and not used for tuning.
+//! Variations written without sight of the implementation. Only compute has been used for tuning.
 
 pub(super) mod compute;
 pub(super) mod cutscene;
