@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 const MOST_BRISK_WAITS: usize = 4;
 /// A function with a loop is likelier to be where a script spends its frames.
 const MOST_LOOPING_WAITS: usize = 8;
-/// Where all are timed or call brisk functions, as in a cutscene. Such a function adds little code of the runtime's.
+/// Where all are timed or call brisk functions, as in a cutscene. Each then adds little code.
 const MOST_LIGHT_WAITS: usize = 24;
 const MOST_BRISK_STATES: usize = 32;
 /// Brisk functions that wait share generic code of the runtime, and rustc limits how often one function may occur in a
