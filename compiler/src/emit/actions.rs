@@ -130,15 +130,14 @@ impl Writer<'_> {
 
     /// Notes the call while the callee runs, if a fault's trace or the limit on recursion needs it.
     pub(super) fn noted_call(&self, action: &Action, callee: FunctionId, called: &str) -> String {
-        let flow = self.emitter.program.functions[callee].flow;
-        if !flow.is_noted() {
-            return called.into();
+        let (flow, mut called) = (self.emitter.program.functions[callee].flow, called.to_owned());
+        if flow.recursive {
+            called = format!("rt::leave_recursion(rt::enter_recursion(cx), {called}, cx)");
         }
-        if !flow.catches {
-            return format!("rt::leave_recursion(rt::enter_recursion(cx), {called}, cx)");
+        if flow.catches {
+            called = format!("rt::leave(rt::enter(cx, {}), {called}, cx)", self.site(action.span));
         }
-        let (recursive, site) = (flow.recursive, self.site(action.span));
-        format!("rt::leave(rt::enter(cx, {recursive}, {site}), {called}, cx, {recursive})")
+        called
     }
 
     /// Gives a callee's outcome this call's place if it is a fault, and else its local.
@@ -160,9 +159,7 @@ impl Writer<'_> {
                 None if argument.ty == Type::Text && matches!(argument.kind, ExprKind::Literal(_)) => {
                     return self.lent(argument);
                 }
-                None if self.outlasts_call(argument) && matches!(argument.ty, Type::List(_)) => {
-                    return self.looked_into(argument);
-                }
+                None if let Some(table) = self.table(argument) => return table,
                 None if is_in_local(argument) => self.place(argument),
                 None => self.receiver(argument),
             };

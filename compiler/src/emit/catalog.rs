@@ -43,7 +43,7 @@ impl Emitter<'_> {
             fields += &format!("pub {name}: {},\n", self.rust_type(&field.ty));
             if is_table(self.program, &field.ty) {
                 let elements = enclosed("&[", &self.elements_of(value, &field.ty), "]");
-                slices += &format!("pub const {name}: {} = {elements};\n", self.lent_type(&field.ty));
+                slices += &format!("pub(super) const {name}: {} = {elements};\n", self.lent_type(&field.ty));
                 values.push(format!("{name}: List::from(Constants::{name})"));
             } else {
                 values.push(format!("{name}: {}", self.constant(value, &field.ty, false)));

@@ -46,7 +46,7 @@ impl Writer<'_> {
         matches!(list.kind, ExprKind::Read(Variable::Local(_))) || self.table(list).is_some()
     }
 
-    fn table(&self, list: &Expr) -> Option<String> {
+    pub(super) fn table(&self, list: &Expr) -> Option<String> {
         let ExprKind::Constant(field) = list.kind else { return None };
         is_table(self.emitter.program, &list.ty).then(|| format!("&Constants::{}", self.emitter.names.constants[field]))
     }

@@ -33,7 +33,7 @@ pub fn count_recursive<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
 
 /// Notes a call until the matching [`leave`], and gives the number of calls around it.
 #[inline(always)]
-pub fn enter<P: Program>(cx: &mut Context<P>, is_recursive: bool, function: u32, line: u32, column: u32) -> usize {
+pub fn enter<P: Program>(cx: &mut Context<P>, function: u32, line: u32, column: u32) -> usize {
     let turn = &mut cx.0.scheduler.turn;
     let outer = turn.active_calls;
     match turn.calls.get_mut(outer) {
@@ -41,7 +41,6 @@ pub fn enter<P: Program>(cx: &mut Context<P>, is_recursive: bool, function: u32,
         None => deepen(&mut turn.calls, function, line, column),
     }
     turn.active_calls = outer + 1;
-    turn.recursion += u32::from(is_recursive);
     outer
 }
 
@@ -51,7 +50,14 @@ fn deepen(calls: &mut Vec<Site>, function: u32, line: u32, column: u32) {
     calls.push(Site { function, line, column });
 }
 
-/// Counts the depth of a recursive call that no trace needs noted, until the matching [`leave_recursion`].
+/// Ends the call that was entered last, and passes on its outcome.
+#[inline(always)]
+pub fn leave<P: Program, T>(outer: usize, outcome: T, cx: &mut Context<P>) -> T {
+    cx.0.scheduler.turn.active_calls = outer;
+    outcome
+}
+
+/// Counts the depth of a recursive call, until the matching [`leave_recursion`].
 #[inline(always)]
 pub fn enter_recursion<P: Program>(cx: &mut Context<P>) -> u32 {
     let depth = &mut cx.0.scheduler.turn.recursion;
@@ -61,14 +67,5 @@ pub fn enter_recursion<P: Program>(cx: &mut Context<P>) -> u32 {
 #[inline(always)]
 pub fn leave_recursion<P: Program, T>(depth: u32, outcome: T, cx: &mut Context<P>) -> T {
     cx.0.scheduler.turn.recursion = depth;
-    outcome
-}
-
-/// Ends the call that was entered last, and passes on its outcome.
-#[inline(always)]
-pub fn leave<P: Program, T>(outer: usize, outcome: T, cx: &mut Context<P>, is_recursive: bool) -> T {
-    let turn = &mut cx.0.scheduler.turn;
-    turn.active_calls = outer;
-    turn.recursion -= u32::from(is_recursive);
     outcome
 }

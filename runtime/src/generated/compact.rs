@@ -18,7 +18,7 @@ never_inlined! {
     poll_seconds(cx: &mut Context<P>, timer: &mut Seconds) -> Step<()>;
     wait_frames(cx: &mut Context<P>, frames: i64) -> Frames;
     poll_frames(cx: &mut Context<P>, timer: &mut Frames) -> Step<()>;
-    enter(cx: &mut Context<P>, is_recursive: bool, function: u32, line: u32, column: u32) -> usize;
+    enter(cx: &mut Context<P>, function: u32, line: u32, column: u32) -> usize;
     faulted(branches: &mut Branches, outcome: Step<Exit>, cx: &mut Context<P>, host: &mut (impl Host + ?Sized)) -> bool;
 }
 

@@ -31,6 +31,7 @@ pub fn make_state<S: Data + Clone + Any + Send + Sync>(fields: &Value) -> Box<dy
 pub(crate) fn state_owner<P: Program>(cx: &Context<P>, per_owner: bool) -> OwnerKey {
     let scheduler = &cx.0.scheduler;
     if per_owner {
+        // With `Roster::owner`, which reads the id from memory again, using `state` takes a third longer.
         OwnerKey { kind: scheduler.roster[scheduler.turn.seat.slot].owner_kind, id: owner_id(cx) }
     } else {
         OwnerKey::NOBODY

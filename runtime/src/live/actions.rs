@@ -88,13 +88,15 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
     /// Notes the call meanwhile, if a fault's trace or the limit on recursion needs it.
     pub fn within_call<T>(&mut self, span: Span, vars: &mut Vars, run: impl FnOnce(&mut Interpreter<P, H>) -> T) -> T {
         let flow = self.code.program.functions[vars.function as usize].flow;
-        let outer = flow.is_noted().then(|| {
+        let outer = flow.catches.then(|| {
             let (line, column) = self.code.line_and_column(span);
-            rt::enter(self.cx, flow.recursive, self.vars.function, line, column)
+            rt::enter(self.cx, self.vars.function, line, column)
         });
+        let depth = flow.recursive.then(|| rt::enter_recursion(self.cx));
         let caller = Frame { vars: self.vars, span, caller: self.caller };
         let outcome = run(&mut Interpreter::new(self.code, vars, self.cx, self.host, Some(&caller)));
-        if let Some(outer) = outer { rt::leave(outer, outcome, self.cx, flow.recursive) } else { outcome }
+        let outcome = if let Some(depth) = depth { rt::leave_recursion(depth, outcome, self.cx) } else { outcome };
+        if let Some(outer) = outer { rt::leave(outer, outcome, self.cx) } else { outcome }
     }
 
     pub fn call_host(

@@ -83,14 +83,7 @@ impl Agenda {
             if seated.first().is_none_or(|other| other.rank >= first + 64) {
                 return match bits {
                     u64::MAX => all.extend((first..first + 64).zip(&slots[word * 64..][..64]).map(seat_in)),
-                    _ => {
-                        let (mut left, slots) = (bits, &slots[word * 64..]);
-                        all.extend((0..bits.count_ones()).map(move |_| {
-                            let offset = core::num::NonZero::new(left).map_or(0, |left| left.trailing_zeros());
-                            left &= left.wrapping_sub(1);
-                            seat_in((first + offset, &slots[offset as usize]))
-                        }))
-                    }
+                    _ => all.extend(ranks_in(word, bits).map(seat)),
                 };
             }
             for rank in ranks_in(word, bits) {

@@ -21,12 +21,13 @@ pub fn word_and_bit(rank: u32) -> (usize, u64) {
     (rank as usize / 64, 1 << (rank % 64))
 }
 
+/// It knows its length, so that `extend` tests for room only once.
 #[inline]
 pub fn ranks_in(word: usize, mut bits: u64) -> impl Iterator<Item = u32> {
-    core::iter::from_fn(move || {
-        let lowest = core::num::NonZero::new(bits)?.trailing_zeros();
-        bits &= bits - 1;
-        Some(word as u32 * 64 + lowest)
+    (0..bits.count_ones()).map(move |_| {
+        let lowest = core::num::NonZero::new(bits).map_or(0, |bits| bits.trailing_zeros());
+        bits &= bits.wrapping_sub(1);
+        word as u32 * 64 + lowest
     })
 }
 
