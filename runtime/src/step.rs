@@ -2,7 +2,7 @@
 
 use crate::{
     Context, Fault, Host, Start,
-    generated::{Program, Root, Run, Step, end_quietly, report},
+    generated::{Program, Root, Run, Step, report, settle_or_end},
     scheduler::{
         BURST, Job, Notice, Phase,
         agenda::Seat,
@@ -190,9 +190,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 let Some(seat) = seats.get_mut(at).filter(|seat| seat.is_taken()) else { continue };
                 cx.0.scheduler.begin_turn(seat, mark::FRESH);
                 let outcome = P::resume(&mut machines[seat.slot as usize], cx, host);
-                let scheduler = &mut cx.0.scheduler;
-                let is_settled = scheduler.turn.marks & mark::FOLLOW_UP == 0 && scheduler.settle_seated(seat, &outcome);
-                if !(is_settled || outcome.is_ok() && end_quietly(seat, machines, cx)) {
+                if !settle_or_end(&outcome, seat, machines, cx) {
                     cx.0.scheduler.agenda.at = at;
                     return Some(outcome);
                 }

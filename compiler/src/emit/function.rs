@@ -35,6 +35,7 @@ pub(super) struct Writer<'a> {
     pub is_packed: bool,
     /// By state: the enum that has it, and its variant.
     pub variants: Vec<(String, String)>,
+    pub stand_in: Option<super::stand_in::StandIn>,
 }
 
 impl Emitter<'_> {
@@ -97,8 +98,10 @@ impl<'a> Writer<'a> {
             changed: super::ops::changed_locals(machine),
             is_packed: function.flow.waits && packs_variables(emitter.program, machine),
             variants: Vec::new(),
+            stand_in: None,
         };
         writer.variants = writer.name_states();
+        writer.stand_in = writer.choose_stand_in();
         writer
     }
 

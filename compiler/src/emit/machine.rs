@@ -59,7 +59,7 @@ impl Writer<'_> {
         let docs = doc(&format!("The machine of {}.", quoted(&self.function.declared.name)));
         let new = braced(
             &format!("#[inline]\npub fn {} -> Self", call("new", &self.parameters())),
-            &format!("Self {{ at: At::Start, vars: {} }}\n", self.new_vars()),
+            &format!("Self {{ at: {}, vars: {} }}\n", self.passing(0), self.new_vars()),
         );
         let (head, context) =
             if machine.is_brisk { ("fn", "cx: &mut Context, host: &mut H") } else { ("pub fn", self.context()) };
@@ -88,7 +88,8 @@ impl Writer<'_> {
             self.vars(),
         ];
         if machine.is_brisk {
-            methods.insert(0, format!("type Output = {result};\n"));
+            let is_new = braced("#[inline(always)]\nfn is_new(&self) -> bool", "matches!(self.at, At::Start { .. })\n");
+            methods.splice(0..0, [format!("type Output = {result};\n"), is_new]);
             items.push(braced(&format!("impl {name}"), &new));
             items.push(braced(&format!("impl<H: Scopes + ?Sized> Resume<Program, H> for {name}"), &spaced(methods)));
         } else {
@@ -134,7 +135,8 @@ impl Writer<'_> {
 
     /// The state's variant, with either the names or the types of what it holds.
     fn holding(&self, variant: &str, state: StateId, part: fn((String, String)) -> String) -> String {
-        let held = self.wait_of(state).map_or(Vec::new(), |wait| self.held(wait));
+        let stand_in = self.stand_in.as_ref().filter(|_| self.variants[state].0 == "At").map(|stand_in| stand_in.wait);
+        let held = self.wait_of(state).or(stand_in).map_or(Vec::new(), |wait| self.held(wait));
         if held.is_empty() { variant.into() } else { call(variant, &held.into_iter().map(part).collect::<Vec<_>>()) }
     }
 
@@ -170,7 +172,7 @@ impl Writer<'_> {
             Some(format!("{} {}", self.wait_of(state)?, self.holding(&self.variants[state].1, state, |(name, _)| name)))
         });
         let lines: Vec<_> = entries.collect::<Vec<_>>().chunks(4).map(|line| line.join(", ")).collect();
-        let done = if region == 0 { "" } else { " or Done" };
+        let done = if region == 0 { self.blank_holding() } else { " or Done" };
         format!("rt::states!({}{done}: {});\n", region_name(region), lines.join(",\n    "))
     }
 
@@ -184,15 +186,11 @@ impl Writer<'_> {
         let (name, states) = (region_name(region), self.variants_of(region).collect::<Vec<_>>());
         let done = if region == 0 { String::new() } else { format!("{name}::Done => return Ok(Exit::Earlier),\n") };
         let matching = |states: &[StateId], rest: &str| {
-            if !self.steps(region) {
-                let arms: String = states.iter().map(|&state| self.arm(state)).collect();
-                return braced("'resume: loop", &braced("match at", &(arms + rest)));
+            if self.steps(region) {
+                return braced("match at", &self.shared_arms(states));
             }
-            // A script is seldom found in a state that is no wait, so their code stays out of the usual turn's.
-            let passing: Vec<_> = states.iter().copied().filter(|&state| self.wait_of(state).is_none()).collect();
-            let passing = self.any_of(&passing, "").replace('\n', " ");
-            let arms = self.shared_arms(states);
-            braced("match at", &format!("{passing} if !LOOPING => self.moved::<LOOPING>(cx, host),\n{arms}"))
+            let arms: String = states.iter().map(|&state| self.arm(state)).collect();
+            braced("'resume: loop", &braced("match at", &(arms + rest)))
         };
         if states.len() <= 2 * ARMS_IN_A_PART {
             return (matching(&states, &done), String::new());

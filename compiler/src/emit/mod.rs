@@ -19,6 +19,7 @@ mod ops;
 mod selects;
 mod shared_arms;
 mod spelling;
+mod stand_in;
 mod text;
 mod types;
 mod waits;

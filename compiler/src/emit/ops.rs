@@ -92,7 +92,7 @@ impl Writer<'_> {
     fn op(&self, op: &Op, position: Position) -> String {
         let steps = position.state.is_some_and(|state| self.steps(0) && self.variants[state].0 == "At");
         let go_on = match (steps, position.last) {
-            (true, _) => "return self.moved::<LOOPING>(cx, host);\n",
+            (true, _) => "return Err(Stop::Elsewhere);\n",
             (_, true) => "",
             _ => "continue 'resume;\n",
         };
@@ -124,7 +124,7 @@ impl Writer<'_> {
             Op::Goto(state) if self.machine.states[*state].inline => {
                 self.block(self.machine.states[*state].block, position)
             }
-            Op::Goto(state) => format!("*at = {};\n{go_on}", self.variant(*state)),
+            Op::Goto(state) => format!("*at = {};\n{go_on}", self.passing(*state)),
             // Writing the same state again would make its memory dirty in every frame.
             Op::Begin(wait) if self.is_yield(*wait) && position.state == Some(self.machine.waits[*wait].state) => {
                 "return Err(Stop::Yielding);\n".into()

@@ -35,14 +35,24 @@ impl Writer<'_> {
 
     /// Gives the states of each arm neighbouring tags, so that one comparison finds the arm.
     pub(super) fn in_order_of_arms(&self, states: &[StateId]) -> Vec<StateId> {
-        let mut ordered: Vec<_> = self.groups(states).into_iter().flat_map(|(_, group)| group).collect();
-        ordered.sort_by_key(|&state| self.wait_of(state).is_some());
-        ordered
+        let mut groups = self.groups(states);
+        groups.sort_by_key(|(_, group)| (self.wait_of(group[0]).is_some(), !self.stands_in(group)));
+        groups.into_iter().flat_map(|(_, group)| group).collect()
+    }
+
+    fn stands_in(&self, group: &[StateId]) -> bool {
+        self.stand_in.as_ref().is_some_and(|stand_in| group.contains(&self.machine.waits[stand_in.wait].state))
     }
 
     pub(super) fn shared_arms(&self, states: &[StateId]) -> String {
-        let arm = |(common, group): (Common, Vec<StateId>)| {
-            let patterns: Vec<_> = group.iter().map(|&state| self.pattern(state)).collect();
+        let (passing, waiting): (Vec<_>, Vec<_>) = states.iter().partition(|&&state| self.wait_of(state).is_none());
+        let holding = if self.blank_holding().is_empty() { "" } else { "(_)" };
+        let passing_arm = |&state: &StateId| {
+            braced(&format!("{}{holding} if LOOPING =>", self.variant(state)), &self.arm_body(state))
+        };
+        let waiting_arm = |(common, group): (Common, Vec<StateId>)| {
+            let extra = if self.stands_in(&group) { &passing[..] } else { &[] };
+            let patterns: Vec<_> = group.iter().chain(extra).map(|&state| self.pattern(state)).collect();
             let body = match common {
                 Common::Code(code) => code,
                 Common::Callee(_) if group.len() == 1 => self.arm_body(group[0]),
@@ -50,7 +60,8 @@ impl Writer<'_> {
             };
             braced(&(patterns.join(" | ") + " =>"), &body)
         };
-        self.groups(states).into_iter().map(arm).collect()
+        let rest = self.stand_in.is_none().then(|| "_ => Err(Stop::Elsewhere),\n".into());
+        passing.iter().map(passing_arm).chain(self.groups(&waiting).into_iter().map(waiting_arm)).chain(rest).collect()
     }
 
     /// The call that a state waits for, unless it must be noted for traces, with its own place, before it is resumed.
@@ -67,7 +78,7 @@ impl Writer<'_> {
             let returned = self.with_outcome(self.plain_call(state)?.1, "outcome");
             Some(braced(&(pattern + " =>"), &(returned + &self.state_body(state))))
         });
-        let resumed = self.on_callee(callee, "resume");
+        let resumed = self.resumed_callee(self.wait_of(group[0]).unwrap(), callee);
         format!("let outcome = rt::ended!({resumed});\n{}", braced("match at", &arms.collect::<String>()))
     }
 }

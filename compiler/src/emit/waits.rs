@@ -10,7 +10,7 @@ use crate::{
 };
 
 impl Writer<'_> {
-    fn boxes(&self, callee: FunctionId) -> bool {
+    pub(super) fn boxes(&self, callee: FunctionId) -> bool {
         boxes_callee(self.emitter.program, self.emitter.machines, self.id, callee)
     }
 
@@ -95,7 +95,7 @@ impl Writer<'_> {
         let result_of = |function: FunctionId| &self.emitter.program.functions[function].signature.result;
         let poll = match action.kind {
             ActionKind::Call(callee) => {
-                let resumed = self.noted_call(action, callee, &self.on_callee(callee, "resume"));
+                let resumed = self.noted_call(action, callee, &self.resumed_callee(wait, callee));
                 let is_inlined = self.machine.is_brisk && self.emitter.machines[callee].inline_weight.is_some();
                 let outcome = if is_inlined { format!("rt::unless_yielding!({resumed})") } else { resumed };
                 return self.with_outcome(action, &outcome);
@@ -126,7 +126,14 @@ impl Writer<'_> {
         unwinding.map(|branch| format!("branch_{branch}.unwind(vars, cx, host);\n")).collect()
     }
 
-    pub(super) fn on_callee(&self, callee: FunctionId, method: &str) -> String {
+    /// An inlined callee leaves going on to the outermost function that runs one state at a time.
+    pub(super) fn resumed_callee(&self, wait: WaitId, callee: FunctionId) -> String {
+        let steps =
+            self.steps(self.machine.waits[wait].region) && self.emitter.machines[callee].inline_weight.is_some();
+        self.on_callee(callee, if steps { "advance::<LOOPING>" } else { "resume" })
+    }
+
+    fn on_callee(&self, callee: FunctionId, method: &str) -> String {
         format!("callee{}.{method}(cx, {})", if self.boxes(callee) { ".get()" } else { "" }, self.host_for(callee))
     }
 

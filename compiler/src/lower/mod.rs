@@ -1,13 +1,14 @@
 //! Checked functions to state machines. Nothing here can fail.
 
+mod counts;
 mod helpers;
 pub mod ir;
 mod lifetimes;
 mod lists;
 mod pace;
-mod shortcuts;
 mod sizes;
 mod states;
+mod unfolding;
 
 pub use lists::is_table;
 pub use sizes::{boxes_callee, boxes_root, packs_variables};
@@ -21,8 +22,9 @@ pub fn lower(program: &Program) -> Vec<ir::Machine> {
     callees_first.sort_by_key(|&function| program.functions[function].flow.order);
     for &function in &callees_first {
         lists::choose_holding(program, &mut machines, function);
-        shortcuts::take(&mut machines, function);
+        counts::drop_needless(&mut machines[function]);
         pace::choose(program, &mut machines, function);
+        unfolding::unfold(&mut machines, function);
         sizes::measure(program, &mut machines, function);
     }
     helpers::choose_inlined(program, &mut machines, &callees_first);

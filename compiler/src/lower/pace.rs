@@ -66,7 +66,7 @@ fn loops(machine: &Machine) -> bool {
     machine.states.iter().any(|state| state.kind == StateKind::Loop)
 }
 
-pub fn has_few_states(machine: &Machine) -> bool {
+fn has_few_states(machine: &Machine) -> bool {
     let most_waits = if loops(machine) { MOST_LOOPING_WAITS } else { MOST_BRISK_WAITS };
     machine.waits.len() <= most_waits && machine.states.len() <= MOST_BRISK_STATES
 }

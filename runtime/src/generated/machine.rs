@@ -25,13 +25,31 @@ pub trait Root: Inspect + Clone + Send + Sync {
 pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
     type Output: Data;
 
-    /// Runs the code of one state, and ends in [`moved`](Self::moved) if that leads on to another.
+    fn is_new(&self) -> bool;
+
+    /// Runs the code of one state, and gives [`Stop::Elsewhere`] if that leads on to another. Unless it is `LOOPING`,
+    /// the machine must be at a wait.
     fn step<const LOOPING: bool>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output>;
+
+    /// One step or, if it is `LOOPING`, all that this turn takes.
+    #[inline(always)]
+    fn advance<const LOOPING: bool>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output> {
+        if !LOOPING {
+            return self.step::<LOOPING>(cx, host);
+        }
+        loop {
+            match self.step::<LOOPING>(cx, host) {
+                Err(Stop::Elsewhere) => {}
+                outcome => return outcome,
+            }
+        }
+    }
 
     /// Goes on until the function returns, waits or faults.
     #[inline(always)]
     fn resume(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output> {
-        self.step::<false>(cx, host)
+        let outcome = if self.is_new() { Err(Stop::Elsewhere) } else { self.step::<false>(cx, host) };
+        self.complete(outcome, cx, host)
     }
 
     /// Starts the new machine of a brief function, which always gets to a wait or a fault.
@@ -43,10 +61,8 @@ pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
     /// Most turns stay in one state, and with no loop around them LLVM knows much more of the turn. So the loop is
     /// only entered here.
     #[inline(always)]
-    fn moved<const LOOPING: bool>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output> {
-        if LOOPING {
-            return Err(Stop::Elsewhere);
-        }
+    fn complete(&mut self, first_step: Step<Self::Output>, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output> {
+        let Err(Stop::Elsewhere) = first_step else { return first_step };
         // An outcome that was returned whole would keep the usual one in memory too.
         let mut result = Data::blank();
         self.go_on(cx, host, &mut result).map(|()| result)
@@ -55,12 +71,7 @@ pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
     #[cold]
     #[inline(never)]
     fn go_on(&mut self, cx: &mut Context<P>, host: &mut H, result: &mut Self::Output) -> Step<()> {
-        loop {
-            match self.step::<true>(cx, host) {
-                Err(Stop::Elsewhere) => {}
-                outcome => return outcome.map(|given| *result = given),
-            }
-        }
+        self.advance::<true>(cx, host).map(|given| *result = given)
     }
 
     /// On cancellation, or after a fault was reported: gives up the wait, then runs the defers that were reached.
@@ -86,43 +97,103 @@ pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
         host: &mut H,
         as_this_kind: impl Fn(&mut P::Machine) -> Option<&mut Held>,
     ) -> Option<Step<()>> {
-        let (end, is_boxed) = (seats.len(), size_of::<Held>() < size_of::<Self>());
-        let mut coming = seats[cx.0.scheduler.agenda.at..].iter_mut();
+        let mut at = cx.0.scheduler.agenda.at;
         let stopped_by = loop {
-            let Some(seat) = coming.next() else {
-                cx.0.scheduler.agenda.at = end;
-                return None;
+            let Some(first_step) = Self::run_steady(seats, &mut at, machines, cx, host, &as_this_kind) else {
+                break None;
             };
-            let Some(machine) = as_this_kind(&mut machines[seat.slot as usize]) else { break None };
-            cx.0.scheduler.begin_turn_at_same_time(seat, mark::FRESH);
-            let outcome = machine.borrow_mut().resume(cx, host);
-            let scheduler = &mut cx.0.scheduler;
-            let has_follow_up = scheduler.turn.marks & mark::FOLLOW_UP != 0;
-            // The usual outcomes are tested first, so that LLVM jumps from a wait straight to the next script.
-            match outcome {
-                Err(Stop::Yielding) if !has_follow_up => continue,
-                Err(Stop::Yielding) => break Some(Err(Stop::Yielding)),
-                Err(Stop::Sleeping(deadline)) if !has_follow_up => scheduler.leave_until(seat, deadline),
-                Err(Stop::Sleeping(deadline)) => break Some(Err(Stop::Sleeping(deadline))),
-                Err(Stop::Waiting) if !has_follow_up => _ = scheduler.settle_seated(seat, &outcome),
-                Ok(_) if end_quietly(seat, machines, cx) => continue,
-                _ => break Some(keep_result(outcome, cx)),
+            Self::look_ahead(&seats[at..], machines, cx, &as_this_kind);
+            let seat = &mut seats[at];
+            let machine = as_this_kind(&mut machines[seat.slot as usize]).expect("it has just had a step");
+            let outcome = machine.borrow_mut().complete(first_step, cx, host);
+            if !settle_or_end(&outcome, seat, machines, cx) {
+                break Some(keep_result(outcome, cx));
             }
-            if let Some(soon) = cx.0.scheduler.fetch_among(coming.as_slice(), machines)
-                && is_boxed
-                && let Some(machine) = as_this_kind(soon)
-            {
-                fetch::<Self>(machine.borrow_mut());
-            }
+            at += 1;
         };
-        cx.0.scheduler.agenda.at = end - coming.len() - 1;
+        cx.0.scheduler.agenda.at = at;
         stopped_by
     }
+
+    /// Gives turns for as long as each goes from a wait straight to a wait, and then gives the first step of the turn
+    /// that does not, unless the run has ended.
+    ///
+    /// Where no host function looks at the context, LLVM records who runs only as this loop is left. For that, nothing
+    /// in this function may pass the context on, the loop must begin with those stores, and seats must go by index.
+    #[inline(never)]
+    fn run_steady<Held: BorrowMut<Self>>(
+        seats: &mut [Seat],
+        next: &mut usize,
+        machines: &mut [P::Machine],
+        cx: &mut Context<P>,
+        host: &mut H,
+        as_this_kind: &impl Fn(&mut P::Machine) -> Option<&mut Held>,
+    ) -> Option<Step<Self::Output>> {
+        let mut at = *next;
+        let mut machine = as_this_kind(&mut machines[seats.get(at)?.slot as usize])?.borrow_mut();
+        let first_step = loop {
+            cx.0.scheduler.begin_turn_at_same_time(&seats[at], mark::FRESH);
+            cx.0.scheduler.turn.lateness = 0;
+            let outcome = machine.step::<false>(cx, host);
+            let scheduler = &mut cx.0.scheduler;
+            let has_follow_up = scheduler.turn.marks & mark::FOLLOW_UP != 0;
+            // With an arm for each usual outcome, LLVM jumps from a wait straight to the next script.
+            match outcome {
+                Err(Stop::Yielding) if !has_follow_up => {}
+                Err(Stop::Yielding) => break Some(Err(Stop::Yielding)),
+                Err(Stop::Sleeping(deadline)) if !has_follow_up => {
+                    scheduler.leave_until(&mut seats[at], deadline);
+                    Self::look_ahead(&seats[at..], machines, cx, as_this_kind);
+                }
+                Err(Stop::Sleeping(deadline)) => break Some(Err(Stop::Sleeping(deadline))),
+                Err(Stop::Waiting) if !has_follow_up => {
+                    scheduler.settle_seated(&mut seats[at], &outcome);
+                    Self::look_ahead(&seats[at..], machines, cx, as_this_kind);
+                }
+                _ => break Some(outcome),
+            }
+            at += 1;
+            match seats.get(at).and_then(|seat| as_this_kind(&mut machines[seat.slot as usize])) {
+                Some(held) => machine = held.borrow_mut(),
+                None => break None,
+            }
+        };
+        *next = at;
+        first_step
+    }
+
+    #[inline(always)]
+    fn look_ahead<Held: BorrowMut<Self>>(
+        coming: &[Seat],
+        machines: &mut [P::Machine],
+        cx: &Context<P>,
+        as_this_kind: &impl Fn(&mut P::Machine) -> Option<&mut Held>,
+    ) {
+        if let Some(soon) = cx.0.scheduler.fetch_among(coming, machines)
+            && size_of::<Held>() < size_of::<Self>()
+            && let Some(boxed) = as_this_kind(soon)
+        {
+            fetch::<Self>(boxed.borrow_mut());
+        }
+    }
+}
+
+/// Deals with the outcome of the turn in this seat, if that concerns no other script, and says whether it did.
+#[inline(always)]
+pub fn settle_or_end<P: Program, T>(
+    outcome: &Step<T>,
+    seat: &mut Seat,
+    machines: &mut [P::Machine],
+    cx: &mut Context<P>,
+) -> bool {
+    let scheduler = &mut cx.0.scheduler;
+    scheduler.turn.marks & mark::FOLLOW_UP == 0 && scheduler.settle_seated(seat, outcome)
+        || outcome.is_ok() && end_quietly(seat, machines, cx)
 }
 
 /// Ends the script that has returned in this seat, if that concerns no other, and says whether it did.
 #[inline(never)]
-pub fn end_quietly<P: Program>(seat: &mut Seat, machines: &mut [P::Machine], cx: &mut Context<P>) -> bool {
+fn end_quietly<P: Program>(seat: &mut Seat, machines: &mut [P::Machine], cx: &mut Context<P>) -> bool {
     let (scheduler, slot) = (&mut cx.0.scheduler, seat.slot);
     let is_quiet = scheduler.ends_quietly();
     if is_quiet {

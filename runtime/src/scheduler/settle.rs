@@ -49,6 +49,7 @@ impl Scheduler {
     }
 
     /// A script has one timer, so one that waits for both frames and seconds looks every frame.
+    #[inline(always)]
     fn wish_as_marked(&self) -> Wish {
         match self.turn.marks & mark::WANTS {
             0 => Wish::Leave(Timer::NONE),

@@ -28,6 +28,7 @@ impl Timer {
         Self::origin(clock, false).after_nanos(lag - TOLERANCE)
     }
 
+    #[inline]
     pub fn at_frame(clock: u8, frame: i64) -> Self {
         if frame > END_OF_TIME { Self::NONE } else { Self::origin(clock, true).after(frame.clamp(0, LAST_TICK)) }
     }

@@ -44,7 +44,7 @@ macro_rules! __ended {
     ($step:expr) => {
         match $step {
             Err(Stop::Yielding) => return Err(Stop::Yielding),
-            Err(stop @ (Stop::Waiting | Stop::Sleeping(_))) => return Err(stop),
+            Err(stop @ (Stop::Waiting | Stop::Sleeping(_) | Stop::Elsewhere)) => return Err(stop),
             outcome => outcome,
         }
     };

@@ -24,11 +24,12 @@ macro_rules! __machine {
     };
 }
 
-/// Lets an enum of states be listed and saved. It takes each wait's index, variant and what the variant holds.
+/// Lets an enum of states be listed and saved. It takes what `Start` holds, if anything, and each wait's index, variant
+/// and what the variant holds.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __states {
-    ($name:ident $(or $done:ident)?: $($index:literal $variant:ident $(($($held:ident),+))?),*) => {
+    ($name:ident $(($blank:expr))? $(or $done:ident)?: $($index:literal $variant:ident $(($($held:ident),+))?),*) => {
         impl $crate::__private::Inspect for $name {
             fn inspect(&self) -> $crate::__private::Node {
                 match self {
@@ -43,11 +44,11 @@ macro_rules! __states {
                     let (index, held) = match node {
                         $crate::__private::Node::Wait(index, held) => (index, &mut held.into_iter()),
                         $($crate::__private::Node::Done => return Self::$done,)?
-                        _ => return Self::Start,
+                        _ => return Self::Start $(($blank))?,
                     };
                     match index {
                         $($index => Self::$variant $(($($crate::__ignoring!($held, $crate::__private::next_held(held))),+))?,)*
-                        _ => Self::Start,
+                        _ => Self::Start $(($blank))?,
                     }
                 }
             }

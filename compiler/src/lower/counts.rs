@@ -1,0 +1,17 @@
+//! Drops the counts of loop rounds that no script could tell from.
+
+use super::ir::{Machine, Op};
+
+/// A round that goes straight to a timed wait ends its branch's turn, so it cannot run away.
+pub fn drop_needless(machine: &mut Machine) {
+    for block in &mut machine.blocks {
+        let is_straight = |op: &Op| matches!(op, Op::Let(..) | Op::Assign(..) | Op::Do(_));
+        if let Some((&Op::Begin(wait), before)) = block.split_last()
+            && machine.waits[wait].is_timed()
+            && let Some(count) =
+                before.iter().rposition(|op| !is_straight(op)).filter(|&op| matches!(before[op], Op::Count(_)))
+        {
+            block.remove(count);
+        }
+    }
+}
