@@ -43,7 +43,9 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             self.cx.0.scheduler.phase = Phase::Stepping;
             self.complete_step();
         }
-        self.cx.0.scheduler.begin_step(self.cx.0.catalog.scopes, dt);
+        self.cx.0.scheduler.begin_step(self.cx.0.catalog.scopes, dt, &|slot| {
+            self.machines.get(slot as usize).into_iter().for_each(crate::scheduler::lookahead::fetch)
+        });
         self.complete_step();
     }
 

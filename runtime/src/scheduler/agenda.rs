@@ -156,12 +156,13 @@ impl Agenda {
             return;
         }
         let seats = &mut self.seats[..];
-        let mut kept = seats.iter().take_while(|seat| seat.is_taken()).count();
+        let mut kept = count_taken(seats);
         let mut at = kept;
         while let Some(&seat) = seats.get(at) {
             if seat.is_taken() {
-                seats[kept] = seat;
-                (kept, at) = (kept + 1, at + 1);
+                let run = count_taken(&seats[at..]);
+                seats.copy_within(at..at + run, kept);
+                (kept, at) = (kept + run, at + run);
             } else {
                 at += if seat.timer() == Timer::NONE { 1 } else { set_timers(&seats[at..]) };
             }
@@ -193,6 +194,11 @@ impl Agenda {
             }
         }
     }
+}
+
+#[inline]
+fn count_taken(seats: &[Seat]) -> usize {
+    seats.iter().take_while(|seat| seat.is_taken()).count()
 }
 
 /// Takes time for the seats that it counts, not for the rest.

@@ -2,6 +2,7 @@
 
 use super::{
     agenda::Seat,
+    lookahead::FetchMachine,
     roster::Roster,
     timer::{LAST_TICK, ticks},
     wheel::Wheel,
@@ -78,7 +79,13 @@ impl Clocks {
     }
 
     /// Begins a step, and makes due the scripts whose timers fire in it. Scopes come after their parents.
-    pub fn advance(&mut self, scopes: &[ScopeInfo], dt: Duration, roster: &mut Roster) {
+    pub fn advance(
+        &mut self,
+        scopes: &[ScopeInfo],
+        dt: Duration,
+        roster: &mut Roster,
+        fetch_machine: FetchMachine<'_>,
+    ) {
         let nanos = i64::try_from(dt.as_nanos()).unwrap_or(NEVER);
         self.any_stands_still = false;
         self.near_timers = 0;
@@ -88,7 +95,7 @@ impl Clocks {
             let clock = &mut self.all[index];
             clock.stands_still = stands_still || clock.paused;
             clock.combined_scale = scale * clock.scale;
-            clock.advance(nanos, roster);
+            clock.advance(nanos, roster, fetch_machine);
             self.any_stands_still |= clock.stands_still;
             self.near_timers += clock.seconds.near.count + clock.frames.near.count;
         }
@@ -117,7 +124,7 @@ impl Clock {
         self.scale = if scale > 0.0 { scale } else { 0.0 };
     }
 
-    fn advance(&mut self, nanos: i64, roster: &mut Roster) {
+    fn advance(&mut self, nanos: i64, roster: &mut Roster, fetch_machine: FetchMachine<'_>) {
         if self.stands_still {
             self.step = 0;
             return;
@@ -125,8 +132,8 @@ impl Clock {
         let scaled = if self.combined_scale == 1.0 { nanos } else { nearest(nanos as f64 * self.combined_scale) };
         self.step = scaled.min(LONGEST_STEP);
         self.now = Time { nanos: (self.now.nanos + self.step).min(END_OF_TIME), frames: self.now.frames + 1 };
-        self.seconds.advance(ticks(self.now.nanos) as u64, roster);
-        self.frames.advance(self.now.frames.min(LAST_TICK) as u64, roster);
+        self.seconds.advance(ticks(self.now.nanos) as u64, roster, fetch_machine);
+        self.frames.advance(self.now.frames.min(LAST_TICK) as u64, roster, fetch_machine);
     }
 }
 

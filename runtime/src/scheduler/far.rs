@@ -1,7 +1,7 @@
 //! The timers beyond the ring. They go by slot, since ranks change, and fire at the start of their bucket.
 
 use super::{
-    lookahead::fetch,
+    lookahead::{FetchMachine, fetch},
     roster::{Roster, Slot, flag},
 };
 use alloc::{
@@ -57,16 +57,16 @@ impl FarTimers {
 
     /// Makes due the scripts whose buckets have been reached.
     #[inline]
-    pub fn advance(&mut self, current: u64, roster: &mut Roster) {
+    pub fn advance(&mut self, current: u64, roster: &mut Roster, fetch_machine: FetchMachine<'_>) {
         if current >= self.soonest {
-            self.fire(current, roster);
+            self.fire(current, roster, fetch_machine);
         }
         if self.count > roster.count * 2 + 1024 {
             self.purge(roster);
         }
     }
 
-    fn fire(&mut self, current: u64, roster: &mut Roster) {
+    fn fire(&mut self, current: u64, roster: &mut Roster, fetch_machine: FetchMachine<'_>) {
         self.soonest = (current / ERA + 1) * ERA;
         for (&zone, heap) in self.heaps.iter_mut().take_while(|(zone, _)| zone.era <= current / ERA) {
             let has_come = |entry: &Entry| zone.bucket(*entry) <= current;
@@ -74,6 +74,7 @@ impl FarTimers {
             // All are popped before any record is read, so that the waits for memory overlap.
             while let Some(entry) = heap.peek().copied().filter(|entry| has_come(entry) && self.firing.len() < few) {
                 roster.fetch(zone.slot(entry));
+                fetch_machine(zone.slot(entry));
                 self.firing.push(zone.slot(entry));
                 heap.pop();
             }

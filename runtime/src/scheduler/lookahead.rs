@@ -10,6 +10,9 @@ use super::{
 use crate::generated::Root;
 use core::{hint::black_box, mem::discriminant};
 
+/// Asks for the machine in a slot.
+pub type FetchMachine<'a> = &'a dyn Fn(Slot);
+
 const JOBS: usize = 32;
 pub const SEATS: usize = 64;
 const LEAD: usize = 12;

@@ -153,12 +153,17 @@ impl Scheduler {
         }
     }
 
-    pub fn begin_step(&mut self, scopes: &[crate::generated::ScopeInfo], dt: core::time::Duration) {
+    pub fn begin_step(
+        &mut self,
+        scopes: &[crate::generated::ScopeInfo],
+        dt: core::time::Duration,
+        fetch_machine: lookahead::FetchMachine<'_>,
+    ) {
         self.phase = Phase::Stepping;
         self.inbox_left = self.inbox.len();
         self.turn.time = turn::TurnTime::default();
         (self.spawns_in_step, self.finishes_in_step) = (0, 0);
-        self.clocks.advance(scopes, dt, &mut self.roster);
+        self.clocks.advance(scopes, dt, &mut self.roster, fetch_machine);
         self.agenda.draw_up(&mut self.roster);
         self.agenda.needs_care |= self.clocks.any_stands_still;
     }

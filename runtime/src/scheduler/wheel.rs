@@ -6,6 +6,7 @@
 use super::{
     agenda::Seat,
     far::FarTimers,
+    lookahead::FetchMachine,
     near::{BUCKETS, Ring},
     roster::Roster,
     timer::{LAST_TICK, Timer},
@@ -53,11 +54,11 @@ impl<const SHIFT: u32> Wheel<SHIFT> {
 
     /// Moves on to the tick `now`, and makes due the scripts whose timers have run out.
     #[inline]
-    pub fn advance(&mut self, now: u64, roster: &mut Roster) {
+    pub fn advance(&mut self, now: u64, roster: &mut Roster, fetch_machine: FetchMachine<'_>) {
         let first = mem::replace(&mut self.current, now >> SHIFT);
         if self.near.count > 0 {
             self.near.advance(first, now, &mut roster.next);
         }
-        self.far.advance(self.current, roster);
+        self.far.advance(self.current, roster, fetch_machine);
     }
 }
