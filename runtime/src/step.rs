@@ -6,6 +6,7 @@ use crate::{
     scheduler::{
         BURST, Job, Notice, Phase,
         agenda::Seat,
+        lookahead::fetch,
         roster::{CALL_SLOT, Slot, flag},
         turn::mark,
     },
@@ -43,9 +44,8 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             self.cx.0.scheduler.phase = Phase::Stepping;
             self.complete_step();
         }
-        self.cx.0.scheduler.begin_step(self.cx.0.catalog.scopes, dt, &|slot| {
-            self.machines.get(slot as usize).into_iter().for_each(crate::scheduler::lookahead::fetch)
-        });
+        let fetch_machine = |slot| self.machines.get(slot as usize).into_iter().for_each(fetch);
+        self.cx.0.scheduler.begin_step(self.cx.0.catalog.scopes, dt, &fetch_machine);
         self.complete_step();
     }
 

@@ -4,6 +4,7 @@ use super::{
     Emitter, IMPORT_RUNTIME,
     names::RESERVED_LOCALS,
     spelling::{Namespace, doc, quoted, script_docs},
+    stand_in::StandIn,
     text::{braced, call, module, spaced, with_fields},
 };
 use crate::{
@@ -35,7 +36,7 @@ pub(super) struct Writer<'a> {
     pub is_packed: bool,
     /// By state: the enum that has it, and its variant.
     pub variants: Vec<(String, String)>,
-    pub stand_in: Option<super::stand_in::StandIn>,
+    pub stand_in: Option<StandIn>,
 }
 
 impl Emitter<'_> {

@@ -71,7 +71,13 @@ impl Writer<'_> {
             },
             if machine.is_brisk { "step<const LOOPING: bool>" } else { "resume" },
         );
-        let ((resume, parts), open) = (self.resume(0, &result), "let Self { at, vars } = self;\n");
+        let (states, (resume, parts)) = if machine.is_brisk {
+            let (states, arms) = self.shared_arms();
+            (states, (braced("match at", &arms), String::new()))
+        } else {
+            (self.variants_of(0).collect(), self.resume(0, &result))
+        };
+        let open = "let Self { at, vars } = self;\n";
         let mut methods = vec![braced(
             &format!("{hint}{head} {method}(&mut self, {context}) -> Step<{result}>"),
             &format!("{open}{resume}"),
@@ -84,7 +90,7 @@ impl Writer<'_> {
         let layout = format!("{}#[repr(C)]\n", self.derives(machine.size.is_copy));
         let mut items = vec![
             braced(&format!("{docs}{layout}pub struct {name}"), "at: At,\nvars: Vars,\n"),
-            self.states_enum(0),
+            self.states_enum(0, states),
             self.vars(),
         ];
         if machine.is_brisk {
@@ -117,10 +123,11 @@ impl Writer<'_> {
             methods
                 .push(braced(&format!("fn unwind({parameters})"), &format!("let at = self;\n{}", self.unwind(region))));
         }
-        spaced([self.states_enum(region), braced(&format!("impl {}", region_name(region)), &spaced(methods)), parts])
+        let states = self.states_enum(region, self.variants_of(region).collect());
+        spaced([states, braced(&format!("impl {}", region_name(region)), &spaced(methods)), parts])
     }
 
-    fn variants_of(&self, region: RegionId) -> impl Iterator<Item = StateId> {
+    pub(super) fn variants_of(&self, region: RegionId) -> impl Iterator<Item = StateId> {
         self.machine.regions[region].states.iter().copied().filter(|&state| !self.machine.states[state].inline)
     }
 
@@ -135,7 +142,7 @@ impl Writer<'_> {
 
     /// The state's variant, with either the names or the types of what it holds.
     fn holding(&self, variant: &str, state: StateId, part: fn((String, String)) -> String) -> String {
-        let stand_in = self.stand_in.as_ref().filter(|_| self.variants[state].0 == "At").map(|stand_in| stand_in.wait);
+        let stand_in = self.stand_in_for(state).map(|stand_in| stand_in.wait);
         let held = self.wait_of(state).or(stand_in).map_or(Vec::new(), |wait| self.held(wait));
         if held.is_empty() { variant.into() } else { call(variant, &held.into_iter().map(part).collect::<Vec<_>>()) }
     }
@@ -144,14 +151,12 @@ impl Writer<'_> {
         self.holding(&self.variant(state), state, |(name, _)| name)
     }
 
-    fn states_enum(&self, region: RegionId) -> String {
+    fn states_enum(&self, region: RegionId, states: Vec<StateId>) -> String {
         let (own, sources) = (&self.machine.regions[region], self.emitter.sources);
         let line_of = |wait: WaitId| {
             let span = self.machine.waits[wait].span;
             (sources.file(span.file).line_of(span.start), &sources.file(span.file).text[span.range()])
         };
-        let states: Vec<_> = self.variants_of(region).collect();
-        let states = if self.steps(region) { self.in_order_of_arms(&states) } else { states };
         let variants = states.into_iter().map(|state| {
             let docs =
                 self.wait_of(state).map(line_of).map(|(line, text)| doc(&format!("Line {line}: {}", quoted(text))));
@@ -172,8 +177,8 @@ impl Writer<'_> {
             Some(format!("{} {}", self.wait_of(state)?, self.holding(&self.variants[state].1, state, |(name, _)| name)))
         });
         let lines: Vec<_> = entries.collect::<Vec<_>>().chunks(4).map(|line| line.join(", ")).collect();
-        let done = if region == 0 { self.blank_holding() } else { " or Done" };
-        format!("rt::states!({}{done}: {});\n", region_name(region), lines.join(",\n    "))
+        let unlisted = if region == 0 { self.blank_holding() } else { " or Done" };
+        format!("rt::states!({}{unlisted}: {});\n", region_name(region), lines.join(",\n    "))
     }
 
     /// Whether the region runs one state at a time, and leaves going on to the runtime's `Resume`.
@@ -186,9 +191,6 @@ impl Writer<'_> {
         let (name, states) = (region_name(region), self.variants_of(region).collect::<Vec<_>>());
         let done = if region == 0 { String::new() } else { format!("{name}::Done => return Ok(Exit::Earlier),\n") };
         let matching = |states: &[StateId], rest: &str| {
-            if self.steps(region) {
-                return braced("match at", &self.shared_arms(states));
-            }
             let arms: String = states.iter().map(|&state| self.arm(state)).collect();
             braced("'resume: loop", &braced("match at", &(arms + rest)))
         };

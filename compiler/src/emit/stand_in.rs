@@ -42,8 +42,13 @@ impl Writer<'_> {
         self.stand_in.as_ref().map_or("", |stand_in| &stand_in.blank)
     }
 
+    /// Branches have none.
+    pub(super) fn stand_in_for(&self, state: StateId) -> Option<&StandIn> {
+        self.stand_in.as_ref().filter(|_| self.machine.regions[0].states.contains(&state))
+    }
+
     /// The value of a state that is no wait.
     pub(super) fn passing(&self, state: StateId) -> String {
-        self.variant(state) + if self.variants[state].0 == "At" { self.blank_holding() } else { "" }
+        self.variant(state) + self.stand_in_for(state).map_or("", |stand_in| &stand_in.blank)
     }
 }

@@ -1,4 +1,4 @@
-//! Drops the counts of loop rounds that no script could tell from.
+//! Leaves a loop round uncounted where the limit on rounds could never be what stops it.
 
 use super::ir::{Machine, Op};
 

@@ -1,5 +1,6 @@
 //! Everything that generated code calls, under the short names it uses.
 
+mod alike;
 mod boxed;
 mod branches;
 mod builtins;
@@ -30,6 +31,7 @@ pub use crate::{
     start::Modes,
     state::StateRows,
 };
+pub use alike::*;
 pub use alloc::{boxed::Box, vec, vec::Vec};
 pub use boxed::*;
 pub use branches::*;

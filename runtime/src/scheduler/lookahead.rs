@@ -10,7 +10,7 @@ use super::{
 use crate::generated::Root;
 use core::{hint::black_box, mem::discriminant};
 
-/// Asks for the machine in a slot.
+/// Asks for the machine in a slot. A long sleeper's is far from any cache, and need not wait for its record to arrive.
 pub type FetchMachine<'a> = &'a dyn Fn(Slot);
 
 const JOBS: usize = 32;

@@ -29,6 +29,7 @@ use alloc::{
 use clocks::Clocks;
 use core::ops::Range;
 use covers::Covers;
+use lookahead::FetchMachine;
 use owners::Owners;
 use roster::{Roster, Script};
 use turn::{Turn, mark};
@@ -157,7 +158,7 @@ impl Scheduler {
         &mut self,
         scopes: &[crate::generated::ScopeInfo],
         dt: core::time::Duration,
-        fetch_machine: lookahead::FetchMachine<'_>,
+        fetch_machine: FetchMachine<'_>,
     ) {
         self.phase = Phase::Stepping;
         self.inbox_left = self.inbox.len();

@@ -129,7 +129,7 @@ macro_rules! __resume {
 #[macro_export]
 macro_rules! __run_alike {
     (brisk $variant:ident ($kind:ty) $seats:ident $machines:ident $cx:ident $host:ident) => {
-        <$kind as $crate::__private::Resume<Program, H>>::run_alike($seats, $machines, $cx, $host, |any| match any {
+        <$kind as $crate::__private::RunAlike<Program, H>>::run_alike($seats, $machines, $cx, $host, |any| match any {
             Machine::$variant(machine) => Some(machine),
             _ => None,
         })
