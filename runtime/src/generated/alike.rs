@@ -47,7 +47,7 @@ pub trait RunAlike<P: Program, H: Host + ?Sized>: Resume<P, H> {
     ///
     /// Where no host function looks at the context, LLVM records who runs only as this loop is left. For that, nothing
     /// in this function may pass the context on, the loop must begin with those stores, and seats must go by index.
-    #[inline(never)]
+    #[inline]
     fn run_steady<Held: BorrowMut<Self>>(
         seats: &mut [Seat],
         next: &mut usize,
