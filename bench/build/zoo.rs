@@ -29,7 +29,14 @@ const ZOOS: [Zoo; 4] = [
         seed: 77_003,
     },
     Zoo { stem: "recast_zoo", folder: "recast/actor", kinds: 150, fewest_locals: 3, most_locals: 41, seed: 31_415 },
-    Zoo { stem: "held_out_zoo", folder: "held_out/actor", kinds: 112, fewest_locals: 5, most_locals: 54, seed: 52_361 },
+    Zoo {
+        stem: "independent_zoo",
+        folder: "independent/actor",
+        kinds: 112,
+        fewest_locals: 5,
+        most_locals: 54,
+        seed: 52_361,
+    },
 ];
 
 struct Kind {

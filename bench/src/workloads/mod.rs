@@ -8,7 +8,7 @@ pub mod sleepers;
 mod compute;
 mod drops;
 mod events;
-mod held_out;
+mod independent;
 mod recast;
 mod rewritten;
 mod rollback;
@@ -68,25 +68,30 @@ impl Workload {
     pub fn variations(self) -> Vec<Case> {
         match self {
             Self::Patrol => {
-                vec![patrol::variation(), rewritten::patrol::case(), recast::patrol::case(), held_out::patrol::case()]
+                vec![
+                    patrol::variation(),
+                    rewritten::patrol::case(),
+                    recast::patrol::case(),
+                    independent::patrol::case(),
+                ]
             }
             Self::Drops => {
-                vec![drops::variation(), rewritten::drops::case(), recast::drops::case(), held_out::drops::case()]
+                vec![drops::variation(), rewritten::drops::case(), recast::drops::case(), independent::drops::case()]
             }
             Self::Sleepers => vec![
                 sleepers::variation(),
                 rewritten::sleepers::case(),
                 recast::sleepers::case(),
-                held_out::sleepers::case(),
+                independent::sleepers::case(),
             ],
             Self::Cutscene => vec![
                 cutscene::variation(),
                 rewritten::cutscene::case(),
                 recast::cutscene::case(),
-                held_out::cutscene::case(),
+                independent::cutscene::case(),
             ],
-            Self::Zoo => vec![rewritten::zoo::case(), recast::zoo::case(), held_out::zoo::case()],
-            Self::Compute => vec![rewritten::compute::case(), recast::compute::case(), held_out::compute::case()],
+            Self::Zoo => vec![rewritten::zoo::case(), recast::zoo::case(), independent::zoo::case()],
+            Self::Compute => vec![rewritten::compute::case(), recast::compute::case(), independent::compute::case()],
             _ => Vec::new(),
         }
     }

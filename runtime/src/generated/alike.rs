@@ -45,8 +45,9 @@ pub trait RunAlike<P: Program, H: Host + ?Sized>: Resume<P, H> {
     /// Gives turns for as long as each goes from a wait straight to a wait, and then gives the first step of the turn
     /// that does not, unless the run has ended.
     ///
-    /// Where no host function looks at the context, LLVM records who runs only as this loop is left. For that, nothing
-    /// in this function may pass the context on, the loop must begin with those stores, and seats must go by index.
+    /// Where no host function looks at the context, LLVM records who runs only as this loop is left. For that, the loop
+    /// must begin with those stores and go through the seats by index, and the function must be optimised before it is
+    /// inlined and pass the context to no other.
     #[inline]
     fn run_steady<Held: BorrowMut<Self>>(
         seats: &mut [Seat],

@@ -1,4 +1,4 @@
-//! Variations written without sight of the implementation. Only compute has been used for tuning.
+//! Variations that were written without sight of the implementation.
 
 pub(super) mod compute;
 pub(super) mod cutscene;

@@ -9,18 +9,18 @@ use crate::workloads::compute::{TARGETS, measure, run_lua, run_script};
 const MAP_SIZE: i64 = 76;
 const SIGHT: i64 = 11;
 
-const LUA: &str = include_str!("../../../lua/held_out/compute.lua");
+const LUA: &str = include_str!("../../../lua/independent/compute.lua");
 
 pub fn case() -> Case {
     let run = |peer| match peer {
         Peer::Waitscript => Ok(run_script(MAP_SIZE, |runtime, host, size| {
-            runtime.call(host, scripts::held_out::compute::tiles_watched(size)).expect("the script does not fault")
+            runtime.call(host, scripts::independent::compute::tiles_watched(size)).expect("the script does not fault")
         })),
         Peer::Hand => Ok(measure(MAP_SIZE, tiles_watched)),
         Peer::Async => Err("as by hand"),
         Peer::Luajit => Ok(run_lua(MAP_SIZE, LUA, "tiles_watched")),
     };
-    Case::for_some("compute held out", "run", run).with(TARGETS)
+    Case::for_some("compute independent", "run", run).with(TARGETS)
 }
 
 /// With overflow checks, as scripts have, wherever the map's size could cause an overflow.

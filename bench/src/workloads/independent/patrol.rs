@@ -18,10 +18,10 @@ const STEPS: usize = 380;
 const LAP_LENGTH: f64 = 140.0;
 const SPRINT_BOOST: f64 = 1.8;
 
-pub(super) const LUA: &str = include_str!("../../../lua/held_out/patrol.lua");
+pub(super) const LUA: &str = include_str!("../../../lua/independent/patrol.lua");
 
 pub fn case() -> Case {
-    Case::new("patrol held out", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
+    Case::new("patrol independent", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
 }
 
 pub(super) fn pace_and_stamina(actor: usize) -> (f64, i64) {
@@ -46,7 +46,7 @@ fn game(peer: Peer) -> Box<dyn Game> {
 
 pub(super) fn start_courier(actor: usize) -> Start {
     let (pace, stamina) = pace_and_stamina(actor);
-    scripts::held_out::actor::patrol::courier(handle(actor), pace, stamina)
+    scripts::independent::actor::patrol::courier(handle(actor), pace, stamina)
 }
 
 pub(super) struct Courier {

@@ -27,11 +27,11 @@ const SPARK_TICKS: u32 = 18;
 /// More than the steps in the longest wait.
 const SLOTS: usize = 32;
 
-const LUA: &str = include_str!("../../../lua/held_out/drops.lua");
+const LUA: &str = include_str!("../../../lua/independent/drops.lua");
 
 pub fn case() -> Case {
     let run = |peer| measure(&mut *game(peer), SCRIPTS, STARTS_PER_STEP, LONGEST_LIFE);
-    Case::new("drops held out", "script", run).with(TARGETS)
+    Case::new("drops independent", "script", run).with(TARGETS)
 }
 
 fn fuse_ticks_and_bursts(actor: usize) -> (u32, u8) {
@@ -47,7 +47,7 @@ fn game(peer: Peer) -> Box<dyn Game> {
     match peer {
         Peer::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| {
             let (fuse, bursts) = fuse_ticks_and_bursts(actor);
-            scripts::held_out::actor::drops::firework(handle(actor), seconds(fuse), bursts.into())
+            scripts::independent::actor::drops::firework(handle(actor), seconds(fuse), bursts.into())
         })),
         Peer::Hand => Box::new(ByHand::new(SCRIPTS, |ring: &mut Ring, _, actor| {
             let (fuse, bursts) = fuse_ticks_and_bursts(actor);

@@ -7,9 +7,9 @@ const SCRIPTS: usize = 12_500;
 const STEPS: usize = 160;
 
 mod generated {
-    include!(concat!(env!("OUT_DIR"), "/held_out_zoo.rs"));
+    include!(concat!(env!("OUT_DIR"), "/independent_zoo.rs"));
 }
 
 pub fn case() -> Case {
-    case_of::<generated::Locals>("zoo held out", SCRIPTS, STEPS)
+    case_of::<generated::Locals>("zoo independent", SCRIPTS, STEPS)
 }

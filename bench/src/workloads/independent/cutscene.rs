@@ -23,7 +23,7 @@ const RITE: [Gesture; 4] = [
 ];
 const STAGGER: Gesture = Gesture { stride: -3.0, frames: 45 };
 
-const LUA: &str = include_str!("../../../lua/held_out/cutscene.lua");
+const LUA: &str = include_str!("../../../lua/independent/cutscene.lua");
 
 struct Gesture {
     stride: f64,
@@ -31,7 +31,8 @@ struct Gesture {
 }
 
 pub fn case() -> Case {
-    Case::new("cutscene held out", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
+    Case::new("cutscene independent", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS))
+        .with(TARGETS)
 }
 
 fn hesitation(actor: usize) -> i64 {
@@ -49,7 +50,7 @@ fn reward(failures: u8) -> i64 {
 fn game(peer: Peer) -> Box<dyn Game> {
     match peer {
         Peer::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| {
-            scripts::held_out::actor::cutscene::summoning(handle(actor), hesitation(actor))
+            scripts::independent::actor::cutscene::summoning(handle(actor), hesitation(actor))
         })),
         Peer::Hand => Box::new(ByHand::new(SCRIPTS, |all: &mut Vec<_>, world, actor| {
             all.push(Summoning::begin(world, actor));

@@ -19,10 +19,10 @@ const COURIERS_PER_REGION: usize = 2;
 const LONGEST_LULL: f64 = 14_400.0;
 const CHIEF_POINTS: i64 = 50;
 
-const LUA: &str = include_str!("../../../lua/held_out/sleepers.lua");
+const LUA: &str = include_str!("../../../lua/independent/sleepers.lua");
 
 pub fn case() -> Case {
-    Case::new("sleepers held out", "step", |peer| measure(&mut *game(peer), SCRIPTS)).with(TARGETS)
+    Case::new("sleepers independent", "step", |peer| measure(&mut *game(peer), SCRIPTS)).with(TARGETS)
 }
 
 fn is_courier(actor: usize) -> bool {
@@ -41,7 +41,7 @@ fn game(peer: Peer) -> Box<dyn Game> {
                 patrol::start_courier(actor)
             } else {
                 let (lull, raids) = lull_and_raids(actor);
-                scripts::held_out::actor::sleepers::lair(handle(actor), lull, raids)
+                scripts::independent::actor::sleepers::lair(handle(actor), lull, raids)
             }
         })),
         Peer::Hand => Box::new(ByHand::new(SCRIPTS, |(busy, asleep): &mut (Vec<_>, Timers<_>), world, actor| {
