@@ -126,7 +126,7 @@ fn end_quietly<P: Program>(seat: &mut Seat, machines: &mut [P::Machine], cx: &mu
     let (scheduler, slot) = (&mut cx.0.scheduler, seat.slot);
     let is_quiet = scheduler.ends_quietly();
     if is_quiet {
-        scheduler.forget(slot);
+        scheduler.forget(slot, seat.owner_id);
         scheduler.agenda.give_up_lent(seat, Timer::NONE);
         machines[slot as usize] = Root::VACANT;
     }

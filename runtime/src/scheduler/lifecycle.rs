@@ -2,6 +2,7 @@
 
 use super::{
     Job, Notice, OwnerKey, Phase, Scheduler,
+    agenda::Seat,
     owners::{older, younger},
     roster::{Script, Slot, flag},
     turn::mark,
@@ -105,12 +106,12 @@ impl Scheduler {
     #[inline]
     pub fn retire(&mut self, owner: OwnerKey) {
         // The usual case needs no search: an owner's only script retires it.
-        let running = self.turn.seat.slot;
-        if self.roster[running].has(flag::HEAD)
-            && self.roster[running].next == running
-            && self.roster.owner(running) == owner
+        let Seat { owner_id, slot, .. } = self.turn.seat;
+        if self.phase == Phase::Stepping
+            && owner == (OwnerKey { kind: self.roster[slot].owner_kind, id: owner_id })
+            && self.roster[slot].next == slot
         {
-            self.doom(running);
+            self.doom(slot);
         } else {
             self.doom_scripts_of(owner);
         }
@@ -152,14 +153,15 @@ impl Scheduler {
             self.release_others(slot);
         }
         self.agenda.remove(self.roster[slot].rank);
-        self.forget(slot);
+        self.forget(slot, self.roster.owner_ids[slot as usize]);
     }
 
     /// All that the end of a script needs if it concerns no other, but for its seat.
     #[inline(always)]
-    pub fn forget(&mut self, slot: Slot) {
-        if self.owners.unlink(&mut self.roster, slot) && !self.lingering.is_empty() {
-            self.retired.extend(self.lingering.take(&self.roster.owner(slot)));
+    pub fn forget(&mut self, slot: Slot, owner_id: u64) {
+        let owner = OwnerKey { kind: self.roster[slot].owner_kind, id: owner_id };
+        if self.owners.unlink(&mut self.roster, slot, owner) && !self.lingering.is_empty() {
+            self.retired.extend(self.lingering.take(&owner));
         }
         self.roster.remove(slot);
     }

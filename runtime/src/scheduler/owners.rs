@@ -111,9 +111,9 @@ impl Owners {
 
     /// Says whether that was the owner's last script.
     #[inline(always)]
-    pub fn unlink(&mut self, roster: &mut Roster, slot: Slot) -> bool {
+    pub fn unlink(&mut self, roster: &mut Roster, slot: Slot, owner: OwnerKey) -> bool {
         self.no_longer_live(roster, slot);
-        let (record, owner) = (roster[slot], roster.owner(slot));
+        let record = roster[slot];
         let is_last = record.next == slot;
         if !is_last {
             (roster[record.previous].next, roster[record.next].previous) = (record.next, record.previous);
