@@ -22,7 +22,7 @@ mod scripts {
         function Line(length: float) { Until(Time() + length)  Walk(length) }
         function Scene() { while (true) { Line(0.5)  Line(1.0) } }
         function Greet(name: string, times: int, gap: float) { for (i in 0..times) { print(name)  WaitSeconds(gap) } }
-        function Aim(x: int, y: int, z: int, low: int, high: int) { WaitSeconds(1)  print(x + y + z + low + high) }
+        function Aim(x: int, y: int, z: int, a: int, b: int, c: int) { WaitSeconds(1)  print(x + y + z + a + b + c) }
         global heap: [int] = []
         function Last(numbers: [int], back: int) -> int { return numbers[numbers.Len() - back] }
         function Pile(count: int) { for (i in 0..count) { heap.Push(i)  var last = Last(heap, i + 1)  heap[0] = last } }
@@ -78,7 +78,7 @@ fn machines_keep_their_sizes() {
         [("Patrol", 9), ("Sleep", 9), ("Tick", 9), ("Until", 9), ("Line", 18), ("Scene", 19), ("Greet", 64)]
     );
     // `Aim` is among the largest that a slot holds, and `Greet` is boxed.
-    assert_eq!(scripts::SLOT, 56);
+    assert_eq!(scripts::SLOT, 64);
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn a_sleeper_takes_at_most_112_bytes() {
     let allocations = measure(|| assert_eq!(play(kept.insert(crowd(scripts::sleep, SLEEPERS)), 2), 0));
     assert!(kept.is_some_and(|runtime| !runtime.is_idle()));
     let bytes = allocations.bytes_current.unsigned_abs() / SLEEPERS;
-    assert!((56..=112).contains(&bytes), "{bytes} bytes");
+    assert!((64..=112).contains(&bytes), "{bytes} bytes");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::ir::{Machine, RegionId, Size, StateKind, Suspension};
 use crate::program::{ActionKind, FunctionId, Program, Type, Wait};
 
 /// Every script's slot is this large, with a tag of four bytes. A machine that does not fit is boxed.
-const SLOT: usize = 56;
+const SLOT: usize = 64;
 /// A caller is as large as its largest callee, and with branches as their sum.
 const LARGEST_INLINE_CALLEE: usize = 128;
 /// Deeper types would overflow rustc's checks for `Send` and `Sync`.

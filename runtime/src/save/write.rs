@@ -71,7 +71,7 @@ pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
     Saved {
         clocks: clocks(tables, scheduler),
         random: world.random.state(),
-        next_task: scheduler.roster.next_serial,
+        next_task: scheduler.roster.ids.next(),
         next_ticket: scheduler.waits.next_ticket,
         globals,
         states: writer.states(&world.states),

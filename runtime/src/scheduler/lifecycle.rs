@@ -45,8 +45,9 @@ impl Scheduler {
 
     /// An id of its own for a spawn that never starts.
     pub fn ended_task(&mut self) -> TaskId {
-        self.roster.next_serial += 1;
-        task_id(self.roster.next_serial - 1)
+        let serial = self.roster.ids.next();
+        self.roster.ids.skip_to(serial + 1);
+        task_id(serial)
     }
 
     /// Marks a script as no longer live, and says whether it was.
@@ -109,7 +110,7 @@ impl Scheduler {
         let Seat { owner_id, slot, .. } = self.turn.seat;
         if self.phase == Phase::Stepping
             && owner == (OwnerKey { kind: self.roster[slot].owner_kind, id: owner_id })
-            && self.roster[slot].next == slot
+            && self.roster[slot].previous == slot
         {
             self.doom(slot);
         } else {
@@ -132,7 +133,7 @@ impl Scheduler {
     }
 
     pub fn end_scene(&mut self) {
-        let first = core::mem::replace(&mut self.scene_start, task_id(self.roster.next_serial));
+        let first = core::mem::replace(&mut self.scene_start, task_id(self.roster.ids.next()));
         for script in self.roster.in_order(first).collect::<Vec<_>>() {
             self.doom(script.slot);
         }

@@ -1,8 +1,9 @@
-//! Finds an owner's scripts. They form a ring through their records, and a table leads to the oldest.
+//! Finds an owner's scripts. Each bucket of a table is a list through the records, in which the scripts of one owner
+//! follow each other in start order. The oldest leads to the youngest, so a search passes an owner in one move.
 
 use super::{
     lookahead::fetch,
-    roster::{CALL_SLOT, Roster, Slot, flag},
+    roster::{CALL_SLOT, Record, Roster, Slot, flag},
 };
 use crate::{Handle, Owner, TaskId, generated::Catalog, hash_of};
 use alloc::{collections::BTreeMap, vec::Vec};
@@ -39,12 +40,12 @@ impl OwnerKey {
     }
 }
 
-/// A longer ring than this is not searched for a function, but indexed.
+/// More scripts of one owner than this are not searched for a function, but indexed.
 const CROWD: usize = 8;
 
 #[derive(Default)]
 pub struct Owners {
-    /// A power of two of chains, through `Record::next_owner`, of each owner's oldest script.
+    /// The first scripts of a power of two of lists.
     buckets: Vec<Slot>,
     count: usize,
     /// The live scripts of crowded owners, by function.
@@ -54,7 +55,7 @@ pub struct Owners {
 clone_by_field!(Owners { buckets, count, crowds });
 
 impl Owners {
-    /// The first script in the chain that has this owner's oldest, if it has any.
+    /// The first script in the list that has this owner's, if it has any.
     #[inline]
     fn bucket_of(&self, owner: OwnerKey) -> Option<&Slot> {
         self.buckets.get(owner.bucket(self.buckets.len()))
@@ -83,13 +84,13 @@ impl Owners {
         }
         (self.buckets[bucket], self.count) = (slot, self.count + 1);
         let record = &mut roster[slot];
-        (record.previous, record.next, record.next_owner) = (slot, slot, first);
+        (record.previous, record.next) = (slot, first);
         record.flags |= flag::HEAD;
     }
 
     fn link_after(&mut self, roster: &mut Roster, slot: Slot, head: Slot) {
         let youngest = roster[head].previous;
-        (roster[slot].previous, roster[slot].next) = (youngest, head);
+        (roster[slot].previous, roster[slot].next) = (youngest, roster[youngest].next);
         (roster[youngest].next, roster[head].previous) = (slot, slot);
         if roster[head].has(flag::CROWDED) {
             self.join_crowd(roster, slot);
@@ -101,10 +102,10 @@ impl Owners {
         let buckets = (self.count * 2).max(64);
         self.buckets.clear();
         self.buckets.resize(buckets, CALL_SLOT);
-        for (slot, (record, &id)) in (0..).zip(roster.records.iter_mut().zip(&roster.owner_ids)) {
-            if record.has(flag::HEAD) {
-                let bucket = OwnerKey { kind: record.owner_kind, id }.bucket(buckets);
-                record.next_owner = core::mem::replace(&mut self.buckets[bucket], slot);
+        for slot in 0..roster.records.len() as Slot {
+            if roster[slot].has(flag::HEAD) {
+                let (bucket, youngest) = (roster.owner(slot).bucket(buckets), roster[slot].previous);
+                roster[youngest].next = core::mem::replace(&mut self.buckets[bucket], slot);
             }
         }
     }
@@ -114,28 +115,32 @@ impl Owners {
     pub fn unlink(&mut self, roster: &mut Roster, slot: Slot, owner: OwnerKey) -> bool {
         self.no_longer_live(roster, slot);
         let record = roster[slot];
-        let is_last = record.next == slot;
-        if !is_last {
-            (roster[record.previous].next, roster[record.next].previous) = (record.next, record.previous);
-        }
         if !record.has(flag::HEAD) {
+            self.unlink_younger(roster, slot, owner);
             return false;
         }
         let bucket = owner.bucket(self.buckets.len());
         let mut link = &mut self.buckets[bucket];
         while *link != slot {
-            let before = *link;
-            link = &mut roster[before].next_owner;
+            let head = *link;
+            let youngest = roster[head].previous;
+            link = &mut roster[youngest].next;
         }
+        *link = record.next;
+        let is_last = record.previous == slot;
         if is_last {
-            *link = record.next_owner;
             self.count -= 1;
         } else {
-            *link = record.next;
-            roster[record.next].next_owner = record.next_owner;
+            roster[record.next].previous = record.previous;
             roster[record.next].flags |= flag::HEAD;
         }
         is_last
+    }
+
+    fn unlink_younger(&self, roster: &mut Roster, slot: Slot, owner: OwnerKey) {
+        let Record { previous, next, .. } = roster[slot];
+        let follower = younger(roster, slot).or_else(|| self.oldest(roster, owner)).expect("it has an older script");
+        (roster[follower].previous, roster[previous].next) = (previous, next);
     }
 
     #[inline]
@@ -153,8 +158,8 @@ impl Owners {
     pub fn oldest_running(&mut self, roster: &mut Roster, owner: OwnerKey, function: u32) -> Option<Slot> {
         let head = self.oldest(roster, owner)?;
         if !roster[head].has(flag::CROWDED) {
-            if ring_from(roster, head).nth(CROWD).is_none() {
-                return ring_from(roster, head)
+            if scripts_from(roster, head).nth(CROWD).is_none() {
+                return scripts_from(roster, head)
                     .find(|&slot| roster[slot].is_live() && roster[slot].function == function);
             }
             let mut next = Some(head);
@@ -175,14 +180,14 @@ impl Owners {
     }
 }
 
-/// Searches the chain of a bucket.
+/// Searches the list of a bucket.
 #[inline]
 fn oldest_from(mut head: Slot, roster: &Roster, owner: OwnerKey) -> Option<Slot> {
     while head != CALL_SLOT {
         if roster.owner(head) == owner {
             return Some(head);
         }
-        head = roster[head].next_owner;
+        head = roster[roster[head].previous].next;
     }
     None
 }
@@ -191,14 +196,14 @@ fn crowd_key(roster: &Roster, slot: Slot) -> (OwnerKey, u32, TaskId) {
     (roster.owner(slot), roster[slot].function, roster.script(slot).id)
 }
 
-fn ring_from(roster: &Roster, head: Slot) -> impl Iterator<Item = Slot> + '_ {
+fn scripts_from(roster: &Roster, head: Slot) -> impl Iterator<Item = Slot> + '_ {
     core::iter::successors(Some(head), |&slot| younger(roster, slot))
 }
 
 /// The same owner's script that was started next after this one.
 #[inline]
 pub fn younger(roster: &Roster, slot: Slot) -> Option<Slot> {
-    Some(roster[slot].next).filter(|&next| !roster[next].has(flag::HEAD))
+    Some(roster[slot].next).filter(|&next| next != CALL_SLOT && !roster[next].has(flag::HEAD))
 }
 
 /// The same owner's script that was started last before this one.

@@ -12,7 +12,6 @@ use super::{
 };
 use crate::TaskId;
 use alloc::{vec, vec::Vec};
-use waitscript_core::{task_id, task_serial};
 
 pub type Slot = u32;
 
@@ -22,13 +21,8 @@ pub const CALL_SLOT: Slot = 0;
 /// The function of a script that has not been loaded, or is being dropped.
 pub const NO_FUNCTION: u32 = u32::MAX;
 
-/// The time key of a script that is behind its clock.
-pub const OWN_TIME: u16 = u16::MAX;
-
-#[inline]
-pub fn time_key(clock: u8) -> u16 {
-    u16::from(clock) + 1
-}
+/// So many ranks are looked at together for one that is in use.
+const GROUP: usize = 64;
 
 pub mod flag {
     /// The slot holds no script.
@@ -67,11 +61,10 @@ pub mod flag {
 pub struct Record {
     pub rank: u32,
     pub function: u32,
-    /// The ring of its owner's scripts, in start order. In a free slot, `next` is the next free one.
+    /// The script of its owner that was started before it. For the oldest, that is the youngest.
     pub previous: Slot,
+    /// The one after it in its bucket of the owners' table. In a free slot, the next free one.
     pub next: Slot,
-    /// For an owner's oldest script: that of the next owner in its bucket.
-    pub next_owner: Slot,
     pub flags: u16,
     pub clock: u8,
     pub owner_kind: u8,
@@ -83,7 +76,6 @@ impl Record {
         function: 0,
         previous: CALL_SLOT,
         next: CALL_SLOT,
-        next_owner: CALL_SLOT,
         flags: flag::FREE,
         clock: 0,
         owner_kind: OwnerKey::NOBODY.kind,
@@ -98,6 +90,12 @@ impl Record {
     #[inline]
     pub fn has(&self, flags: u16) -> bool {
         self.flags & flags != 0
+    }
+
+    /// Scripts with one key have the same time, unless they lag. It is never 0.
+    #[inline]
+    pub fn time_key(&self) -> u16 {
+        (self.flags & flag::LAGS) + u16::from(self.clock) + 1
     }
 
     #[inline]
@@ -117,16 +115,13 @@ pub struct Roster {
     pub records: Vec<Record>,
     /// By slot, and apart from the records because seating a script reads nothing else.
     pub owner_ids: Vec<u64>,
-    /// By slot. Scripts with one key have the same time: it is their clock counted from 1, or [`OWN_TIME`].
-    pub time_keys: Vec<u16>,
     /// The functions that have had a script on another clock than their scope's, or behind it. The scripts of any other
     /// function all have the same time.
     pub strays: Bits,
     first_free: Slot,
     /// By rank; `CALL_SLOT` where the script has ended.
     pub slots: Vec<Slot>,
-    ids: Serials,
-    pub next_serial: u64,
+    pub ids: Serials,
     pub count: usize,
     /// Ranks that join the agenda in the next step, unless they are absent then.
     pub next: Bits,
@@ -136,32 +131,17 @@ pub struct Roster {
     pub absent: Vec<u64>,
 }
 
-clone_by_field!(Roster {
-    records,
-    owner_ids,
-    time_keys,
-    strays,
-    first_free,
-    slots,
-    ids,
-    next_serial,
-    count,
-    next,
-    holds_back,
-    absent
-});
+clone_by_field!(Roster { records, owner_ids, strays, first_free, slots, ids, count, next, holds_back, absent });
 
 impl Roster {
     pub fn new() -> Self {
         Self {
             records: vec![Record::FREE],
             owner_ids: vec![0],
-            time_keys: vec![OWN_TIME],
             strays: Bits::default(),
             first_free: CALL_SLOT,
             slots: Vec::new(),
-            ids: Serials::default(),
-            next_serial: 1,
+            ids: Serials::starting_at(1),
             count: 0,
             next: Bits::default(),
             holds_back: false,
@@ -176,24 +156,19 @@ impl Roster {
         match self.records.get_mut(slot as usize) {
             Some(free) => {
                 self.first_free = core::mem::replace(free, record).next;
-                (self.owner_ids[slot as usize], self.time_keys[slot as usize]) = (owner.id, time_key(clock));
+                self.owner_ids[slot as usize] = owner.id;
             }
             None => {
                 self.records.push(record);
                 self.owner_ids.push(owner.id);
-                self.time_keys.push(time_key(clock));
             }
         }
-        let id = task_id(self.next_serial);
-        self.next_serial += 1;
         self.count += 1;
-
         if self.slots.len() == self.absent.len() * 64 {
             self.absent.push(0);
         }
         self.slots.push(slot);
-        self.ids.push(id);
-        Script { id, slot }
+        Script { id: self.ids.add(), slot }
     }
 
     pub fn fill_call_slot(&mut self, function: u32, clock: u8, owner: OwnerKey) {
@@ -201,16 +176,9 @@ impl Roster {
         self.owner_ids[CALL_SLOT as usize] = owner.id;
     }
 
-    /// Before the script has been covered.
-    #[cfg(feature = "save")]
-    pub fn set_clock(&mut self, slot: Slot, clock: u8) {
-        (self[slot].clock, self.time_keys[slot as usize]) = (clock, time_key(clock));
-    }
-
     /// When a script has fallen behind its clock.
     pub fn give_own_time(&mut self, slot: Slot) {
         self[slot].flags |= flag::LAGS;
-        self.time_keys[slot as usize] = OWN_TIME;
         if self[slot].function != NO_FUNCTION {
             self.strays.insert(self[slot].function);
         }
@@ -242,7 +210,6 @@ impl Roster {
     pub fn fetch(&self, slot: Slot) {
         fetch(&self[slot]);
         fetch(&self.owner_ids[slot as usize]);
-        fetch(&self.time_keys[slot as usize]);
     }
 
     #[inline]
@@ -263,12 +230,8 @@ impl Roster {
 
     /// The slot of a script that has not ended.
     pub fn find(&self, id: TaskId) -> Option<Slot> {
-        // Scripts started since the last compaction have consecutive ids.
-        let age = self.next_serial.checked_sub(task_serial(id))?;
-        let guess = (self.slots.len() as u64).saturating_sub(age) as usize;
-        let is_at = |&rank: &usize| rank < self.slots.len() && self.ids.get(rank) == id;
-        let rank = Some(guess).filter(is_at).or_else(|| Some(self.ids.count_below(id)).filter(is_at))?;
-        self.slot_at(rank as u32)
+        let rank = self.ids.count_below(id);
+        if rank < self.slots.len() && self.ids.get(rank) == id { self.slot_at(rank as u32) } else { None }
     }
 
     /// Unless the script of that rank has ended.
@@ -285,31 +248,26 @@ impl Roster {
 
     /// Squeezes out the ranks of ended scripts. No seat or timer may hold a rank.
     pub fn compact(&mut self) {
-        let next = core::mem::take(&mut self.next);
+        let (next, old_slots) = (core::mem::take(&mut self.next), core::mem::take(&mut self.slots));
+        // Scripts tend to end in the order that they began, so most groups have none left.
+        let groups = old_slots.chunks(GROUP).enumerate();
+        let kept = groups
+            .filter(|(_, slots)| slots.iter().fold(false, |any, &slot| any | (slot != CALL_SLOT)))
+            .flat_map(|(group, slots)| (group * GROUP..).zip(slots).filter(|&(_, &slot)| slot != CALL_SLOT));
+        self.ids.keep(kept.clone().map(|(rank, _)| rank));
         self.absent.clear();
         self.absent.resize(self.count.div_ceil(64), 0);
-        self.ids.retain(|rank| self.slots[rank] != CALL_SLOT);
-        let mut kept = 0;
-        for word in 0..self.slots.len().div_ceil(64) {
-            let in_next = next.word(word);
-            for rank in word * 64..self.slots.len().min(word * 64 + 64) {
-                let (slot, bit) = (self.slots[rank], 1 << (rank % 64));
-                if slot == CALL_SLOT {
-                    continue;
-                }
-                self.slots[kept] = slot;
-                let record = &mut self.records[slot as usize];
-                record.rank = kept as u32;
-                if record.has(flag::COVERED) {
-                    self.set_absent(kept as u32, true);
-                }
-                if in_next & bit != 0 {
-                    self.next.insert(kept as u32);
-                }
-                kept += 1;
+        kept.for_each(|(old, &slot)| {
+            let rank = self.slots.len() as u32;
+            self.slots.push(slot);
+            self[slot].rank = rank;
+            if self[slot].has(flag::COVERED) {
+                self.set_absent(rank, true);
             }
-        }
-        self.slots.truncate(kept);
+            if next.contains(old as u32) {
+                self.next.insert(rank);
+            }
+        });
     }
 }
 

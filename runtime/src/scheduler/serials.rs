@@ -1,38 +1,57 @@
-//! The ids of scripts by rank. They only rise, so each takes four bytes and their high halves are kept apart.
+//! The ids of scripts by rank. They only rise. The latest are consecutive and take no room; each of the others takes four
+//! bytes, and their high halves are kept apart.
 
 use crate::TaskId;
 use alloc::vec::Vec;
+use core::ops::Range;
 use waitscript_core::{task_id, task_serial};
 
-#[derive(Default)]
 pub struct Serials {
     low: Vec<u32>,
     /// The ranks at which the high half changes, with what it becomes. It is 0 before the first.
     high: Vec<(usize, u32)>,
+    /// Those of the ranks after the listed ones. It ends at the next to be given out.
+    latest: Range<u64>,
 }
 
-clone_by_field!(Serials { low, high });
+clone_by_field!(Serials { low, high, latest });
 
 impl Serials {
-    #[inline]
-    pub fn push(&mut self, id: TaskId) {
-        if task_serial(id) >> 32 != 0 {
-            self.push_high((task_serial(id) >> 32) as u32);
-        }
-        self.low.push(task_serial(id) as u32);
+    pub fn starting_at(next: u64) -> Self {
+        Self { low: Vec::new(), high: Vec::new(), latest: next..next }
     }
 
-    #[cold]
-    fn push_high(&mut self, high: u32) {
-        if self.high.last().is_none_or(|&(_, last)| last != high) {
+    pub fn next(&self) -> u64 {
+        self.latest.end
+    }
+
+    /// Gives the next id to the next rank.
+    #[inline]
+    pub fn add(&mut self) -> TaskId {
+        self.latest.end += 1;
+        task_id(self.latest.end - 1)
+    }
+
+    /// Leaves out the ids below this one.
+    pub fn skip_to(&mut self, next: u64) {
+        if next != self.next() {
+            core::mem::replace(&mut self.latest, next..next).for_each(|serial| self.list(serial));
+        }
+    }
+
+    fn list(&mut self, serial: u64) {
+        let high = (serial >> 32) as u32;
+        if high != self.high.last().map_or(0, |&(_, last)| last) {
             self.high.push((self.low.len(), high));
         }
+        self.low.push(serial as u32);
     }
 
     #[inline]
     pub fn get(&self, rank: usize) -> TaskId {
+        let Some(&low) = self.low.get(rank) else { return task_id(self.latest.start + (rank - self.low.len()) as u64) };
         let high = if self.high.is_empty() { 0 } else { self.high_at(rank) };
-        task_id(u64::from(high) << 32 | u64::from(self.low[rank]))
+        task_id(u64::from(high) << 32 | u64::from(low))
     }
 
     #[cold]
@@ -41,7 +60,11 @@ impl Serials {
     }
 
     /// How many ids are lower than this one.
+    #[inline]
     pub fn count_below(&self, id: TaskId) -> usize {
+        if let Some(past) = task_serial(id).min(self.latest.end).checked_sub(self.latest.start) {
+            return self.low.len() + past as usize;
+        }
         let (high, low) = (task_serial(id) >> 32, task_serial(id) as u32);
         let (start, end) = (self.count_with_high_below(high), self.count_with_high_below(high + 1));
         start + self.low[start..end].partition_point(|&other| other < low)
@@ -55,18 +78,11 @@ impl Serials {
         self.high.get(change).map_or(self.low.len(), |&(first, _)| first)
     }
 
-    /// Keeps the ids of the ranks for which `is_kept` holds.
-    pub fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
-        let (mut kept, mut changes) = (0, self.high.iter_mut().peekable());
-        for rank in 0..self.low.len() {
-            while let Some((first, _)) = changes.next_if(|(first, _)| *first == rank) {
-                *first = kept;
-            }
-            self.low[kept] = self.low[rank];
-            kept += usize::from(is_kept(rank));
-        }
-        changes.for_each(|(first, _)| *first = kept);
-        self.low.truncate(kept);
+    /// Keeps the ids of these ranks, which must rise.
+    pub fn keep(&mut self, ranks: impl Iterator<Item = usize>) {
+        let mut kept = Self::starting_at(self.next());
+        ranks.for_each(|rank| kept.list(task_serial(self.get(rank))));
+        *self = kept;
     }
 }
 
@@ -78,21 +94,22 @@ mod tests {
     #[test]
     fn ids_past_four_billion_are_kept_found_and_squeezed_as_in_a_plain_list() {
         let mut random = Pcg64Mcg::new(5);
-        let (mut serials, mut plain, mut last) = (Serials::default(), Vec::new(), 0);
+        let (mut serials, mut plain, mut last) = (Serials::starting_at(1), Vec::new(), 0);
         for round in 0..200 {
             for _ in 0..random.next_u32() % 12 {
-                last += 1 + (random.next_u64() >> [63, 34, 30][random.next_u32() as usize % 3]);
-                serials.push(task_id(last));
+                last += 1 + (random.next_u64() >> [63, 63, 63, 34, 30][random.next_u32() as usize % 5]);
+                serials.skip_to(last);
+                assert_eq!(serials.add(), task_id(last));
                 plain.push(task_id(last));
             }
             assert!((0..plain.len()).map(|rank| serials.get(rank)).eq(plain.iter().copied()), "round {round}");
             for id in plain.iter().flat_map(|&id| [0, 1, 1 << 32].map(|more| task_id(task_serial(id) + more))) {
                 assert_eq!(serials.count_below(id), plain.partition_point(|&other| other < id), "round {round}");
             }
-            let kept = random.next_u64();
-            let is_kept = |rank: usize| kept >> (rank % 64) & 1 != 0;
-            serials.retain(is_kept);
-            plain = (0..plain.len()).filter(|&rank| is_kept(rank)).map(|rank| plain[rank]).collect();
+            let chosen = random.next_u64();
+            let kept = (0..plain.len()).filter(|rank| chosen >> (rank % 64) & 1 != 0);
+            serials.keep(kept.clone());
+            plain = kept.map(|rank| plain[rank]).collect();
         }
     }
 }

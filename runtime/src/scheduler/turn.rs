@@ -5,7 +5,7 @@ use super::{
     agenda::Seat,
     clocks::Time,
     lookahead::SEATS,
-    roster::{CALL_SLOT, OWN_TIME, Slot, flag, time_key},
+    roster::{CALL_SLOT, Slot, flag},
     timer::Timer,
 };
 use crate::{Fault, generated::Site};
@@ -136,24 +136,23 @@ impl Scheduler {
 
     #[inline(always)]
     pub fn take_time_of(&mut self, slot: Slot) {
-        if self.turn.time.serves != self.roster.time_keys[slot as usize] {
+        if self.turn.time.serves != self.roster[slot].time_key() {
             self.look_up_time(slot);
         }
     }
 
     /// How many of the first seats have one time, which is at least one. It does not look far.
     pub fn count_with_one_time(&self, seats: &[Seat]) -> usize {
-        let key_of = |seat: &Seat| self.roster.time_keys[seat.slot as usize];
-        let key = key_of(&seats[0]);
-        1 + seats[1..].iter().take(SEATS).take_while(|seat| key != OWN_TIME && key_of(seat) == key).count()
+        let first = self.roster[seats[0].slot];
+        let is_alike = |seat: &&Seat| !first.has(flag::LAGS) && self.roster[seat.slot].time_key() == first.time_key();
+        1 + seats[1..].iter().take(SEATS).take_while(is_alike).count()
     }
 
     #[cold]
     #[inline(never)]
     fn look_up_time(&mut self, slot: Slot) {
         let (record, now) = (self.roster[slot], self.time_of(slot));
-        let (clock, serves) =
-            (&self.clocks[record.clock], if record.has(flag::LAGS) { 0 } else { time_key(record.clock) });
+        let (clock, serves) = (&self.clocks[record.clock], if record.has(flag::LAGS) { 0 } else { record.time_key() });
         let (lag, step) = (clock.now - now, clock.step);
         let zero = Timer::at_own_zero(record.clock, lag.nanos);
         let [step_seconds, clock_seconds] = [step, clock.now.nanos].map(|nanos| nanos as f64 / 1e9);

@@ -152,14 +152,14 @@ impl<'a> Loader<'a> {
             flags &= !if flags & flag::PUSHES != 0 { flag::INTERRUPTS } else { 0 };
             // A script whose owner's type is gone is dropped, and must not cover the scripts that have no owner.
             flags &= !if owner.is_err() { flag::INTERRUPTS } else { 0 };
-            self.scheduler.roster.next_serial = saved.id;
+            self.scheduler.roster.ids.skip_to(saved.id);
             let key = owner.clone().unwrap_or(OwnerKey::NOBODY);
             let script = self.scheduler.roster.add(NO_FUNCTION, 0, key, flags);
             self.scheduler.owners.link(&mut self.scheduler.roster, script.slot, key);
             scripts.push((script, owner));
         }
-        (self.scheduler.roster.next_serial, self.scheduler.waits.next_ticket) =
-            (self.saved.next_task, self.saved.next_ticket);
+        self.scheduler.roster.ids.skip_to(self.saved.next_task);
+        self.scheduler.waits.next_ticket = self.saved.next_ticket;
         scripts
     }
 
@@ -184,7 +184,7 @@ impl<'a> Loader<'a> {
             };
             let catalog = self.rebuilder.tables.catalog;
             let scope = catalog.function(function).scope;
-            self.scheduler.roster.set_clock(script.slot, clock.unwrap_or(scope));
+            self.scheduler.roster[script.slot].clock = clock.unwrap_or(scope);
             let mut attempt = Attempt::new(self.scheduler, script, saved);
             let node = owner.clone().and_then(|owner| match catalog.scopes[usize::from(scope)].this {
                 Some(this) if this != owner.kind => {
@@ -227,7 +227,7 @@ impl<'a> Loader<'a> {
     fn script(&mut self, script: Script, owner: Result<OwnerKey, Reason>, saved: &'a format::Script) -> Option<Node> {
         let Some(root) = saved.frames.first() else {
             let clock = self.clock_of(saved).unwrap_or(0);
-            self.scheduler.roster.set_clock(script.slot, clock);
+            self.scheduler.roster[script.slot].clock = clock;
             self.scheduler.roster[script.slot].flags |= flag::STOPPED;
             return None;
         };
