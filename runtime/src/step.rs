@@ -77,7 +77,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             match job {
                 Job::Turn(script) | Job::Unwind(script) if !scheduler.roster.holds(script) => {}
                 Job::Turn(script) => self.give_turn(script.slot),
-                Job::FirstTurns(rank, _) => self.give_first_turn(rank),
+                Job::FirstTurns(rank, _) => self.give_first_turns(rank),
                 Job::Unwind(script) => self.unwind_cancelled(script.slot),
                 Job::UnwindRank(rank) => {
                     if let Some(slot) = scheduler.roster.slot_at(rank) {
@@ -101,6 +101,16 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         if !self.cx.0.arrivals.is_empty() {
             self.machines.resize_with(self.cx.0.scheduler.roster.records.len(), || Root::VACANT);
             self.cx.0.arrivals.drain(..).for_each(|(slot, machine)| self.machines[slot as usize] = machine);
+        }
+    }
+
+    /// Goes on to the next newborns for as long as no turn causes a follow-up.
+    fn give_first_turns(&mut self, first: u32) {
+        let mut next = Some(first);
+        while let Some(rank) = next {
+            self.give_first_turn(rank);
+            let scheduler = &mut self.cx.0.scheduler;
+            next = if scheduler.follow_ups.is_empty() { scheduler.newborns.next() } else { None };
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{
     BURST,
-    bits::ranks_in,
+    bits::{counted_places, places},
     lookahead::SEATS,
     roster::{CALL_SLOT, Roster, Slot},
     timer::Timer,
@@ -71,8 +71,7 @@ impl Agenda {
 
     fn seat_newcomers(&mut self, roster: &mut Roster) {
         let (slots, owner_ids, absent) = (&roster.slots[..], &roster.owner_ids[..], &roster.absent[..]);
-        let seat_in = move |(rank, &slot): (u32, &Slot)| Seat { owner_id: owner_ids[slot as usize], slot, rank };
-        let seat = move |rank: u32| seat_in((rank, &slots[rank as usize]));
+        let seat = move |rank: u32, slot: Slot| Seat { owner_id: owner_ids[slot as usize], slot, rank };
         if self.seats.is_empty() {
             // This one is still in the cache.
             mem::swap(&mut self.seats, &mut self.spare);
@@ -80,18 +79,21 @@ impl Agenda {
         let (all, mut seated) = (&mut self.spare, &self.seats[..]);
         roster.next.drain(|word, bits| {
             let (first, bits) = (word as u32 * 64, bits & !absent[word]);
-            if seated.first().is_none_or(|other| other.rank >= first + 64) {
+            if seated.first().is_none_or(|other| other.rank >= first + 64)
+                && let Some(slots) = slots.as_chunks::<64>().0.get(word)
+            {
+                let seat_at = move |place: usize| seat(first + place as u32, slots[place]);
                 return match bits {
-                    u64::MAX => all.extend((first..first + 64).zip(&slots[word * 64..][..64]).map(seat_in)),
-                    _ => all.extend(ranks_in(word, bits).map(seat)),
+                    u64::MAX => all.extend((0..64).map(seat_at)),
+                    _ => all.extend(counted_places(bits).map(seat_at)),
                 };
             }
-            for rank in ranks_in(word, bits) {
+            for rank in places(bits).map(|place| first + place as u32) {
                 let older = count_older(seated, rank);
                 all.extend_from_slice(&seated[..older]);
                 seated = &seated[older..];
                 if seated.first().is_none_or(|other| other.rank != rank) {
-                    let seat = seat(rank);
+                    let seat = seat(rank, slots[rank as usize]);
                     all.push(seat);
                     if self.stragglers.len() < SEATS {
                         self.stragglers.push(seat.slot);

@@ -21,13 +21,24 @@ pub fn word_and_bit(rank: u32) -> (usize, u64) {
     (rank as usize / 64, 1 << (rank % 64))
 }
 
-/// It knows its length, so that `extend` tests for room only once.
+/// The places of a word's bits, lowest first.
 #[inline]
-pub fn ranks_in(word: usize, mut bits: u64) -> impl Iterator<Item = u32> {
+pub fn places(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = core::num::NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
+}
+
+/// The same, but it knows its length, so that `extend` tests for room only once.
+#[inline]
+pub fn counted_places(mut bits: u64) -> impl Iterator<Item = usize> {
     (0..bits.count_ones()).map(move |_| {
-        let lowest = core::num::NonZero::new(bits).map_or(0, |bits| bits.trailing_zeros());
+        // The top bit spares the tests for zero and for an index past 63.
+        let lowest = (bits | 1 << 63).trailing_zeros();
         bits &= bits.wrapping_sub(1);
-        word as u32 * 64 + lowest
+        lowest as usize
     })
 }
 
@@ -100,8 +111,8 @@ impl Bits {
     #[inline]
     pub fn drain(&mut self, mut take: impl FnMut(usize, u64)) {
         for (index, top) in self.top.iter_mut().enumerate() {
-            for group in ranks_in(index, mem::take(top)).map(|group| group as usize) {
-                for word in ranks_in(group, mem::take(&mut self.middle[group])).map(|word| word as usize) {
+            for group in places(mem::take(top)).map(|place| index * 64 + place) {
+                for word in places(mem::take(&mut self.middle[group])).map(|place| group * 64 + place) {
                     match mem::take(&mut self.words[word]) {
                         0 => {}
                         bits => take(word, bits),

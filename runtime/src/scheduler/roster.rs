@@ -6,7 +6,7 @@
 use super::{
     OwnerKey,
     agenda::Seat,
-    bits::{Bits, word_and_bit},
+    bits::{Bits, places, word_and_bit},
     lookahead::fetch,
     serials::Serials,
 };
@@ -20,9 +20,6 @@ pub const CALL_SLOT: Slot = 0;
 
 /// The function of a script that has not been loaded, or is being dropped.
 pub const NO_FUNCTION: u32 = u32::MAX;
-
-/// So many ranks are looked at together for one that is in use.
-const GROUP: usize = 64;
 
 pub mod flag {
     /// The slot holds no script.
@@ -248,26 +245,25 @@ impl Roster {
 
     /// Squeezes out the ranks of ended scripts. No seat or timer may hold a rank.
     pub fn compact(&mut self) {
-        let (next, old_slots) = (core::mem::take(&mut self.next), core::mem::take(&mut self.slots));
-        // Scripts tend to end in the order that they began, so most groups have none left.
-        let groups = old_slots.chunks(GROUP).enumerate();
-        let kept = groups
-            .filter(|(_, slots)| slots.iter().fold(false, |any, &slot| any | (slot != CALL_SLOT)))
-            .flat_map(|(group, slots)| (group * GROUP..).zip(slots).filter(|&(_, &slot)| slot != CALL_SLOT));
-        self.ids.keep(kept.clone().map(|(rank, _)| rank));
+        let in_use = |slots: &[Slot]| slots.iter().rfold(0, |bits, &slot| bits << 1 | u64::from(slot != CALL_SLOT));
+        let words: Vec<u64> = self.slots.chunks(64).map(in_use).collect();
+        let kept =
+            || words.iter().enumerate().flat_map(|(word, &bits)| places(bits).map(move |place| word * 64 + place));
+        self.ids.keep(kept());
+        let next = core::mem::take(&mut self.next);
         self.absent.clear();
         self.absent.resize(self.count.div_ceil(64), 0);
-        kept.for_each(|(old, &slot)| {
-            let rank = self.slots.len() as u32;
-            self.slots.push(slot);
-            self[slot].rank = rank;
+        kept().enumerate().for_each(|(rank, old)| {
+            let slot = self.slots[old];
+            (self.slots[rank], self[slot].rank) = (slot, rank as u32);
             if self[slot].has(flag::COVERED) {
-                self.set_absent(rank, true);
+                self.set_absent(rank as u32, true);
             }
             if next.contains(old as u32) {
-                self.next.insert(rank);
+                self.next.insert(rank as u32);
             }
         });
+        self.slots.truncate(self.count);
     }
 }
 

@@ -39,6 +39,7 @@ impl Serials {
         }
     }
 
+    #[inline]
     fn list(&mut self, serial: u64) {
         let high = (serial >> 32) as u32;
         if high != self.high.last().map_or(0, |&(_, last)| last) {
