@@ -3,7 +3,7 @@
 use super::{Program, Resume, Root, Seat, Step, Stop, keep_result};
 use crate::{
     Context, Host,
-    scheduler::{lookahead::fetch, timer::Timer, turn::mark},
+    scheduler::{clocks::TOLERANCE, lookahead::fetch, turn::mark},
 };
 use core::borrow::BorrowMut;
 
@@ -127,7 +127,8 @@ fn end_quietly<P: Program>(seat: &mut Seat, machines: &mut [P::Machine], cx: &mu
     let is_quiet = scheduler.ends_quietly();
     if is_quiet {
         scheduler.forget(slot, seat.owner_id);
-        scheduler.agenda.give_up_lent(seat, Timer::NONE);
+        // The timer wakes nothing, but a seat without one would be mispredicted when timers are set.
+        scheduler.leave_until(seat, scheduler.turn.time.now.nanos + 2 * TOLERANCE);
         machines[slot as usize] = Root::VACANT;
     }
     is_quiet
