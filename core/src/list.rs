@@ -12,6 +12,13 @@ impl<T> List<T> {
     pub const fn new() -> Self {
         Self(None)
     }
+
+    /// The elements, if it has memory for them that no other list shares.
+    #[doc(hidden)]
+    #[inline]
+    pub fn unshared(&mut self) -> Option<&mut Vec<T>> {
+        self.0.as_mut().and_then(Arc::get_mut)
+    }
 }
 
 impl<T: Clone> List<T> {
@@ -21,7 +28,7 @@ impl<T: Clone> List<T> {
         if !self.0.as_ref().is_some_and(Arc::is_unique) {
             self.unshare();
         }
-        self.0.as_mut().and_then(Arc::get_mut).expect("no other list has these elements")
+        self.unshared().expect("no other list has these elements")
     }
 
     #[cold]

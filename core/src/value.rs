@@ -1,4 +1,5 @@
 use crate::{List, TaskId, Text, Vec2, Vec3};
+use alloc::vec::Vec;
 
 /// Any script value, without its static type: the form in which events, results and saves carry values.
 ///
@@ -43,6 +44,11 @@ pub trait Data: Sized {
     /// Types are checked before values get here, so a value of another type only gives a blank.
     #[doc(hidden)]
     fn from_value(value: &Value) -> Self;
+    /// Adds the parts of its value. A struct does that without making the value.
+    #[doc(hidden)]
+    fn push_parts(&self, parts: &mut Vec<Value>) {
+        parts.extend_from_slice(self.to_value().parts());
+    }
 }
 
 macro_rules! data_in_variant {

@@ -138,7 +138,7 @@ impl<P: Program> Context<P> {
         let index = E::INDEX;
         #[cfg(feature = "hot-reload")]
         let index = self.0.live.as_ref().map_or(index, |link| link.event(index));
-        self.0.scheduler.emit(index, event.to_value());
+        self.0.scheduler.emit(index, &event);
     }
 
     /// Ends the call of a `wait function` with this result. Gives false, and does nothing, if the ticket was finished

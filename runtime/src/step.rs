@@ -91,7 +91,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                         self.give_turn(slot);
                     }
                 }
-                Job::Event(event) => scheduler.deliver(event),
+                Job::Event(event) => scheduler.deliver(event).into_iter().for_each(|slot| self.give_turn(slot)),
             }
         }
     }

@@ -23,6 +23,9 @@ mod scripts {
         function Scene() { while (true) { Line(0.5)  Line(1.0) } }
         function Greet(name: string, times: int, gap: float) { for (i in 0..times) { print(name)  WaitSeconds(gap) } }
         function Aim(x: int, y: int, z: int, a: int, b: int, c: int) { WaitSeconds(1)  print(x + y + z + a + b + c) }
+        event Hit(target: Actor, damage: int)
+        function Endure() { while (true) { Walk(WaitFor(Hit, target: this).damage) } }
+        function Count() { for (hit in Events(Hit)) { Walk(hit.damage) } }
         global heap: [int] = []
         function Last(numbers: [int], back: int) -> int { return numbers[numbers.Len() - back] }
         function Pile(count: int) { for (i in 0..count) { heap.Push(i)  var last = Last(heap, i + 1)  heap[0] = last } }
@@ -92,6 +95,19 @@ fn a_steady_game_allocates_nothing() {
         let allocations = measure(|| assert!(play(&mut runtime, 600) > 0));
         assert_eq!(allocations.count_total, 0, "{:?}", script(Actor(0)));
     }
+}
+
+#[test]
+fn a_steady_stream_of_events_allocates_nothing() {
+    let mut runtime = crowd(scripts::endure, 100);
+    runtime.start(scripts::count(Actor(0)));
+    let mut hit_all = || {
+        // Half of them reach only the script that counts all.
+        (0..200).for_each(|target| runtime.emit(scripts::Hit { target: Actor(target), damage: 1 }));
+        play(&mut runtime, 1)
+    };
+    (0..10).for_each(|_| assert_eq!(hit_all(), 300));
+    assert_eq!(measure(|| (0..50).for_each(|_| assert_eq!(hit_all(), 300))).count_total, 0);
 }
 
 #[test]

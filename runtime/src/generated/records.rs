@@ -1,6 +1,6 @@
 //! The scripts' structs and enums to and from a [`Value`].
 
-use super::{Data, Value};
+use super::{Data, Value, Vec};
 
 /// As [`next_field`], for the variables of machines: there are many, and only loading needs them.
 #[cfg(feature = "save")]
@@ -13,6 +13,12 @@ pub fn next_variable<T: Data>(fields: &mut core::slice::Iter<'_, Value>) -> T {
 #[inline]
 pub fn next_field<T: Data>(fields: &mut core::slice::Iter<'_, Value>) -> T {
     fields.next().map_or_else(T::blank, T::from_value)
+}
+
+/// With room made first, the value is written in place, and not copied from the stack.
+#[inline(always)]
+pub fn push_field(fields: &mut Vec<Value>, field: &impl Data) {
+    fields.extend(core::iter::once(field).map(Data::to_value));
 }
 
 #[inline]

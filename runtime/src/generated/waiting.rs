@@ -34,8 +34,8 @@ pub struct Frames(pub i64);
 
 impl Scheduler {
     #[inline]
-    fn new_wait(&self, topic: Topic) -> Wait {
-        Wait::new(self.roster.script(self.turn.seat.slot), topic)
+    fn open_wait(&mut self, prepare: impl FnOnce(&mut Wait)) -> WaitId {
+        self.waits.open(self.roster.script(self.turn.seat.slot), prepare)
     }
 }
 
@@ -110,8 +110,7 @@ inspect_deadline!(Seconds, Frames);
 /// `fields` has a bit for each field that must equal the next of `values`.
 #[inline(never)]
 pub fn wait_for_event<P: Program>(cx: &mut Context<P>, event: u32, fields: u64, values: &[Value]) -> WaitId {
-    let scheduler = &mut cx.0.scheduler;
-    scheduler.waits.open(scheduler.new_wait(Topic::event(event, fields, values.iter().cloned())))
+    cx.0.scheduler.open_wait(|wait| wait.topic.set_event(event, fields, values))
 }
 
 /// Opens the wait of an `Events` loop, which lasts until it is abandoned.
@@ -141,13 +140,15 @@ pub fn poll_next_event<P: Program, T: Data>(cx: &mut Context<P>, listener: WaitI
     if core::mem::replace(&mut wait.waited, event.is_none()) {
         scheduler.turn.lateness = 0;
     }
-    event.map(|event| T::from_value(&event)).ok_or(Stop::Waiting)
+    let mut event = event.ok_or(Stop::Waiting)?;
+    let result = T::from_value(&event);
+    scheduler.payloads.recycle_in(&mut event);
+    Ok(result)
 }
 
 fn wait_for_end(scheduler: &mut Scheduler, task: TaskId, owns_task: bool) -> WaitId {
-    let mut wait = scheduler.new_wait(Topic::Task(task));
-    (wait.over, wait.owns_task) = (!scheduler.watch(task), owns_task);
-    scheduler.waits.open(wait)
+    let over = !scheduler.watch(task);
+    scheduler.open_wait(|wait| (wait.topic, wait.over, wait.owns_task) = (Topic::Task(task), over, owns_task))
 }
 
 pub fn wait_for_task<P: Program>(cx: &mut Context<P>, task: TaskId) -> WaitId {
@@ -165,9 +166,8 @@ pub fn open_ticket<P: Program, T>(cx: &mut Context<P>) -> (WaitId, Ticket<T>) {
     let scheduler = &mut cx.0.scheduler;
     let number = scheduler.waits.next_ticket;
     scheduler.waits.next_ticket += 1;
-    let wait = scheduler.new_wait(Topic::Ticket(number));
-    let ticket = Ticket::new(TicketId { task: wait.script.id, number });
-    (scheduler.waits.open(wait), ticket)
+    let task = scheduler.roster.script(scheduler.turn.seat.slot).id;
+    (scheduler.open_wait(|wait| wait.topic = Topic::Ticket(number)), Ticket::new(TicketId { task, number }))
 }
 
 /// After the host was given a ticket. If its function failed, the ticket is abandoned once the fault is reported.
@@ -202,6 +202,9 @@ fn poll_answer<T>(scheduler: &mut Scheduler, id: &mut WaitId, read: impl FnOnce(
         scheduler.turn.lateness = 0;
     }
     let result = read(wait.answer.as_ref());
+    if let (Topic::Event { .. }, Some(event)) = (&wait.topic, &mut wait.answer) {
+        scheduler.payloads.recycle_in(event);
+    }
     scheduler.waits.close(core::mem::replace(id, WaitId::CLOSED));
     Ok(result)
 }

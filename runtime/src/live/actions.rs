@@ -32,7 +32,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             ActionKind::Print => self.host.on_print(&argument::<Text>(&arguments, 0)),
             ActionKind::Emit => {
                 let Type::Struct(event) = action.arguments[0].ty else { unreachable!("only events are emitted") };
-                self.cx.0.scheduler.emit(event as u32, arguments.swap_remove(0));
+                self.cx.0.scheduler.emit(event as u32, &arguments[0]);
             }
             ActionKind::Spawn { function, modes, owner } => {
                 let owner = match (owner, action.arguments.last().map(|last| &last.ty)) {

@@ -78,7 +78,7 @@ impl crate::Context<Dynamic> {
         let (types, value) = (self.0.catalog.types, Value::List(fields.into()));
         let event = types.iter().position(|named| named.is_event && named.name == name);
         let event = event.filter(|&event| self.code().fits(&Type::Struct(event), &value));
-        event.map(|event| self.0.scheduler.emit(event as u32, value)).is_some()
+        event.map(|event| self.0.scheduler.emit(event as u32, &value)).is_some()
     }
 }
 

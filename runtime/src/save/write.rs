@@ -23,14 +23,14 @@ use alloc::{
     vec::Vec,
 };
 use core::iter::once;
-use waitscript_core::{Value, task_serial};
+use waitscript_core::{List, Value, task_serial};
 
 struct Writer<'a> {
     tables: Tables,
     scheduler: &'a Scheduler,
     describer: Describer,
     /// Those of the events that have yet to be written.
-    payloads: vec_deque::Iter<'a, Value>,
+    payloads: vec_deque::Iter<'a, List<Value>>,
     all_blanks: &'a Blanks,
     /// Those of the script being written.
     blanks: Option<&'a BTreeSet<u64>>,
@@ -43,7 +43,7 @@ pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
     let (world, tables, machines) = (&runtime.0, runtime.0.tables(), runtime.machines_by_slot());
     let scheduler = &world.scheduler;
     let mut writer = Writer {
-        payloads: scheduler.payloads.iter(),
+        payloads: scheduler.payloads.queue.iter(),
         tables,
         scheduler,
         describer: Describer::new(tables),
@@ -140,9 +140,9 @@ impl Writer<'_> {
                     all.extend(self.scheduler.waits.is_finished(id).then(|| format::Job::Ticket(ticket(id))))
                 }
                 Job::Event(event) => {
-                    let payload = self.payloads.next();
+                    let payload = self.payloads.next().cloned().map(Value::List);
                     all.extend(
-                        payload.map(|payload| format::Job::Event(self.describer.named(event), flatten(payload))),
+                        payload.map(|payload| format::Job::Event(self.describer.named(event), flatten(&payload))),
                     );
                 }
             }

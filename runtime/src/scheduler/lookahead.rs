@@ -58,7 +58,7 @@ impl Scheduler {
 
     fn coming_slots(&self, taken: Job) -> [Slot; JOBS] {
         let (mut slots, mut hashes) = ([CALL_SLOT; JOBS], [None; JOBS]);
-        let mut payloads = self.payloads.iter().skip(usize::from(matches!(taken, Job::Event(_))));
+        let mut payloads = self.payloads.queue.iter().skip(usize::from(matches!(taken, Job::Event(_))));
         for (index, job) in self.inbox.iter().take(self.inbox_left.min(JOBS)).enumerate() {
             match job {
                 Job::Unwind(script) => slots[index] = script.slot,

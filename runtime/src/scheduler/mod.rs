@@ -9,6 +9,7 @@ mod lifecycle;
 pub mod lookahead;
 mod near;
 mod owners;
+mod payloads;
 pub mod roster;
 mod serials;
 mod settle;
@@ -31,10 +32,11 @@ use core::ops::Range;
 use covers::Covers;
 use lookahead::FetchMachine;
 use owners::Owners;
-use roster::{Roster, Script};
+use payloads::Payloads;
+use roster::{Roster, Script, Slot};
 use turn::{Turn, mark};
 use waits::{WaitId, Waits};
-use waitscript_core::Value;
+use waitscript_core::{Data, Value};
 
 /// Queues with room for more than this give it back after a step, so that one burst of starts is not paid for ever.
 pub const BURST: usize = 1 << 16;
@@ -86,8 +88,7 @@ pub struct Scheduler {
     /// What is left of a [`Job::FirstTurns`] that was taken from the inbox.
     pub newborns: Range<u32>,
     pub follow_ups: VecDeque<Job>,
-    /// Those of the queued events, in the order that they will be delivered.
-    pub payloads: VecDeque<Value>,
+    pub payloads: Payloads,
     pub notices: VecDeque<Notice>,
     pub spawns_in_step: u32,
     finishes_in_step: u32,
@@ -143,7 +144,7 @@ impl Scheduler {
             inbox_left: 0,
             newborns: 0..0,
             follow_ups: VecDeque::new(),
-            payloads: VecDeque::new(),
+            payloads: Payloads::default(),
             notices: VecDeque::new(),
             spawns_in_step: 0,
             finishes_in_step: 0,
@@ -179,7 +180,7 @@ impl Scheduler {
         }
         shrink(&mut self.inbox);
         shrink(&mut self.follow_ups);
-        shrink(&mut self.payloads);
+        shrink(&mut self.payloads.queue);
         self.compact_if_sparse();
         self.phase = Phase::BetweenSteps;
     }
@@ -256,15 +257,25 @@ impl Scheduler {
     }
 
     #[inline]
-    pub fn emit(&mut self, event: u32, payload: Value) {
+    pub fn emit(&mut self, event: u32, fields: &impl Data) {
         self.inbox.push_back(Job::Event(event));
-        self.payloads.push_back(payload);
+        self.payloads.push(fields);
     }
 
-    /// Ends the waits that match the first event, and makes their scripts' turns the next jobs of the inbox.
-    pub fn deliver(&mut self, event: u32) {
-        let Some(payload) = self.payloads.pop_front() else { return };
+    /// Ends the waits that match the first event. Gives the script whose turn is next if there is only one, and else
+    /// makes their turns the next jobs of the inbox.
+    #[inline]
+    pub fn deliver(&mut self, event: u32) -> Option<Slot> {
+        let payload = self.payloads.queue.pop_front()?;
         self.waits.deliver_event(event, &payload, self.limits.length, &mut self.woken);
+        self.payloads.recycle(payload);
+        if self.woken.len() > 1 {
+            self.queue_woken();
+        }
+        self.woken.pop().map(|script| script.slot)
+    }
+
+    fn queue_woken(&mut self) {
         self.sort_woken();
         self.inbox_left += self.woken.len();
         while let Some(script) = self.woken.pop() {

@@ -211,3 +211,38 @@ pub fn younger(roster: &Roster, slot: Slot) -> Option<Slot> {
 pub fn older(roster: &Roster, slot: Slot) -> Option<Slot> {
     (!roster[slot].has(flag::HEAD)).then(|| roster[slot].previous)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use core::iter::successors;
+    use rand_pcg::{Pcg64Mcg, rand_core::Rng};
+
+    #[test]
+    fn owners_that_share_buckets_keep_their_scripts_in_start_order() {
+        let mut random = Pcg64Mcg::new(11);
+        let keys: Vec<_> = (0..150).map(|index| OwnerKey { kind: index % 2, id: random.next_u64() }).collect();
+        let (mut owners, mut roster, mut plain) = (Owners::default(), Roster::new(), Vec::new());
+        for round in 0..3_000 {
+            // The crowd grows, and then shrinks.
+            if plain.is_empty() || random.next_u32() % 3_000 > round {
+                let owner = keys[random.next_u32() as usize % keys.len()];
+                let slot = roster.add(0, 0, owner, 0).slot;
+                owners.link(&mut roster, slot, owner);
+                plain.push((owner, slot));
+            } else {
+                let (owner, slot) = plain.remove(random.next_u32() as usize % plain.len());
+                let was_last = plain.iter().all(|&(other, _)| other != owner);
+                assert_eq!(owners.unlink(&mut roster, slot, owner), was_last, "round {round}");
+                roster.remove(slot);
+            }
+            for &owner in keys.iter().skip(round as usize % 10).step_by(10) {
+                let expected = plain.iter().filter(|&&(other, _)| other == owner).map(|&(_, slot)| slot);
+                let oldest = owners.oldest(&roster, owner);
+                let youngest = oldest.map(|oldest| roster[oldest].previous);
+                assert!(successors(oldest, |&slot| younger(&roster, slot)).eq(expected.clone()), "round {round}");
+                assert!(successors(youngest, |&slot| older(&roster, slot)).eq(expected.rev()), "round {round}");
+            }
+        }
+    }
+}

@@ -2,7 +2,8 @@
 
 pub use super::topics::Topic;
 use super::{
-    roster::{Script, Slot},
+    payloads::Payload,
+    roster::{CALL_SLOT, Script, Slot},
     topics::Sent,
 };
 use crate::{TaskId, TicketId};
@@ -12,7 +13,7 @@ use alloc::{
     vec::Vec,
 };
 use hashbrown::{HashTable, hash_table::Entry};
-use waitscript_core::{Data, Value};
+use waitscript_core::{Data, Value, task_id};
 
 /// A machine's hold on an open wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +59,7 @@ pub struct Wait {
     pub owns_task: bool,
     pub backlog: Option<Box<Backlog>>,
     ring: Option<Ring>,
+    is_open: bool,
 }
 
 /// A wait's place among those for the same topic, while it is in the index.
@@ -69,10 +71,17 @@ struct Ring {
 }
 
 impl Wait {
-    #[inline]
-    pub fn new(script: Script, topic: Topic) -> Self {
-        Self { script, topic, answer: None, over: false, waited: false, owns_task: false, backlog: None, ring: None }
-    }
+    const CLOSED: Self = Self {
+        script: Script { id: task_id(0), slot: CALL_SLOT },
+        topic: Topic::Ticket(0),
+        answer: None,
+        over: false,
+        waited: false,
+        owns_task: false,
+        backlog: None,
+        ring: None,
+        is_open: false,
+    };
 
     pub fn ticket(&self) -> Option<TicketId> {
         if let Topic::Ticket(number) = self.topic { Some(TicketId { task: self.script.id, number }) } else { None }
@@ -90,7 +99,8 @@ impl Wait {
 
 #[derive(Default)]
 pub struct Waits {
-    slab: Vec<Option<Wait>>,
+    /// Waits are changed in place: copying one right after it was written would stall the processor.
+    slab: Vec<Wait>,
     free: Vec<u32>,
     /// One wait from each ring, with its topic's hash so that growing reads no wait.
     index: HashTable<(u32, u32)>,
@@ -110,27 +120,30 @@ fn spread(hash: u32) -> u64 {
 impl Waits {
     #[inline]
     pub fn get(&self, id: WaitId) -> Option<&Wait> {
-        self.slab.get(id.0 as usize)?.as_ref()
+        self.slab.get(id.0 as usize).filter(|wait| wait.is_open)
     }
 
     #[inline]
     pub fn get_mut(&mut self, id: WaitId) -> Option<&mut Wait> {
-        self.slab.get_mut(id.0 as usize)?.as_mut()
+        self.slab.get_mut(id.0 as usize).filter(|wait| wait.is_open)
     }
 
+    /// `prepare` must set the topic.
     #[inline]
-    pub fn open(&mut self, wait: Wait) -> WaitId {
+    pub fn open(&mut self, script: Script, prepare: impl FnOnce(&mut Wait)) -> WaitId {
         let id = self.free.pop().unwrap_or_else(|| {
-            self.slab.push(None);
+            self.slab.push(Wait::CLOSED);
             self.slab.len() as u32 - 1
         });
-        self.slab[id as usize] = Some(wait);
+        let wait = &mut self.slab[id as usize];
+        (wait.script, wait.is_open) = (script, true);
+        prepare(wait);
         self.register(id);
         WaitId(id)
     }
 
     fn register(&mut self, id: u32) {
-        let Some(wait) = &self.slab[id as usize] else { return };
+        let wait = &self.slab[id as usize];
         if let Some(ticket) = wait.ticket() {
             self.tickets.insert(ticket, WaitId(id));
         }
@@ -154,19 +167,18 @@ impl Waits {
                 (last, first)
             }
         };
-        if let Some(wait) = self.get_mut(WaitId(id)) {
-            wait.ring = Some(Ring { previous, next, hash });
-        }
+        self.slab[id as usize].ring = Some(Ring { previous, next, hash });
     }
 
     /// Harmless if it is closed.
     pub fn close(&mut self, id: WaitId) {
         self.leave_ring(id);
-        let Some(wait) = self.get(id) else { return };
+        let Some(wait) = self.get_mut(id) else { return };
+        (wait.answer, wait.backlog) = (None, None);
+        (wait.is_open, wait.over, wait.waited, wait.owns_task) = (false, false, false, false);
         if let Some(ticket) = wait.ticket() {
             self.tickets.remove(&ticket);
         }
-        self.slab[id.0 as usize] = None;
         self.free.push(id.0);
     }
 
@@ -191,11 +203,11 @@ impl Waits {
     }
 
     /// Gives an event to the waits that match it, and adds the scripts that should get a turn to `woken`.
-    pub fn deliver_event(&mut self, event: u32, value: &Value, max_backlog: usize, woken: &mut Vec<Script>) {
+    pub fn deliver_event(&mut self, event: u32, payload: &Payload, max_backlog: usize, woken: &mut Vec<Script>) {
         for filter in 0..self.filters.get(event as usize).map_or(0, Vec::len) {
-            let sent = Sent { event, fields: self.filters[event as usize][filter], values: value.parts() };
+            let sent = Sent { event, fields: self.filters[event as usize][filter], values: payload };
             if let Some(first) = self.find(sent.hash(), |topic| sent.answers(topic)) {
-                self.answer(first, Some(value), max_backlog, woken);
+                self.answer(first, || Some(Value::List(payload.clone())), max_backlog, woken);
             }
         }
     }
@@ -203,14 +215,14 @@ impl Waits {
     pub fn deliver_end(&mut self, task: TaskId, result: Option<&Value>, woken: &mut Vec<Script>) {
         let ended = Topic::Task(task);
         if let Some(first) = ended.hash().and_then(|hash| self.find(hash, |topic| *topic == ended)) {
-            self.answer(first, result, 0, woken);
+            self.answer(first, || result.cloned(), 0, woken);
         }
     }
 
     /// That of the first topic which this event will answer.
-    pub fn first_hash(&self, event: u32, value: &Value) -> Option<u32> {
+    pub fn first_hash(&self, event: u32, values: &[Value]) -> Option<u32> {
         let fields = *self.filters.get(event as usize)?.first()?;
-        Some(Sent { event, fields, values: value.parts() }.hash())
+        Some(Sent { event, fields, values }.hash())
     }
 
     #[inline]
@@ -223,20 +235,21 @@ impl Waits {
         self.index.find(spread(hash), |entry| leads_to(&self.slab, entry, hash, &is_wanted)).map(|&(_, first)| first)
     }
 
-    fn answer(&mut self, first: u32, answer: Option<&Value>, max_backlog: usize, woken: &mut Vec<Script>) {
+    #[inline]
+    fn answer(&mut self, first: u32, answer: impl Fn() -> Option<Value>, max_backlog: usize, woken: &mut Vec<Script>) {
         let (last, mut next) = (self.ring(first).previous, first);
         loop {
             let id = WaitId(next);
             next = self.ring(next).next;
-            let Some(wait) = self.get_mut(id) else { return };
-            match (&mut wait.backlog, answer) {
-                (Some(backlog), _) if backlog.events.len() >= max_backlog.max(1) => backlog.overflowed = true,
-                (Some(backlog), Some(event)) => {
+            let wait = &mut self.slab[id.0 as usize];
+            match &mut wait.backlog {
+                Some(backlog) if backlog.events.len() >= max_backlog.max(1) => backlog.overflowed = true,
+                Some(backlog) => {
                     woken.extend((wait.waited && backlog.events.is_empty()).then_some(wait.script));
-                    backlog.events.push_back(event.clone());
+                    backlog.events.extend(answer());
                 }
-                _ => {
-                    (wait.answer, wait.over) = (answer.cloned(), true);
+                None => {
+                    (wait.answer, wait.over) = (answer(), true);
                     woken.push(wait.script);
                     self.leave_ring(id);
                 }
@@ -249,7 +262,7 @@ impl Waits {
 
     #[inline]
     fn ring(&mut self, id: u32) -> &mut Ring {
-        self.get_mut(WaitId(id)).and_then(|wait| wait.ring.as_mut()).expect("rings hold only indexed waits")
+        self.slab[id as usize].ring.as_mut().expect("rings hold only indexed waits")
     }
 
     #[inline(always)]
@@ -268,6 +281,6 @@ impl Waits {
 }
 
 #[inline]
-fn leads_to(slab: &[Option<Wait>], &(own, first): &(u32, u32), hash: u32, is_wanted: impl Fn(&Topic) -> bool) -> bool {
-    own == hash && slab[first as usize].as_ref().is_some_and(|wait| is_wanted(&wait.topic))
+fn leads_to(slab: &[Wait], &(own, first): &(u32, u32), hash: u32, is_wanted: impl Fn(&Topic) -> bool) -> bool {
+    own == hash && is_wanted(&slab[first as usize].topic)
 }

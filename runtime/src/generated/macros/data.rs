@@ -15,6 +15,11 @@ macro_rules! __data_struct {
                 $crate::__private::record([$($crate::__private::Data::to_value(&self.$field)),*])
             }
 
+            #[inline]
+            fn push_parts(&self, parts: &mut $crate::__private::Vec<$crate::__private::Value>) {
+                $($crate::__private::push_field(parts, &self.$field);)*
+            }
+
             fn from_value(value: &$crate::__private::Value) -> Self {
                 let fields = &mut value.parts().iter();
                 Self { $($field: $crate::__private::next_field(fields)),* }

@@ -77,11 +77,12 @@ impl<'a, 's> Attempt<'a, 's> {
     }
 
     fn open(&mut self, topic: Topic, fill: impl FnOnce(&mut Wait)) -> WaitId {
-        let mut wait = Wait::new(self.script, topic);
-        wait.waited = true;
-        fill(&mut wait);
-        self.opened.push(self.scheduler.waits.open(wait));
-        self.opened[self.opened.len() - 1]
+        let id = self.scheduler.waits.open(self.script, |wait| {
+            (wait.topic, wait.waited) = (topic, true);
+            fill(wait);
+        });
+        self.opened.push(id);
+        id
     }
 }
 

@@ -122,7 +122,7 @@ impl Loader<'_> {
             || converter.catalog.types.iter().position(|info| info.is_event && info.name == name).map(|new| new as u32);
         let Some(new) = *self.events.entry(old).or_insert_with(named) else { return Ok(None) };
         let payload = converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Kind::Struct(new))?;
-        self.scheduler.payloads.push_back(payload);
+        self.scheduler.payloads.push(&payload);
         Ok(Some(Job::Event(new)))
     }
 
