@@ -38,16 +38,18 @@ pub fn enter<P: Program>(cx: &mut Context<P>, function: u32, line: u32, column: 
     let outer = turn.active_calls;
     match turn.calls.get_mut(outer) {
         Some(site) => *site = Site { function, line, column },
-        None => deepen(&mut turn.calls, function, line, column),
+        None => turn.calls = deepened(core::mem::take(&mut turn.calls), function, line, column),
     }
     turn.active_calls = outer + 1;
     outer
 }
 
+/// It takes the list by value, as a reference into the context would keep LLVM from holding the turn in registers.
 #[cold]
 #[inline(never)]
-fn deepen(calls: &mut Vec<Site>, function: u32, line: u32, column: u32) {
+fn deepened(mut calls: Vec<Site>, function: u32, line: u32, column: u32) -> Vec<Site> {
     calls.push(Site { function, line, column });
+    calls
 }
 
 /// Ends the call that was entered last, and passes on its outcome.
