@@ -199,10 +199,10 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 if let Some(soon) = cx.0.scheduler.fetch_among(&seats[at..], machines) {
                     soon.fetch_box();
                 }
-                let Some(seat) = seats.get_mut(at).filter(|seat| seat.is_taken()) else { continue };
+                let Some(seat) = seats.get(at).filter(|seat| seat.is_taken()) else { continue };
                 cx.0.scheduler.begin_turn(seat, mark::FRESH);
                 let outcome = P::resume(&mut machines[seat.slot as usize], cx, host);
-                if !settle_or_end(&outcome, seat, machines, cx) {
+                if !settle_or_end(&outcome, &mut seats[..=at], machines, cx) {
                     cx.0.scheduler.agenda.at = at;
                     return Some(outcome);
                 }

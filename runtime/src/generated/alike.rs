@@ -3,7 +3,7 @@
 use super::{Program, Resume, Root, Seat, Step, Stop, keep_result};
 use crate::{
     Context, Host,
-    scheduler::{clocks::TOLERANCE, lookahead::fetch, turn::mark},
+    scheduler::{lookahead::fetch, timer::Timer, turn::mark},
 };
 use core::borrow::BorrowMut;
 
@@ -30,10 +30,9 @@ pub trait RunAlike<P: Program, H: Host + ?Sized>: Resume<P, H> {
                 break None;
             };
             Self::look_ahead(&seats[at..], machines, cx, &as_this_kind);
-            let seat = &mut seats[at];
-            let machine = as_this_kind(&mut machines[seat.slot as usize]).expect("it has just had a step");
+            let machine = as_this_kind(&mut machines[seats[at].slot as usize]).expect("it has just had a step");
             let outcome = machine.borrow_mut().complete(first_step, cx, host);
-            if !settle_or_end(&outcome, seat, machines, cx) {
+            if !settle_or_end(&outcome, &mut seats[..=at], machines, cx) {
                 break Some(keep_result(outcome, cx));
             }
             at += 1;
@@ -107,28 +106,29 @@ pub trait RunAlike<P: Program, H: Host + ?Sized>: Resume<P, H> {
     }
 }
 
-/// Deals with the outcome of the turn in this seat, if that concerns no other script, and says whether it did.
+/// Deals with the outcome of the turn in the last of these seats, if that concerns no other script, and says whether it did.
 #[inline(always)]
 pub fn settle_or_end<P: Program, T>(
     outcome: &Step<T>,
-    seat: &mut Seat,
+    seats: &mut [Seat],
     machines: &mut [P::Machine],
     cx: &mut Context<P>,
 ) -> bool {
-    let scheduler = &mut cx.0.scheduler;
+    let (scheduler, [before @ .., seat]) = (&mut cx.0.scheduler, seats) else { return false };
     scheduler.turn.marks & mark::FOLLOW_UP == 0 && scheduler.settle_seated(seat, outcome)
-        || outcome.is_ok() && end_quietly(seat, machines, cx)
+        || outcome.is_ok() && end_quietly(before, seat, machines, cx)
 }
 
 /// Ends the script that has returned in this seat, if that concerns no other, and says whether it did.
 #[inline(never)]
-fn end_quietly<P: Program>(seat: &mut Seat, machines: &mut [P::Machine], cx: &mut Context<P>) -> bool {
+fn end_quietly<P: Program>(before: &[Seat], seat: &mut Seat, machines: &mut [P::Machine], cx: &mut Context<P>) -> bool {
     let (scheduler, slot) = (&mut cx.0.scheduler, seat.slot);
     let is_quiet = scheduler.ends_quietly();
     if is_quiet {
         scheduler.forget(slot, seat.owner_id);
-        // The timer wakes nothing, but a seat without one would be mispredicted when timers are set.
-        scheduler.leave_until(seat, scheduler.turn.time.now.nanos + 2 * TOLERANCE);
+        // Its neighbour's timer wakes nothing here, but a seat without one among many with would be mispredicted.
+        let timer = before.last().filter(|other| !other.is_taken()).map_or(Timer::NONE, Seat::timer);
+        scheduler.agenda.give_up_lent(seat, timer);
         machines[slot as usize] = Root::VACANT;
     }
     is_quiet
