@@ -19,8 +19,9 @@ const GAP_STEPS: usize = 6;
 
 const VARIED_SCRIPTS: usize = 60_000;
 const VARIED_STARTS_PER_STEP: usize = 400;
-/// Fourteen drops 0.3 s apart.
-const VARIED_LONGEST_LIFE: usize = 14 * 18;
+/// 0.3 s.
+const LONGEST_GAP_STEPS: usize = 18;
+const VARIED_LONGEST_LIFE: usize = 14 * LONGEST_GAP_STEPS;
 
 const LUA: &str = include_str!("../../lua/drops.lua");
 
@@ -103,27 +104,36 @@ fn mine_task(stage: Rc<Stage>, actor: usize) -> Task {
 
 /// Each script has its own count and delay, and most delays are no whole number of steps.
 pub fn variation() -> Case {
-    let run = |peer| measure(&mut *varied_game(peer), VARIED_SCRIPTS, VARIED_STARTS_PER_STEP, VARIED_LONGEST_LIFE);
+    let game = |peer| varied_game(peer, |actor| (3 + actor as i64 % 12, gap(actor)));
+    let run = move |peer| measure(&mut *game(peer), VARIED_SCRIPTS, VARIED_STARTS_PER_STEP, VARIED_LONGEST_LIFE);
     Case::new("drops varied", "script", run).with(TARGETS)
 }
 
-/// Gaps are whole milliseconds, so that no peer's rounding decides in which step it wakes.
-fn count_and_gap(actor: usize) -> (i64, f64) {
-    let millis = 20 + random::below(281, actor);
-    (3 + actor as i64 % 12, millis as f64 / 1e3)
+/// With one wait each, most of the time goes on starting and ending.
+pub fn brief_variation() -> Case {
+    let game = |peer| varied_game(peer, |actor| (1, gap(actor)));
+    let run = move |peer| measure(&mut *game(peer), VARIED_SCRIPTS, VARIED_STARTS_PER_STEP, LONGEST_GAP_STEPS);
+    Case::new("drops brief", "script", run).with(TARGETS)
 }
 
-fn varied_game(peer: Peer) -> Box<dyn Game> {
+/// Gaps are whole milliseconds, so that no peer's rounding decides in which step it wakes.
+fn gap(actor: usize) -> f64 {
+    (20 + random::below(281, actor)) as f64 / 1e3
+}
+
+fn varied_game(peer: Peer, count_and_gap: impl Fn(usize) -> (i64, f64) + Copy + 'static) -> Box<dyn Game> {
     match peer {
-        Peer::Waitscript => Box::new(Scripted::new(VARIED_SCRIPTS, |actor| {
+        Peer::Waitscript => Box::new(Scripted::new(VARIED_SCRIPTS, move |actor| {
             let (count, gap) = count_and_gap(actor);
             scripts::actor::drops::scatter(handle(actor), count, gap)
         })),
-        Peer::Hand => Box::new(ByHand::new(VARIED_SCRIPTS, |timers: &mut Timers<_>, world, actor| {
+        Peer::Hand => Box::new(ByHand::new(VARIED_SCRIPTS, move |timers: &mut Timers<_>, world, actor| {
             let (count, gap) = count_and_gap(actor);
             timers.push(Scatter { actor, count, gap, dropped: 0, total: 0, deadline: world.now() });
         })),
-        Peer::Async => Box::new(Executor::new(VARIED_SCRIPTS, scatter_task)),
+        Peer::Async => Box::new(Executor::new(VARIED_SCRIPTS, move |stage, actor| {
+            scatter_task(stage, actor, count_and_gap(actor))
+        })),
         Peer::Luajit => {
             let vm = Vm::new(VARIED_SCRIPTS);
             let scatter = vm.load(LUA).function("scatter");
@@ -158,8 +168,7 @@ impl Sleeper for Scatter {
     }
 }
 
-fn scatter_task(stage: Rc<Stage>, actor: usize) -> Task {
-    let (count, gap) = count_and_gap(actor);
+fn scatter_task(stage: Rc<Stage>, actor: usize, (count, gap): (i64, f64)) -> Task {
     Box::pin(async move {
         let mut deadline = stage.world().now();
         let mut total = 0;

@@ -76,7 +76,13 @@ impl Workload {
                 ]
             }
             Self::Drops => {
-                vec![drops::variation(), rewritten::drops::case(), recast::drops::case(), independent::drops::case()]
+                vec![
+                    drops::variation(),
+                    drops::brief_variation(),
+                    rewritten::drops::case(),
+                    recast::drops::case(),
+                    independent::drops::case(),
+                ]
             }
             Self::Sleepers => vec![
                 sleepers::variation(),
