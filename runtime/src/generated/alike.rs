@@ -106,7 +106,7 @@ pub trait RunAlike<P: Program, H: Host + ?Sized>: Resume<P, H> {
     }
 }
 
-/// Deals with the outcome of the turn in the last of these seats, if that concerns no other script, and says whether it did.
+/// Deals with the outcome of the last seat's turn, if that concerns no other script, and says whether it did.
 #[inline(always)]
 pub fn settle_or_end<P: Program, T>(
     outcome: &Step<T>,

@@ -272,7 +272,7 @@ impl Scheduler {
         if self.woken.len() > 1 {
             self.queue_woken();
         }
-        self.woken.pop().map(|script| script.slot)
+        self.woken.pop().filter(|&script| self.roster.holds(script)).map(|script| script.slot)
     }
 
     fn queue_woken(&mut self) {

@@ -1,5 +1,5 @@
-//! The ids of scripts by rank. They only rise. The latest are consecutive and take no room; each of the others takes four
-//! bytes, and their high halves are kept apart.
+//! The ids of scripts by rank. They only rise. The latest are consecutive and take no room. Each of the others
+//! takes four bytes, and their high halves are kept apart.
 
 use crate::TaskId;
 use alloc::vec::Vec;
