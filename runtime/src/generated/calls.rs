@@ -44,7 +44,7 @@ pub fn enter<P: Program>(cx: &mut Context<P>, function: u32, line: u32, column: 
     outer
 }
 
-/// It takes the list by value, as a reference into the context would keep LLVM from holding the turn in registers.
+/// It takes the list by value, as lending out part of the context slows its callers' loops.
 #[cold]
 #[inline(never)]
 fn deepened(mut calls: Vec<Site>, function: u32, line: u32, column: u32) -> Vec<Site> {

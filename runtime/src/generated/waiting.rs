@@ -166,8 +166,9 @@ pub fn open_ticket<P: Program, T>(cx: &mut Context<P>) -> (WaitId, Ticket<T>) {
     let scheduler = &mut cx.0.scheduler;
     let number = scheduler.waits.next_ticket;
     scheduler.waits.next_ticket += 1;
-    let task = scheduler.roster.script(scheduler.turn.seat.slot).id;
-    (scheduler.open_wait(|wait| wait.topic = Topic::Ticket(number)), Ticket::new(TicketId { task, number }))
+    let script = scheduler.roster.script(scheduler.turn.seat.slot);
+    let wait = scheduler.waits.open(script, |wait| wait.topic = Topic::Ticket(number));
+    (wait, Ticket::new(TicketId { task: script.id, number }))
 }
 
 /// After the host was given a ticket. If its function failed, the ticket is abandoned once the fault is reported.

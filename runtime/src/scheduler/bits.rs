@@ -51,14 +51,9 @@ fn set_first(words: &mut [u64], bits: usize) {
 
 impl Bits {
     #[inline]
-    pub fn word(&self, index: usize) -> u64 {
-        self.words.get(index).copied().unwrap_or(0)
-    }
-
-    #[inline]
     pub fn contains(&self, rank: u32) -> bool {
         let (index, bit) = word_and_bit(rank);
-        self.word(index) & bit != 0
+        self.words.get(index).is_some_and(|word| word & bit != 0)
     }
 
     #[inline]

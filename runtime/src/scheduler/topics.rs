@@ -1,7 +1,7 @@
 //! What an open wait is waiting for, and how that is hashed and matched.
 
+use super::bits::places;
 use crate::{TaskId, hash_of};
-use core::iter::once;
 use waitscript_core::{Value, task_serial};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,14 +40,13 @@ impl Topic {
 
     /// There is none for a topic that nothing can answer by hash: a key with a NaN in it equals nothing, and the host
     /// finds tickets by their ids.
-    #[inline(always)]
+    #[inline]
     pub fn hash(&self) -> Option<u32> {
         match self {
             Self::Ticket(_) => None,
             Self::Task(task) => Some(mix(0, task_serial(*task)) as u32),
-            Self::Event { event, fields, key: key @ Value::Handle(_) } => Some(hash_event(*event, *fields, once(key))),
             Self::Event { event, fields, key } => {
-                let is_plain = matches!(key, Value::None) || PartialEq::eq(key, key);
+                let is_plain = matches!(key, Value::None | Value::Handle(_)) || PartialEq::eq(key, key);
                 is_plain.then(|| hash_event(*event, *fields, key_parts(*fields, key).iter()))
             }
         }
@@ -65,12 +64,7 @@ pub struct Sent<'a> {
 impl<'a> Sent<'a> {
     #[inline]
     fn key(self) -> impl Iterator<Item = &'a Value> {
-        let mut left = self.fields;
-        core::iter::from_fn(move || {
-            let value = self.values.get(left.trailing_zeros() as usize)?;
-            left &= left - 1;
-            Some(value)
-        })
+        places(self.fields).map_while(|field| self.values.get(field))
     }
 
     #[inline]
@@ -81,7 +75,7 @@ impl<'a> Sent<'a> {
     #[inline]
     pub fn answers(self, topic: &Topic) -> bool {
         matches!(topic, Topic::Event { event, fields, key }
-            if (*event, *fields) == (self.event, self.fields) && self.key().zip(key_parts(*fields, key)).all(is_same))
+            if (*event, *fields) == (self.event, self.fields) && self.key().eq(key_parts(*fields, key)))
     }
 }
 
@@ -100,18 +94,7 @@ fn hash_event<'a>(event: u32, fields: u64, key: impl Iterator<Item = &'a Value>)
     key.fold(mix(u64::from(event) + 1, fields), mix_value) as u32
 }
 
-/// Most filters are on a handle.
-#[inline(always)]
-fn is_same((a, b): (&Value, &Value)) -> bool {
-    if let (Value::Handle(a), Value::Handle(b)) = (a, b) { a == b } else { a == b }
-}
-
-#[inline(always)]
 fn mix_value(hash: u64, value: &Value) -> u64 {
-    if let Value::Handle(id) = value { mix(hash, *id) } else { mix_any_value(hash, value) }
-}
-
-fn mix_any_value(hash: u64, value: &Value) -> u64 {
     // Adding zero turns -0 into 0, which it equals.
     let floats = |parts: &[f64]| parts.iter().fold(hash, |hash, part| mix(hash, (part + 0.0).to_bits()));
     match value {
