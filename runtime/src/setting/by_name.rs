@@ -51,10 +51,21 @@ impl<P: Program> Context<P> {
         let mut fields = self.0.states.fields(owner, file).parts().to_vec();
         fields[index] = to_value(catalog, kind, &setting).ok_or_else(|| {
             let (kind, given) = (catalog.kind_name(kind), Written(&setting));
-            SettingError(format!("`{name}` in `{script}` has type {kind}, so it cannot be {given}"))
+            let hint = if may_have_lost_a_name(&setting) { LOST_NAME } else { "" };
+            SettingError(format!("`{name}` in `{script}` has type {kind}, so it cannot be {given}{hint}"))
         })?;
         self.0.states.set(owner, file, &Value::List(fields.into()));
         Ok(())
+    }
+}
+
+const LOST_NAME: &str = "; `ron::Value`, and ron before 0.12, read a variant's name as `()` unless it is in quotes";
+
+fn may_have_lost_a_name(setting: &Setting) -> bool {
+    match setting {
+        Setting::List(elements) => elements.iter().any(may_have_lost_a_name),
+        Setting::Struct(fields) => fields.is_empty() || fields.iter().any(|(_, part)| may_have_lost_a_name(part)),
+        _ => false,
     }
 }
 

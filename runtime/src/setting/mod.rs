@@ -2,6 +2,8 @@
 
 mod by_name;
 mod convert;
+#[cfg(feature = "save")]
+mod reading;
 mod written;
 
 pub use by_name::SettingError;
@@ -11,7 +13,8 @@ use alloc::{string::String, vec::Vec};
 
 /// A script value whose type is known only at run time.
 ///
-/// With the feature `save` it deserializes from plain data in a self-describing format, such as `{"x": [1, 2.5]}`.
+/// With the feature `save` it deserializes from plain data in a self-describing format, such as `{"x": [1, 2.5]}`,
+/// and from what any script value serializes to there.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Setting {
@@ -19,7 +22,7 @@ pub enum Setting {
     None,
     /// A `bool`.
     Bool(bool),
-    /// An `int`. It also sets a `float`.
+    /// An `int`. It also sets a `float`, and a handle or `task` by its id.
     Int(i64),
     /// A `float`.
     Float(f64),
@@ -33,10 +36,12 @@ pub enum Setting {
     Handle(Owner),
     /// A `task`.
     Task(TaskId),
-    /// A list. One of two or three numbers also sets a vector.
+    /// A list. It also sets a vector or a struct, if it has a value for each part.
     List(Vec<Setting>),
-    /// A struct's fields by name. In setting one, fields with defaults may be left out.
+    /// A struct's fields by name. In setting one, fields with defaults may be left out. It also sets a vector.
     Struct(Vec<(Text, Setting)>),
+    /// A whole number above the largest `int`, as a handle's id may be. It also sets a `float`.
+    LargeInt(u64),
 }
 
 macro_rules! setting_from {
@@ -67,35 +72,5 @@ impl<T: Into<Self>> From<Option<T>> for Setting {
 impl<T: Into<Self>> From<Vec<T>> for Setting {
     fn from(values: Vec<T>) -> Self {
         Self::List(values.into_iter().map(Into::into).collect())
-    }
-}
-
-#[cfg(feature = "save")]
-impl<'de> serde::Deserialize<'de> for Setting {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(serde::Deserialize)]
-        enum Never {}
-
-        #[derive(serde::Deserialize)]
-        #[serde(untagged, expecting = "expected a bool, number, string, list or map, or nothing")]
-        enum Plain {
-            Nothing(Option<Never>),
-            Bool(bool),
-            Int(i64),
-            Float(f64),
-            Text(String),
-            List(Vec<Setting>),
-            Struct(alloc::collections::BTreeMap<String, Setting>),
-        }
-
-        Ok(match Plain::deserialize(deserializer)? {
-            Plain::Nothing(_) => Self::None,
-            Plain::Bool(flag) => flag.into(),
-            Plain::Int(number) => number.into(),
-            Plain::Float(number) => number.into(),
-            Plain::Text(text) => text.into(),
-            Plain::List(elements) => Self::List(elements),
-            Plain::Struct(fields) => Self::Struct(fields.into_iter().map(|(name, part)| (name.into(), part)).collect()),
-        })
     }
 }

@@ -13,6 +13,7 @@ impl fmt::Display for Written<'_> {
             Setting::None => f.write_str("none"),
             Setting::Bool(flag) => flag.show(f),
             Setting::Int(number) => number.show(f),
+            Setting::LargeInt(number) => write!(f, "{number}"),
             // This keeps the point in `2.0`, which is why it is no `int`.
             Setting::Float(number) => write!(f, "{number:?}"),
             Setting::Text(text) => write_quoted(f, text),
