@@ -29,7 +29,6 @@ impl fmt::Display for Owner {
 
 /// Names one call of a `wait function`. Within one timeline it is never mistaken for a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct TicketId {
     // First, so that a script's tickets sort together.
     pub(crate) task: TaskId,

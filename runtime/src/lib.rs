@@ -69,7 +69,7 @@ pub use live::{ReloadError, ReloadReport};
 pub use program::{Event, Handle, Program, Run};
 pub use runtime::Runtime;
 #[cfg(feature = "save")]
-pub use save::{Cause, DroppedScript, LostValue, Reason, RestoreError, RestoreReport, Snapshot};
+pub use save::{Cause, DroppedScript, LostValue, Mapped, Reason, RestoreError, RestoreReport, Snapshot};
 pub use setting::{Setting, SettingError};
 pub use start::{Call, Start};
 pub use waitscript_core::{Data, List, TaskId, Text, Vec2, Vec3};

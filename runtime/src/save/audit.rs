@@ -3,7 +3,7 @@
 //! It makes up a saved script for every wait and hands it to the loader, so each verdict and reason is `restore`'s own.
 
 use super::{
-    Blanks, Tables,
+    Blanks, Mapped, Tables,
     format::{self, Saved},
     frames::{Attempt, Callee},
     load::Loader,
@@ -50,7 +50,7 @@ pub fn audit(old: &Code, new: &Code) -> Vec<Finding> {
         let mut sampler = Sampler::new(old, new.catalog, round);
         let scripts: Vec<_> = (0..old.catalog.functions.len()).map(|function| sampler.scripts(function)).collect();
         let saved = sampler.into_save();
-        let (mut scheduler, mut same_handle) = (Scheduler::new(new.catalog.scopes.len()), |handle| handle);
+        let (mut scheduler, mut same_handle) = (Scheduler::new(new.catalog.scopes.len()), Mapped::To);
         let mut blanks = Blanks::new();
         let loader = Loader::new(tables(new), &saved, &mut scheduler, &mut blanks, &mut same_handle);
         let mut auditor = Auditor { old, loader, found: &mut found };

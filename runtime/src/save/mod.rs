@@ -11,6 +11,7 @@ mod describe;
 mod format;
 mod frames;
 mod functions;
+mod handles;
 mod load;
 mod pairing;
 mod plan;
@@ -19,11 +20,13 @@ mod report;
 #[cfg(feature = "hot-reload")]
 mod samples;
 mod snapshot;
+mod tickets;
 mod values;
 mod variables;
 mod write;
 
 pub use blanks::{Blanks, sweep as sweep_blanks};
+pub use handles::Mapped;
 pub use reason::{Cause, Reason};
 pub use report::{DroppedScript, LostValue, RestoreError, RestoreReport};
 pub use snapshot::Snapshot;
@@ -99,11 +102,13 @@ impl<P: Program> Runtime<P> {
     /// # Errors
     /// If the snapshot is damaged or from a newer format. The runtime is unchanged then.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<RestoreReport, RestoreError> {
-        self.restore_with(snapshot, |handle| handle)
+        self.restore_mapped(snapshot, Mapped::To)
     }
 
     /// As [`restore`](Self::restore), for an engine that gives its entities new ids on loading. `map` is asked for every
     /// handle in the snapshot, whether an owner or a value, and gives the handle of the same type that replaces it.
+    ///
+    /// If several owners get one id, one of them keeps its scripts and `state`. Those of the others are in the report.
     ///
     /// # Errors
     /// As for `restore`.
@@ -111,6 +116,19 @@ impl<P: Program> Runtime<P> {
         &mut self,
         snapshot: &Snapshot,
         mut map: impl FnMut(Owner) -> Owner,
+    ) -> Result<RestoreReport, RestoreError> {
+        self.restore_mapped(snapshot, |handle| Mapped::To(map(handle)))
+    }
+
+    /// As [`restore_with`](Self::restore_with), but `map` can also say that a handle's object is gone. That owner is
+    /// [retired](crate::Context::retire), and the report has the scripts that this cancels and the owner's `state`.
+    ///
+    /// # Errors
+    /// As for `restore`.
+    pub fn restore_mapped(
+        &mut self,
+        snapshot: &Snapshot,
+        mut map: impl FnMut(Owner) -> Mapped,
     ) -> Result<RestoreReport, RestoreError> {
         let mut loaded = self.emptied();
         let report = load::load(&mut loaded, &snapshot.open()?, &mut map)?;

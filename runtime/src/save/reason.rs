@@ -10,7 +10,7 @@ pub struct Reason {
     words: String,
 }
 
-/// The kind of edit that cost a script or a value.
+/// The kind of edit, or the other mishap, that cost a script or a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cause {
@@ -54,6 +54,10 @@ pub enum Cause {
     TooDeep,
     /// Its saved form is damaged.
     Damaged,
+    /// The game's mapping of handles says that its owner is gone.
+    OwnerGone,
+    /// The game's mapping of handles gives its owner the id of another owner.
+    OwnersMerged,
 }
 
 impl Reason {
@@ -118,6 +122,8 @@ impl Cause {
             Self::StateMerged => "keep `state` of one name in separate files",
             Self::TooDeep => "keep `Limits::recursion_depth` as high as it was, and do not make the function recursive",
             Self::Damaged => "load an earlier save",
+            Self::OwnerGone => "save and load the owner along with its scripts, or retire it before saving",
+            Self::OwnersMerged => "map each owner to an id of its own",
         }
     }
 }

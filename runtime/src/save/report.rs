@@ -32,7 +32,8 @@ impl core::error::Error for RestoreError {}
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RestoreReport {
-    /// The scripts that were dropped without their defers, in start order. The game may start them again.
+    /// The scripts that were dropped without their defers, in start order. The game may start them again. Those that
+    /// were cancelled since their owner is [gone](super::Mapped::Gone) are here too, and do run their defers.
     pub dropped: Vec<DroppedScript>,
     /// The clocks whose scopes are gone, the globals and `state` that have their first values again, and the events that will not arrive.
     pub lost: Vec<LostValue>,

@@ -1,10 +1,13 @@
 //! The envelope around a saved game: a format number, and bytes that end in their own checksum.
 
 use super::{RestoreError, format::Saved};
-use alloc::{string::String, vec::Vec};
+use alloc::vec::Vec;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use core::fmt;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{Error, SeqAccess, Visitor, value::SeqAccessDeserializer},
+};
 use xxhash_rust::xxh64::xxh64;
 
 pub const FORMAT: u32 = 1;
@@ -29,12 +32,30 @@ fn write_data<S: Serializer>(data: &Vec<u8>, serializer: S) -> Result<S::Ok, S::
 }
 
 fn read_data<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
-    if !deserializer.is_human_readable() {
-        return Vec::deserialize(deserializer);
+    if deserializer.is_human_readable() {
+        deserializer.deserialize_any(EitherForm)
+    } else {
+        Vec::deserialize(deserializer)
     }
-    STANDARD
-        .decode(String::deserialize(deserializer)?)
-        .map_err(|error| Error::custom(format_args!("the script snapshot is damaged: {error}")))
+}
+
+/// The buffer that serde reads tagged, untagged and flattened types from says it is human-readable, whatever filled it.
+struct EitherForm;
+
+impl<'de> Visitor<'de> for EitherForm {
+    type Value = Vec<u8>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a script snapshot's data, as Base64 or a sequence of bytes")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Vec<u8>, E> {
+        STANDARD.decode(text).map_err(|error| E::custom(format_args!("the script snapshot is damaged: {error}")))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, bytes: A) -> Result<Vec<u8>, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(bytes))
+    }
 }
 
 impl Snapshot {

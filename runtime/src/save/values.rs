@@ -2,6 +2,7 @@
 
 use super::{
     format::{self, Atom, Atoms, KindPart, Schema},
+    handles::{Handles, Mapped},
     reason::{Cause, Reason, damaged},
 };
 use crate::{
@@ -15,16 +16,28 @@ use waitscript_core::{TYPE_NESTING, Value, task_id, task_serial};
 /// Deeper than any type that the compiler accepts, with room for the record around a file's `state`.
 const DEEPEST: usize = 2 * TYPE_NESTING;
 
+/// Rust leaves the sign and payload of a NaN open, even of `f64::NAN`, so every NaN is saved as these bits.
+const NAN: u64 = 0x7FF8_0000_0000_0000;
+const NAN_PART: u32 = 0x7FC0_0000;
+
+fn float_bytes(number: f64) -> [u8; 8] {
+    if number.is_nan() { NAN } else { number.to_bits() }.to_le_bytes()
+}
+
+fn part_bytes(part: f32) -> [u8; 4] {
+    if part.is_nan() { NAN_PART } else { part.to_bits() }.to_le_bytes()
+}
+
 pub fn flatten(value: &Value) -> Atoms {
     fn add(value: &Value, atoms: &mut Atoms) {
         atoms.push(match value {
             Value::None => Atom::None,
             Value::Bool(flag) => Atom::Bool(*flag),
             Value::Int(number) => Atom::Int(*number),
-            Value::Float(number) => Atom::Float(number.to_le_bytes()),
+            Value::Float(number) => Atom::Float(float_bytes(*number)),
             Value::Text(text) => Atom::Text(text.as_str().into()),
-            Value::Vec2(vector) => Atom::Vec2(<[f32; 2]>::from(*vector).map(f32::to_le_bytes)),
-            Value::Vec3(vector) => Atom::Vec3(<[f32; 3]>::from(*vector).map(f32::to_le_bytes)),
+            Value::Vec2(vector) => Atom::Vec2(<[f32; 2]>::from(*vector).map(part_bytes)),
+            Value::Vec3(vector) => Atom::Vec3(<[f32; 3]>::from(*vector).map(part_bytes)),
             Value::Task(task) => Atom::Task(task_serial(*task)),
             Value::Handle(id) => Atom::Handle(*id),
             Value::Variant(index) => Atom::Variant(*index),
@@ -73,14 +86,14 @@ pub fn removed(what: &str) -> Reason {
 pub struct Converter<'a> {
     pub schema: &'a Schema,
     pub catalog: &'static Catalog,
-    map_handle: &'a mut dyn FnMut(Owner) -> Owner,
+    pub handles: Handles<'a>,
     /// By old and new type: for a struct, where each new field was; for an enum, where each old variant is.
     members: HashMap<(u32, u32), Rc<[Option<usize>]>>,
 }
 
 impl<'a> Converter<'a> {
-    pub fn new(schema: &'a Schema, catalog: &'static Catalog, map_handle: &'a mut dyn FnMut(Owner) -> Owner) -> Self {
-        Self { schema, catalog, map_handle, members: HashMap::default() }
+    pub fn new(schema: &'a Schema, catalog: &'static Catalog, map_handle: &'a mut dyn FnMut(Owner) -> Mapped) -> Self {
+        Self { schema, catalog, handles: Handles::new(catalog, map_handle), members: HashMap::default() }
     }
 
     pub fn old_type(&self, index: u32) -> Result<&'a format::NamedType, Reason> {
@@ -92,11 +105,7 @@ impl<'a> Converter<'a> {
         let name = self.schema.handles.get(handle as usize).ok_or_else(damaged)?;
         let kind = self.catalog.handles.iter().position(|known| known == name);
         let kind = kind.ok_or_else(|| removed(&format!("its owner's handle type `{name}`")))? as u8;
-        Ok(OwnerKey { kind, id: self.new_id(kind, id) })
-    }
-
-    fn new_id(&mut self, kind: u8, id: u64) -> u64 {
-        (self.map_handle)(Owner { handle: self.catalog.handles[usize::from(kind)], id }).id
+        self.handles.owner(OwnerKey { kind, id })
     }
 
     /// Whether the new type is the old one or a widening of it. Named types only need their names.
@@ -158,7 +167,9 @@ impl<'a> Converter<'a> {
             | (Value::Vec2(_), _, Kind::Vec2)
             | (Value::Vec3(_), _, Kind::Vec3)
             | (Value::Task(_), _, Kind::Task) => value.clone(),
-            (Value::Handle(id), _, Kind::Handle(kind)) => Value::Handle(self.new_id(*kind, *id)),
+            (Value::Handle(id), _, Kind::Handle(kind)) => {
+                Value::Handle(self.handles.value(OwnerKey { kind: *kind, id: *id }))
+            }
             (Value::List(elements), [KindPart::List, old @ ..], Kind::List(new)) => Value::List(
                 elements.iter().map(|element| self.convert_fitting(element, old, new)).collect::<Result<_, _>>()?,
             ),

@@ -1,9 +1,10 @@
 //! Fills a new runtime from a saved one.
 
+mod gone;
 mod schedule;
 
 use super::{
-    Blanks, DroppedScript, LostValue, RestoreError, RestoreReport, Tables,
+    Blanks, DroppedScript, LostValue, Mapped, RestoreError, RestoreReport, Tables,
     format::{self, FLAGS, Saved},
     frames::{Attempt, Rebuilder},
     reason::{Cause, Reason},
@@ -21,6 +22,7 @@ use crate::{
 };
 use alloc::{format, vec::Vec};
 use rand_pcg::Pcg64Mcg;
+use waitscript_core::task_id;
 
 /// No game counts this far, and it leaves room to count on.
 const LARGEST_COUNTER: u64 = 1 << 62;
@@ -43,7 +45,7 @@ pub struct Loader<'a> {
 pub fn load<P: Program>(
     runtime: &mut Runtime<P>,
     saved: &Saved,
-    map_handle: &mut dyn FnMut(Owner) -> Owner,
+    map_handle: &mut dyn FnMut(Owner) -> Mapped,
 ) -> Result<RestoreReport, RestoreError> {
     let ids = [0].into_iter().chain(saved.scripts.iter().map(|script| script.id));
     if !ids.is_sorted_by(|a, b| a < b) {
@@ -72,8 +74,9 @@ pub fn load<P: Program>(
         .rev()
         .map(|((script, owner), saved)| loader.script(script, owner, saved));
     let nodes: Vec<_> = nodes.collect();
-    loader.report.dropped.reverse();
     loader.schedule();
+    loader.retire_gone_owners();
+    loader.report.dropped.sort_unstable_by_key(|script| script.task);
     let report = core::mem::take(&mut loader.report);
     drop(loader);
     world.set_global_values(&globals);
@@ -87,7 +90,7 @@ impl<'a> Loader<'a> {
         saved: &'a Saved,
         scheduler: &'a mut Scheduler,
         blanks: &'a mut Blanks,
-        map_handle: &'a mut dyn FnMut(Owner) -> Owner,
+        map_handle: &'a mut dyn FnMut(Owner) -> Mapped,
     ) -> Self {
         let rebuilder = Rebuilder::new(tables, Converter::new(&saved.schema, tables.catalog, map_handle));
         Self {
@@ -150,7 +153,7 @@ impl<'a> Loader<'a> {
             let mut flags: u16 =
                 FLAGS.iter().enumerate().filter(|(bit, _)| saved.flags >> bit & 1 != 0).map(|(_, flag)| flag).sum();
             flags &= !if flags & flag::PUSHES != 0 { flag::INTERRUPTS } else { 0 };
-            // A script whose owner's type is gone is dropped, and must not cover the scripts that have no owner.
+            // A script whose owner cannot be carried over is dropped, and must not cover the scripts that have no owner.
             flags &= !if owner.is_err() { flag::INTERRUPTS } else { 0 };
             self.scheduler.roster.ids.skip_to(saved.id);
             let key = owner.clone().unwrap_or(OwnerKey::NOBODY);
@@ -225,16 +228,24 @@ impl<'a> Loader<'a> {
 
     /// Gives nothing for a script that is dropped.
     fn script(&mut self, script: Script, owner: Result<OwnerKey, Reason>, saved: &'a format::Script) -> Option<Node> {
-        let Some(root) = saved.frames.first() else {
+        if saved.frames.is_empty() {
             let clock = self.clock_of(saved).unwrap_or(0);
             self.scheduler.roster[script.slot].clock = clock;
             self.scheduler.roster[script.slot].flags |= flag::STOPPED;
             return None;
-        };
-        let (reason, place) = match self.carry_over(script, &owner, saved) {
+        }
+        let failure = match self.carry_over(script, &owner, saved) {
             Ok(node) => return Some(node),
             Err(failure) => failure,
         };
+        self.report_script(saved, owner.ok(), failure);
+        self.scheduler.roster[script.slot].flags |= flag::STOPPED;
+        None
+    }
+
+    /// The script has at least one frame.
+    fn report_script(&mut self, saved: &format::Script, owner: Option<OwnerKey>, (reason, place): Failure) {
+        let root = &saved.frames[0];
         let place = place
             .or_else(|| Some((root.function, root.waits.first()?.0)))
             .and_then(|place| self.rebuilder.place(place));
@@ -243,16 +254,14 @@ impl<'a> Loader<'a> {
             .old_function(root.function)
             .map(|old| (old.script.clone(), old.name.clone()))
             .unwrap_or_default();
-        let owner = owner.ok().and_then(|owner| owner.public(self.rebuilder.tables.catalog));
+        let owner = owner.and_then(|owner| owner.public(self.rebuilder.tables.catalog));
         self.report.dropped.push(DroppedScript {
-            task: script.id,
+            task: task_id(saved.id),
             script: script_name,
             function,
             owner,
             place,
             reason,
         });
-        self.scheduler.roster[script.slot].flags |= flag::STOPPED;
-        None
     }
 }

@@ -22,9 +22,12 @@ mod conformance {
 
 mod damage;
 mod fixtures;
+mod game_saves;
+mod mapping;
 mod patches;
 mod playing;
 mod rollback;
 mod samples;
 mod scenarios;
+mod settings;
 mod snapshots;

@@ -8,12 +8,11 @@ use crate::{
     },
 };
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use waitscript::{Limits, Owner, Vec2};
+use waitscript::{Limits, Vec2};
 
 #[test]
 fn floats_keep_their_bits() {
-    let nan_with_payload = f64::from_bits(0xFFF8_0000_0000_0123);
-    for float in [f64::NAN, nan_with_payload, f64::INFINITY, f64::NEG_INFINITY, -0.0, 5e-324, 0.1 + 0.2] {
+    for float in [f64::INFINITY, f64::NEG_INFINITY, -0.0, 5e-324, 0.1 + 0.2] {
         let (mut rt, mut game, narrow) = (Runtime::new(), Game::default(), float as f32);
         rt.start(small::floats(float, Vec2::new(narrow, 0.0)));
         game.play(&mut rt, 1);
@@ -25,6 +24,24 @@ fn floats_keep_their_bits() {
         assert_eq!(globals.number.to_bits(), float.to_bits());
         assert_eq!(<[f32; 3]>::from(globals.place).map(f32::to_bits), [narrow.to_bits(); 3], "{float}");
     }
+}
+
+#[test]
+fn every_nan_is_saved_as_the_same_bits() {
+    let holding = |float: f64, part: f32| {
+        let (mut rt, mut game) = (Runtime::new(), Game::default());
+        rt.start(small::floats(float, Vec2::new(part, part)));
+        game.play(&mut rt, 1);
+        rt.finish(game.tickets[0], float);
+        rt.emit(Sample { value: float });
+        (rt.globals_mut().number, rt.globals_mut().place) = (float, [part; 3].into());
+        rt
+    };
+    let odd = holding(f64::from_bits(0xFFF8_0000_0000_0123), f32::from_bits(0xFFC0_0123));
+    assert_eq!(odd.snapshot(), holding(f64::NAN, f32::NAN).snapshot());
+    assert_eq!(odd.checksum(), holding(-f64::NAN, -f32::NAN).checksum());
+    let globals = reloaded(&odd).globals().clone();
+    assert_eq!((globals.number.to_bits(), globals.place.z.to_bits()), (0x7FF8_0000_0000_0000, 0x7FC0_0000));
 }
 
 #[test]
@@ -46,24 +63,6 @@ fn generated_types_are_serde_types_under_the_names_in_the_script() {
     assert_eq!(serde_json::to_string(&loot).unwrap(), json);
     let values = (waitscript::List::from(vec![loot]), Hit { target: Entity(3), damage: -1 }, Zone(4));
     assert_eq!(carried(&values), values);
-}
-
-#[test]
-fn handles_are_mapped_wherever_they_are() {
-    let (mut rt, mut game) = (Runtime::new(), Game::default());
-    rt.start(small::pet::follow(Entity(1), Entity(2)));
-    game.play(&mut rt, 1);
-    rt.start(small::pet::follow(Entity(3), Entity(4)));
-    rt.emit(Hit { target: Entity(2), damage: 1 });
-    rt.globals_mut().zone = Some(Zone(2));
-    rt.globals_mut().bag =
-        vec![Loot { item: "".into(), mood: Mood::Calm, at: Vec2::default(), finder: Some(Entity(5)) }].into();
-    let map = |handle: Owner| handle.get::<Entity>().map_or(handle, |entity| Entity(entity.0 + 100).into());
-    assert!(rt.restore_with(&rt.snapshot(), map).unwrap().is_clean());
-    assert_eq!((rt.globals().zone, rt.globals().bag[0].finder), (Some(Zone(2)), Some(Entity(105))));
-    rt.emit(Hit { target: Entity(104), damage: 1 });
-    let log = ["Entity#101 Entity#102 Entity#102 Entity#102", "Entity#103 Entity#104 Entity#104 Entity#104"];
-    assert_eq!(game.play(&mut rt, 1), log);
 }
 
 #[test]

@@ -1,0 +1,61 @@
+//! Gives saved handles the ids that the game has for them now.
+
+use super::reason::{Cause, Reason};
+use crate::{HashMap, Owner, generated::Catalog, scheduler::OwnerKey};
+use alloc::{collections::BTreeMap, format};
+
+/// What has become of a saved handle, for [`restore_mapped`](crate::Runtime::restore_mapped).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mapped {
+    /// Its object has this handle now.
+    To(Owner),
+    /// Its object is gone. Whatever held it holds this stand-in, which should name no object and is retired.
+    Gone(Owner),
+}
+
+pub struct Handles<'a> {
+    catalog: &'static Catalog,
+    map: &'a mut dyn FnMut(Owner) -> Mapped,
+    /// The saved id of each owner. The first that is mapped to an id keeps it.
+    saved_ids: HashMap<OwnerKey, u64>,
+    /// The stand-ins that own something, each with the reason to report.
+    pub gone: BTreeMap<OwnerKey, Reason>,
+}
+
+impl<'a> Handles<'a> {
+    pub fn new(catalog: &'static Catalog, map: &'a mut dyn FnMut(Owner) -> Mapped) -> Self {
+        Self { catalog, map, saved_ids: HashMap::default(), gone: BTreeMap::new() }
+    }
+
+    fn public(&self, OwnerKey { kind, id }: OwnerKey) -> Owner {
+        Owner { handle: self.catalog.handles[usize::from(kind)], id }
+    }
+
+    /// Any number of handles that are mere values may become one.
+    pub fn value(&mut self, saved: OwnerKey) -> u64 {
+        let saved = self.public(saved);
+        let (Mapped::To(now) | Mapped::Gone(now)) = (self.map)(saved);
+        now.id
+    }
+
+    /// Two owners may not, or they would share their `state` and cover each other's scripts.
+    pub fn owner(&mut self, saved: OwnerKey) -> Result<OwnerKey, Reason> {
+        let was = self.public(saved);
+        let mapped @ (Mapped::To(now) | Mapped::Gone(now)) = (self.map)(was);
+        let key = OwnerKey { id: now.id, ..saved };
+        let first = Owner { id: *self.saved_ids.entry(key).or_insert(was.id), ..was };
+        let is_gone = || Cause::OwnerGone.because(format!("its owner, saved as {was}, is gone"));
+        match mapped {
+            Mapped::To(_) if first == was => Ok(key),
+            Mapped::To(_) => {
+                Err(Cause::OwnersMerged.because(format!("its owner {was} is mapped to {now}, as {first} is")))
+            }
+            Mapped::Gone(_) if first == was => {
+                self.gone.entry(key).or_insert_with(is_gone);
+                Ok(key)
+            }
+            Mapped::Gone(_) => Err(is_gone()),
+        }
+    }
+}
