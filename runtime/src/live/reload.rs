@@ -50,10 +50,18 @@ pub(super) struct Edit {
 
 impl Edit {
     pub fn compile(sources: Sources) -> Self {
+        // The compiler needs a thread, and a platform without files, such as WebAssembly, may have none.
+        if sources.ids().is_empty() {
+            return Self { code: None, messages: render(&sources, sources.problems()) };
+        }
         let sources = Arc::new(sources);
         let (mut diagnostics, code) = Code::compile(&sources);
         diagnostics.retain(|diagnostic| code.is_some() || diagnostic.severity == Severity::Error);
         Self { code, messages: render(&sources, &diagnostics) }
+    }
+
+    pub fn refused(message: String) -> Self {
+        Self { code: None, messages: vec![message] }
     }
 }
 
@@ -85,6 +93,7 @@ impl<P: Program> Runtime<P> {
     ///
     /// The path is as for [`reload`](Self::reload). The scripts are watched and compiled on a thread, which ends with
     /// this runtime and its clones, or at the next call of `watch`. Until they differ from those that run, nothing changes.
+    /// Where there are no threads, as in WebAssembly, `on_reload` gets an error in the next step.
     pub fn watch(&mut self, path: impl AsRef<Path>) {
         let running = self.0.live.as_ref().map_or(P::BRIDGE.interface, |link| link.code.interface).sources;
         self.0.reloading.watcher = Some(Watcher::start(crate_root(), path.as_ref().into(), running));
@@ -96,7 +105,7 @@ impl<P: Program> Runtime<P> {
     /// A relative path starts from the crate's root under `cargo run`, and otherwise from the current directory.
     ///
     /// # Errors
-    /// If the scripts have errors, or change what the compiled game sees. The runtime is unchanged then.
+    /// If the scripts cannot be read, have errors, or change what the compiled game sees. The runtime is unchanged then.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> Result<ReloadReport, ReloadError> {
         self.apply(&Edit::compile(Sources::load_from(&crate_root(), path.as_ref())))
     }

@@ -2,6 +2,7 @@
 
 use super::reload::Edit;
 use alloc::{
+    format,
     string::String,
     sync::{Arc, Weak},
     vec::Vec,
@@ -13,7 +14,7 @@ use std::{
     sync::{Mutex, PoisonError, mpsc},
     thread,
 };
-use waitscript_compiler::__private::Sources;
+use waitscript_compiler::__private::{Diagnostic, Sources};
 
 /// An editor saves in several steps, so the files are read when they have been left alone this long.
 const QUIET: Duration = Duration::from_millis(30);
@@ -23,6 +24,9 @@ const MOST_QUIET_WAITS: usize = 10;
 const GRACE: Duration = Duration::from_millis(400);
 /// How often the thread looks whether it is still wanted, and reads a folder that cannot be watched.
 const PULSE: Duration = Duration::from_millis(100);
+/// The system tells nothing of changes behind a link, to the folders above, or on some network and virtual drives. So
+/// the files are also read after this many pulses without news.
+const PULSES_BETWEEN_READINGS: usize = 10;
 
 /// The newest edit, and how many there have been.
 type Latest = Mutex<(u64, Option<Arc<Edit>>)>;
@@ -37,10 +41,14 @@ pub(super) struct Watcher {
 impl Watcher {
     /// `running` is the fingerprint of the scripts that need no reload.
     pub fn start(root: PathBuf, path: PathBuf, running: u64) -> Self {
-        let latest = Arc::default();
-        let wanted = Arc::downgrade(&latest);
+        let mut latest = Arc::default();
+        let (wanted, watched) = (Arc::downgrade(&latest), path.clone());
         let named = thread::Builder::new().name("waitscript watcher".into());
-        named.spawn(move || watch(&root, &path, running, &wanted)).expect("could not start a thread");
+        if let Err(error) = named.spawn(move || watch(&root, &watched, running, &wanted)) {
+            let refusal =
+                Edit::refused(format!("error: could not start a thread to watch `{}`: {error}", path.display()));
+            latest = Arc::new(Mutex::new((1, Some(Arc::new(refusal)))));
+        }
         Self { latest, seen: 0 }
     }
 
@@ -66,7 +74,7 @@ fn watch(root: &Path, path: &Path, running: u64, latest: &Weak<Latest>) -> Optio
             thread::sleep(GRACE);
             sources = Sources::load_from(root, path);
         }
-        let found = (sources.fingerprint(), sources.problems().to_vec());
+        let found = summary(&sources);
         last_scripts = Some(scripts_with_text(&sources));
         if found != last {
             last = found;
@@ -74,10 +82,38 @@ fn watch(root: &Path, path: &Path, running: u64, latest: &Weak<Latest>) -> Optio
             let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
             *latest = (latest.0 + 1, Some(edit));
         }
-        while !changes.wait(PULSE) {
-            latest.upgrade()?;
+        await_change(&changes, || summary(&Sources::load_from(root, path)), &last, latest)?;
+    }
+}
+
+/// What tells one reading of the scripts from another.
+type Summary = (u64, Vec<Diagnostic>);
+
+fn summary(sources: &Sources) -> Summary {
+    (sources.fingerprint(), sources.problems().to_vec())
+}
+
+/// Gives nothing once no runtime wants to know.
+fn await_change(changes: &Changes, read: impl Fn() -> Summary, last: &Summary, wanted: &Weak<Latest>) -> Option<()> {
+    loop {
+        for _ in 0..PULSES_BETWEEN_READINGS {
+            let has_news = changes.wait(PULSE);
+            wanted.upgrade()?;
+            if has_news {
+                return Some(());
+            }
         }
-        latest.upgrade()?;
+        let mut found = read();
+        if found != *last {
+            // With no events, only reading again shows that the editor has finished.
+            for _ in 0..MOST_QUIET_WAITS {
+                thread::sleep(QUIET);
+                if core::mem::replace(&mut found, read()) == found {
+                    break;
+                }
+            }
+            return Some(());
+        }
     }
 }
 

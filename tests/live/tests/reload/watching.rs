@@ -135,3 +135,34 @@ fn an_edit_from_before_the_watcher_began_is_picked_up() {
     rig.rt.watch(&rig.folder);
     await_word(&mut rig, "tolled");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_script_may_be_a_link_to_a_file_elsewhere() {
+    let (mut rig, elsewhere) = (Rig::new(), Rig::new());
+    fs::remove_file(rig.folder.join(SHOP)).unwrap();
+    std::os::unix::fs::symlink(elsewhere.folder.join(SHOP), rig.folder.join(SHOP)).unwrap();
+    rig.rt.watch(&rig.folder);
+    rig.rt.start(shop::listen());
+    // The watcher's first reading may find the first edit, but not the second.
+    for (old, new) in [("rang", "tolled"), ("tolled", "chimed")] {
+        elsewhere.edit(SHOP, old, new);
+        await_word(&mut rig, new);
+    }
+}
+
+/// Windows does not rename a folder with a watched one in it.
+#[cfg(unix)]
+#[test]
+fn the_folder_around_the_scripts_may_be_replaced() {
+    let (mut rig, copy, bin) = (watched(), Rig::new(), tempfile::tempdir().unwrap());
+    rig.edit(SHOP, "rang", "tolled");
+    await_word(&mut rig, "tolled");
+    copy.edit(SHOP, "rang", "chimed");
+    let around = rig.folder.parent().unwrap();
+    fs::rename(around, bin.path().join("old")).unwrap();
+    fs::rename(copy.folder.parent().unwrap(), around).unwrap();
+    await_word(&mut rig, "chimed");
+    rig.edit(SHOP, "chimed", "pealed");
+    await_word(&mut rig, "pealed");
+}
