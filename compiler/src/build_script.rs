@@ -4,7 +4,7 @@ use crate::{diagnostic::Severity, pipeline::compile, sources::Sources};
 use std::{
     fs, io,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, Once, PoisonError},
 };
 
 /// The paths built so far by this build script. A path's position here names its output.
@@ -21,6 +21,7 @@ pub fn build(path: impl AsRef<Path>) {
         fail(&format!("cargo cannot watch {name:?}, whose name has a line break"));
     }
     println!("cargo::rerun-if-changed={name}");
+    warn_of_interpreter_in_release();
     let sources = Sources::load_from(&crate_root(), path);
     let compiled = compile(&sources);
     let mut errors = 0;
@@ -42,6 +43,21 @@ pub fn build(path: impl AsRef<Path>) {
     };
     if let Err(error) = write_output(&PathBuf::from(out).join("waitscript"), &name, &rust) {
         fail(&format!("could not write the code for `{name}`: {error}"));
+    }
+}
+
+/// The runtime's build script sets the second variable.
+fn warn_of_interpreter_in_release() {
+    static WARNED: Once = Once::new();
+    let is_set_to = |name, value| std::env::var_os(name).is_some_and(|found| found == value);
+    if is_set_to("PROFILE", "release") && is_set_to("DEP_WAITSCRIPT_HOT_RELOAD", "true") {
+        WARNED.call_once(|| {
+            println!(
+                "cargo::warning=this release build links Waitscript's compiler and interpreter: `hot-reload` is on"
+            );
+            println!("cargo::warning=to ship without them, build the game alone, with `-p` and without that feature");
+            println!("cargo::warning=`cargo tree -e features -i waitscript` shows what turns it on");
+        });
     }
 }
 

@@ -4,6 +4,7 @@ mod dynamic;
 mod edits;
 mod host;
 mod refusals;
+mod release;
 mod rig;
 mod watching;
 
