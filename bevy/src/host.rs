@@ -1,10 +1,13 @@
 use crate::{
-    EntityHandle, LOG_TARGET, Scripts,
-    link::{Link, OwnsScripts},
+    EntityHandle, Scripts,
+    link::{Link, is_present},
+    logging::log,
+    news::OwnsScripts,
 };
 use bevy_ecs::{component::Mutable, prelude::*};
+use log::Level;
 use std::{
-    any::type_name,
+    any::{TypeId, type_name},
     cell::RefCell,
     ops::{Deref, DerefMut},
 };
@@ -12,10 +15,12 @@ use waitscript::{Context, Error, Fault, Handle, Host, Owner, Program, Result, Ru
 
 /// The host of the scripts: implement the trait of each scope for `WorldHost<'_>`.
 ///
-/// It sends prints, faults and reloads to the log, with the target `waitscript`.
+/// It sends prints, faults and reloads to the log, with the target `waitscript`, or to stderr if there is no logger.
 pub struct WorldHost<'w> {
     world: &'w mut World,
     entity_of: &'w dyn Fn(Owner) -> Option<Entity>,
+    program: TypeId,
+    follow: fn(&mut World, Entity),
     /// Owners that lack the mark. Their scripts began where the world could only be read.
     unmarked: RefCell<Vec<Entity>>,
 }
@@ -26,6 +31,14 @@ pub struct WorldHost<'w> {
 pub struct TicketAbandoned {
     /// What the ticket's `id` gives.
     pub ticket: TicketId,
+    program: TypeId,
+}
+
+impl TicketAbandoned {
+    /// Whether the ticket is one of this program's. In an app with several, each numbers its tickets for itself.
+    pub fn is_from<P: Program>(&self) -> bool {
+        self.program == TypeId::of::<P>()
+    }
 }
 
 /// Triggered when the script that waits for this ticket is covered or uncovered: halt the walk, or go on with it.
@@ -36,6 +49,14 @@ pub struct TicketCovered {
     pub ticket: TicketId,
     /// False once the script can go on.
     pub covered: bool,
+    program: TypeId,
+}
+
+impl TicketCovered {
+    /// As [`TicketAbandoned::is_from`].
+    pub fn is_from<P: Program>(&self) -> bool {
+        self.program == TypeId::of::<P>()
+    }
 }
 
 impl WorldHost<'_> {
@@ -54,10 +75,10 @@ impl WorldHost<'_> {
     /// A component of the handle's entity.
     ///
     /// # Errors
-    /// If the entity is gone or lacks the component.
+    /// If the entity is gone, is not spawned yet, or lacks the component.
     pub fn get<C: Component>(&self, handle: impl Handle) -> Result<&C> {
         let entity = handle.entity();
-        self.world.get_entity(entity).map_err(|_| gone(entity))?.get().ok_or_else(|| lacks::<C>(entity))
+        self.world.get_entity(entity).map_err(|_| self.not_spawned(entity))?.get().ok_or_else(|| lacks::<C>(entity))
     }
 
     /// A component of the handle's entity, to be changed.
@@ -66,7 +87,17 @@ impl WorldHost<'_> {
     /// As for [`get`](Self::get).
     pub fn get_mut<C: Component<Mutability = Mutable>>(&mut self, handle: impl Handle) -> Result<Mut<'_, C>> {
         let entity = handle.entity();
-        self.world.get_entity_mut(entity).map_err(|_| gone(entity))?.into_mut().ok_or_else(|| lacks::<C>(entity))
+        self.get::<C>(handle)?;
+        self.world.get_mut(entity).ok_or_else(|| lacks::<C>(entity))
+    }
+
+    fn not_spawned(&self, entity: Entity) -> Error {
+        if is_present(self.world, entity) {
+            let advice = "order the system that spawns it before `StepScripts`";
+            Error::msg(format_args!("entity {entity} is not spawned yet; {advice}"))
+        } else {
+            Error::msg(format_args!("entity {entity} does not exist"))
+        }
     }
 
     /// Takes the runtime out of the world, and gives it with a host that holds the rest.
@@ -74,7 +105,9 @@ impl WorldHost<'_> {
         let bindings = world.resource::<Link<P>>().bindings.clone();
         let entity_of = |owner| bindings.entity_of(owner).map(|(entity, _)| entity);
         world.resource_scope(|world, mut scripts: Mut<Scripts<Runtime<P>>>| {
-            let mut host = WorldHost { world, entity_of: &entity_of, unmarked: RefCell::default() };
+            Link::catch_up(world, &mut scripts.0);
+            let (program, follow) = (TypeId::of::<P>(), Link::<P>::follow);
+            let mut host = WorldHost { world, entity_of: &entity_of, program, follow, unmarked: RefCell::default() };
             let outcome = run(&mut scripts.0, &mut host);
             drop(host.world_mut::<P>(&mut scripts.0));
             outcome
@@ -84,9 +117,7 @@ impl WorldHost<'_> {
     /// Comes before anything that could despawn them.
     fn mark_owners(&mut self) {
         for entity in self.unmarked.get_mut().drain(..) {
-            if let Ok(mut entity) = self.world.get_entity_mut(entity) {
-                entity.insert(OwnsScripts);
-            }
+            (self.follow)(self.world, entity);
         }
     }
 
@@ -97,49 +128,43 @@ impl WorldHost<'_> {
     }
 }
 
-fn gone(entity: Entity) -> Error {
-    Error::msg(format_args!("entity {entity} does not exist"))
-}
-
 fn lacks<C>(entity: Entity) -> Error {
     Error::msg(format_args!("entity {entity} has no `{}`", type_name::<C>()))
 }
 
 impl Host for WorldHost<'_> {
     fn on_print(&mut self, text: &str) {
-        log::info!(target: LOG_TARGET, "{text}");
+        log(Level::Info, text);
     }
 
     fn on_fault(&mut self, fault: &Fault) {
-        log::error!(target: LOG_TARGET, "{fault}");
+        log(Level::Error, fault);
     }
 
     fn on_ticket_abandoned(&mut self, ticket: TicketId) {
-        self.trigger(TicketAbandoned { ticket });
+        self.trigger(TicketAbandoned { ticket, program: self.program });
     }
 
     fn on_ticket_covered(&mut self, ticket: TicketId, covered: bool) {
-        self.trigger(TicketCovered { ticket, covered });
+        self.trigger(TicketCovered { ticket, covered, program: self.program });
     }
 
     #[cfg(feature = "hot-reload")]
     fn on_reload(&mut self, outcome: Result<waitscript::ReloadReport, waitscript::ReloadError>) {
         match outcome {
-            Ok(report) if report.carried.is_clean() && report.warnings.is_empty() => {
-                log::info!(target: LOG_TARGET, "{report}");
-            }
-            Ok(report) => log::warn!(target: LOG_TARGET, "{report}"),
-            Err(error) => log::error!(target: LOG_TARGET, "{error}"),
+            Ok(report) if report.carried.is_clean() && report.warnings.is_empty() => log(Level::Info, report),
+            Ok(report) => log(Level::Warn, report),
+            Err(error) => log(Level::Error, error),
         }
     }
 
     fn owner_exists(&self, owner: Owner) -> bool {
         let Some(entity) = (self.entity_of)(owner) else { return true };
-        let Ok(found) = self.world.get_entity(entity) else { return false };
-        if !found.contains::<OwnsScripts>() {
+        let exists = is_present(self.world, entity);
+        if exists && self.world.get::<OwnsScripts>(entity).is_none() {
             self.unmarked.borrow_mut().push(entity);
         }
-        true
+        exists
     }
 }
 
@@ -167,7 +192,7 @@ impl<P: Program> Drop for LentWorld<'_, P> {
         // A command may panic, and a second panic would abort.
         if !std::thread::panicking() {
             self.world.flush();
-            self.world.resource_mut::<Link<P>>().catch_up(self.cx);
+            Link::catch_up(self.world, self.cx);
         }
     }
 }

@@ -12,7 +12,9 @@
 mod convert;
 mod host;
 mod link;
+mod logging;
 mod names;
+mod news;
 mod plugin;
 mod script;
 mod scripts;
@@ -22,5 +24,3 @@ pub use host::{TicketAbandoned, TicketCovered, WorldHost};
 pub use plugin::{ScriptsPlugin, StepScripts};
 pub use script::Script;
 pub use scripts::Scripts;
-
-const LOG_TARGET: &str = "waitscript";

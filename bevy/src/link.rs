@@ -1,13 +1,15 @@
 //! Tells the runtime what happens to entities. While scripts run it is out of the world, and the news waits here.
 
-use crate::{EntityHandle, LOG_TARGET, Script, Scripts, names::why_not_found};
-use bevy_ecs::{entity_disabling::Disabled, prelude::*};
-use std::{any::TypeId, sync::Arc};
+use crate::{
+    EntityHandle, Scripts,
+    logging::log,
+    names::Miss,
+    news::{Attachment, Change, OwnsScripts, subscribe},
+};
+use bevy_ecs::{entity::EntityHashSet, prelude::*, world::DeferredWorld};
+use log::Level;
+use std::{any::TypeId, mem, sync::Arc};
 use waitscript::{Context, Handle, Owner, Program, Runtime, Start};
-
-/// Marks the entities to be retired, since Bevy has no observer of every despawn.
-#[derive(Component, Default)]
-pub(crate) struct OwnsScripts;
 
 /// A handle type whose ids are entities.
 pub(crate) struct Kind<P: Program> {
@@ -49,19 +51,21 @@ impl<P: Program> Bindings<P> {
         self.kinds.iter().find_map(|kind| Some(((kind.entity)(owner)?, kind)))
     }
 
-    pub fn retire(&self, cx: &mut Context<P>, entity: Entity) {
-        self.kinds.iter().for_each(|kind| (kind.retire)(cx, entity));
+    fn apply(&self, cx: &mut Context<P>, change: Change) {
+        match change {
+            Change::Attached(attachment) => self.attach(cx, &attachment),
+            Change::Despawned(entity) => self.kinds.iter().for_each(|kind| (kind.retire)(cx, entity)),
+        }
     }
 
-    fn attach(&self, cx: &mut Context<P>, entity: Entity, script: &Script) {
-        let name = script.name();
+    fn attach(&self, cx: &mut Context<P>, attachment: &Attachment) {
+        let (entity, script, name) = (attachment.entity, &attachment.script, attachment.script.name());
         let Some((owner, start)) = self.finders.iter().find_map(|find| find(cx, name, entity)) else {
-            log::error!(target: LOG_TARGET, "entity {entity}: {}", why_not_found(cx, name));
-            return;
+            return attachment.missed(Miss::of(cx, name));
         };
         for (variable, value) in &script.settings {
             if let Err(error) = cx.set_state(name, Some(owner), variable, value.clone()) {
-                log::error!(target: LOG_TARGET, "entity {entity}: {error}");
+                log(Level::Error, format_args!("entity {entity}: {error}"));
             }
         }
         if let Some(start) = start {
@@ -70,57 +74,50 @@ impl<P: Program> Bindings<P> {
     }
 }
 
-enum Change {
-    Attached(Entity, Script),
-    Despawned(Entity),
-}
-
 #[derive(Resource)]
 pub(crate) struct Link<P: Program> {
     pub bindings: Arc<Bindings<P>>,
     changes: Vec<Change>,
+    /// Owners that `Commands` has yet to spawn, so that they cannot be marked.
+    reserved: EntityHashSet,
 }
 
 impl<P: Program> Link<P> {
     pub fn install(world: &mut World, bindings: Arc<Bindings<P>>) {
-        world.insert_resource(Self { bindings, changes: Vec::new() });
-        world.add_observer(Self::on_attach);
-        world.add_observer(Self::on_despawn);
+        world.insert_resource(Self { bindings, changes: Vec::new(), reserved: EntityHashSet::new() });
+        subscribe(world, Self::hear);
+    }
+
+    fn hear(world: &mut DeferredWorld, change: Change) {
+        let bindings = world.resource::<Self>().bindings.clone();
+        match world.get_resource_mut::<Scripts<Runtime<P>>>() {
+            Some(mut scripts) => bindings.apply(&mut scripts, change),
+            None => world.resource_mut::<Self>().changes.push(change),
+        }
+    }
+
+    /// Sees to it that this owner is retired when it is despawned.
+    pub fn follow(world: &mut World, entity: Entity) {
+        if let Ok(mut entity) = world.get_entity_mut(entity) {
+            entity.insert_if_new(OwnsScripts);
+        } else if is_present(world, entity) {
+            world.resource_mut::<Self>().reserved.insert(entity);
+        } else {
+            world.resource_mut::<Self>().changes.push(Change::Despawned(entity));
+        }
     }
 
     /// Passes on what has waited.
-    pub fn catch_up(&mut self, cx: &mut Context<P>) {
-        for change in self.changes.drain(..) {
-            match change {
-                Change::Attached(entity, script) => self.bindings.attach(cx, entity, &script),
-                Change::Despawned(entity) => self.bindings.retire(cx, entity),
-            }
+    pub fn catch_up(world: &mut World, cx: &mut Context<P>) {
+        for entity in mem::take(&mut world.resource_mut::<Self>().reserved) {
+            Self::follow(world, entity);
         }
+        let Self { bindings, changes, .. } = &mut *world.resource_mut::<Self>();
+        changes.drain(..).for_each(|change| bindings.apply(cx, change));
     }
+}
 
-    fn on_attach(
-        insert: On<Insert, Script>,
-        components: Query<&Script, Allow<Disabled>>,
-        mut link: ResMut<Self>,
-        scripts: Option<ResMut<Scripts<Runtime<P>>>>,
-    ) {
-        if let Ok(script) = components.get(insert.entity) {
-            link.tell(Change::Attached(insert.entity, script.clone()), scripts);
-        }
-    }
-
-    fn on_despawn(
-        remove: On<Remove, OwnsScripts>,
-        mut link: ResMut<Self>,
-        scripts: Option<ResMut<Scripts<Runtime<P>>>>,
-    ) {
-        link.tell(Change::Despawned(remove.entity), scripts);
-    }
-
-    fn tell(&mut self, change: Change, scripts: Option<ResMut<Scripts<Runtime<P>>>>) {
-        self.changes.push(change);
-        if let Some(mut scripts) = scripts {
-            self.catch_up(&mut scripts);
-        }
-    }
+/// Whether the entity is spawned, or reserved by `Commands` that have yet to be applied.
+pub(crate) fn is_present(world: &World, entity: Entity) -> bool {
+    entity != Entity::PLACEHOLDER && world.entities().contains(entity)
 }

@@ -3,18 +3,35 @@
 use strsim::osa_distance;
 use waitscript::{Context, Program};
 
-pub(crate) fn why_not_found<P: Program>(cx: &Context<P>, name: &str) -> String {
-    if let Some(scope) = cx.scope_of(name) {
-        return format!("`{name}` is in the scope `{scope}`, which no `ScriptsPlugin::attach` covers");
+/// Why one program has nothing to attach, the most helpful reason first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Miss {
+    OtherScope(String),
+    Misspelt { slips: usize, meant: String },
+    Unknown,
+}
+
+impl Miss {
+    pub fn of<P: Program>(cx: &Context<P>, name: &str) -> Self {
+        match cx.scope_of(name) {
+            Some(scope) => Self::OtherScope(scope.to_string()),
+            None => nearest(name, cx.file_names()).unwrap_or(Self::Unknown),
+        }
     }
-    match nearest(name, cx.file_names()) {
-        Some(meant) => format!("there is no script `{name}`; did you mean `{meant}`?"),
-        None => format!("there is no script `{name}`"),
+
+    pub fn explain(&self, name: &str) -> String {
+        match self {
+            Self::OtherScope(scope) => {
+                format!("`{name}` is in the scope `{scope}`, which no `ScriptsPlugin::attach` covers")
+            }
+            Self::Misspelt { meant, .. } => format!("there is no script `{name}`; did you mean `{meant}`?"),
+            Self::Unknown => format!("there is no script `{name}`"),
+        }
     }
 }
 
 /// Allows a slip in one letter of three. Folders only break ties, so a missing or wrong one does not hide the file.
-fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<Miss> {
     let typed = typed.to_lowercase();
     let typed = typed.strip_suffix(".wait").unwrap_or(&typed);
     let scored = names.map(|name| {
@@ -22,7 +39,7 @@ fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a 
         (osa_distance(last_part(typed), last_part(&folded)), osa_distance(typed, &folded), name)
     });
     let (slips, _, name) = scored.min()?;
-    (slips <= last_part(typed).chars().count() / 3).then_some(name)
+    (slips <= last_part(typed).chars().count() / 3).then(|| Miss::Misspelt { slips, meant: name.into() })
 }
 
 fn last_part(name: &str) -> &str {

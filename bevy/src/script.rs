@@ -1,4 +1,4 @@
-use crate::link::OwnsScripts;
+use crate::news::OwnsScripts;
 use bevy_ecs::component::Component;
 use waitscript::Setting;
 

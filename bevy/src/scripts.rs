@@ -4,12 +4,9 @@ use std::ops::{Deref, DerefMut};
 use waitscript::{Call, Data, Fault, Program, Run, Runtime};
 #[cfg(feature = "save")]
 use {
-    crate::{
-        LOG_TARGET,
-        link::{Bindings, Link, OwnsScripts},
-    },
+    crate::link::{Link, is_present},
     bevy_ecs::entity::EntityHashMap,
-    waitscript::{RestoreError, RestoreReport, Snapshot},
+    waitscript::{Mapped, RestoreError, RestoreReport, Snapshot},
 };
 
 /// The resource that holds the generated `Runtime`, and derefs to it: `ResMut<Scripts<scripts::Runtime>>`.
@@ -36,8 +33,8 @@ impl<P: Program> Scripts<Runtime<P>> {
     /// Replaces all scripts with those of a snapshot. Spawn the saved entities first, and map each one's saved id to
     /// its new one; an entity that has stayed is mapped to itself. What their `Script`s started is replaced too.
     ///
-    /// An entity that is not in the map counts as despawned: it is retired, and its handles name no other entity. That
-    /// is not in the report, but a warning is logged if it cancels a script.
+    /// An entity that is not in the map counts as despawned: it is retired, and its handles name no other entity. The
+    /// report has the scripts that this cancels, and the entity's `state`.
     ///
     /// # Errors
     /// If the snapshot is damaged or from a newer format. The scripts are unchanged then.
@@ -52,41 +49,20 @@ impl<P: Program> Scripts<Runtime<P>> {
     ) -> Result<RestoreReport, RestoreError> {
         let bindings = world.resource::<Link<P>>().bindings.clone();
         world.resource_scope(|world, mut scripts: Mut<Self>| {
-            let (mut mapped, mut gone) = (EntityHashMap::new(), Vec::new());
-            let report = scripts.restore_with(snapshot, |owner| {
-                let Some((saved, kind)) = bindings.entity_of(owner) else { return owner };
-                let now = mapped.entry(saved).or_insert_with(|| {
-                    match entities.get(&saved).and_then(|&now| world.get_entity_mut(now).ok()) {
-                        Some(mut entity) => entity.insert(OwnsScripts).id(),
-                        None => gone.push_mut((despawned_entity(world), saved)).0,
+            let mut stand_ins = EntityHashMap::new();
+            scripts.restore_mapped(snapshot, |owner| {
+                let Some((saved, kind)) = bindings.entity_of(owner) else { return Mapped::To(owner) };
+                match entities.get(&saved).filter(|&&now| is_present(world, now)) {
+                    Some(&now) => {
+                        Link::<P>::follow(world, now);
+                        Mapped::To((kind.owner)(now))
                     }
-                });
-                (kind.owner)(*now)
-            })?;
-            retire_unmapped(&mut scripts, &bindings, &gone);
-            Ok(report)
+                    None => {
+                        Mapped::Gone((kind.owner)(*stand_ins.entry(saved).or_insert_with(|| despawned_entity(world))))
+                    }
+                }
+            })
         })
-    }
-}
-
-/// `gone` pairs each stand-in with the saved entity that it replaces.
-#[cfg(feature = "save")]
-fn retire_unmapped<P: Program>(runtime: &mut Runtime<P>, bindings: &Bindings<P>, gone: &[(Entity, Entity)]) {
-    if gone.is_empty() {
-        return;
-    }
-    let before: Vec<_> = runtime.scripts().collect();
-    gone.iter().for_each(|&(entity, _)| bindings.retire(runtime, entity));
-    // A mere handle is no cause to warn: it may name an entity that had gone before the save.
-    let saved_as: EntityHashMap<_> = gone.iter().copied().collect();
-    for cancelled in before.iter().filter(|script| !runtime.is_running(script.task)) {
-        if let Some(saved) = cancelled.owner.and_then(|owner| saved_as.get(&bindings.entity_of(owner)?.0)) {
-            let (function, script) = (&cancelled.function, &cancelled.script);
-            log::warn!(
-                target: LOG_TARGET,
-                "saved entity {saved} is not mapped to one that exists, so `{function}` of `{script}` is cancelled"
-            );
-        }
     }
 }
 

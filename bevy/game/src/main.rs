@@ -1,8 +1,8 @@
-//! Plays the game in a window, and reloads its scripts whenever they are saved.
+//! Plays the game in a window. With the feature `dev`, it reloads its scripts whenever they are saved.
 
 mod draw;
 
-use adventure::{SaveFile, Scripts};
+use adventure::SaveFile;
 use bevy::prelude::*;
 use std::path::Path;
 
@@ -14,6 +14,7 @@ fn main() -> AppExit {
     app.add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
         .add_plugins((adventure::plugin, draw::plugin))
         .insert_resource(SaveFile(folder.join("quicksave.ron")));
-    app.world_mut().resource_mut::<Scripts>().watch(folder.join("scripts"));
+    #[cfg(feature = "dev")]
+    app.world_mut().resource_mut::<adventure::Scripts>().watch(folder.join("scripts"));
     app.run()
 }

@@ -72,3 +72,17 @@ fn replacing_or_removing_the_component_stops_nothing() {
     rig.world().despawn(this.entity());
     rig.expect(&["caw ends"]);
 }
+
+#[test]
+fn a_script_is_attached_to_an_entity_that_is_disabled_in_any_way() {
+    #[derive(bevy_ecs::component::Component)]
+    struct Frozen;
+
+    let mut rig = Rig::new();
+    rig.world().register_disabling_component::<Frozen>();
+    rig.spawn((bevy_ecs::entity_disabling::Disabled, Script::new("creature/bird")));
+    let frozen = rig.spawn((Frozen, Script::new("creature/bird").with("song", "brr")));
+    rig.expect(&["tweet", "brr"]);
+    rig.world().despawn(frozen.entity());
+    rig.expect(&["brr ends", "tweet"]);
+}

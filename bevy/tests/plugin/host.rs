@@ -34,6 +34,15 @@ fn a_call_gives_its_fault_and_does_not_log_it() {
 }
 
 #[test]
+fn an_entity_that_is_not_spawned_yet_is_told_from_one_that_is_gone() {
+    let mut rig = Rig::new();
+    let (reserved, mut commands) = rig.reserve();
+    let fault = Scripts::call_in(rig.world(), tricks::grow(reserved)).unwrap_err();
+    assert!(fault.message().starts_with(&format!("entity {} is not spawned yet", reserved.entity())), "{fault}");
+    commands.apply(rig.world());
+}
+
+#[test]
 fn observers_hear_of_covered_and_abandoned_tickets() {
     let mut rig = Rig::new();
     rig.0.add_observer(|event: On<TicketCovered>, fetching: Res<Fetching>| {

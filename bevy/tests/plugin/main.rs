@@ -2,7 +2,9 @@
 
 mod attaching;
 mod host;
+mod logging;
 mod owners;
+mod programs;
 mod rig;
 #[cfg(feature = "save")]
 mod saving;

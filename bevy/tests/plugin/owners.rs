@@ -92,3 +92,17 @@ fn other_handles_are_not_taken_for_entities() {
     rig.start(quest::begin(Quest(7)));
     rig.expect(&["Quest#7 begins"]);
 }
+
+#[test]
+fn an_entity_that_commands_have_yet_to_spawn_is_not_gone() {
+    for steps_while_spawned in 0..2 {
+        let mut rig = Rig::new();
+        let (reserved, mut commands) = rig.reserve();
+        rig.start(bird::on_spawn(reserved));
+        (0..2).for_each(|_| rig.expect(&["tweet"]));
+        commands.apply(rig.world());
+        (0..steps_while_spawned).for_each(|_| rig.expect(&["tweet"]));
+        rig.world().despawn(reserved.entity());
+        rig.expect(&["tweet ends"]);
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::scripts::{Context, Creature, CreatureScript, GameScope, Nest, Runtime, Start};
 use bevy_app::{App, Update};
-use bevy_ecs::{prelude::*, schedule::ScheduleLabel};
+use bevy_ecs::{prelude::*, schedule::ScheduleLabel, world::CommandQueue};
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use std::{cell::RefCell, time::Duration};
 use waitscript::{Result, TaskId, Ticket};
@@ -101,6 +101,12 @@ impl Rig {
 
     pub fn spawn(&mut self, bundle: impl Bundle) -> Creature {
         Creature::from_entity(self.world().spawn(bundle).id())
+    }
+
+    /// An entity as a system has it, with the commands that have yet to spawn it.
+    pub fn reserve(&mut self) -> (Creature, CommandQueue) {
+        let mut queue = CommandQueue::default();
+        (Creature::from_entity(Commands::new(&mut queue, self.world()).spawn_empty().id()), queue)
     }
 
     pub fn bird(&mut self, song: &str) -> Creature {

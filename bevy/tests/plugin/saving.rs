@@ -39,15 +39,17 @@ fn an_entity_that_is_not_mapped_is_gone_even_if_another_has_its_id() {
 
     let mut new = Rig::new();
     assert_eq!(new.spawn(()), crow);
-    Scripts::restore_in(new.world(), &snapshot, &EntityHashMap::new()).unwrap();
-    let warning = "is not mapped to one that exists, so `OnSpawn` of `creature/bird` is cancelled";
-    new.expect(&[&format!("WARN saved entity {} {warning}", crow.entity()), "caw ends"]);
+    let report = Scripts::restore_in(new.world(), &snapshot, &EntityHashMap::new()).unwrap();
+    let ([script], [state]) = (&report.dropped[..], &report.lost[..]) else { panic!("{report}") };
+    assert_eq!((&*script.function, &*state.what), ("OnSpawn", "the state of `creature/bird`"));
+    assert_eq!(script.reason.to_string(), format!("its owner, saved as Creature#{}, is gone", crow.0));
+    new.expect(&["caw ends"]);
     let friend = new.scripts().globals().friend.unwrap();
     assert!(new.world().get_entity(friend.entity()).is_err());
 }
 
 #[test]
-fn an_entity_that_had_gone_before_the_save_is_no_cause_to_warn() {
+fn an_entity_that_had_gone_before_the_save_is_no_loss() {
     let mut old = Rig::new();
     let crow = old.bird("caw");
     old.start(tricks::befriend(crow, crow));
@@ -57,5 +59,22 @@ fn an_entity_that_had_gone_before_the_save_is_no_cause_to_warn() {
 
     let mut new = Rig::new();
     assert!(Scripts::restore_in(new.world(), &snapshot, &EntityHashMap::new()).unwrap().is_clean());
+    new.expect(&["caw ends"]);
+}
+
+#[test]
+fn an_entity_may_be_mapped_to_one_that_commands_have_yet_to_spawn() {
+    let mut old = Rig::new();
+    let crow = old.bird("caw");
+    old.expect(&["caw"]);
+    let snapshot = old.scripts().snapshot();
+
+    let mut new = Rig::new();
+    let (reserved, mut commands) = new.reserve();
+    let map = [(crow.entity(), reserved.entity())].into();
+    assert!(Scripts::restore_in(new.world(), &snapshot, &map).unwrap().is_clean());
+    commands.apply(new.world());
+    new.expect(&["caw"]);
+    new.world().despawn(reserved.entity());
     new.expect(&["caw ends"]);
 }
