@@ -7,7 +7,7 @@ use crate::{
 use std::{
     fs,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
 };
 use toml_edit::{Array, DocumentMut, InlineTable, Item};
 use waitscript_compiler::__private::Sources;
@@ -158,11 +158,14 @@ fn dependency(options: &Options, folder: &str) -> Outcome<InlineTable> {
         let advice = "say where one is with --path FOLDER, or give its repository with --git URL";
         return Err(Failure::Usage(format!("there is no Waitscript checkout in `{}`; {advice}", checkout.display())));
     }
-    // The argument starts from the working folder, and the manifest's path from the crate.
-    if let (true, Ok(to), Ok(from)) = (path.is_relative(), path.canonicalize(), options.root.canonicalize()) {
-        path = pathdiff::diff_paths(&to, from).unwrap_or(to);
+    // An absolute path would work on this machine alone, so the manifest gets one only if it was asked for.
+    let is_relative = options.path.as_deref().is_none_or(Path::is_relative);
+    if let (true, Ok(to), Ok(from)) = (is_relative, path.canonicalize(), options.root.canonicalize()) {
+        let is_on_one_drive = to.components().next() == from.components().next();
+        path = pathdiff::diff_paths(&to, from).filter(|_| is_on_one_drive).unwrap_or(to);
     }
     let path = path.to_str().ok_or_else(|| Failure::Usage(format!("`{}` is not UTF-8", path.display())))?;
+    let path = if Path::new(path).is_relative() { path.replace(MAIN_SEPARATOR, "/") } else { path.into() };
     Ok([("path", path)].into_iter().collect())
 }
 

@@ -1,5 +1,8 @@
 use crate::project::{Project, Ran, checkout};
-use std::{path::Path, process::Command};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 const MANIFEST: &str = "# Mine.\n[package]\nname = \"game\"\nedition = \"2024\"\n\n[workspace]\n";
 
@@ -56,6 +59,26 @@ fn the_dependencies_come_from_where_the_flags_say() {
         assert!(project.read("game/Cargo.toml").ends_with(&expected), "{flags}");
         assert!(project.read("game/Cargo.toml").contains(r#"default-features = false, features = ["std"] }"#));
     }
+}
+
+#[test]
+fn the_path_to_the_checkout_is_absolute_only_if_it_was_given_so() {
+    let project =
+        Project::with(&[("Cargo.toml", MANIFEST), ("ws/runtime/Cargo.toml", ""), ("ws/compiler/Cargo.toml", "")]);
+    let written = || {
+        let manifest: toml_edit::DocumentMut = project.read("Cargo.toml").parse().unwrap();
+        PathBuf::from(manifest["dependencies"]["waitscript"]["path"].as_str().unwrap())
+    };
+    project.run("init").exits(0);
+    assert!(written().is_relative(), "{:?}", written());
+    assert_eq!(
+        project.path("").join(written()).canonicalize().unwrap(),
+        checkout().join("runtime").canonicalize().unwrap()
+    );
+
+    project.write("Cargo.toml", MANIFEST);
+    Ran::of(project.command("init --path").arg(project.path("ws"))).exits(0);
+    assert_eq!(written(), project.path("ws/runtime"));
 }
 
 #[test]
