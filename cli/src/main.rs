@@ -6,6 +6,7 @@ mod declarations;
 mod docs;
 mod expand;
 mod fmt;
+mod folders;
 mod framing;
 mod graph;
 mod init;

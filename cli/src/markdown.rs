@@ -1,5 +1,7 @@
 //! A script's text in Markdown and Mermaid, written so that it stays text.
 
+use pulldown_cmark::{Event, Parser, TagEnd};
+
 /// One line, in which characters that would act on a terminal or reorder the text are spelled out.
 pub fn visible(text: &str) -> String {
     let mut line = String::new();
@@ -36,6 +38,20 @@ pub fn code(text: &str) -> String {
     let longest_run = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
     format!("{fence}{padding}{text}{padding}{fence}")
+}
+
+/// What a reader of this Markdown would see.
+pub fn plain(markdown: &str) -> String {
+    let mut text = String::new();
+    for event in Parser::new(markdown) {
+        match event {
+            Event::Text(words) | Event::Code(words) => text += &words,
+            Event::End(TagEnd::Paragraph) => text += "\n\n",
+            Event::End(TagEnd::CodeBlock) | Event::SoftBreak => text += "\n",
+            _ => {}
+        }
+    }
+    text.trim_end().into()
 }
 
 /// What may stand between the quotes of a state's name.

@@ -2,7 +2,7 @@
 
 use super::News;
 use crate::{
-    input,
+    folders, input,
     outcome::{Failure, Outcome},
     report,
     run::{self, Console},
@@ -11,6 +11,8 @@ use clap::Parser;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use std::{
+    collections::BTreeSet,
+    path::{self, Path, PathBuf},
     sync::{
         Arc,
         mpsc::{Sender, SyncSender},
@@ -21,12 +23,13 @@ use waitscript::__private::{
     Code, Session, connect,
     protocol::{Opening, Request, event, farewell, output},
 };
-use waitscript_compiler::__private::{Severity, on_large_stack};
+use waitscript_compiler::__private::{Severity, Sources, on_large_stack};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Launch {
-    path: String,
+    path: Option<String>,
+    file: Option<PathBuf>,
     function: Option<String>,
     args: Option<Vec<String>>,
     stop_on_entry: Option<bool>,
@@ -98,8 +101,17 @@ fn attach(request: &Request, opening: Opening, client: Client) -> Result<Sender<
 }
 
 fn launch(request: &Request, opening: Opening, client: Client) -> Result<Sender<Request>, String> {
-    let Launch { path, function, args, stop_on_entry, no_debug } = request.arguments()?;
-    let function = function.filter(|function| !function.is_empty());
+    let Launch { path, file, function, args, stop_on_entry, no_debug } = request.arguments()?;
+    let (path, script) = match (path, file) {
+        (Some(path), None) => (path, None),
+        (None, Some(file)) => folder_and_script(&file)?,
+        _ => {
+            return Err(
+                "`launch` needs either `path`, a folder of scripts, or `file`, one script in such a folder".into()
+            );
+        }
+    };
+    let function = function.filter(|function| !function.is_empty()).or(script);
     let words = args.into_iter().flatten().chain(["--".into(), path]).chain(function);
     let Run { options } = Run::try_parse_from(words).map_err(|error| error.render().to_string())?;
     let opening = Opening { stops_on_entry: stop_on_entry == Some(true), may_stop: no_debug != Some(true), ..opening };
@@ -107,6 +119,19 @@ fn launch(request: &Request, opening: Opening, client: Client) -> Result<Sender<
     let (session, requests) = Session::new(opened_with(request, opening), Box::new(move |it| answers.send(it)));
     thread::spawn(move || client.send(farewell(&on_large_stack(|| play(&options, session, &client)))));
     Ok(requests)
+}
+
+/// The folder that the language server checks a file with, and the file's name in it. One that stands alone has none.
+fn folder_and_script(file: &Path) -> Result<(String, Option<String>), String> {
+    if !file.is_file() || !Sources::would_read(file.file_name().map_or(file, Path::new)) {
+        return Err(format!("`{}` is not a script; open a `.wait` file and start again", file.display()));
+    }
+    let file = path::absolute(file).map_err(|error| format!("`{}`: {error}", file.display()))?;
+    let root = folders::roots_of([&file], &BTreeSet::new()).pop_first().unwrap_or_else(|| file.clone());
+    let sources = Sources::load(&root);
+    let mut scripts = sources.ids().map(|id| sources.file(id));
+    let script = scripts.find(|script| root != file && script.on_disk.as_ref() == Some(&file));
+    Ok((root.to_string_lossy().into(), script.map(|script| script.segments.join("/") + ".wait")))
 }
 
 /// Says why the scripts no longer run.

@@ -6,11 +6,11 @@
 mod background;
 mod builtins;
 mod callables;
+mod client;
 mod colours;
 mod completion;
 mod cursor;
 mod diagnostics;
-mod folders;
 mod hover;
 mod navigation;
 mod outline;
@@ -21,6 +21,7 @@ mod rename;
 mod requests;
 mod server;
 mod snapshot;
+mod uris;
 mod view;
 mod workspace;
 

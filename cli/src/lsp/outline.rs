@@ -1,6 +1,6 @@
 //! The declarations of a file as a tree, and a search through those of a folder.
 
-use super::snapshot::{Snapshot, uri_of};
+use super::{snapshot::Snapshot, uris::uri_of};
 use lsp_types::{DocumentSymbol, Location, OneOf, SymbolKind as Kind, WorkspaceSymbol};
 use waitscript_compiler::__private::{
     Span,
@@ -11,29 +11,27 @@ pub fn of_file(snapshot: &Snapshot, file: u32) -> Vec<DocumentSymbol> {
     Outliner(snapshot).items(&snapshot.trees[file as usize].items)
 }
 
+/// In source order, each with the name of what holds it.
+pub fn flat(snapshot: &Snapshot, file: u32) -> Vec<WorkspaceSymbol> {
+    let (uri, unit) = (uri_of(snapshot.path(file)), snapshot.sources.file(file).segments.join("/"));
+    let mut pending: Vec<_> = of_file(snapshot, file).into_iter().rev().map(|symbol| (symbol, unit.clone())).collect();
+    let mut all = Vec::new();
+    while let Some((DocumentSymbol { name, kind, selection_range, children, .. }, container)) = pending.pop() {
+        pending.extend(children.into_iter().flatten().rev().map(|child| (child, name.clone())));
+        let location = OneOf::Left(Location::new(uri.clone(), selection_range));
+        all.push(WorkspaceSymbol { name, kind, location, container_name: Some(container), tags: None, data: None });
+    }
+    all
+}
+
 /// Finds the names that have the letters of `query` in its order, in any letter case.
 pub fn search(snapshot: &Snapshot, query: &str) -> Vec<WorkspaceSymbol> {
-    let (query, mut found) = (query.to_lowercase(), Vec::new());
-    for file in snapshot.sources.ids() {
-        let (uri, unit) = (uri_of(snapshot.path(file)), snapshot.sources.file(file).segments.join("/"));
-        let mut pending: Vec<_> = of_file(snapshot, file).into_iter().map(|symbol| (symbol, unit.clone())).collect();
-        while let Some((DocumentSymbol { name, kind, selection_range, children, .. }, container)) = pending.pop() {
-            pending.extend(children.into_iter().flatten().map(|child| (child, name.clone())));
-            let mut letters = name.chars().flat_map(char::to_lowercase);
-            if query.chars().all(|wanted| letters.any(|letter| letter == wanted)) {
-                let location = OneOf::Left(Location::new(uri.clone(), selection_range));
-                found.push(WorkspaceSymbol {
-                    name,
-                    kind,
-                    location,
-                    container_name: Some(container),
-                    tags: None,
-                    data: None,
-                });
-            }
-        }
-    }
-    found
+    let query = query.to_lowercase();
+    let matches = |symbol: &WorkspaceSymbol| {
+        let mut letters = symbol.name.chars().flat_map(char::to_lowercase);
+        query.chars().all(|wanted| letters.any(|letter| letter == wanted))
+    };
+    snapshot.sources.ids().flat_map(|file| flat(snapshot, file)).filter(matches).collect()
 }
 
 struct Outliner<'a>(&'a Snapshot);

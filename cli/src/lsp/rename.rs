@@ -2,7 +2,8 @@
 
 use super::{
     navigation::{files_with, uses_of, view_of},
-    snapshot::{Snapshot, uri_of},
+    snapshot::Snapshot,
+    uris::uri_of,
     view::View,
 };
 use crate::report::place;

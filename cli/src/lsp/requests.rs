@@ -1,10 +1,8 @@
 //! What the server offers, and which code answers each request.
 
 use super::{
-    callables, colours, completion, diagnostics, hover, navigation, outline, rename,
-    snapshot::Snapshot,
-    view::View,
-    workspace::{Workspace, path_of},
+    callables, client::Client, colours, completion, diagnostics, hover, navigation, outline, rename,
+    snapshot::Snapshot, uris::path_of, view::View, workspace::Workspace,
 };
 use crate::fmt;
 use lsp_types::{
@@ -15,24 +13,6 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::{path::Path, rc::Rc};
 use waitscript_compiler::__private::{Sources, Span};
-
-/// What the editor said of itself in `initialize`.
-pub struct Client {
-    takes_snippets: bool,
-    has_grammar: bool,
-    pub refreshes_colours: bool,
-}
-
-impl Client {
-    pub fn new(params: &Value) -> Self {
-        let says = |pointer| params.pointer(pointer) == Some(&Value::Bool(true));
-        Self {
-            takes_snippets: says("/capabilities/textDocument/completion/completionItem/snippetSupport"),
-            has_grammar: says("/initializationOptions/hasGrammar"),
-            refreshes_colours: says("/capabilities/workspace/semanticTokens/refreshSupport"),
-        }
-    }
-}
 
 pub enum Refusal {
     Unreadable(String),
@@ -70,7 +50,10 @@ pub fn parameters<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
     serde_json::from_value(params).map_err(|error| Refusal::WrongParameters(error.to_string()))
 }
 
-pub fn capabilities() -> Value {
+pub fn capabilities(client: &Client) -> Value {
+    let rename = if client.prepares_renames() { json!({ "prepareProvider": true }) } else { json!(true) };
+    let actions =
+        if client.takes_edits_as_actions() { json!({ "codeActionKinds": ["quickfix"] }) } else { json!(false) };
     json!({
         "textDocumentSync": { "openClose": true, "change": 1, "save": true },
         "completionProvider": { "triggerCharacters": ["."] },
@@ -79,11 +62,11 @@ pub fn capabilities() -> Value {
         "definitionProvider": true,
         "referencesProvider": true,
         "documentHighlightProvider": true,
-        "renameProvider": { "prepareProvider": true },
+        "renameProvider": rename,
         "documentSymbolProvider": true,
         "workspaceSymbolProvider": true,
         "semanticTokensProvider": { "legend": colours::legend(), "full": true },
-        "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+        "codeActionProvider": actions,
         "documentFormattingProvider": true,
         "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
     })
@@ -92,7 +75,7 @@ pub fn capabilities() -> Value {
 pub fn answer(workspace: &mut Workspace, client: &Client, method: &str, params: Value) -> Result<Value, Refusal> {
     let at_cursor: &dyn Fn(&View, u32, u32) -> Result<Value, Refusal> = match method {
         "textDocument/completion" => {
-            &|view, file, offset| Ok(json!(completion::complete(view, file, offset, client.takes_snippets)))
+            &|view, file, offset| Ok(json!(completion::complete(view, file, offset, client.takes_snippets())))
         }
         "textDocument/signatureHelp" => &|view, file, offset| Ok(json!(callables::signature_help(view, file, offset))),
         "textDocument/hover" => &|view, file, offset| Ok(json!(hover::hover(view, file, offset))),
@@ -128,11 +111,15 @@ fn answer_other(workspace: &mut Workspace, client: &Client, method: &str, params
         }
         "textDocument/documentSymbol" => {
             let (view, file) = open(workspace, &parameters::<FileParams>(params)?.text_document)?;
-            json!(outline::of_file(&view.snapshot, file))
+            if client.takes_symbol_trees() {
+                json!(outline::of_file(&view.snapshot, file))
+            } else {
+                json!(outline::flat(&view.snapshot, file))
+            }
         }
         "textDocument/semanticTokens/full" => {
             let (view, file) = open(workspace, &parameters::<FileParams>(params)?.text_document)?;
-            json!({ "data": colours::tokens(&view, file, client.has_grammar) })
+            json!({ "data": colours::tokens(&view, file, client.has_grammar()) })
         }
         "textDocument/formatting" => {
             let path = path_of(&parameters::<FileParams>(params)?.text_document.uri);

@@ -2,8 +2,10 @@
 
 use super::{
     Event,
-    requests::{self, Client, Refusal, parameters},
-    workspace::{Workspace, path_of},
+    client::Client,
+    requests::{self, Refusal, parameters},
+    uris::{Spellings, folder_of, path_of},
+    workspace::Workspace,
 };
 use crate::outcome::{Failure, Outcome};
 use lsp_types::{
@@ -20,6 +22,7 @@ pub struct Server {
     workspace: Workspace,
     /// There is none until the editor has sent `initialize`.
     client: Option<Client>,
+    spellings: Spellings,
     is_shut_down: bool,
     output: Vec<Value>,
     requests_sent: u64,
@@ -43,6 +46,7 @@ impl Server {
         Self {
             workspace: Workspace::new(events),
             client: None,
+            spellings: Spellings::default(),
             is_shut_down: false,
             output: Vec::new(),
             requests_sent: 0,
@@ -61,8 +65,7 @@ impl Server {
             Event::Message(Err(why)) => self.reply(&Value::Null, Err(Refusal::Unreadable(why))),
             Event::Read(root, sources) => self.workspace.set_disk(&root, sources),
             Event::Checked(checked) => {
-                if self.workspace.accept(checked) && self.client.as_ref().is_some_and(|client| client.refreshes_colours)
-                {
+                if self.workspace.accept(checked) && self.client.as_ref().is_some_and(Client::refreshes_colours) {
                     self.requests_sent += 1;
                     self.output.push(json!({ "id": self.requests_sent, "method": "workspace/semanticTokens/refresh" }));
                 }
@@ -81,7 +84,15 @@ impl Server {
 
     pub fn take_output(&mut self) -> Vec<Value> {
         let mut messages: Vec<_> = self.workspace.notifications.drain(..).chain(self.output.drain(..)).collect();
-        messages.iter_mut().for_each(|message| message["jsonrpc"] = "2.0".into());
+        for message in &mut messages {
+            if let Some((client, method)) = self.client.as_ref().zip(message["method"].as_str().map(String::from))
+                && let Some(params) = message.get_mut("params")
+            {
+                client.fit(&method, params);
+            }
+            self.spellings.apply(message);
+            message["jsonrpc"] = "2.0".into();
+        }
         messages
     }
 
@@ -116,13 +127,13 @@ impl Server {
         match (method, &self.client) {
             _ if self.is_shut_down => Err(Refusal::Invalid("the server has been shut down")),
             ("initialize", None) => {
-                let client = Client::new(&params);
+                let client = Client(params.clone());
                 let Folders { workspace_folders, root_uri } = parameters(params)?;
                 let folders = workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(root_uri);
-                self.workspace.change_folders(folders.map(|uri| path_of(&uri)).collect(), &[]);
-                self.client = Some(client);
+                self.workspace.change_folders(folders.filter_map(|uri| folder_of(&uri)).collect(), &[]);
+                let capabilities = requests::capabilities(self.client.insert(client));
                 let info = json!({ "name": "waitscript", "version": env!("CARGO_PKG_VERSION") });
-                Ok(json!({ "capabilities": requests::capabilities(), "serverInfo": info }))
+                Ok(json!({ "capabilities": capabilities, "serverInfo": info }))
             }
             ("initialize", Some(_)) => Err(Refusal::Invalid("the server has been initialized already")),
             (_, None) => Err(Refusal::TooEarly),
@@ -130,15 +141,22 @@ impl Server {
                 self.is_shut_down = true;
                 Ok(Value::Null)
             }
-            (_, Some(client)) => requests::answer(&mut self.workspace, client, method, params),
+            (_, Some(client)) => {
+                let mut result = requests::answer(&mut self.workspace, client, method, params)?;
+                client.fit(method, &mut result);
+                Ok(result)
+            }
         }
     }
 
     fn notification(&mut self, method: &str, params: Value) -> Result<(), Refusal> {
         match method {
             "textDocument/didOpen" => {
+                let spelling = params["textDocument"]["uri"].as_str().unwrap_or_default().to_owned();
                 let DidOpenTextDocumentParams { text_document: document } = parameters(params)?;
-                self.workspace.edit(path_of(&document.uri), document.text, document.version);
+                let path = path_of(&document.uri);
+                self.spellings.note(&path, &spelling);
+                self.workspace.edit(path, document.text, document.version);
             }
             "textDocument/didChange" => {
                 let DidChangeTextDocumentParams { text_document: document, mut content_changes } = parameters(params)?;
@@ -153,7 +171,8 @@ impl Server {
             "textDocument/didSave" => self.workspace.regroup(),
             "workspace/didChangeWorkspaceFolders" => {
                 let DidChangeWorkspaceFoldersParams { event } = parameters(params)?;
-                let paths = |folders: &[WorkspaceFolder]| folders.iter().map(|folder| path_of(&folder.uri)).collect();
+                let paths =
+                    |folders: &[WorkspaceFolder]| folders.iter().filter_map(|folder| folder_of(&folder.uri)).collect();
                 let (added, removed): (Vec<_>, Vec<_>) = (paths(&event.added), paths(&event.removed));
                 self.workspace.change_folders(added, &removed);
             }

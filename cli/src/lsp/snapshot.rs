@@ -1,6 +1,7 @@
 //! The parsed files of one folder at one moment, and places in them as the editor counts.
 
-use lsp_types::{Location, Position, Range, Url};
+use super::uris::uri_of;
+use lsp_types::{Location, Position, Range};
 use std::{path::Path, sync::Arc};
 use waitscript_compiler::__private::{
     Diagnostic, Sources, Span,
@@ -19,11 +20,6 @@ struct Details {
     syntax_errors: Vec<Diagnostic>,
     /// The offsets of the characters that the editor counts twice, as UTF-16 does.
     wide: Vec<u32>,
-}
-
-pub fn uri_of(path: &Path) -> Url {
-    let uri = Url::from_file_path(path).or_else(|()| Url::parse(&path.to_string_lossy()));
-    uri.expect("a path is absolute, or is the URI of a buffer without a file")
 }
 
 impl Snapshot {

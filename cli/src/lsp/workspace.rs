@@ -3,11 +3,13 @@
 use super::{
     Event,
     background::{self, Checked},
-    diagnostics, folders,
-    snapshot::{Snapshot, uri_of},
+    diagnostics,
+    snapshot::Snapshot,
+    uris::{is_unnamed, uri_of},
     view::{View, Waiting},
 };
-use lsp_types::{PublishDiagnosticsParams, Url};
+use crate::folders;
+use lsp_types::PublishDiagnosticsParams;
 use serde_json::{Value, json};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -52,11 +54,6 @@ pub struct Workspace {
     checker: Sender<(PathBuf, Arc<Snapshot>)>,
 }
 
-/// A buffer that has no file goes by its URI.
-pub fn path_of(uri: &Url) -> PathBuf {
-    uri.to_file_path().ok().filter(|_| uri.scheme() == "file").unwrap_or_else(|| uri.as_str().into())
-}
-
 impl Workspace {
     pub fn new(events: Sender<Event>) -> Self {
         let (folders, projects, buffers, edited, published, notifications) = Default::default();
@@ -66,7 +63,7 @@ impl Workspace {
 
     pub fn change_folders(&mut self, added: Vec<PathBuf>, removed: &[PathBuf]) {
         self.folders.retain(|folder, _| !removed.contains(folder));
-        for folder in added.into_iter().filter(|folder| folder.is_absolute()) {
+        for folder in added {
             self.folders.entry(folder).or_insert_with_key(|folder| folders::discover(folder));
         }
         self.regroup();
@@ -211,6 +208,9 @@ impl Workspace {
     }
 
     fn publish(&mut self, path: &Path, found: Vec<lsp_types::Diagnostic>) {
+        if is_unnamed(path) {
+            return;
+        }
         if found.is_empty() {
             self.published.remove(path);
         } else {

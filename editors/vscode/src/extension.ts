@@ -1,29 +1,37 @@
 import * as vscode from 'vscode';
 import { LanguageClient } from 'vscode-languageclient/node';
+import { findCommand } from './command';
 
 let client: LanguageClient | undefined;
 
-function command(): string {
-  return vscode.workspace.getConfiguration('waitscript').get('path', 'waitscript');
+function command(folder = vscode.workspace.workspaceFolders?.[0]): string {
+  const setting = vscode.workspace.getConfiguration('waitscript').get('path', 'waitscript');
+  const trustedFolder = vscode.workspace.isTrusted ? folder?.uri.fsPath : undefined;
+  const found = findCommand(setting, process.env.PATH ?? '', trustedFolder);
+  if (found === undefined) {
+    throw new Error(
+      `"${setting}" was not found. Install the waitscript command, or give its full path in the setting waitscript.path.`,
+    );
+  }
+  return found;
 }
 
 async function restart(): Promise<void> {
   await deactivate();
-  client = new LanguageClient(
-    'waitscript',
-    'Waitscript',
-    { command: command(), args: ['lsp'] },
-    {
-      documentSelector: ['file', 'untitled'].map((scheme) => ({ scheme, language: 'waitscript' })),
-      initializationOptions: { hasGrammar: true },
-    },
-  );
   try {
-    await client.start();
-  } catch {
-    void vscode.window.showErrorMessage(
-      `Could not run "${command()} lsp". Install the waitscript command, or give its path in the setting waitscript.path.`,
+    client = new LanguageClient(
+      'waitscript',
+      'Waitscript',
+      { command: command(), args: ['lsp'] },
+      {
+        documentSelector: ['file', 'untitled'].map((scheme) => ({ scheme, language: 'waitscript' })),
+        initializationOptions: { hasGrammar: true },
+      },
     );
+    await client.start();
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : String(error);
+    void vscode.window.showErrorMessage(`Could not start Waitscript's language server: ${cause}`);
   }
 }
 
@@ -36,13 +44,13 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       }
     }),
     vscode.debug.registerDebugAdapterDescriptorFactory('waitscript', {
-      createDebugAdapterDescriptor: (session) =>
-        new vscode.DebugAdapterExecutable(command(), ['dap'], { cwd: session.workspaceFolder?.uri.fsPath }),
+      createDebugAdapterDescriptor: ({ workspaceFolder }) =>
+        new vscode.DebugAdapterExecutable(command(workspaceFolder), ['dap'], { cwd: workspaceFolder?.uri.fsPath }),
     }),
     vscode.debug.registerDebugConfigurationProvider('waitscript', {
       // F5 without a launch.json gives an empty configuration, and plays the open file.
       resolveDebugConfiguration: (_folder, configuration) =>
-        configuration.type ? configuration : { type: 'waitscript', request: 'launch', name: 'Play', path: '${file}' },
+        configuration.type ? configuration : { type: 'waitscript', request: 'launch', name: 'Play', file: '${file}' },
     }),
   );
   await restart();

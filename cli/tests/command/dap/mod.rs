@@ -2,6 +2,7 @@
 
 mod attaching;
 pub mod client;
+mod defaults;
 mod looking;
 mod mistakes;
 mod stopping;

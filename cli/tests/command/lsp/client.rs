@@ -45,11 +45,31 @@ impl Editor {
     }
 
     pub fn on(files: &[(&str, &str)]) -> Self {
-        let mut editor = Self::uninitialized(files);
-        let capabilities = json!({
-            "textDocument": { "completion": { "completionItem": { "snippetSupport": true } } },
-            "workspace": { "semanticTokens": { "refreshSupport": true } },
+        let (formats, kinds) = (["markdown", "plaintext"], json!({ "valueSet": (1..=25).collect::<Vec<_>>() }));
+        let item = json!({ "snippetSupport": true, "documentationFormat": formats, "labelDetailsSupport": true });
+        let signature = json!({
+            "documentationFormat": formats,
+            "parameterInformation": { "labelOffsetSupport": true },
+            "activeParameterSupport": true,
         });
+        let literals = json!({ "codeActionKind": { "valueSet": ["quickfix"] } });
+        let capabilities = json!({
+            "textDocument": {
+                "codeAction": { "codeActionLiteralSupport": literals, "isPreferredSupport": true },
+                "completion": { "completionItem": item, "completionItemKind": kinds },
+                "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+                "hover": { "contentFormat": formats },
+                "publishDiagnostics": { "relatedInformation": true },
+                "rename": { "prepareSupport": true },
+                "signatureHelp": { "signatureInformation": signature },
+            },
+            "workspace": { "semanticTokens": { "refreshSupport": true }, "symbol": { "symbolKind": kinds } },
+        });
+        Self::capable_of(capabilities, files)
+    }
+
+    pub fn capable_of(capabilities: Value, files: &[(&str, &str)]) -> Self {
+        let mut editor = Self::uninitialized(files);
         let params = json!({ "rootUri": editor.uri(""), "capabilities": capabilities });
         editor.capabilities = editor.request("initialize", params)["result"]["capabilities"].take();
         editor.notify("initialized", json!({}));

@@ -1,12 +1,13 @@
 //! Speaks the Language Server Protocol to `waitscript lsp`.
 
+mod capabilities;
 mod client;
 mod completion;
 mod describing;
 mod diagnostics;
-mod latency;
 mod navigation;
 mod protocol;
+mod uris;
 
 const API: &str = "\
 handle Npc

@@ -1,6 +1,12 @@
-//! Measures the figures of docs/editors.md. No time is asserted.
+//! Measures the figures of docs/editors.md.
+#![allow(dead_code, reason = "the tests use the rest of their editor")]
 
-use super::client::{Editor, each};
+#[path = "../tests/command/lsp/client.rs"]
+mod client;
+#[path = "../tests/command/project.rs"]
+mod project;
+
+use client::{Editor, each};
 use large_game::{Game, Shape};
 use serde_json::json;
 use std::time::{Duration, Instant};
@@ -20,13 +26,12 @@ fn measure(what: &str, mut work: impl FnMut(usize)) {
     println!("{what}: median {:.1?}, worst {:.1?}", times[ROUNDS / 2], times[ROUNDS - 1]);
 }
 
-#[test]
-#[ignore = "a measurement, for a release build"]
-fn latency_in_the_large_game() {
-    let mut editor = Editor::uninitialized(&[]);
+fn main() {
+    let mut editor = Editor::on(&[]);
     Game::new(Shape::ManyFiles, 1.0).write_scripts(&editor.project.path("scripts")).unwrap();
     measure("waitscript check", |_| drop(editor.project.run("check scripts").exits(0)));
-    editor.request("initialize", json!({ "rootUri": editor.uri(""), "capabilities": {} }));
+    let added = json!([{ "uri": editor.uri("scripts"), "name": "scripts" }]);
+    editor.notify("workspace/didChangeWorkspaceFolders", json!({ "event": { "added": added, "removed": [] } }));
     for name in ["scripts/entity/lantern70.wait", "scripts/entity/finale.wait"] {
         let text = editor.project.read(name);
         let (before, after) = text.split_at(text.rfind('}').unwrap());
