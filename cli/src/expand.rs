@@ -17,7 +17,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Outcome {
     if options.graph {
         let sources = input::load(&options.path);
-        return output::print(&graph::draw(&sources, &report::accept(&sources, check_only(&sources))?));
+        return output::print(&graph::draw(&sources, report::accept(&sources, check_only(&sources))?));
     }
     // The code must name files as that of a build does.
     let mut sources = Sources::load(&options.path);

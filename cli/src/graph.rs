@@ -11,9 +11,11 @@ use waitscript_compiler::__private::{
 
 const LONGEST_EXCERPT: usize = 60;
 
-pub fn draw(sources: &Sources, program: &Program) -> String {
+pub fn draw(sources: &Sources, mut program: Program) -> String {
+    let machines = lower(&mut program);
+    let program = &program;
     let mut page = String::from("# State machines\n");
-    for (function, machine) in program.functions.iter().zip(lower(program)) {
+    for (function, machine) in program.functions.iter().zip(machines) {
         if function.wraps.is_some() {
             continue;
         }

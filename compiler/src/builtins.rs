@@ -5,7 +5,7 @@
 use crate::{program::Type, special::Special};
 use std::{collections::HashMap, sync::LazyLock};
 use waitscript_core::{
-    Data, List, MAX_LENGTH, Text, Value, Vec2, Vec3,
+    Data, List, Meter, Text, Value, Vec2, Vec3,
     ops::{self, Checked, Vector},
 };
 
@@ -37,17 +37,18 @@ impl Shape {
     }
 }
 
-/// What its Rust function takes before the script's arguments.
+/// What its Rust function takes after the script's arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Needs {
     Nothing,
-    MaxLength,
+    Meter,
+    /// The meter, and before the arguments a seed.
     Seed,
     Context,
     ContextMut,
 }
 
-type Evaluate = Box<dyn Fn(&[Value]) -> Checked<Value> + Send + Sync>;
+type Evaluate = Box<dyn Fn(&[Value], &mut dyn Meter) -> Checked<Value> + Send + Sync>;
 
 pub struct Builtin {
     pub form: Form,
@@ -60,6 +61,8 @@ pub struct Builtin {
     pub rust: &'static str,
     pub needs: Needs,
     pub faults: bool,
+    /// Apart from what it meters, in sixteenths of a unit of work.
+    pub cost: u32,
     /// Whether it changes its receiver, which must then be a place.
     pub changes: bool,
     /// Those with an effect, or that read the runtime, have none.
@@ -98,6 +101,14 @@ impl Builtin {
         Self { needs, ..self }
     }
 
+    fn costing(self, cost: u32) -> Self {
+        Self { cost, ..self }
+    }
+
+    fn metered(self) -> Self {
+        self.needing(Needs::Meter).faulting().costing(16)
+    }
+
     fn faulting(self) -> Self {
         Self { faults: true, ..self }
     }
@@ -113,6 +124,7 @@ trait Shaped: Data {
 }
 
 /// A list of any type. It shares the value's elements, where a `List<Value>` would copy them.
+#[derive(PartialEq)]
 struct Elements(List<Value>);
 
 impl Data for Elements {
@@ -185,6 +197,7 @@ fn effect(rust: &'static str, parameters: &[Shape], result: Shape) -> Builtin {
         rust,
         needs,
         faults: false,
+        cost: 1,
         changes: false,
         evaluate: None,
     }
@@ -197,11 +210,22 @@ macro_rules! pure_with_arity {
             rust: &'static str,
             function: impl Fn($($kind),+) -> R + Send + Sync + 'static,
         ) -> Builtin {
-            let evaluate = move |values: &[Value]| Ok(function($($kind::from_value(&values[$index])),+).checked()?.to_value());
+            let evaluate = move |values: &[Value], _: &mut dyn Meter| Ok(function($($kind::from_value(&values[$index])),+).checked()?.to_value());
             let entry = effect(rust, &[$($kind::shape()),+], R::Value::shape());
             Builtin { faults: R::FAULTS, evaluate: Some(Box::new(evaluate)), ..entry }
         }
     };
+}
+
+/// As [`two`], for a function that takes the meter.
+fn sized<A: Shaped, B: Shaped, R: Shaped>(
+    rust: &'static str,
+    function: impl Fn(&A, &B, &mut dyn Meter) -> Checked<R> + Send + Sync + 'static,
+) -> Builtin {
+    let evaluate = move |values: &[Value], meter: &mut dyn Meter| {
+        Ok(function(&A::from_value(&values[0]), &B::from_value(&values[1]), meter)?.to_value())
+    };
+    Builtin { evaluate: Some(Box::new(evaluate)), ..effect(rust, &[A::shape(), B::shape()], R::shape()).metered() }
 }
 
 pure_with_arity!(one: A 0);
@@ -214,21 +238,30 @@ fn table() -> Vec<Builtin> {
         two("add", ops::add).operator("+"),
         two("sub", ops::sub).operator("-"),
         two("mul", ops::mul).operator("*"),
-        two("div", ops::div).operator("/"),
-        two("rem", ops::rem).operator("%"),
+        two("div", ops::div).operator("/").costing(8),
+        two("rem", ops::rem).operator("%").costing(8),
         one("neg", ops::neg).operator("-"),
         two("+", |a: f64, b: f64| a + b).operator("+"),
         two("-", |a: f64, b: f64| a - b).operator("-"),
         two("*", |a: f64, b: f64| a * b).operator("*"),
-        two("/", |a: f64, b: f64| a / b).operator("/"),
-        two("rem_float", ops::rem_float).operator("%"),
+        two("/", |a: f64, b: f64| a / b).operator("/").costing(8),
+        two("rem_float", ops::rem_float).operator("%").costing(256),
         one("-", |a: f64| -a).operator("-"),
         one("!", |a: bool| !a).operator("!"),
         one("float", ops::float).operator("widen"),
+        // The checker takes these two, and lowering puts the next two in their place where that may be much work.
         two("==", |a: Value, b: Value| a == b).operator("=="),
         two("!=", |a: Value, b: Value| a != b).operator("!="),
-        two("join", |a: Text, b: Text| ops::join(MAX_LENGTH, &a, &b)).operator("+").needing(Needs::MaxLength),
-        effect("append", &[TEXT, TEXT], NOTHING).operator("+=").needing(Needs::MaxLength).faulting().changing(),
+        sized("equal", |a: &Value, b: &Value, meter| ops::equal(a, b, meter)).operator("=="),
+        sized("unequal", |a: &Value, b: &Value, meter| ops::unequal(a, b, meter)).operator("!="),
+        sized("text_below", |a: &Text, b: &Text, meter| ops::text_below(a, b, meter)).operator("<"),
+        sized("text_at_most", |a: &Text, b: &Text, meter| ops::text_at_most(a, b, meter)).operator("<="),
+        sized("text_above", |a: &Text, b: &Text, meter| ops::text_above(a, b, meter)).operator(">"),
+        sized("text_at_least", |a: &Text, b: &Text, meter| ops::text_at_least(a, b, meter)).operator(">="),
+        sized("join", |a: &Text, b: &Text, meter| ops::join(a, b, meter)).operator("+").costing(128),
+        effect("append", &[TEXT, TEXT], NOTHING).operator("+=").metered().costing(64).changing(),
+        effect("set_joined", &[TEXT, TEXT, TEXT], NOTHING).operator("= +").metered().costing(96).changing(),
+        effect("work", &[INT], NOTHING).operator("work").metered(),
         one("abs", ops::abs).function("Abs", "x"),
         one("abs_float", ops::abs_float).function("Abs", "x"),
         two("min", ops::min).function("Min", "a b"),
@@ -237,53 +270,75 @@ fn table() -> Vec<Builtin> {
         two("max_float", ops::max_float).function("Max", "a b"),
         three("clamp", ops::clamp).function("Clamp", "x low high"),
         three("clamp_float", ops::clamp_float).function("Clamp", "x low high"),
-        one("floor", ops::floor).function("Floor", "x"),
-        one("ceil", ops::ceil).function("Ceil", "x"),
-        one("round", ops::round).function("Round", "x"),
-        one("sqrt", ops::sqrt).function("Sqrt", "x"),
-        two("pow", ops::pow).function("Pow", "x y"),
-        one("sin", ops::sin).function("Sin", "radians"),
-        one("cos", ops::cos).function("Cos", "radians"),
-        two("atan2", ops::atan2).function("Atan2", "y x"),
+        one("floor", ops::floor).function("Floor", "x").costing(8),
+        one("ceil", ops::ceil).function("Ceil", "x").costing(8),
+        one("round", ops::round).function("Round", "x").costing(8),
+        one("sqrt", ops::sqrt).function("Sqrt", "x").costing(16),
+        two("pow", ops::pow).function("Pow", "x y").costing(256),
+        one("sin", ops::sin).function("Sin", "radians").costing(192),
+        one("cos", ops::cos).function("Cos", "radians").costing(192),
+        two("atan2", ops::atan2).function("Atan2", "y x").costing(128),
         three("lerp", ops::lerp).function("Lerp", "a b t"),
         two("vec2", ops::vec2).function("vec2", "x y"),
         three("vec3", ops::vec3).function("vec3", "x y z"),
-        two("rotated", ops::rotated).method("Rotated", "radians"),
-        one("angle", ops::angle).method("Angle", ""),
-        one("characters", |text: Text| ops::characters(&text)).method("Len", ""),
-        two("contains_text", |text: Text, part: Text| ops::contains_text(&text, &part)).method("Contains", "s"),
-        two("starts_with", |text: Text, part: Text| ops::starts_with(&text, &part)).method("StartsWith", "s"),
-        two("ends_with", |text: Text, part: Text| ops::ends_with(&text, &part)).method("EndsWith", "s"),
+        two("rotated", ops::rotated).method("Rotated", "radians").costing(384),
+        one("angle", ops::angle).method("Angle", "").costing(128),
+        Builtin {
+            evaluate: Some(Box::new(|values, meter| {
+                ops::characters(&Text::from_value(&values[0]), meter).map(Value::Int)
+            })),
+            ..effect("characters", &[TEXT], INT).method("Len", "").metered()
+        },
+        sized("contains_text", |text: &Text, part: &Text, meter| ops::contains_text(text, part, meter))
+            .method("Contains", "s")
+            .costing(96),
+        sized("starts_with", |text: &Text, part: &Text, meter| ops::starts_with(text, part, meter))
+            .method("StartsWith", "s"),
+        sized("ends_with", |text: &Text, part: &Text, meter| ops::ends_with(text, part, meter)).method("EndsWith", "s"),
         one("len", |list: Elements| ops::len(&list.0)).method("Len", ""),
-        two("contains", |list: Elements, value: Value| ops::contains(&list.0, &value)).method("Contains", "v"),
-        two("index_of", |list: Elements, value: Value| ops::index_of(&list.0, &value)).method("IndexOf", "v"),
-        effect("push", &[Shape::List, Shape::Element], NOTHING)
-            .method("Push", "v")
-            .needing(Needs::MaxLength)
-            .faulting()
-            .changing(),
+        sized("contains", |list: &Elements, value: &Value, meter| ops::contains(&list.0, value, meter))
+            .method("Contains", "v"),
+        sized("index_of", |list: &Elements, value: &Value, meter| ops::index_of(&list.0, value, meter))
+            .method("IndexOf", "v"),
+        effect("push", &[Shape::List, Shape::Element], NOTHING).method("Push", "v").metered().costing(8).changing(),
         effect("insert", &[Shape::List, INT, Shape::Element], NOTHING)
             .method("Insert", "i v")
-            .needing(Needs::MaxLength)
-            .faulting()
+            .metered()
+            .costing(48)
             .changing(),
-        effect("pop", &[Shape::List], Shape::OptionalElement).method("Pop", "").changing(),
-        effect("pop_optional", &[Shape::List], Shape::OptionalElement).method("Pop", "").changing(),
-        effect("remove", &[Shape::List, Shape::Element], BOOL).method("Remove", "v").changing(),
-        effect("remove_at", &[Shape::List, INT], Shape::Element).method("RemoveAt", "i").faulting().changing(),
+        effect("pop", &[Shape::List], Shape::OptionalElement).method("Pop", "").metered().changing(),
+        effect("pop_optional", &[Shape::List], Shape::OptionalElement).method("Pop", "").metered().changing(),
+        effect("remove", &[Shape::List, Shape::Element], BOOL).method("Remove", "v").metered().costing(48).changing(),
+        effect("remove_at", &[Shape::List, INT], Shape::Element)
+            .method("RemoveAt", "i")
+            .metered()
+            .costing(32)
+            .changing(),
         effect("clear", &[Shape::List], NOTHING).method("Clear", "").changing(),
-        effect("shuffle", &[Shape::List], NOTHING).method("Shuffle", "").needing(Needs::Seed).changing(),
-        effect("cancel", &[TASK], NOTHING).method("Cancel", "").needing(Needs::ContextMut),
-        effect("done", &[TASK], BOOL).method("Done", "").needing(Needs::Context),
+        effect("shuffle", &[Shape::List], NOTHING)
+            .method("Shuffle", "")
+            .metered()
+            .costing(64)
+            .needing(Needs::Seed)
+            .changing(),
+        effect("cancel", &[TASK], NOTHING).method("Cancel", "").costing(128).needing(Needs::ContextMut),
+        effect("done", &[TASK], BOOL).method("Done", "").costing(128).needing(Needs::Context),
         effect("delta_time", &[], FLOAT).function("DeltaTime", "").needing(Needs::Context),
         effect("time", &[], FLOAT).function("Time", "").needing(Needs::Context),
         effect("assert", &[BOOL], NOTHING).function("Assert", "c").faulting(),
         effect("assert_with", &[BOOL, TEXT], NOTHING).function("Assert", "c message").faulting(),
-        effect("random", &[], FLOAT).function("Random", "").needing(Needs::ContextMut),
-        effect("random_int", &[INT, INT], INT).function("RandomInt", "low high").needing(Needs::ContextMut).faulting(),
-        effect("random_float", &[FLOAT, FLOAT], FLOAT).function("RandomFloat", "low high").needing(Needs::ContextMut),
+        effect("random", &[], FLOAT).function("Random", "").costing(8).needing(Needs::ContextMut),
+        effect("random_int", &[INT, INT], INT)
+            .function("RandomInt", "low high")
+            .costing(48)
+            .needing(Needs::ContextMut)
+            .faulting(),
+        effect("random_float", &[FLOAT, FLOAT], FLOAT)
+            .function("RandomFloat", "low high")
+            .costing(12)
+            .needing(Needs::ContextMut),
     ];
-    table.extend([orderings::<i64>(), orderings::<f64>(), orderings::<Text>()].into_iter().flatten());
+    table.extend([orderings::<i64>(), orderings::<f64>()].into_iter().flatten());
     table.extend([vectors::<Vec2>(), vectors::<Vec3>()].into_iter().flatten());
     table
 }
@@ -313,12 +368,12 @@ where
         one("-", V::neg).operator("-"),
         two("times", ops::times::<V>).operator("*"),
         two("scale", ops::scale::<V>).operator("*"),
-        two("over", ops::over::<V>).operator("/"),
+        two("over", ops::over::<V>).operator("/").costing(12),
         three("lerp_vector", ops::lerp_vector::<V>).function("Lerp", "a b t"),
-        one("length", ops::length::<V>).method("Length", ""),
-        one("normalized", ops::normalized::<V>).method("Normalized", ""),
+        one("length", ops::length::<V>).method("Length", "").costing(24),
+        one("normalized", ops::normalized::<V>).method("Normalized", "").costing(56),
         two("dot", ops::dot::<V>).method("Dot", "v"),
-        two("distance", ops::distance::<V>).method("Distance", "v"),
+        two("distance", ops::distance::<V>).method("Distance", "v").costing(24),
     ]
 }
 

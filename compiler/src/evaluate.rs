@@ -1,12 +1,11 @@
 //! Works out the values of expressions without running Rust that was generated from them.
 
 use crate::{
-    builtins::Needs,
     program::{Expr, ExprKind, LocalId, Program, Statement, Type, Variable},
     sources::Span,
 };
 use std::{collections::HashMap, fmt};
-use waitscript_core::{Data, Decimals, MAX_LENGTH, Problem, Show, Value, ops, show_list, show_record};
+use waitscript_core::{Data, Decimals, Meter, Problem, Show, Unmetered, Value, ops, show_list, show_record};
 
 /// Why an expression has no value.
 pub enum Halt {
@@ -19,8 +18,9 @@ pub enum Halt {
 pub trait Surroundings {
     fn read(&mut self, expr: &Expr, operands: &[Value]) -> Option<Value>;
 
-    fn max_length(&self) -> usize {
-        MAX_LENGTH
+    /// There is none for a constant, or in a debugger.
+    fn meter(&mut self) -> Option<&mut dyn Meter> {
+        None
     }
 }
 
@@ -77,21 +77,23 @@ fn combine(program: &Program, expr: &Expr, values: &[Value], around: &mut dyn Su
             Value::List(list) => ops::element(list, i64::from_value(&values[1])).map_err(at(*span))?.clone(),
             _ => Value::None,
         },
-        ExprKind::Apply(builtin, span)
-            if let (Needs::MaxLength, [Value::Text(a), Value::Text(b)]) = (builtin.needs, values) =>
-        {
-            Value::Text(ops::join(around.max_length(), a, b).map_err(at(*span))?)
+        ExprKind::Apply(builtin, span) if let Some(apply) = &builtin.evaluate => {
+            apply(values, around.meter().unwrap_or(&mut Unmetered)).map_err(at(*span))?
         }
-        ExprKind::Apply(builtin, span) if let Some(apply) = &builtin.evaluate => apply(values).map_err(at(*span))?,
         ExprKind::IsSome => Value::Bool(!matches!(values[0], Value::None)),
         ExprKind::Successor => Value::Int(i64::from_value(&values[0]).wrapping_add(1)),
-        ExprKind::Struct | ExprKind::List => Value::List(values.into()),
+        ExprKind::Struct => Value::List(values.into()),
+        ExprKind::List => {
+            let bytes = waitscript_core::ALLOCATION + size_of_val(values) as u64;
+            around.meter().map_or(Ok(()), |meter| meter.allocate(bytes)).map_err(at(expr.span))?;
+            Value::List(values.into())
+        }
         ExprKind::Text(decimals) => {
             let parts = values.iter().zip(&expr.operands).zip(decimals);
             let shown: Vec<_> =
                 parts.map(|((value, part), &decimals)| Shown { program, ty: &part.ty, value, decimals }).collect();
             let parts: Vec<_> = shown.iter().map(|part| part as &dyn Show).collect();
-            Value::Text(ops::text(around.max_length(), &parts).map_err(at(expr.span))?)
+            Value::Text(ops::text(&parts, around.meter().unwrap_or(&mut Unmetered)).map_err(at(expr.span))?)
         }
         _ => around.read(expr, values).ok_or(Halt::Unavailable(expr.span))?,
     })

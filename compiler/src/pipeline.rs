@@ -27,15 +27,17 @@ pub struct Lowered {
 }
 
 pub fn compile(sources: &Sources) -> Compiled {
-    let (diagnostics, rust) =
-        check_then(sources, None, |program, names| emit::emit(sources, &program, &lower::lower(&program), names));
+    let (diagnostics, rust) = check_then(sources, None, |mut program, names| {
+        let machines = lower::lower(&mut program);
+        emit::emit(sources, &program, &machines, names)
+    });
     Compiled { diagnostics, rust }
 }
 
 /// As [`compile`], but stops short of Rust, and has landmarks for a debugger.
 pub fn compile_to_ir(sources: &Sources) -> (Vec<Diagnostic>, Option<Lowered>) {
-    check_then(sources, Some(Landmarks::default()), |program, names| {
-        let machines = lower::lower(&program);
+    check_then(sources, Some(Landmarks::default()), |mut program, names| {
+        let machines = lower::lower(&mut program);
         Lowered { tables: emit::tables(sources, &program, &machines, names), program, machines }
     })
 }

@@ -7,6 +7,7 @@
 extern crate alloc;
 
 mod list;
+mod meter;
 pub mod ops;
 mod problem;
 mod show;
@@ -16,6 +17,7 @@ mod value;
 mod vector;
 
 pub use list::List;
+pub use meter::{ALLOCATION, Allocation, Meter, Scale, Unmetered};
 pub use problem::Problem;
 pub use show::{Decimals, Show, show_list, show_record};
 pub use task::{TaskId, task_id, task_serial};

@@ -11,6 +11,9 @@ pub enum Problem {
     EmptyRange { low: i64, high: i64 },
     WaitIsNan,
     TooManyRounds(u64),
+    TooMuchWork(u64),
+    StepSpent(u64),
+    OutOfMemory(usize),
     TooDeep(u32),
     TooManySpawns(u32),
     TooManyScripts(u32),
@@ -32,10 +35,22 @@ impl fmt::Display for Problem {
             Self::TooManyRounds(limit) => {
                 write!(f, "passed the limit of {limit} loop rounds and calls without waiting")
             }
+            Self::TooMuchWork(limit) => write!(f, "passed the limit of {limit} units of work without waiting"),
+            Self::StepSpent(limit) => write!(
+                f,
+                "the scripts passed the limit of {limit} units of work in one step, and this one took more than its share"
+            ),
+            Self::OutOfMemory(limit) => write!(
+                f,
+                "the scripts passed the limit of {limit} bytes of memory, and this one took more than its share"
+            ),
             Self::TooDeep(limit) => write!(f, "recursion went deeper than the limit of {limit} calls"),
             Self::TooManySpawns(limit) => write!(f, "passed the limit of {limit} spawns in one step"),
             Self::TooManyScripts(limit) => write!(f, "passed the limit of {limit} scripts at once"),
-            Self::TooManyEvents(limit) => write!(f, "more than the limit of {limit} events queued up for this loop"),
+            Self::TooManyEvents(limit) => write!(
+                f,
+                "more events queued up for this loop than the limit of {limit}, or than its share of memory and work allows"
+            ),
         }
     }
 }

@@ -1,5 +1,10 @@
-use alloc::{string::String, sync::Arc};
+use crate::{
+    ALLOCATION, Allocation, Meter, Problem,
+    ops::{Checked, go_through},
+};
+use alloc::string::String;
 use core::{borrow::Borrow, cmp::Ordering, fmt, hash, ops::Deref};
+use triomphe::Arc;
 
 /// A script's `string`: immutable text that is cheap to clone. A script's literals allocate nothing.
 #[derive(Clone)]
@@ -8,7 +13,13 @@ pub struct Text(Storage);
 #[derive(Clone)]
 enum Storage {
     Literal(&'static str),
-    Shared(Arc<String>),
+    Shared(Arc<Counted>),
+}
+
+/// With the count at hand, a loop can ask for the length in each round.
+struct Counted {
+    text: String,
+    characters: usize,
 }
 
 impl Text {
@@ -23,17 +34,53 @@ impl Text {
     pub fn as_str(&self) -> &str {
         match &self.0 {
             Storage::Literal(text) => text,
-            Storage::Shared(text) => text,
+            Storage::Shared(shared) => &shared.text,
         }
     }
 
-    /// Appends in place when nothing else shares the text, so that building a string in a loop is linear.
-    pub(crate) fn append(&mut self, more: &str) {
-        match &mut self.0 {
-            Storage::Shared(text) => Arc::make_mut(text).push_str(more),
-            Storage::Literal(text) => *self = [*text, more].concat().into(),
+    pub(crate) fn counted(text: String, characters: usize) -> Self {
+        Self(Storage::Shared(Arc::new(Counted { text, characters })))
+    }
+
+    #[inline]
+    pub(crate) fn characters(&self, meter: &mut (impl Meter + ?Sized)) -> Checked<usize> {
+        match &self.0 {
+            Storage::Literal(text) => go_through(text.len(), meter).map(|()| text.chars().count()),
+            Storage::Shared(shared) => Ok(shared.characters),
         }
     }
+
+    /// Says whether it could, which it can if nothing else shares the text. So building a string in a loop is linear.
+    pub(crate) fn extend_in_place(&mut self, more: &str, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        let Storage::Shared(shared) = &mut self.0 else { return Ok(false) };
+        let Some(own) = Arc::get_mut(shared) else { return Ok(false) };
+        go_through(more.len(), meter)?;
+        let characters = own.characters + more.chars().count();
+        if characters > meter.max_length() {
+            return Err(Problem::TooLong(meter.max_length()));
+        }
+        push_str(&mut own.text, more, meter)?;
+        own.characters = characters;
+        Ok(true)
+    }
+
+    pub(crate) fn allocation(&self) -> Option<Allocation> {
+        let Storage::Shared(shared) = &self.0 else { return None };
+        let bytes = ALLOCATION + shared.text.capacity() as u64;
+        Some(Allocation { address: Arc::as_ptr(shared).addr(), is_shared: !shared.is_unique(), bytes })
+    }
+}
+
+#[inline]
+pub(crate) fn push_str(text: &mut String, more: &str, meter: &mut (impl Meter + ?Sized)) -> Checked<()> {
+    let needed = text.len() + more.len();
+    if needed > text.capacity() {
+        let capacity = needed.max(text.capacity() * 2).max(24);
+        meter.allocate((capacity - text.capacity()) as u64)?;
+        text.reserve_exact(capacity - text.len());
+    }
+    text.push_str(more);
+    Ok(())
 }
 
 impl Default for Text {
@@ -72,7 +119,8 @@ impl From<&str> for Text {
 
 impl From<String> for Text {
     fn from(text: String) -> Self {
-        Self(Storage::Shared(Arc::new(text)))
+        let characters = text.chars().count();
+        Self::counted(text, characters)
     }
 }
 

@@ -1,4 +1,7 @@
-use crate::{List, TaskId, Text, Vec2, Vec3};
+use crate::{
+    List, Meter, Scale, TaskId, Text, Vec2, Vec3,
+    ops::{Checked, comparisons, go_through},
+};
 use alloc::vec::Vec;
 
 /// Any script value, without its static type: the form in which events, results and saves carry values.
@@ -35,7 +38,14 @@ impl Value {
 /// A Rust type that holds a script's value, such as the result of a call or a ticket.
 ///
 /// Use it as a bound. Only Waitscript and its generated code may implement it.
-pub trait Data: Sized {
+pub trait Data: Sized + PartialEq {
+    /// Whether it can hold no list or string.
+    #[doc(hidden)]
+    const IS_FLAT: bool = true;
+    /// How many [`Value`]s' worth of memory it makes, apart from the lists and strings in it.
+    #[doc(hidden)]
+    const VALUES: u64 = 1;
+
     /// What a variable holds before the script first sets it. It allocates nothing.
     #[doc(hidden)]
     fn blank() -> Self;
@@ -49,11 +59,27 @@ pub trait Data: Sized {
     fn push_parts(&self, parts: &mut Vec<Value>) {
         parts.extend_from_slice(self.to_value().parts());
     }
+
+    /// Shows the scale each list and string in it.
+    #[doc(hidden)]
+    #[inline]
+    fn weigh(&self, _: &mut dyn Scale) -> Checked<()> {
+        Ok(())
+    }
+
+    /// `==`, with the lists and strings in it counted as work.
+    #[doc(hidden)]
+    #[inline]
+    fn equals(&self, other: &Self, _: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        Ok(self == other)
+    }
 }
 
 macro_rules! data_in_variant {
-    ($($kind:ty => $variant:ident),+) => {$(
+    ($($kind:ty => $variant:ident $({ $($more:tt)+ })?),+) => {$(
         impl Data for $kind {
+            $($($more)+)?
+
             #[inline]
             fn blank() -> Self {
                 Self::default()
@@ -75,7 +101,19 @@ macro_rules! data_in_variant {
     )+};
 }
 
-data_in_variant!(bool => Bool, i64 => Int, f64 => Float, Text => Text, Vec2 => Vec2, Vec3 => Vec3, TaskId => Task);
+data_in_variant!(bool => Bool, i64 => Int, f64 => Float, Vec2 => Vec2, Vec3 => Vec3, TaskId => Task);
+data_in_variant!(Text => Text {
+    const IS_FLAT: bool = false;
+
+    fn weigh(&self, scale: &mut dyn Scale) -> Checked<()> {
+        scale.text(self.allocation(), self.len() as u64)
+    }
+
+    #[inline]
+    fn equals(&self, other: &Self, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        Ok(self.len() == other.len() && go_through(self.len(), meter).map(|()| self == other)?)
+    }
+});
 
 impl Data for () {
     fn blank() {}
@@ -89,6 +127,24 @@ impl Data for () {
 
 #[doc(hidden)]
 impl Data for Value {
+    const IS_FLAT: bool = false;
+
+    fn weigh(&self, scale: &mut dyn Scale) -> Checked<()> {
+        match self {
+            Self::Text(text) => text.weigh(scale),
+            Self::List(parts) => parts.weigh(scale),
+            _ => Ok(()),
+        }
+    }
+
+    fn equals(&self, other: &Self, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        match (self, other) {
+            (Self::Text(a), Self::Text(b)) => a.equals(b, meter),
+            (Self::List(a), Self::List(b)) => a.equals(b, meter),
+            _ => Ok(self == other),
+        }
+    }
+
     fn blank() -> Self {
         Self::None
     }
@@ -103,6 +159,21 @@ impl Data for Value {
 }
 
 impl<T: Data> Data for Option<T> {
+    const IS_FLAT: bool = T::IS_FLAT;
+    const VALUES: u64 = T::VALUES;
+
+    fn weigh(&self, scale: &mut dyn Scale) -> Checked<()> {
+        self.as_ref().map_or(Ok(()), |value| value.weigh(scale))
+    }
+
+    #[inline]
+    fn equals(&self, other: &Self, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        match (self, other) {
+            (Some(a), Some(b)) => a.equals(b, meter),
+            _ => Ok(self.is_none() && other.is_none()),
+        }
+    }
+
     fn blank() -> Self {
         None
     }
@@ -117,6 +188,28 @@ impl<T: Data> Data for Option<T> {
 }
 
 impl<T: Data> Data for List<T> {
+    const IS_FLAT: bool = false;
+
+    fn weigh(&self, scale: &mut dyn Scale) -> Checked<()> {
+        let Some(allocation) = self.allocation() else { return Ok(()) };
+        if scale.list(allocation, self.len() as u64 * T::VALUES)? && !T::IS_FLAT {
+            self.iter().try_for_each(|element| element.weigh(scale))?;
+        }
+        Ok(())
+    }
+
+    fn equals(&self, other: &Self, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        if self.len() != other.len() {
+            return Ok(false);
+        }
+        let mut alike = 0;
+        while alike < self.len() && self[alike].equals(&other[alike], meter)? {
+            alike += 1;
+        }
+        meter.work(1 + comparisons::<T>(alike))?;
+        Ok(alike == self.len())
+    }
+
     fn blank() -> Self {
         Self::new()
     }

@@ -14,25 +14,27 @@ use rand_pcg::{Pcg64Mcg, rand_core::SeedableRng};
 ///
 /// What is asked for during a turn follows that turn. What is asked for between steps happens in the next step, in the
 /// order it was asked for.
-pub struct Context<P: Program>(pub(crate) World<P>);
+pub struct Context<P: Program>(#[doc(hidden)] pub World<P>);
 
 /// The inside of a context. Only this is `Clone`, so that a host function cannot replace the context it was lent.
-pub(crate) struct World<P: Program> {
+/// Generated code borrows its fields apart: a list in one, and the scheduler as the meter of work on that list.
+#[allow(missing_docs)]
+pub struct World<P: Program> {
     pub scheduler: Scheduler,
-    pub catalog: &'static Catalog,
+    pub(crate) catalog: &'static Catalog,
     pub globals: P::Globals,
     pub constants: Arc<P::Constants>,
     pub states: States,
     #[cfg(feature = "save")]
-    pub blanks: crate::save::Blanks,
-    pub random: Pcg64Mcg,
+    pub(crate) blanks: crate::save::Blanks,
+    pub(crate) random: Pcg64Mcg,
     /// The machines of new scripts. They move to their slots once no machine is running.
-    pub arrivals: Vec<(Slot, P::Machine)>,
+    pub(crate) arrivals: Vec<(Slot, P::Machine)>,
     /// Once there is one, every script runs on the interpreter, and the catalog is that of its code.
     #[cfg(feature = "hot-reload")]
-    pub live: Option<crate::live::Link>,
+    pub(crate) live: Option<crate::live::Link>,
     #[cfg(feature = "hot-reload")]
-    pub reloading: crate::live::Reloading,
+    pub(crate) reloading: crate::live::Reloading,
 }
 
 clone_by_field!(World<P> {
@@ -138,6 +140,7 @@ impl<P: Program> Context<P> {
         let index = E::INDEX;
         #[cfg(feature = "hot-reload")]
         let index = self.0.live.as_ref().map_or(index, |link| link.event(index));
+        self.0.scheduler.owe_bytes(crate::generated::event_bytes::<E>());
         self.0.scheduler.emit(index, &event);
     }
 

@@ -1,24 +1,26 @@
 use crate::generated::{Catalog, Site};
-use alloc::{string::String, vec::Vec};
+use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::fmt;
 
 /// A place in a script.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
-    function: String,
-    file: String,
+    function: Cow<'static, str>,
+    file: Cow<'static, str>,
     line: u32,
     column: u32,
 }
 
 impl Place {
+    #[cfg(feature = "save")]
     pub(crate) fn new(function: &str, file: &str, line: u32, column: u32) -> Self {
-        Self { function: function.into(), file: file.into(), line, column }
+        Self { function: String::from(function).into(), file: String::from(file).into(), line, column }
     }
 
     pub(crate) fn of(catalog: &Catalog, site: Site) -> Self {
         let function = catalog.function(site.function);
-        Self::new(function.name, catalog.file(function.file).path, site.line, site.column)
+        let file = catalog.file(function.file).path.into();
+        Self { function: function.name.into(), file, line: site.line, column: site.column }
     }
 
     /// The script function's name.
@@ -87,17 +89,39 @@ impl Fault {
     }
 }
 
+/// Of the innermost and the outermost calls of a long trace.
+const MOST_SHOWN: usize = 16;
+const LAST_SHOWN: usize = 4;
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "script fault: {}", self.message)?;
-        for run in self.trace.chunk_by(|a, b| a == b) {
-            write!(f, "\n  in {}", run[0])?;
-            if run.len() > 1 {
-                write!(f, ", {} times", run.len())?;
+        let (mut rest, mut shown) = (&self.trace[..], 0);
+        while !rest.is_empty() {
+            let (calls, times) = longest_repeat(rest);
+            rest[..calls].iter().try_for_each(|place| write!(f, "\n  in {place}"))?;
+            match (calls, times) {
+                (_, 1) => {}
+                (1, _) => write!(f, ", {times} times")?,
+                _ => write!(f, "\n  (these {calls} calls, {times} times)")?,
+            }
+            rest = &rest[calls * times..];
+            shown += calls;
+            // A recursion can take its calls in no order at all.
+            if shown >= MOST_SHOWN && rest.len() > LAST_SHOWN {
+                write!(f, "\n  ({} more calls)", rest.len() - LAST_SHOWN)?;
+                rest = &rest[rest.len() - LAST_SHOWN..];
             }
         }
         Ok(())
     }
+}
+
+/// The length of the run of calls at the start of a trace whose repeats cover most of it, and how often it comes.
+fn longest_repeat(trace: &[Place]) -> (usize, usize) {
+    let times = |calls: usize| trace.chunks_exact(calls).take_while(|run| **run == trace[..calls]).count();
+    let repeats = (1..=MOST_SHOWN.min(trace.len() / 2)).map(|calls| (calls, times(calls)));
+    repeats.filter(|&(_, times)| times > 1).rev().max_by_key(|(calls, times)| calls * times).unwrap_or((1, 1))
 }
 
 impl core::error::Error for Fault {}

@@ -16,7 +16,7 @@ pub trait Host {
     /// A script faulted; its defers run next. By default the fault goes to stderr.
     fn on_fault(&mut self, fault: &Fault) {
         #[cfg(feature = "std")]
-        let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{fault}\n"));
+        let _ = std::io::Write::write_all(&mut std::io::stderr(), alloc::format!("{fault}\n").as_bytes());
     }
 
     /// No script waits for this unfinished ticket any more: close the dialog, stop the walk.

@@ -34,6 +34,7 @@ macro_rules! clone_by_field {
     };
 }
 
+mod census;
 mod context;
 mod fault;
 mod files;

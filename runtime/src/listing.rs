@@ -2,7 +2,7 @@
 
 use crate::{
     Owner, Place, Runtime, TaskId, TicketId,
-    generated::{Catalog, Inspect, Node, Program, Site, WaitKind},
+    generated::{Catalog, Node, Program, Site, WaitKind, outline},
     scheduler::{
         Scheduler,
         clocks::NEVER,
@@ -67,7 +67,7 @@ impl<P: Program> Runtime<P> {
         let (roster, machines) = (&self.0.scheduler.roster, self.machines_by_slot());
         let live = roster.in_order(TaskId::default()).filter(|script| roster[script.slot].is_live());
         let listing = Listing { catalog: self.0.catalog, scheduler: &self.0.scheduler };
-        live.filter_map(move |script| Some(listing.describe(script, &machines[script.slot as usize]?.inspect())))
+        live.filter_map(move |script| Some(listing.describe(script, &outline(machines[script.slot as usize]?))))
     }
 }
 

@@ -4,7 +4,7 @@ use crate::{
     Context, Fault, Host, Start,
     generated::{Program, Root, Run, Step, report, settle_or_end},
     scheduler::{
-        BURST, Job, Notice, Phase,
+        BURST, Job, Notice, OwnerKey, Phase,
         agenda::Seat,
         lookahead::fetch,
         roster::{CALL_SLOT, Slot, flag},
@@ -44,9 +44,17 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             self.cx.0.scheduler.phase = Phase::Stepping;
             self.complete_step();
         }
+        self.take_census_if_due();
         let fetch_machine = |slot| self.machines.get(slot as usize).into_iter().for_each(fetch);
         self.cx.0.scheduler.begin_step(self.cx.0.catalog.scopes, dt, &fetch_machine);
         self.complete_step();
+    }
+
+    #[inline]
+    fn take_census_if_due(&mut self) {
+        if self.cx.0.scheduler.needs_census() {
+            self.cx.0.scheduler.budget.usage = crate::census::take(&self.cx.0, self.machines);
+        }
     }
 
     fn complete_step(&mut self) {
@@ -90,6 +98,9 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                         let slot = wait.script.slot;
                         self.give_turn(slot);
                     }
+                }
+                Job::Swept { owner_kind: kind, owner_id: id, from, to } => {
+                    scheduler.queue_stirred(OwnerKey { kind, id }, from, to)
                 }
                 Job::Event(event) => scheduler.deliver(event).into_iter().for_each(|slot| self.give_turn(slot)),
             }
@@ -137,6 +148,8 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             if record.has(flag::PUSHES | flag::INTERRUPTS) {
                 self.cx.0.scheduler.begin_covering(slot);
                 self.tell_host();
+                self.resume(slot);
+                return self.cx.0.scheduler.complete_covering();
             }
         }
         self.resume(slot);
@@ -273,11 +286,12 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     }
 
     pub fn call(mut self, start: Start<P>) -> Result<Value, Fault> {
+        self.take_census_if_due();
         let scheduler = &mut self.cx.0.scheduler;
         let clock = self.cx.0.catalog.function(start.function).scope;
         scheduler.roster.fill_call_slot(start.function, clock, start.owner);
         scheduler.begin_turn(&scheduler.roster.seat(CALL_SLOT), 0);
-        scheduler.spawns_in_step = 0;
+        scheduler.fill_budget();
         let mut machine = start.machine;
         self.running = Running::Other;
         if let Err(fault) = P::resume(&mut machine, self.cx, self.host) {

@@ -1,12 +1,12 @@
 //! Calls and the other actions that do not wait.
 
 use super::{
+    METER,
     function::Writer,
     text::{call, enclosed},
 };
 use crate::{
     builtins::{Builtin, Needs, Shape},
-    lower::ir::Holding,
     program::{Action, ActionKind, Expr, ExprKind, FunctionId, Modes, Owner, Type, Variable},
     sources::Span,
 };
@@ -14,7 +14,7 @@ use crate::{
 fn may_fault(expr: &Expr) -> bool {
     let mut faults = false;
     expr.walk(&mut |part| {
-        faults |= matches!(part.kind, ExprKind::Index(_) | ExprKind::Text(_))
+        faults |= matches!(part.kind, ExprKind::Index(_) | ExprKind::Text(_) | ExprKind::List)
             || matches!(part.kind, ExprKind::Apply(builtin, _) if builtin.faults)
     });
     faults
@@ -48,13 +48,23 @@ impl Writer<'_> {
                 let called = call(&(self.module_of(*callee) + "::call"), &arguments);
                 return counted + &self.with_outcome(action, &self.noted_call(action, *callee, &called));
             }
-            ActionKind::Host(host) => self.at(span, &self.host_call(*host, action, false).1),
+            ActionKind::Host(host) => {
+                let (bound, mut called) = self.host_call(*host, action, false);
+                if !self.emitter.program.is_flat(&self.emitter.program.hosts[*host].signature.result) {
+                    called = format!("rt::adopt({called}, {METER})");
+                }
+                if bound.is_empty() {
+                    self.at(span, &called)
+                } else {
+                    format!("{{\n{bound}{}\n}}", self.at(span, &called))
+                }
+            }
             ActionKind::Builtin(builtin, place) => {
                 let changed = place.as_ref().map(|place| format!("&mut {}", self.place_mut(place)));
                 self.call_builtin(builtin, changed, arguments, span)
             }
-            ActionKind::Print => format!("Host::on_print(host, {})", self.lent(&arguments[0])),
-            ActionKind::Emit => format!("cx.emit({})", self.value(&arguments[0])),
+            ActionKind::Print => self.at(span, &format!("rt::print({}, host, {METER})", self.lent(&arguments[0]))),
+            ActionKind::Emit => self.at(span, &format!("rt::emit({}, {METER})", self.borrowed(&arguments[0]))),
             ActionKind::Spawn { function, modes, owner } => self.spawn(*function, *modes, *owner, action),
             ActionKind::Listen { event, fields } => self.open_event_wait("listen", *event, *fields, action),
             ActionKind::CheckBacklog(listener) => {
@@ -88,16 +98,6 @@ impl Writer<'_> {
         if self.machine.is_brisk && !self.emitter.machines[callee].is_brisk { "host.__erased()" } else { "host" }
     }
 
-    /// If any argument can fault, they are all worked out before the call is counted, entered or given a ticket.
-    fn bind_if_faulting(&self, arguments: &[Expr]) -> Option<(String, Vec<String>)> {
-        arguments.iter().any(may_fault).then(|| {
-            let mut bound = String::new();
-            let names =
-                arguments.iter().enumerate().map(|(index, value)| self.bind(index, value, &mut bound)).collect();
-            (bound, names)
-        })
-    }
-
     /// Adds a statement that works out an argument, and gives its name.
     fn bind(&self, index: usize, argument: &Expr, bound: &mut String) -> String {
         *bound +=
@@ -108,21 +108,10 @@ impl Writer<'_> {
     /// The statements that count a call against the limits, and its arguments.
     pub(super) fn counted_call(&self, action: &Action, callee: FunctionId) -> (String, Vec<String>) {
         let binds = action.arguments.iter().any(may_fault);
-        let (mut bound, mut arguments) = (String::new(), Vec::new());
-        for (index, argument) in action.arguments.iter().enumerate() {
-            let is_lent = self.emitter.machines[callee].holding[index] == Holding::Slice;
-            if is_lent && self.outlasts_call(argument) {
-                arguments.push(self.looked_into(argument));
-                continue;
-            }
-            let value = match (binds, is_lent) {
-                (true, _) => self.bind(index, argument, &mut bound),
-                (_, true) => self.receiver(argument),
-                _ => self.value(argument),
-            };
-            // The copy is dropped with the call, or the next change to the list would have to copy its elements.
-            arguments.push(if is_lent { format!("&rt::identity({value})") } else { value });
-        }
+        let mut bound = String::new();
+        let passed =
+            |(index, argument)| if binds { self.bind(index, argument, &mut bound) } else { self.value(argument) };
+        let arguments = action.arguments.iter().enumerate().map(passed).collect();
         let recursive = self.emitter.program.functions[callee].flow.recursive;
         let count = self.at(action.span, if recursive { "rt::count_recursive(cx)" } else { "rt::count(cx)" });
         (format!("{bound}{count};\n"), arguments)
@@ -132,7 +121,8 @@ impl Writer<'_> {
     pub(super) fn noted_call(&self, action: &Action, callee: FunctionId, called: &str) -> String {
         let (flow, mut called) = (self.emitter.program.functions[callee].flow, called.to_owned());
         if flow.recursive {
-            called = format!("rt::leave_recursion(rt::enter_recursion(cx), {called}, cx)");
+            let again = if flow.waits { "re" } else { "" };
+            called = format!("rt::leave_recursion(rt::{again}enter_recursion(cx), {called}, cx)");
         }
         if flow.catches {
             called = format!("rt::leave(rt::enter(cx, {}), {called}, cx)", self.site(action.span));
@@ -149,19 +139,19 @@ impl Writer<'_> {
     pub(super) fn host_call(&self, host: usize, action: &Action, takes_ticket: bool) -> (String, String) {
         let (emitter, method) = (self.emitter, &self.emitter.names.hosts[host]);
         let scope = emitter.program.hosts[host].declared.scope;
-        let (bound, places) = takes_ticket.then(|| self.bind_if_faulting(&action.arguments)).flatten().unzip();
+        let mut bound = String::new();
         let mut arguments = vec!["cx".to_string()];
         arguments.extend(emitter.program.scopes[scope].this.map(|handle| emitter.this(&Type::Handle(handle))));
         arguments.extend(action.arguments.iter().enumerate().map(|(index, argument)| {
-            let place = match &places {
-                Some(places) => places[index].clone(),
-                None if argument.ty.is_copy() => return self.value(argument),
-                None if argument.ty == Type::Text && matches!(argument.kind, ExprKind::Literal(_)) => {
+            let place = match argument {
+                // It may need the meter, and must fault before a ticket is opened.
+                _ if may_fault(argument) => self.bind(index, argument, &mut bound),
+                _ if argument.ty.is_copy() => return self.value(argument),
+                _ if argument.ty == Type::Text && matches!(argument.kind, ExprKind::Literal(_)) => {
                     return self.lent(argument);
                 }
-                None if let Some(table) = self.table(argument) => return table,
-                None if is_in_local(argument) => self.place(argument),
-                None => self.receiver(argument),
+                _ if is_in_local(argument) => self.place(argument),
+                _ => self.receiver(argument),
             };
             lend(&argument.ty, place)
         }));
@@ -172,7 +162,7 @@ impl Writer<'_> {
         } else {
             format!("host.{method}")
         };
-        (bound.unwrap_or_default(), call(&function, &arguments))
+        (bound, call(&function, &arguments))
     }
 
     /// A call of the built-in's Rust function. `changed` is the place that it changes.
@@ -183,22 +173,25 @@ impl Writer<'_> {
         operands: &[Expr],
         span: Span,
     ) -> String {
-        let first = match builtin.needs {
-            Needs::Nothing => None,
-            Needs::MaxLength => Some("rt::max_length(cx)"),
-            Needs::Seed => Some("rt::random_bits(cx)"),
-            Needs::Context | Needs::ContextMut => Some("cx"),
+        let (first, last) = match builtin.needs {
+            Needs::Nothing => (None, None),
+            Needs::Meter => (None, Some(METER)),
+            Needs::Seed => (Some("rt::random_bits(cx)"), Some(METER)),
+            Needs::Context | Needs::ContextMut => (None, Some("cx")),
         };
         let shapes = &builtin.parameters[usize::from(changed.is_some())..];
         let keeps = matches!(builtin.rust, "push" | "insert");
-        let operands = operands.iter().zip(shapes).map(|(operand, shape)| match shape {
-            Shape::Is(Type::Text) => self.lent(operand),
+        let operands = operands.iter().zip(shapes).enumerate().map(|(index, (operand, shape))| match shape {
+            Shape::Is(Type::Text) if (builtin.rust, index) == ("set_joined", 0) => self.value(operand),
+            Shape::Is(Type::Text) if builtin.rust == "set_joined" => format!("&rt::identity({})", self.value(operand)),
+            Shape::Is(Type::Text) if builtin.rust != "characters" => self.lent(operand),
+            Shape::Is(Type::Text) | Shape::List => self.borrowed(operand),
             Shape::Is(_) => self.value(operand),
-            Shape::List => self.looked_into(operand),
             _ if keeps => self.value(operand),
             _ => self.borrowed(operand),
         });
-        let arguments: Vec<_> = first.map(String::from).into_iter().chain(changed).chain(operands).collect();
+        let arguments: Vec<_> =
+            first.map(String::from).into_iter().chain(changed).chain(operands).chain(last.map(String::from)).collect();
         let called = call(&format!("rt::{}", builtin.rust), &arguments);
         if builtin.faults { self.at(span, &called) } else { called }
     }
@@ -215,13 +208,19 @@ impl Writer<'_> {
         let modes = modes.reduce(|all, mode| format!("{all}.with({mode})")).unwrap_or("rt::Modes::NONE".into());
         let machine = self.emitter.root_machine(function, &call(&(self.machine_of(function) + "::new"), &arguments));
         let id = self.module_of(function) + "::ID";
-        self.at(action.span, &call("rt::spawn", &["cx".into(), id, machine, owner, modes]))
+        self.at(action.span, &call("rt::spawn", &[id, machine, owner, modes, "cx".into()]))
     }
 
     pub(super) fn open_event_wait(&self, function: &str, event: usize, fields: u64, action: &Action) -> String {
         let event = self.emitter.rust_type(&Type::Struct(event));
-        let values = action.arguments.iter().map(|value| format!("rt::Data::to_value({})", self.borrowed(value)));
+        let values = action.arguments.iter().map(|value| {
+            if self.emitter.program.is_flat(&value.ty) {
+                format!("rt::Data::to_value({})", self.borrowed(value))
+            } else {
+                self.at(action.span, &format!("rt::converted({}, {METER})", self.borrowed(value)))
+            }
+        });
         let values = enclosed("&[", &values.collect::<Vec<_>>(), "]");
-        format!("rt::{function}(cx, <{event} as ::waitscript::Event>::INDEX, {fields}, {values})")
+        format!("rt::{function}(<{event} as ::waitscript::Event>::INDEX, {fields}, {values}, cx)")
     }
 }

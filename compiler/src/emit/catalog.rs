@@ -3,13 +3,12 @@
 use super::{
     Emitter, IMPORT_RUNTIME,
     entry::{Entry, record, row, rows, variant},
-    text::{braced, enclosed, spaced, with_fields},
+    text::{braced, spaced, with_fields},
 };
 use crate::{
     lower::{
         boxes_root,
         ir::{Machine, Suspension, WaitSite},
-        is_table,
     },
     program::{ActionKind, ExprKind, FieldId, Type, Wait},
 };
@@ -36,18 +35,12 @@ fn wait_kind(wait: &WaitSite) -> Entry {
 
 impl Emitter<'_> {
     pub(super) fn catalog(self) -> String {
-        let (mut fields, mut values, mut slices) = (String::new(), Vec::new(), String::new());
+        let (mut fields, mut values) = (String::new(), Vec::new());
         for id in self.constants_in_use() {
             let (name, field) = (&self.names.constants[id], &self.program.fields[id]);
             let Some(value) = &field.value else { continue };
             fields += &format!("pub {name}: {},\n", self.rust_type(&field.ty));
-            if is_table(self.program, &field.ty) {
-                let elements = enclosed("&[", &self.elements_of(value, &field.ty), "]");
-                slices += &format!("pub(super) const {name}: {} = {elements};\n", self.lent_type(&field.ty));
-                values.push(format!("{name}: List::from(Constants::{name})"));
-            } else {
-                values.push(format!("{name}: {}", self.constant(value, &field.ty, false)));
-            }
+            values.push(format!("{name}: {}", self.constant(value, &field.ty, false)));
         }
         let globals: Vec<_> = self.program.globals.iter().map(|&field| &*self.names.fields[field]).collect();
         let program = spaced([
@@ -65,7 +58,6 @@ impl Emitter<'_> {
             format!("const _: () = rt::require_version({:?});\n", env!("CARGO_PKG_VERSION")),
             "/// Stands for these scripts in generic types.\npub struct Program;\n".into(),
             braced("pub struct Constants", &fields),
-            if slices.is_empty() { slices } else { braced("impl Constants", &slices) },
             braced("impl rt::Program for Program", &program),
             self.machines_list(),
             self.catalog_entry().as_static("CATALOG"),
@@ -142,6 +134,7 @@ impl Emitter<'_> {
                 scope: function.declared.scope,
                 modes: variant!(Modes(program.modes(id).0)),
                 recursive: function.flow.recursive,
+                place: self.sources.file(function.declared.span.file).line_and_column(function.declared.span.start),
                 waits: row(waits),
             })
         });

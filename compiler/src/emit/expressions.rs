@@ -1,6 +1,7 @@
-//! Expressions. They borrow the context only to read it, so they nest freely.
+//! Expressions. They borrow only the meter to change it, and only for a moment, so they nest freely.
 
 use super::{
+    METER,
     function::Writer,
     text::{enclosed, literal},
 };
@@ -97,13 +98,16 @@ impl Writer<'_> {
     }
 
     pub(super) fn variable(&self, variable: Variable, mutable: bool) -> String {
-        let (names, suffix) = (self.emitter.names, if mutable { "_mut" } else { "" });
+        let (names, (suffix, borrow)) = (self.emitter.names, if mutable { ("_mut", "&mut ") } else { ("", "&") });
         match variable {
             Variable::Local(local) => self.local(local),
-            Variable::Global(field) => format!("cx.globals{suffix}().{}", names.fields[field]),
+            Variable::Global(field) => format!("cx.0.globals.{}", names.fields[field]),
             Variable::State(field) => {
                 let state = &names.units[self.emitter.program.fields[field].declared.unit].state;
-                format!("rt::state{suffix}::<_, types::{state}>(cx).{}", names.fields[field])
+                format!(
+                    "rt::state{suffix}::<types::{state}>({borrow}cx.0.states, &cx.0.scheduler).{}",
+                    names.fields[field]
+                )
             }
         }
     }
@@ -128,7 +132,7 @@ impl Writer<'_> {
                 text if text.starts_with('-') => return Rust(text, Binding::Prefix),
                 text => text,
             },
-            ExprKind::Constant(field) => format!("rt::constants(cx).{}", names.constants[*field]),
+            ExprKind::Constant(field) => format!("cx.0.constants.{}", names.constants[*field]),
             ExprKind::Read(variable) => self.variable(*variable, false),
             ExprKind::Take(local) => self.local(*local),
             ExprKind::This => self.emitter.this(&expr.ty),
@@ -136,7 +140,7 @@ impl Writer<'_> {
             ExprKind::Field(field) => format!("{}.{}", self.place(&operands[0]), names.fields[*field]),
             ExprKind::Axis(axis) => format!("f64::from({}.{})", self.place(&operands[0]), AXES[*axis]),
             ExprKind::Index(span) => {
-                let element = format!("rt::element({}, {})", self.looked_into(&operands[0]), self.value(&operands[1]));
+                let element = format!("rt::element({}, {})", self.borrowed(&operands[0]), self.value(&operands[1]));
                 return Rust(format!("*{}", self.at(*span, &element)), Binding::Prefix);
             }
             ExprKind::Apply(builtin, _) if !builtin.rust.starts_with(char::is_alphabetic) => {
@@ -151,7 +155,13 @@ impl Writer<'_> {
                 return Rust(self.emitter.struct_of(named, self.values(operands)), Binding::Loose);
             }
             ExprKind::List if let Type::List(element) = &expr.ty => {
-                self.emitter.list_of(element, self.values(operands), typed)
+                if operands.is_empty() {
+                    self.emitter.list_of(element, Vec::new(), typed)
+                } else {
+                    let (element, elements) =
+                        (self.emitter.rust_type(element), enclosed("[", &self.values(operands), "]"));
+                    self.at(expr.span, &format!("rt::list::<{element}, _>({elements}, {METER})"))
+                }
             }
             ExprKind::Struct | ExprKind::List => unreachable!("the checker gives them their types"),
             ExprKind::Text(decimals) => self.text(expr, decimals),
@@ -174,7 +184,7 @@ impl Writer<'_> {
             _ => self.borrowed(part),
         });
         let parts = enclosed("&[", &parts.collect::<Vec<_>>(), "]");
-        self.at(expr.span, &format!("rt::text(rt::max_length(cx), {parts})"))
+        self.at(expr.span, &format!("rt::text({parts}, {METER})"))
     }
 
     fn operator(&self, builtin: &Builtin, operands: &[Expr]) -> Rust {

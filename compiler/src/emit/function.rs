@@ -8,11 +8,7 @@ use super::{
     text::{braced, call, module, spaced, with_fields},
 };
 use crate::{
-    lower::{
-        boxes_root,
-        ir::{Holding, Machine},
-        packs_variables,
-    },
+    lower::{boxes_root, ir::Machine, packs_variables},
     program::{Function, FunctionId, LocalId},
     sources::Span,
 };
@@ -181,8 +177,8 @@ impl<'a> Writer<'a> {
         let (mut declared, mut listed) = (String::new(), Vec::new());
         for (local, parameter) in parameters.into_iter().enumerate() {
             let mutable = if self.changed[local] && !has_vars { "mut " } else { "" };
-            declared += &format!(", {mutable}{}: {}", self.locals[local], self.held_type(local));
-            listed.push(parameter + if self.machine.holding[local] == Holding::Slice { " as &" } else { "" });
+            declared += &format!(", {mutable}{}: {}", self.locals[local], self.local_type(local));
+            listed.push(parameter);
         }
         let hint = if self.machine.is_inlined_helper { "#[inline(always)]\n" } else { "" };
         let head = format!("{hint}pub fn call({context}{declared}) -> Step<{result}>");

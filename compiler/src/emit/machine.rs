@@ -174,7 +174,15 @@ impl Writer<'_> {
 
     fn states_table(&self, region: RegionId) -> String {
         let entries = self.variants_of(region).filter_map(|state| {
-            Some(format!("{} {}", self.wait_of(state)?, self.holding(&self.variants[state].1, state, |(name, _)| name)))
+            let wait = self.wait_of(state)?;
+            let is_boxed =
+                matches!(self.machine.waits[wait].action_kind(), Some(&ActionKind::Call(callee)) if self.boxes(callee));
+            let held = if is_boxed {
+                |(name, _): (String, String)| name + " in Boxed"
+            } else {
+                |(name, _): (String, String)| name
+            };
+            Some(format!("{wait} {}", self.holding(&self.variants[state].1, state, held)))
         });
         let lines: Vec<_> = entries.collect::<Vec<_>>().chunks(4).map(|line| line.join(", ")).collect();
         let unlisted = if region == 0 { self.blank_holding() } else { " or Done" };

@@ -12,7 +12,6 @@ mod exports;
 mod expressions;
 mod function;
 mod layouts;
-mod lists;
 mod machine;
 mod names;
 mod ops;
@@ -40,6 +39,9 @@ const ALLOW: &str = "#[allow(warnings, unused, missing_docs, missing_debug_imple
     #[allow(missing_copy_implementations, redundant_imports, trivial_casts, trivial_numeric_casts, unnameable_types)]\n\
     #[allow(unused_import_braces, unused_qualifications, unused_results, variant_size_differences)]\n\
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, rustdoc::all)]\n";
+
+/// It is passed last, once the other arguments have done with it.
+const METER: &str = "&mut cx.0.scheduler";
 
 const IMPORT_RUNTIME: &str = "use ::waitscript::__private as rt;\n";
 

@@ -1,6 +1,6 @@
 //! The structured code within a state, a plain function or a defer.
 
-use super::{expressions::AXES, function::Writer, text::braced};
+use super::{METER, expressions::AXES, function::Writer, text::braced};
 use crate::{
     lower::ir::{BlockId, DeferId, Machine, Op, StateId},
     program::{ActionKind, Expr, ExprKind, Label, LocalId, Place, Projection, Variable},
@@ -86,7 +86,7 @@ impl Writer<'_> {
     }
 
     fn returned(&self, value: Option<&Expr>) -> String {
-        format!("Ok({})", value.map_or("()".into(), |value| self.last_value(value)))
+        format!("Ok({})", value.map_or("()".into(), |value| self.value(value)))
     }
 
     fn op(&self, op: &Op, position: Position) -> String {
@@ -99,7 +99,7 @@ impl Writer<'_> {
         match op {
             Op::Let(local, None) if self.machine.storage[*local].is_some() => String::new(),
             Op::Let(local, None) => self.declare(*local, "rt::blank()"),
-            Op::Let(local, Some(value)) => self.declare(*local, &self.first_value(*local, value)),
+            Op::Let(local, Some(value)) => self.declare(*local, &self.value(value)),
             Op::Assign(place, Expr { kind: ExprKind::Successor, .. }) => self.place_mut(place) + " += 1;\n",
             Op::Assign(place, value) if matches!(place.path.last(), Some(Projection::Axis(_))) => {
                 format!("{} = rt::narrow({});\n", self.place_mut(place), self.value(value))
@@ -195,7 +195,7 @@ impl Writer<'_> {
         if self.machine.storage[local].is_some() {
             format!("{name} = {value};\n")
         } else {
-            format!("let {mutable}{name}: {} = {value};\n", self.held_type(local))
+            format!("let {mutable}{name}: {} = {value};\n", self.local_type(local))
         }
     }
 
@@ -207,7 +207,7 @@ impl Writer<'_> {
                 Projection::Axis(axis) => format!("{whole}.{}", AXES[*axis]),
                 Projection::Index(index, span) => {
                     let borrow = if is_reference { "" } else { "&mut " };
-                    self.at(*span, &format!("rt::element_mut({borrow}{whole}, {})", self.value(index)))
+                    self.at(*span, &format!("rt::element_mut({borrow}{whole}, {}, {METER})", self.value(index)))
                 }
             };
             is_reference = matches!(step, Projection::Index(..));

@@ -1,6 +1,6 @@
 //! What each kind of wait holds, and how it is begun, polled and given up.
 
-use super::{function::Writer, machine::region_name, text::call};
+use super::{METER, function::Writer, machine::region_name, text::call};
 use crate::{
     lower::{
         boxes_callee,
@@ -45,7 +45,7 @@ impl Writer<'_> {
                 return format!("*at = {};\n{go_on}", call(&variant, &starts));
             }
         };
-        let of_argument = |function: &str| format!("rt::{function}(cx, {})", self.value(&action.arguments[0]));
+        let of_argument = |function: &str| format!("rt::{function}({}, cx)", self.value(&action.arguments[0]));
         let (before, held) = match action.kind {
             ActionKind::Wait(Wait::Yield) => return format!("*at = {variant};\nreturn Err(Stop::Yielding);\n"),
             ActionKind::Wait(Wait::Forever) => return format!("*at = {variant};\nreturn Err(Stop::Waiting);\n"),
@@ -79,7 +79,13 @@ impl Writer<'_> {
                         "{counted}{begun}*at = {variant}(callee);\nreturn Err(rt::place(stop, {place}));\n"
                     );
                 }
-                (counted, if self.boxes(callee) { format!("rt::Boxed::new({new})") } else { new })
+                if self.boxes(callee) {
+                    let paid =
+                        self.at(action.span, &format!("rt::pay_for_box::<{}>({METER})", self.machine_of(callee)));
+                    (format!("{counted}{paid};\n"), format!("rt::Boxed::new({new})"))
+                } else {
+                    (counted, new)
+                }
             }
             _ => unreachable!("no other action waits"),
         };
@@ -109,6 +115,10 @@ impl Writer<'_> {
             _ if action.result.is_none() => "poll_returned(cx, wait)",
             _ => "poll(cx, wait)",
         };
+        // Only a list or string can be too much to take.
+        if action.result.is_some_and(|result| !self.emitter.program.is_flat(&self.machine.locals[result].ty)) {
+            return self.with_outcome(action, &format!("rt::{poll}"));
+        }
         self.with_result(action, &format!("rt::ready!(rt::{poll})"))
     }
 

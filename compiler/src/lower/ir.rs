@@ -27,8 +27,7 @@ pub struct Machine {
     pub defers: Vec<Defer>,
     /// By local: the field that holds it, if it outlives the code of one state.
     pub storage: Vec<Option<usize>>,
-    /// By local.
-    pub holding: Vec<Holding>,
+
     /// By field: the first local that it holds. Locals that never live together may share one.
     pub fields: Vec<LocalId>,
     /// The parameters, then the other locals that some wait keeps.
@@ -75,17 +74,6 @@ impl Machine {
             }
         }
     }
-}
-
-/// The Rust type of a local.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Holding {
-    /// That of its script type.
-    Value,
-    /// A list that is only looked into, and is borrowed from a caller, a constant or a local that stays as it is.
-    Slice,
-    /// A list that is made here and never copied.
-    Vec,
 }
 
 pub struct Region {

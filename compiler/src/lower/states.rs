@@ -271,15 +271,7 @@ impl Splitter<'_> {
     }
 
     fn result_local(&mut self, value: &Expr) -> LocalId {
-        let local = Local {
-            name: "result".into(),
-            key: "".into(),
-            ty: value.ty.clone(),
-            span: value.span,
-            temporary: true,
-            first: None,
-        };
-        self.machine.locals.push(local);
+        self.machine.locals.push(Local::passing("result", value));
         self.machine.locals.len() - 1
     }
 

@@ -22,6 +22,13 @@ pub struct Local {
     pub first: Option<Value>,
 }
 
+impl Local {
+    /// One that no wait keeps.
+    pub fn passing(name: &str, value: &Expr) -> Self {
+        Self { name: name.into(), key: "".into(), ty: value.ty.clone(), span: value.span, temporary: true, first: None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variable {
     Local(LocalId),
@@ -231,6 +238,52 @@ impl Statement {
             _ => ([None, None], &[]),
         };
         few.into_iter().flatten().chain(many).map(Vec::as_slice)
+    }
+
+    pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Vec<Self>> {
+        let (few, many): ([Option<&mut Vec<_>>; 2], &mut [Vec<_>]) = match self {
+            Self::If(_, then, otherwise) => ([Some(then), Some(otherwise)], &mut []),
+            Self::Loop(_, body) | Self::Block(_, body) | Self::Defer(body, _) => ([Some(body), None], &mut []),
+            Self::Fork { branches, .. } => ([None, None], branches),
+            _ => ([None, None], &mut []),
+        };
+        few.into_iter().flatten().chain(many)
+    }
+
+    /// Its own outermost ones, apart from the indexes of places.
+    pub fn expressions(&self) -> &[Expr] {
+        match self {
+            Self::Let(_, Some(value)) | Self::Assign(_, value) | Self::If(value, ..) | Self::Return(Some(value)) => {
+                std::slice::from_ref(value)
+            }
+            Self::Do(action) => &action.arguments,
+            _ => &[],
+        }
+    }
+
+    pub fn expressions_mut(&mut self) -> &mut [Expr] {
+        match self {
+            Self::Let(_, Some(value)) | Self::Assign(_, value) | Self::If(value, ..) | Self::Return(Some(value)) => {
+                std::slice::from_mut(value)
+            }
+            Self::Do(action) => &mut action.arguments,
+            _ => &mut [],
+        }
+    }
+
+    /// The place that it changes.
+    pub fn place(&self) -> Option<&Place> {
+        match self {
+            Self::Assign(place, _) => Some(place),
+            Self::Do(action) if let ActionKind::Builtin(_, place) = &action.kind => place.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// Runs a built-in that gives nothing.
+    pub fn builtin(builtin: &'static Builtin, place: Option<Place>, arguments: Vec<Expr>, span: Span) -> Self {
+        let kind = ActionKind::Builtin(builtin, place);
+        Self::Do(Box::new(Action { kind, arguments, result: None, span, mark: Mark::default() }))
     }
 
     /// Whether it, or any statement within it, passes the test.

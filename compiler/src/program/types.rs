@@ -81,6 +81,15 @@ impl Type {
 }
 
 impl Program {
+    /// Whether it can hold no list or string.
+    pub fn is_flat(&self, ty: &Type) -> bool {
+        match ty.required() {
+            Type::Text | Type::List(_) => false,
+            Type::Struct(named) => self.fields_of(*named).iter().all(|field| self.is_flat(&field.ty)),
+            _ => true,
+        }
+    }
+
     /// As a script would write it.
     pub fn type_name(&self, ty: &Type) -> String {
         match ty {

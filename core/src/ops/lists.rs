@@ -1,36 +1,13 @@
-//! Generated code holds a list as a `List`, a `Vec` or a slice, so these take any that will do.
-
 use super::Checked;
-use crate::{List, Problem};
-use alloc::vec::Vec;
-use core::ops::Deref;
+use crate::{ALLOCATION, Data, List, Meter, Problem, list::bytes_of};
 
-pub trait Changeable: Default + Deref<Target = [Self::Element]> {
-    type Element;
-
-    fn elements_mut(&mut self) -> &mut Vec<Self::Element>;
-}
-
-impl<T: Clone> Changeable for List<T> {
-    type Element = T;
-
-    #[inline]
-    fn elements_mut(&mut self) -> &mut Vec<T> {
-        self.make_mut()
-    }
-}
-
-impl<T> Changeable for Vec<T> {
-    type Element = T;
-
-    #[inline]
-    fn elements_mut(&mut self) -> &mut Self {
-        self
-    }
+#[inline]
+pub fn list<T, const N: usize>(elements: [T; N], meter: &mut (impl Meter + ?Sized)) -> Checked<List<T>> {
+    meter.allocate(ALLOCATION + bytes_of::<T>(N)).map(|()| elements.into())
 }
 
 #[inline]
-pub fn len<T>(list: &impl Deref<Target = [T]>) -> i64 {
+pub fn len<T>(list: &[T]) -> i64 {
     list.len() as i64
 }
 
@@ -41,58 +18,103 @@ fn position(index: i64, places: usize, length: usize) -> Checked<usize> {
 }
 
 #[inline]
-pub fn element<T>(list: &impl Deref<Target = [T]>, index: i64) -> Checked<&T> {
+pub fn element<T>(list: &[T], index: i64) -> Checked<&T> {
     Ok(&list[position(index, list.len(), list.len())?])
 }
 
 #[inline]
-pub fn element_mut<T>(list: &mut impl Changeable<Element = T>, index: i64) -> Checked<&mut T> {
+pub fn elements_mut<'a, T: Data + Clone>(
+    list: &'a mut List<T>,
+    meter: &mut (impl Meter + ?Sized),
+) -> Checked<&'a mut [T]> {
+    list.elements_mut(meter)
+}
+
+#[inline]
+pub fn element_mut<'a, T: Data + Clone>(
+    list: &'a mut List<T>,
+    index: i64,
+    meter: &mut (impl Meter + ?Sized),
+) -> Checked<&'a mut T> {
     let position = position(index, list.len(), list.len())?;
-    Ok(&mut list.elements_mut()[position])
+    Ok(&mut list.elements_mut(meter)?[position])
 }
 
-pub fn contains<T: PartialEq>(list: &impl Deref<Target = [T]>, value: &T) -> bool {
-    list.contains(value)
-}
-
-pub fn index_of<T: PartialEq>(list: &impl Deref<Target = [T]>, value: &T) -> Option<i64> {
-    list.iter().position(|element| element == value).map(|index| index as i64)
+/// The work of comparing so many elements, apart from the lists and strings in them.
+#[inline]
+pub(crate) fn comparisons<T: Data>(count: usize) -> u64 {
+    count as u64 * T::VALUES / if T::IS_FLAT { 8 } else { 2 }
 }
 
 #[inline]
-fn room_for_one<T>(max: usize, list: &mut impl Changeable<Element = T>) -> Checked<&mut Vec<T>> {
-    if list.len() < max { Ok(list.elements_mut()) } else { Err(Problem::TooLong(max)) }
+pub fn equal<T: Data>(a: &T, b: &T, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+    a.equals(b, meter)
 }
 
 #[inline]
-pub fn push<T>(max: usize, list: &mut impl Changeable<Element = T>, value: T) -> Checked<()> {
-    room_for_one(max, list).map(|elements| elements.push(value))
+pub fn unequal<T: Data>(a: &T, b: &T, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+    a.equals(b, meter).map(|equal| !equal)
+}
+
+pub fn contains<T: Data>(list: &[T], value: &T, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+    index_of(list, value, meter).map(|index| index.is_some())
+}
+
+pub fn index_of<T: Data>(list: &[T], value: &T, meter: &mut (impl Meter + ?Sized)) -> Checked<Option<i64>> {
+    let mut looked_at = 0;
+    for element in list {
+        if element.equals(value, meter)? {
+            break;
+        }
+        looked_at += 1;
+    }
+    meter.work(comparisons::<T>(looked_at))?;
+    Ok((looked_at < list.len()).then_some(looked_at as i64))
 }
 
 #[inline]
-pub fn insert<T>(max: usize, list: &mut impl Changeable<Element = T>, index: i64, value: T) -> Checked<()> {
+fn room_for_one(length: usize, meter: &(impl Meter + ?Sized)) -> Checked<()> {
+    if length < meter.max_length() { Ok(()) } else { Err(Problem::TooLong(meter.max_length())) }
+}
+
+#[inline]
+pub fn push<T: Data + Clone>(list: &mut List<T>, value: T, meter: &mut (impl Meter + ?Sized)) -> Checked<()> {
+    room_for_one(list.len(), meter)?;
+    list.push(value, meter)
+}
+
+pub fn insert<T: Data + Clone>(
+    list: &mut List<T>,
+    index: i64,
+    value: T,
+    meter: &mut (impl Meter + ?Sized),
+) -> Checked<()> {
     let position = position(index, list.len() + 1, list.len())?;
-    room_for_one(max, list).map(|elements| elements.insert(position, value))
+    room_for_one(list.len(), meter)?;
+    list.insert_at(position, value, meter)
 }
 
-pub fn pop<T>(list: &mut impl Changeable<Element = T>) -> Option<T> {
-    list.elements_mut().pop()
+pub fn pop<T: Data + Clone>(list: &mut List<T>, meter: &mut (impl Meter + ?Sized)) -> Checked<Option<T>> {
+    list.len().checked_sub(1).map(|last| list.remove_at(last, meter)).transpose()
 }
 
 /// `Pop()` on a list of optionals, which do not nest.
-pub fn pop_optional<T>(list: &mut impl Changeable<Element = Option<T>>) -> Option<T> {
-    pop(list).flatten()
+pub fn pop_optional<T: Data + Clone>(
+    list: &mut List<Option<T>>,
+    meter: &mut (impl Meter + ?Sized),
+) -> Checked<Option<T>> {
+    pop(list, meter).map(Option::flatten)
 }
 
-pub fn remove<T: PartialEq>(list: &mut impl Changeable<Element = T>, value: &T) -> bool {
-    index_of(list, value).is_some_and(|index| remove_at(list, index).is_ok())
+pub fn remove<T: Data + Clone>(list: &mut List<T>, value: &T, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+    let Some(index) = index_of(list, value, meter)? else { return Ok(false) };
+    remove_at(list, index, meter).map(|_| true)
 }
 
-pub fn remove_at<T>(list: &mut impl Changeable<Element = T>, index: i64) -> Checked<T> {
-    let position = position(index, list.len(), list.len())?;
-    Ok(list.elements_mut().remove(position))
+pub fn remove_at<T: Data + Clone>(list: &mut List<T>, index: i64, meter: &mut (impl Meter + ?Sized)) -> Checked<T> {
+    list.remove_at(position(index, list.len(), list.len())?, meter)
 }
 
-pub fn clear(list: &mut impl Changeable) {
-    *list = Default::default();
+pub fn clear<T>(list: &mut List<T>) {
+    *list = List::new();
 }

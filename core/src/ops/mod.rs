@@ -1,4 +1,4 @@
-//! The operators and the built-ins that need no runtime. `max` is the limit on the length of a list or string.
+//! The operators and the built-ins that need no runtime. Those whose cost goes by a size take a meter last.
 
 mod lists;
 mod numbers;

@@ -1,6 +1,6 @@
 //! Callees that their callers do not hold inline.
 
-use super::{Inspect, Node};
+use super::{Inspect, Visitor};
 use alloc::boxed::Box;
 use core::{any::Any, marker::PhantomData};
 
@@ -10,7 +10,7 @@ pub struct Boxed<M>(Box<dyn AnyMachine>, PhantomData<fn() -> M>);
 
 trait AnyMachine: Any + Send + Sync {
     fn duplicate(&self) -> Box<dyn AnyMachine>;
-    fn as_node(&self) -> Node;
+    fn show_to(&self, visitor: &mut dyn Visitor);
 }
 
 impl<M: Inspect + Clone + Any + Send + Sync> AnyMachine for M {
@@ -18,8 +18,9 @@ impl<M: Inspect + Clone + Any + Send + Sync> AnyMachine for M {
         Box::new(self.clone())
     }
 
-    fn as_node(&self) -> Node {
-        self.inspect()
+    fn show_to(&self, visitor: &mut dyn Visitor) {
+        visitor.boxed(size_of::<M>());
+        self.visit(visitor);
     }
 }
 
@@ -41,12 +42,12 @@ impl<M> Clone for Boxed<M> {
 }
 
 impl<M: Inspect + Clone + Any + Send + Sync> Inspect for Boxed<M> {
-    fn inspect(&self) -> Node {
-        self.0.as_node()
+    fn visit(&self, visitor: &mut dyn Visitor) {
+        self.0.show_to(visitor);
     }
 
     #[cfg(feature = "save")]
-    fn rebuild(node: Node) -> Self {
+    fn rebuild(node: super::Node) -> Self {
         Self::new(M::rebuild(node))
     }
 }

@@ -1,16 +1,11 @@
 //! The built-ins that need the runtime. The others are in `waitscript_core::ops`.
 
-use super::{Changeable, Problem, Program};
-use crate::{Context, Error, TaskId};
+use super::{Data, Meter, Problem, Program, elements_mut};
+use crate::{Context, Error, List, TaskId};
 use rand_pcg::{
     Pcg64Mcg,
     rand_core::{Rng, SeedableRng},
 };
-
-#[inline]
-pub fn max_length<P: Program>(cx: &Context<P>) -> usize {
-    cx.0.scheduler.limits.length
-}
 
 #[inline]
 pub fn delta_time<P: Program>(cx: &Context<P>) -> f64 {
@@ -49,11 +44,11 @@ pub fn mul_by_constant(number: i64, factor: i64) -> Result<i64, Problem> {
     if fits { Ok(number.wrapping_mul(factor)) } else { Err(Problem::Overflow) }
 }
 
-pub fn cancel<P: Program>(cx: &mut Context<P>, task: TaskId) {
+pub fn cancel<P: Program>(task: TaskId, cx: &mut Context<P>) {
     cx.cancel(task);
 }
 
-pub fn done<P: Program>(cx: &Context<P>, task: TaskId) -> bool {
+pub fn done<P: Program>(task: TaskId, cx: &Context<P>) -> bool {
     !cx.is_running(task)
 }
 
@@ -68,11 +63,11 @@ pub fn random<P: Program>(cx: &mut Context<P>) -> f64 {
 }
 
 #[inline]
-pub fn random_float<P: Program>(cx: &mut Context<P>, low: f64, high: f64) -> f64 {
+pub fn random_float<P: Program>(low: f64, high: f64, cx: &mut Context<P>) -> f64 {
     super::lerp(low, high, random(cx))
 }
 
-pub fn random_int<P: Program>(cx: &mut Context<P>, low: i64, high: i64) -> Result<i64, Problem> {
+pub fn random_int<P: Program>(low: i64, high: i64, cx: &mut Context<P>) -> Result<i64, Problem> {
     if low > high {
         return Err(Problem::EmptyRange { low, high });
     }
@@ -80,11 +75,13 @@ pub fn random_int<P: Program>(cx: &mut Context<P>, low: i64, high: i64) -> Resul
 }
 
 /// Takes a seed, not the context, because the list may be a global inside the context.
-pub fn shuffle<T>(seed: u64, list: &mut impl Changeable<Element = T>) {
-    let (mut random, elements) = (Pcg64Mcg::seed_from_u64(seed), list.elements_mut());
+pub fn shuffle<T: Data + Clone>(seed: u64, list: &mut List<T>, meter: &mut impl Meter) -> Result<(), Problem> {
+    meter.work(list.len() as u64 * (3 + T::VALUES))?;
+    let (mut random, elements) = (Pcg64Mcg::seed_from_u64(seed), elements_mut(list, meter)?);
     for last in (1..elements.len()).rev() {
         elements.swap(last, up_to(&mut random, last as u64) as usize);
     }
+    Ok(())
 }
 
 /// Uniform in `0..=most`. Written here so that no library's update changes the numbers that a seed gives.

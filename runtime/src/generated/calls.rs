@@ -7,7 +7,7 @@ use super::{Problem, Program, Site};
 use crate::Context;
 use alloc::vec::Vec;
 
-/// Counts a loop round or a call against the limit of a turn.
+/// Counts a loop round or a call against the limits.
 #[inline]
 pub fn count<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
     let scheduler = &mut cx.0.scheduler;
@@ -16,7 +16,7 @@ pub fn count<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
     (scheduler.turn.rounds_left, is_spent) = scheduler.turn.rounds_left.overflowing_sub(1);
     if is_spent {
         scheduler.turn.rounds_left = 0;
-        return Err(Problem::TooManyRounds(scheduler.limits.rounds_per_turn));
+        scheduler.turn.rounds_left = scheduler.draw_rounds()?;
     }
     Ok(())
 }

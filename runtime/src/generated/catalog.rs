@@ -56,6 +56,8 @@ pub struct FunctionInfo {
     pub scope: u8,
     pub modes: Modes,
     pub recursive: bool,
+    /// The line and column of its name.
+    pub place: (u32, u32),
     /// The line, column and kind of each wait, in source order.
     pub waits: &'static [(u32, u32, WaitKind)],
 }

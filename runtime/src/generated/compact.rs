@@ -14,12 +14,17 @@ macro_rules! never_inlined {
 
 never_inlined! {
     owner_id(cx: &Context<P>) -> u64;
-    seconds_from_now(cx: &mut Context<P>, seconds: f64) -> Result<Seconds, Problem>;
+    seconds_from_now(seconds: f64, cx: &mut Context<P>) -> Result<Seconds, Problem>;
     poll_seconds(cx: &mut Context<P>, timer: &mut Seconds) -> Step<()>;
-    wait_frames(cx: &mut Context<P>, frames: i64) -> Frames;
+    wait_frames(frames: i64, cx: &mut Context<P>) -> Frames;
     poll_frames(cx: &mut Context<P>, timer: &mut Frames) -> Step<()>;
     enter(cx: &mut Context<P>, function: u32, line: u32, column: u32) -> usize;
     faulted(branches: &mut Branches, outcome: Step<Exit>, cx: &mut Context<P>, host: &mut (impl Host + ?Sized)) -> bool;
+}
+
+#[inline(never)]
+pub fn work(units: i64, meter: &mut crate::scheduler::Scheduler) -> Result<(), Problem> {
+    super::work(units, meter)
 }
 
 #[cold]

@@ -1,7 +1,7 @@
 //! Why code stops, and the way of a fault up to the host. A fault collects its trace as it passes up through callers.
 
 use super::{Problem, Program};
-use crate::{Context, Error, Fault, Host, Place, TicketId};
+use crate::{Context, Error, Fault, Host, Place, TicketId, scheduler::budget::price};
 use alloc::{boxed::Box, string::String, string::ToString, vec, vec::Vec};
 use core::mem::ManuallyDrop;
 
@@ -69,6 +69,12 @@ fn raise_problem(problem: Problem, function: u32, line: u32, column: u32) -> Man
     raise(problem.to_string(), Site { function, line, column })
 }
 
+/// A fault whose caller gives it its place.
+#[cold]
+pub(crate) fn unplaced(problem: Problem) -> Stop {
+    Stop::Fault(ManuallyDrop::new(Box::new(Raised { message: problem.to_string(), trace: Vec::new(), ticket: None })))
+}
+
 #[cold]
 #[inline(never)]
 fn raise_error(error: Error, function: u32, line: u32, column: u32) -> ManuallyDrop<Box<Raised>> {
@@ -114,6 +120,7 @@ pub fn report<P: Program>(cx: &mut Context<P>, host: &mut (impl Host + ?Sized), 
     let scheduler = &mut cx.0.scheduler;
     let sites = trace.into_iter().chain(scheduler.turn.calls[..scheduler.turn.active_calls].iter().rev().copied());
     let fault = Fault::new(message, sites.map(|site| Place::of(cx.0.catalog, site)).collect());
+    scheduler.owe_work(price::FAULT + price::PLACE * fault.trace().len() as u64 + fault.message().len() as u64);
     if scheduler.turn.running_defers == 0 {
         scheduler.refuel();
         if scheduler.in_call() {

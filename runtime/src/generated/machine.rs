@@ -1,6 +1,6 @@
 //! What machines are, and how they are resumed.
 
-use super::{Data, Inspect, Program, Step, Stop};
+use super::{At, Data, Inspect, Program, Step, Stop, converted};
 use crate::{Context, Host, scheduler::roster::flag};
 pub use core::hint::cold_path as seldom;
 
@@ -11,6 +11,9 @@ pub trait Root: Inspect + Clone + Send + Sync {
 
     /// If it is on the heap, asks for it to be brought into the cache.
     fn fetch_box(&self);
+
+    /// What it takes on the heap, apart from its values and callees.
+    fn boxed_bytes(&self) -> u64;
 
     /// By function.
     #[cfg(feature = "save")]
@@ -90,17 +93,16 @@ pub fn occupy<M: Root>(vacant: &mut M, machine: M) {
 /// Keeps a script's result, if another script or the host wants it.
 #[inline]
 pub fn keep_result<P: Program, T: Data>(outcome: Step<T>, cx: &mut Context<P>) -> Step<()> {
-    outcome.map(|result| {
-        if size_of::<T>() != 0 {
-            keep(result, cx);
-        }
-    })
+    outcome.and_then(|result| if size_of::<T>() == 0 { Ok(()) } else { keep(result, cx) })
 }
 
 #[inline(never)]
-fn keep<P: Program>(result: impl Data, cx: &mut Context<P>) {
+fn keep<P: Program>(result: impl Data, cx: &mut Context<P>) -> Step<()> {
     let scheduler = &mut cx.0.scheduler;
-    if scheduler.roster[scheduler.turn.seat.slot].has(flag::WATCHED) {
-        scheduler.turn.result = Some(result.to_value());
+    let record = scheduler.roster[scheduler.turn.seat.slot];
+    if record.has(flag::WATCHED) {
+        let (line, column) = cx.0.catalog.function(record.function).place;
+        scheduler.turn.result = Some(converted(&result, scheduler).at(record.function, line, column)?);
     }
+    Ok(())
 }

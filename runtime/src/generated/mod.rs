@@ -13,6 +13,7 @@ mod finding;
 mod layout;
 mod machine;
 mod macros;
+mod metering;
 #[cfg(not(feature = "hot-reload"))]
 mod no_interpreter;
 mod node;
@@ -44,6 +45,7 @@ pub use faults::*;
 pub use finding::*;
 pub use layout::*;
 pub use machine::*;
+pub use metering::*;
 #[cfg(not(feature = "hot-reload"))]
 pub use no_interpreter::Live;
 pub use node::*;
@@ -53,7 +55,7 @@ pub use serde;
 pub use spawning::*;
 pub use variables::*;
 pub use waiting::*;
-pub use waitscript_core::{Data, Decimals, Problem, Show, Value, ops::*, show_record};
+pub use waitscript_core::{Data, Decimals, Meter, Problem, Scale, Show, Value, ops::*, show_record};
 
 /// Fails the build of code that another version of the compiler generated.
 pub const fn require_version(compiler: &str) {

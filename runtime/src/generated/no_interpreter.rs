@@ -5,7 +5,9 @@
 pub enum Live {}
 
 impl Live {
-    pub fn inspect(&self) -> super::Node {
+    pub fn visit(&self, _: &mut dyn super::Visitor) {}
+
+    pub fn boxed_bytes(&self) -> u64 {
         match *self {}
     }
 

@@ -2,7 +2,7 @@
 
 use super::WaitId;
 use alloc::{boxed::Box, vec::Vec};
-use waitscript_core::Value;
+use waitscript_core::{Data, Scale, Value, ops::Checked};
 
 #[derive(Clone, Debug, Default)]
 pub enum Node {
@@ -32,28 +32,48 @@ impl Node {
         Self::Call(Box::new(Frame { function, fields, at }))
     }
 
-    #[inline(never)]
-    pub fn wait(index: u32) -> Self {
-        Self::Wait(index, Vec::new())
-    }
-
-    /// Adds to what a wait holds.
-    #[inline(never)]
-    pub fn holding(mut self, part: &dyn Inspect) -> Self {
-        if let Self::Wait(_, held) = &mut self {
-            held.push(part.inspect());
-        }
-        self
-    }
-
     pub fn into_frame(self) -> Frame {
         if let Self::Call(frame) = self { *frame } else { Frame::default() }
     }
 }
 
+/// A variable of any type.
+pub trait AnyData {
+    fn value(&self) -> Value;
+    fn put_on(&self, scale: &mut dyn Scale) -> Checked<()>;
+}
+
+impl<T: Data> AnyData for T {
+    fn value(&self) -> Value {
+        self.to_value()
+    }
+
+    fn put_on(&self, scale: &mut dyn Scale) -> Checked<()> {
+        self.weigh(scale)
+    }
+}
+
+/// Is shown what a machine, or a part of one, is.
+pub trait Visitor {
+    fn call(&mut self, function: u32, fields: &[&dyn AnyData], at: &dyn Inspect);
+    fn wait(&mut self, index: u32, held: &[&dyn Inspect]);
+    fn node(&mut self, node: Node);
+    /// What it is shown next is on the heap.
+    fn boxed(&mut self, bytes: usize);
+}
+
 /// A machine, or a part of one.
 pub trait Inspect {
-    fn inspect(&self) -> Node;
+    fn visit(&self, visitor: &mut dyn Visitor);
+
+    #[cfg(feature = "save")]
+    fn inspect(&self) -> Node
+    where
+        Self: Sized,
+    {
+        Tree { last: Node::Start, has_values: true }.of(self)
+    }
+
     /// The loader only builds nodes that fit the function's layout.
     #[cfg(feature = "save")]
     fn rebuild(node: Node) -> Self
@@ -61,9 +81,48 @@ pub trait Inspect {
         Self: Sized;
 }
 
+/// A machine's tree without its variables, which may be large.
+pub(crate) fn outline(machine: &dyn Inspect) -> Node {
+    Tree { last: Node::Start, has_values: false }.of(machine)
+}
+
+struct Tree {
+    last: Node,
+    has_values: bool,
+}
+
+impl Tree {
+    fn of(&mut self, part: &dyn Inspect) -> Node {
+        part.visit(self);
+        core::mem::take(&mut self.last)
+    }
+}
+
+impl Visitor for Tree {
+    fn call(&mut self, function: u32, fields: &[&dyn AnyData], at: &dyn Inspect) {
+        let fields = if self.has_values { fields.iter().map(|field| field.value()).collect() } else { Vec::new() };
+        self.last = Node::call(function, fields, self.of(at));
+    }
+
+    fn wait(&mut self, index: u32, held: &[&dyn Inspect]) {
+        let mut nodes = Vec::with_capacity(held.len());
+        for &part in held {
+            nodes.push(self.of(part));
+        }
+        self.last = Node::Wait(index, nodes);
+    }
+
+    fn node(&mut self, node: Node) {
+        self.last = node;
+    }
+
+    fn boxed(&mut self, _: usize) {}
+}
+
 impl<T: Inspect> Inspect for Box<T> {
-    fn inspect(&self) -> Node {
-        T::inspect(self)
+    fn visit(&self, visitor: &mut dyn Visitor) {
+        visitor.boxed(size_of::<T>());
+        T::visit(self, visitor);
     }
 
     #[cfg(feature = "save")]
@@ -73,8 +132,8 @@ impl<T: Inspect> Inspect for Box<T> {
 }
 
 impl Inspect for WaitId {
-    fn inspect(&self) -> Node {
-        Node::Open(*self)
+    fn visit(&self, visitor: &mut dyn Visitor) {
+        visitor.node(Node::Open(*self));
     }
 
     #[cfg(feature = "save")]
@@ -83,9 +142,24 @@ impl Inspect for WaitId {
     }
 }
 
-/// The next of what a wait holds.
+/// The next of what a wait holds. It does not rebuild that itself, since rustc limits how often one generic function
+/// may occur in a chain of calls.
 #[cfg(feature = "save")]
 #[inline(never)]
-pub fn next_held<T: Inspect>(held: &mut alloc::vec::IntoIter<Node>) -> T {
-    T::rebuild(held.next().unwrap_or_default())
+pub fn next_held(held: &mut alloc::vec::IntoIter<Node>) -> Node {
+    held.next().unwrap_or_default()
+}
+
+/// Where a function that never waits always is.
+pub struct NotBegun;
+
+impl Inspect for NotBegun {
+    fn visit(&self, visitor: &mut dyn Visitor) {
+        visitor.node(Node::Start);
+    }
+
+    #[cfg(feature = "save")]
+    fn rebuild(_: Node) -> Self {
+        Self
+    }
 }

@@ -1,6 +1,6 @@
 //! The scripts' structs and enums to and from a [`Value`].
 
-use super::{Data, Value, Vec};
+use super::{AnyData, Checked, Data, Scale, Value, Vec};
 
 /// As [`next_field`], for the variables of machines: there are many, and only loading needs them.
 #[cfg(feature = "save")]
@@ -24,6 +24,28 @@ pub fn push_field(fields: &mut Vec<Value>, field: &impl Data) {
 #[inline]
 pub fn record<const N: usize>(fields: [Value; N]) -> Value {
     Value::List(fields.into())
+}
+
+pub const fn all_hold(facts: &[bool]) -> bool {
+    let mut index = 0;
+    while index < facts.len() && facts[index] {
+        index += 1;
+    }
+    index == facts.len()
+}
+
+/// A struct's fields are in a list of their own.
+pub const fn values_of_record(fields: &[u64]) -> u64 {
+    let (mut index, mut values) = (0, 4);
+    while index < fields.len() {
+        (index, values) = (index + 1, values + fields[index]);
+    }
+    values
+}
+
+#[inline(never)]
+pub fn weigh_fields(fields: &[&dyn AnyData], scale: &mut dyn Scale) -> Checked<()> {
+    fields.iter().try_for_each(|field| field.put_on(scale))
 }
 
 /// The variant that a value names, or else the first.

@@ -1,7 +1,10 @@
 //! Making and spawning scripts.
 
-use super::{Modes, OwnerKey, Problem, Program};
-use crate::{Call, Context, Start, TaskId, scheduler::roster::flag};
+use super::{Meter, Modes, OwnerKey, Problem, Program, Root};
+use crate::{
+    Call, Context, Start, TaskId,
+    scheduler::{budget::price, roster::flag},
+};
 use core::marker::PhantomData;
 
 #[inline]
@@ -17,11 +20,11 @@ pub fn call<P: Program, R>(function: u32, owner: OwnerKey, machine: P::Machine) 
 /// Spawns a script for the owner given with `as`, or else on the owner and clock of the running one.
 #[inline(never)]
 pub fn spawn<P: Program>(
-    cx: &mut Context<P>,
     function: u32,
     machine: P::Machine,
     named_owner: Option<OwnerKey>,
     modes: Modes,
+    cx: &mut Context<P>,
 ) -> Result<TaskId, Problem> {
     let scheduler = &mut cx.0.scheduler;
     let limits = scheduler.limits;
@@ -31,6 +34,7 @@ pub fn spawn<P: Program>(
     if scheduler.roster.count >= limits.live_scripts as usize {
         return Err(Problem::TooManyScripts(limits.live_scripts));
     }
+    scheduler.allocate(price::SCRIPT_BYTES + machine.boxed_bytes())?;
     scheduler.spawns_in_step += 1;
     let spawner = scheduler.roster[scheduler.turn.seat.slot];
     let persistent = cx.0.catalog.function(function).modes.with(modes).has(Modes::PERSISTENT);

@@ -1,7 +1,7 @@
 //! What running code reads besides its own locals: `this`, constants and `state`.
 
 use super::{Data, OwnerKey, Program, StateRows, Value};
-use crate::Context;
+use crate::{Context, scheduler::Scheduler, state::States};
 use alloc::{boxed::Box, vec};
 use core::any::Any;
 
@@ -9,11 +9,6 @@ use core::any::Any;
 #[inline]
 pub fn owner_id<P: Program>(cx: &Context<P>) -> u64 {
     cx.0.scheduler.turn.seat.owner_id
-}
-
-#[inline]
-pub fn constants<P: Program>(cx: &Context<P>) -> &P::Constants {
-    &cx.0.constants
 }
 
 /// The struct that holds one file's `state`.
@@ -28,24 +23,23 @@ pub fn make_state<S: Data + Clone + Any + Send + Sync>(fields: &Value) -> Box<dy
 }
 
 #[inline]
-pub(crate) fn state_owner<P: Program>(cx: &Context<P>, per_owner: bool) -> OwnerKey {
-    let scheduler = &cx.0.scheduler;
+pub(crate) fn state_owner(scheduler: &Scheduler, per_owner: bool) -> OwnerKey {
     if per_owner {
         // With `Roster::owner`, which reads the id from memory again, using `state` takes a third longer.
-        OwnerKey { kind: scheduler.roster[scheduler.turn.seat.slot].owner_kind, id: owner_id(cx) }
+        OwnerKey { kind: scheduler.roster[scheduler.turn.seat.slot].owner_kind, id: scheduler.turn.seat.owner_id }
     } else {
         OwnerKey::NOBODY
     }
 }
 
 #[inline(never)]
-pub fn state<P: Program, S: FileState>(cx: &Context<P>) -> &S {
-    cx.0.states.get(state_owner(cx, S::PER_OWNER), S::FILE)
+pub fn state<'a, S: FileState>(states: &'a States, scheduler: &Scheduler) -> &'a S {
+    states.get(state_owner(scheduler, S::PER_OWNER), S::FILE)
 }
 
 #[inline(never)]
-pub fn state_mut<P: Program, S: FileState>(cx: &mut Context<P>) -> &mut S {
-    cx.0.states.get_mut(state_owner(cx, S::PER_OWNER), S::FILE)
+pub fn state_mut<'a, S: FileState>(states: &'a mut States, scheduler: &Scheduler) -> &'a mut S {
+    states.get_mut(state_owner(scheduler, S::PER_OWNER), S::FILE)
 }
 
 /// The host's typed view of an owner's `state`.

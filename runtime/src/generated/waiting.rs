@@ -1,10 +1,11 @@
 //! Beginning, polling and giving up waits. A poll gives `Stop::Waiting` until its wait is over.
 
-use super::{At, Data, Inspect, Node, Problem, Program, Step, Stop, Value, WaitId};
+use super::{At, Data, Inspect, Node, Problem, Program, Step, Stop, Value, WaitId, pay_to_convert, unplaced};
 use crate::{
     Context, Host, TaskId, Ticket, TicketId,
     scheduler::{
         Scheduler,
+        budget::price,
         clocks::{LONGEST_WAIT, NEVER, TOLERANCE, nearest, whole_nanos},
         turn::{TurnTime, mark},
         waits::{Topic, Wait},
@@ -35,12 +36,26 @@ pub struct Frames(pub i64);
 impl Scheduler {
     #[inline]
     fn open_wait(&mut self, prepare: impl FnOnce(&mut Wait)) -> WaitId {
+        self.owe_bytes(price::WAIT_BYTES);
         self.waits.open(self.roster.script(self.turn.seat.slot), prepare)
+    }
+
+    /// For the value that a wait is about to give, if it has one.
+    #[inline]
+    fn pay_for_answer<T: Data>(&mut self, id: WaitId) -> Step<()> {
+        if T::IS_FLAT {
+            return Ok(());
+        }
+        let answer = self.waits.get(id).and_then(|wait| match &wait.backlog {
+            Some(backlog) => backlog.events.front().cloned(),
+            None => wait.answer.clone().filter(|_| wait.over),
+        });
+        pay_to_convert(&answer, self).map_err(unplaced)
     }
 }
 
 #[inline(always)]
-pub fn seconds_from_now<P: Program>(cx: &mut Context<P>, seconds: f64) -> Result<Seconds, Problem> {
+pub fn seconds_from_now<P: Program>(seconds: f64, cx: &mut Context<P>) -> Result<Seconds, Problem> {
     let scheduler = &mut cx.0.scheduler;
     let start = scheduler.turn.time.now.nanos - scheduler.turn.lateness;
     match whole_nanos(seconds * 1e9) {
@@ -72,7 +87,7 @@ pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut timer: &mut Seconds) -
 }
 
 #[inline(always)]
-pub fn wait_frames<P: Program>(cx: &mut Context<P>, frames: i64) -> Frames {
+pub fn wait_frames<P: Program>(frames: i64, cx: &mut Context<P>) -> Frames {
     let scheduler = &mut cx.0.scheduler;
     let deadline = scheduler.turn.time.now.frames.saturating_add(frames.max(1));
     scheduler.wake_at_frame(deadline);
@@ -93,8 +108,8 @@ pub fn poll_frames<P: Program>(cx: &mut Context<P>, &mut Frames(deadline): &mut 
 macro_rules! inspect_deadline {
     ($($name:ident),+) => {$(
         impl Inspect for $name {
-            fn inspect(&self) -> Node {
-                Node::$name(self.0)
+            fn visit(&self, visitor: &mut dyn super::Visitor) {
+                visitor.node(Node::$name(self.0));
             }
 
             #[cfg(feature = "save")]
@@ -109,14 +124,14 @@ inspect_deadline!(Seconds, Frames);
 
 /// `fields` has a bit for each field that must equal the next of `values`.
 #[inline(never)]
-pub fn wait_for_event<P: Program>(cx: &mut Context<P>, event: u32, fields: u64, values: &[Value]) -> WaitId {
+pub fn wait_for_event<P: Program>(event: u32, fields: u64, values: &[Value], cx: &mut Context<P>) -> WaitId {
     cx.0.scheduler.open_wait(|wait| wait.topic.set_event(event, fields, values))
 }
 
 /// Opens the wait of an `Events` loop, which lasts until it is abandoned.
 #[inline(never)]
-pub fn listen<P: Program>(cx: &mut Context<P>, event: u32, fields: u64, values: &[Value]) -> WaitId {
-    let id = wait_for_event(cx, event, fields, values);
+pub fn listen<P: Program>(event: u32, fields: u64, values: &[Value], cx: &mut Context<P>) -> WaitId {
+    let id = wait_for_event(event, fields, values, cx);
     if let Some(wait) = cx.0.scheduler.waits.get_mut(id) {
         wait.backlog = Some(Box::default());
     }
@@ -135,6 +150,7 @@ pub fn check_backlog<P: Program>(cx: &Context<P>, listener: WaitId) -> Result<()
 #[inline(never)]
 pub fn poll_next_event<P: Program, T: Data>(cx: &mut Context<P>, listener: WaitId) -> Step<T> {
     let scheduler = &mut cx.0.scheduler;
+    scheduler.pay_for_answer::<T>(listener)?;
     let wait = scheduler.waits.get_mut(listener).ok_or(Stop::Waiting)?;
     let event = wait.backlog.as_mut().and_then(|backlog| backlog.events.pop_front());
     if core::mem::replace(&mut wait.waited, event.is_none()) {
@@ -151,12 +167,12 @@ fn wait_for_end(scheduler: &mut Scheduler, task: TaskId, owns_task: bool) -> Wai
     scheduler.open_wait(|wait| (wait.topic, wait.over, wait.owns_task) = (Topic::Task(task), over, owns_task))
 }
 
-pub fn wait_for_task<P: Program>(cx: &mut Context<P>, task: TaskId) -> WaitId {
+pub fn wait_for_task<P: Program>(task: TaskId, cx: &mut Context<P>) -> WaitId {
     wait_for_end(&mut cx.0.scheduler, task, false)
 }
 
 /// Waits for the script of a call with `as`, and cancels it if the wait is abandoned.
-pub fn wait_for_child<P: Program>(cx: &mut Context<P>, task: TaskId) -> WaitId {
+pub fn wait_for_child<P: Program>(task: TaskId, cx: &mut Context<P>) -> WaitId {
     wait_for_end(&mut cx.0.scheduler, task, true)
 }
 
@@ -167,6 +183,7 @@ pub fn open_ticket<P: Program, T>(cx: &mut Context<P>) -> (WaitId, Ticket<T>) {
     let number = scheduler.waits.next_ticket;
     scheduler.waits.next_ticket += 1;
     let script = scheduler.roster.script(scheduler.turn.seat.slot);
+    scheduler.owe_bytes(price::WAIT_BYTES);
     let wait = scheduler.waits.open(script, |wait| wait.topic = Topic::Ticket(number));
     (wait, Ticket::new(TicketId { task: script.id, number }))
 }
@@ -213,6 +230,7 @@ fn poll_answer<T>(scheduler: &mut Scheduler, id: &mut WaitId, read: impl FnOnce(
 /// Gives the event, the ticket's result, or the task's result, which is `none` if it did not return.
 #[inline(never)]
 pub fn poll<P: Program, T: Data>(cx: &mut Context<P>, wait: &mut WaitId) -> Step<T> {
+    cx.0.scheduler.pay_for_answer::<T>(*wait)?;
     poll_answer(&mut cx.0.scheduler, wait, |answer| T::from_value(answer.unwrap_or(&Value::None)))
 }
 

@@ -9,7 +9,9 @@ use super::{
 use crate::{
     Host, Text, TicketId,
     generated::{self as rt, Data, Modes, OwnerKey, Problem, Step, Value, WaitId},
+    scheduler::Scheduler,
 };
+use alloc::vec::Vec;
 use waitscript_compiler::__private::{
     Builtin, Span,
     program::{Action, ActionKind, FunctionId, Owner, Place, Type},
@@ -28,11 +30,15 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
         match &action.kind {
             ActionKind::Host(function) => return self.call_host(*function, &arguments, None, span),
             ActionKind::Builtin(builtin, None) => return self.apply(builtin, &arguments, span),
-            ActionKind::Builtin(builtin, Some(place)) => return self.change(builtin, place, &arguments, span),
-            ActionKind::Print => self.host.on_print(&argument::<Text>(&arguments, 0)),
+            ActionKind::Builtin(builtin, Some(place)) => return self.change(builtin, place, arguments, span),
+            ActionKind::Print => {
+                let printed = rt::print(&argument::<Text>(&arguments, 0), self.host, &mut self.cx.0.scheduler);
+                self.at(span, printed)?;
+            }
             ActionKind::Emit => {
                 let Type::Struct(event) = action.arguments[0].ty else { unreachable!("only events are emitted") };
-                self.cx.0.scheduler.emit(event as u32, &arguments[0]);
+                let emitted = rt::emit_as(event as u32, &arguments[0], &mut self.cx.0.scheduler);
+                self.at(span, emitted)?;
             }
             ActionKind::Spawn { function, modes, owner } => {
                 let owner = match (owner, action.arguments.last().map(|last| &last.ty)) {
@@ -45,11 +51,12 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
                     _ => Some(OwnerKey::NOBODY),
                 };
                 let machine = (P::BRIDGE.from_live)(Live::new(&self.cx.0.link().code, *function as u32, arguments));
-                let spawned = rt::spawn(self.cx, *function as u32, machine, owner, Modes(modes.0));
+                let spawned = rt::spawn(*function as u32, machine, owner, Modes(modes.0), self.cx);
                 return self.at(span, spawned).map(Value::Task);
             }
             ActionKind::Listen { event, fields } => {
-                return Ok(rt::listen(self.cx, *event as u32, *fields, &arguments).to_value());
+                self.pay_for_filter(&arguments, span)?;
+                return Ok(rt::listen(*event as u32, *fields, &arguments, self.cx).to_value());
             }
             ActionKind::CheckBacklog(listener) => {
                 let listener = WaitId::from_value(self.local(*listener));
@@ -63,6 +70,11 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             ActionKind::Wait(_) => unreachable!("a wait is a state of its own"),
         }
         Ok(Value::None)
+    }
+
+    pub fn pay_for_filter(&mut self, values: &[Value], span: Span) -> Step<()> {
+        let paid = values.iter().try_for_each(|value| rt::pay_to_convert(value, &mut self.cx.0.scheduler));
+        self.at(span, paid)
     }
 
     fn call(&mut self, action: &Action, callee: FunctionId) -> Step<Value> {
@@ -92,7 +104,8 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             let (line, column) = self.code.line_and_column(span);
             rt::enter(self.cx, self.vars.function, line, column)
         });
-        let depth = flow.recursive.then(|| rt::enter_recursion(self.cx));
+        let enter = if flow.waits { rt::reenter_recursion } else { rt::enter_recursion };
+        let depth = flow.recursive.then(|| enter(self.cx));
         let caller = Frame { vars: self.vars, span, caller: self.caller };
         let outcome = run(&mut Interpreter::new(self.code, vars, self.cx, self.host, Some(&caller)));
         let outcome = if let Some(depth) = depth { rt::leave_recursion(depth, outcome, self.cx) } else { outcome };
@@ -108,7 +121,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
     ) -> Step<Value> {
         self.cx.0.publish_globals();
         let call = HostCall { function: self.cx.0.link().host_function(function), arguments, ticket };
-        let outcome = P::call_host(call, self.cx, self.host);
+        let outcome = rt::adopt(P::call_host(call, self.cx, self.host), &mut self.cx.0.scheduler);
         self.at(span, outcome)
     }
 
@@ -117,17 +130,21 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
         let cx = &mut *self.cx;
         Ok(match builtin.rust {
             "cancel" => {
-                rt::cancel(cx, argument(arguments, 0));
+                rt::cancel(argument(arguments, 0), cx);
                 Value::None
             }
-            "done" => rt::done(cx, argument(arguments, 0)).to_value(),
+            "done" => rt::done(argument(arguments, 0), cx).to_value(),
             "delta_time" => rt::delta_time(cx).to_value(),
             "time" => rt::time(cx).to_value(),
             "random" => rt::random(cx).to_value(),
-            "random_float" => rt::random_float(cx, argument(arguments, 0), argument(arguments, 1)).to_value(),
+            "random_float" => rt::random_float(argument(arguments, 0), argument(arguments, 1), cx).to_value(),
             "random_int" => {
-                let drawn = rt::random_int(cx, argument(arguments, 0), argument(arguments, 1));
+                let drawn = rt::random_int(argument(arguments, 0), argument(arguments, 1), cx);
                 self.at(span, drawn)?.to_value()
+            }
+            "work" => {
+                let paid = rt::work(argument(arguments, 0), &mut cx.0.scheduler);
+                self.at(span, paid)?.to_value()
             }
             "assert" => self.at(span, rt::assert(argument(arguments, 0)))?.to_value(),
             "assert_with" => {
@@ -138,33 +155,41 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
     }
 
     /// The built-ins that change a string or a list in place.
-    fn change(&mut self, builtin: &Builtin, place: &Place, arguments: &[Value], span: Span) -> Step<Value> {
+    fn change(&mut self, builtin: &Builtin, place: &Place, arguments: Vec<Value>, span: Span) -> Step<Value> {
         let seed = if builtin.rust == "shuffle" { rt::random_bits(self.cx) } else { 0 };
-        let max = rt::max_length(self.cx);
-        let outcome = change(builtin, self.place(place)?, arguments, max, seed);
+        let (target, meter) = self.place(place)?;
+        let outcome = change(builtin, target, arguments, seed, meter);
         self.at(span, outcome)
     }
 }
 
-fn change(builtin: &Builtin, target: &mut Value, arguments: &[Value], max: usize, seed: u64) -> Result<Value, Problem> {
+fn change(
+    builtin: &Builtin,
+    target: &mut Value,
+    mut arguments: Vec<Value>,
+    seed: u64,
+    meter: &mut Scheduler,
+) -> Result<Value, Problem> {
     if let Value::Text(text) = target {
-        return Ok(rt::append(max, text, &argument::<Text>(arguments, 0))?.to_value());
+        let last = Text::from_value(&arguments.pop().unwrap_or_default());
+        return Ok(match arguments.pop() {
+            Some(Value::Text(first)) => rt::set_joined(text, first, &last, meter)?,
+            _ => rt::append(text, &last, meter)?,
+        }
+        .to_value());
     }
-    let list = parts_mut(target);
+    let (list, arguments) = (parts_mut(target), &arguments);
     Ok(match builtin.rust {
-        "push" => rt::push(max, list, argument(arguments, 0))?.to_value(),
-        "insert" => rt::insert(max, list, argument(arguments, 0), argument(arguments, 1))?.to_value(),
-        "pop" | "pop_optional" => rt::pop(list).unwrap_or_default(),
-        "remove" => rt::remove(list, &arguments[0]).to_value(),
-        "remove_at" => rt::remove_at(list, argument(arguments, 0))?,
+        "push" => rt::push(list, argument(arguments, 0), meter)?.to_value(),
+        "insert" => rt::insert(list, argument(arguments, 0), argument(arguments, 1), meter)?.to_value(),
+        "pop" | "pop_optional" => rt::pop(list, meter)?.unwrap_or_default(),
+        "remove" => rt::remove(list, &arguments[0], meter)?.to_value(),
+        "remove_at" => rt::remove_at(list, argument(arguments, 0), meter)?,
         "clear" => {
             rt::clear(list);
             Value::None
         }
-        "shuffle" => {
-            rt::shuffle(seed, list);
-            Value::None
-        }
+        "shuffle" => rt::shuffle(seed, list, meter)?.to_value(),
         other => unreachable!("`{other}` changes no list"),
     })
 }

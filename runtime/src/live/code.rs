@@ -110,7 +110,9 @@ impl Code {
     /// A value of this type, as `print` would show it.
     pub fn show(&self, ty: &Type, value: &Value) -> String {
         let shown = Shown { program: &self.program, ty, value, decimals: None };
-        rt::text(usize::MAX, &[&shown]).unwrap_or_default().into()
+        let mut text = String::new();
+        let _ = rt::Show::show(&shown, &mut text);
+        text
     }
 
     pub(super) fn start<P: rt::Program>(

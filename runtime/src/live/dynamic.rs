@@ -91,7 +91,8 @@ impl<H: DynamicHost> CallHost<H> for Dynamic {
         let code = &*cx.code().clone();
         let function = &code.program.hosts[call.function];
         let has_this = code.program.scopes[function.declared.scope].this.is_some();
-        let (this, ticket) = (rt::state_owner(cx, has_this).public(code.catalog), call.ticket.map(Ticket::new));
+        let (this, ticket) =
+            (rt::state_owner(&cx.0.scheduler, has_this).public(code.catalog), call.ticket.map(Ticket::new));
         let result = host.call(cx, DynamicCall { code, function, this, arguments: call.arguments, ticket })?;
         match &function.signature.result {
             ty if ticket.is_some() || *ty == Type::Nothing => Ok(Value::None),

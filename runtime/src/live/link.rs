@@ -68,6 +68,10 @@ impl Link {
         self.host_functions[function]
     }
 
+    pub fn global_copies(&self) -> impl Iterator<Item = &Value> {
+        self.globals.iter().map(|global| &global.value)
+    }
+
     pub fn event(&self, built: u32) -> u32 {
         self.events[built as usize]
     }
@@ -162,6 +166,11 @@ impl<P: Program> World<P> {
             link.unpublished.push(index);
         }
         self.global(index)
+    }
+
+    pub(super) fn global_and_meter(&mut self, index: usize) -> (&mut Value, &mut Scheduler) {
+        self.global_mut(index);
+        (&mut self.live.as_mut().expect(LINKED).globals[index].value, &mut self.scheduler)
     }
 
     /// Brings the host's struct up to date, before the host can look at it.

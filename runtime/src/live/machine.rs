@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Context, Host,
-    generated::{Data, Frame, Frames, Inspect, Node, Seconds, Step, Value, WaitId, keep_result},
+    generated::{Data, Frame, Frames, Inspect, Node, Seconds, Step, Value, Visitor, WaitId, keep_result},
 };
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 use waitscript_compiler::__private::ir::{RegionId, StateId, StateKind, Suspension};
@@ -81,6 +81,14 @@ impl Live {
         self.root().inspect(self.code())
     }
 
+    pub fn visit(&self, visitor: &mut dyn Visitor) {
+        visitor.node(self.inspect());
+    }
+
+    pub fn boxed_bytes(&self) -> u64 {
+        self.root().bytes()
+    }
+
     pub fn run_once<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<()> {
         keep_result(self.resume(cx, host), cx)
     }
@@ -114,6 +122,10 @@ impl Activation {
         storage.slots.iter().zip(arguments).for_each(|(&slot, argument)| values[slot] = argument);
         let vars = Vars { function, values, reached: vec![false; machine.defers.len()] };
         Self { vars, at: At::start(code, function, 0) }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        3 * waitscript_core::ALLOCATION + size_of_val(&*self.vars.values) as u64
     }
 
     fn inspect(&self, code: &Code) -> Node {

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Context, Host, List,
     generated::{self as rt, Data, Exit, Step, Value},
+    scheduler::Scheduler,
 };
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -181,7 +182,7 @@ impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
     fn assign(&mut self, place: &Place, value: &Expr) -> Step<()> {
         let value = self.value(value)?;
         let part = rt::narrow(f64::from_value(&value));
-        match (self.place(place)?, place.path.last()) {
+        match (self.place(place)?.0, place.path.last()) {
             (Value::Vec2(v), Some(Projection::Axis(axis))) => *[&mut v.x, &mut v.y][*axis] = part,
             (Value::Vec3(v), Some(Projection::Axis(axis))) => *[&mut v.x, &mut v.y, &mut v.z][*axis] = part,
             (target, _) => *target = value,
@@ -189,27 +190,28 @@ impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
         Ok(())
     }
 
-    /// For a part of a vector, which is no `Value`, it gives the vector.
-    pub fn place(&mut self, place: &Place) -> Step<&mut Value> {
+    /// For a part of a vector, which is no `Value`, it gives the vector. The meter comes with it.
+    pub fn place(&mut self, place: &Place) -> Step<(&mut Value, &mut Scheduler)> {
         let (code, function, mut indexes) = (self.code, self.vars.function, Vec::new());
         for index in place.indexes() {
             indexes.push(i64::from_value(&self.value(index)?));
         }
-        let whole = match place.variable {
-            Variable::Local(local) => self.local(local),
-            Variable::Global(field) => self.cx.0.global_mut(code.positions[field]),
+        let (whole, meter) = match place.variable {
+            Variable::Local(local) => (&mut self.vars.values[self.slots[local]], &mut self.cx.0.scheduler),
+            Variable::Global(field) => self.cx.0.global_and_meter(code.positions[field]),
             Variable::State(field) => {
                 let (owner, file) = self.state_of(field);
-                &mut parts_mut(self.cx.0.states.get_mut(owner, file)).make_mut()[code.positions[field]]
+                let fields = parts_mut(self.cx.0.states.get_mut(owner, file)).make_mut();
+                (&mut fields[code.positions[field]], &mut self.cx.0.scheduler)
             }
         };
-        if place.path.is_empty() { Ok(whole) } else { follow(code, function, whole, &place.path, &indexes) }
+        Ok((follow(code, function, whole, &place.path, &indexes, meter)?, meter))
     }
 
     /// The owner and the file whose `state` has this variable.
     fn state_of(&self, field: usize) -> (rt::OwnerKey, u32) {
         let (file, per_owner) = self.code.home_of_state(field);
-        (rt::state_owner(self.cx, per_owner), file)
+        (rt::state_owner(&self.cx.0.scheduler, per_owner), file)
     }
 }
 
@@ -219,13 +221,14 @@ fn follow<'v>(
     mut whole: &'v mut Value,
     path: &[Projection],
     indexes: &[i64],
+    meter: &mut Scheduler,
 ) -> Step<&'v mut Value> {
     let mut indexes = indexes.iter().copied();
     for step in path {
         whole = match step {
             Projection::Field(field) => &mut parts_mut(whole).make_mut()[code.positions[*field]],
             Projection::Index(_, span) => {
-                code.at(function, *span, rt::element_mut(parts_mut(whole), indexes.next().unwrap_or(0)))?
+                code.at(function, *span, rt::element_mut(parts_mut(whole), indexes.next().unwrap_or(0), meter))?
             }
             Projection::Axis(_) => whole,
         };
@@ -253,14 +256,14 @@ impl<P: CallHost<H>, H: Host> Surroundings for Interpreter<'_, P, H> {
                 let (owner, file) = self.state_of(field);
                 self.cx.0.states.get::<Value>(owner, file).parts()[self.code.positions[field]].clone()
             }
-            ExprKind::This => Value::Handle(rt::state_owner(self.cx, true).id),
+            ExprKind::This => Value::Handle(rt::state_owner(&self.cx.0.scheduler, true).id),
             ExprKind::Cancelled => Value::Bool(self.cancelled),
             ExprKind::Apply(builtin, span) => self.apply(builtin, operands, span).ok()?,
             _ => return None,
         })
     }
 
-    fn max_length(&self) -> usize {
-        rt::max_length(self.cx)
+    fn meter(&mut self) -> Option<&mut dyn rt::Meter> {
+        Some(&mut self.cx.0.scheduler)
     }
 }

@@ -86,7 +86,7 @@ read_records! {
     TypeInfo { name, is_event, fields, variants }
     Field { name, kind, first }
     FileInfo { name, path, scope, state, make_state }
-    FunctionInfo { name, file, scope, modes, recursive, waits }
+    FunctionInfo { name, file, scope, modes, recursive, place, waits }
     Layout { body, unique_name, unique_body, result, fields, variables, parameters, waits, defers }
     Variable { name, kind, field, waits, first }
     WaitKey { text, context, sequel, branch, label, target }

@@ -81,22 +81,29 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
 
     fn open(&mut self, action: &Action) -> Step<Held> {
         let wait = match action.kind {
-            ActionKind::Call(callee) => return Ok(Held::Callee(Box::new(self.counted_call(action, callee)?))),
+            ActionKind::Call(callee) => {
+                let callee = self.counted_call(action, callee)?;
+                let paid = rt::Meter::allocate(&mut self.cx.0.scheduler, callee.bytes());
+                return self.at(action.span, paid).map(|()| Held::Callee(Box::new(callee)));
+            }
             ActionKind::Wait(wait) => wait,
             _ => unreachable!("no other action waits"),
         };
         let arguments = self.values(&action.arguments)?;
         Ok(match wait {
             Wait::Yield | Wait::Forever => Held::Nothing,
-            Wait::Frames => Held::Frames(rt::wait_frames(self.cx, Data::from_value(&arguments[0]))),
+            Wait::Frames => Held::Frames(rt::wait_frames(Data::from_value(&arguments[0]), self.cx)),
             Wait::Seconds => {
-                let deadline = rt::seconds_from_now(self.cx, Data::from_value(&arguments[0]));
+                let deadline = rt::seconds_from_now(Data::from_value(&arguments[0]), self.cx);
                 Held::Seconds(self.at(action.span, deadline)?)
             }
-            Wait::Event { event, fields } => Held::Open(rt::wait_for_event(self.cx, event as u32, fields, &arguments)),
+            Wait::Event { event, fields } => {
+                self.pay_for_filter(&arguments, action.span)?;
+                Held::Open(rt::wait_for_event(event as u32, fields, &arguments, self.cx))
+            }
             Wait::NextEvent(listener) => Held::Open(WaitId::from_value(self.local(listener))),
-            Wait::Task => Held::Open(rt::wait_for_task(self.cx, Data::from_value(&arguments[0]))),
-            Wait::Child(_) => Held::Open(rt::wait_for_child(self.cx, Data::from_value(&arguments[0]))),
+            Wait::Task => Held::Open(rt::wait_for_task(Data::from_value(&arguments[0]), self.cx)),
+            Wait::Child(_) => Held::Open(rt::wait_for_child(Data::from_value(&arguments[0]), self.cx)),
             Wait::Host(function) => {
                 let (wait, ticket) = rt::open_ticket::<P, ()>(self.cx);
                 let outcome = self.call_host(function, &arguments, Some(ticket.id()), action.span);
@@ -120,11 +127,17 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             (_, Held::Seconds(deadline)) => rt::poll_seconds(self.cx, deadline)?.to_value(),
             (_, Held::Frames(deadline)) => rt::poll_frames(self.cx, deadline)?.to_value(),
             (ActionKind::Wait(Wait::Yield), _) => rt::poll_frame(self.cx)?.to_value(),
-            (ActionKind::Wait(Wait::NextEvent(_)), Held::Open(wait)) => rt::poll_next_event(self.cx, *wait)?,
+            (ActionKind::Wait(Wait::NextEvent(_)), Held::Open(wait)) => {
+                let polled = rt::poll_next_event(self.cx, *wait);
+                self.at(action.span, polled)?
+            }
             (ActionKind::Wait(Wait::Child(callee)), Held::Open(wait)) if gives_nothing(*callee) => {
                 Value::Bool(rt::poll_returned(self.cx, wait)?)
             }
-            (_, Held::Open(wait)) => rt::poll(self.cx, wait)?,
+            (_, Held::Open(wait)) => {
+                let polled = rt::poll(self.cx, wait);
+                self.at(action.span, polled)?
+            }
             _ => return Err(Stop::Waiting),
         };
         self.keep(action.result, result);

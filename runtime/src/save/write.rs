@@ -134,6 +134,10 @@ impl Writer<'_> {
             match job {
                 Job::Turn(script) => all.extend(id_of(script).map(format::Job::Turn)),
                 Job::FirstTurns(first, end) => all.extend((first..end).filter_map(id_at).map(format::Job::Turn)),
+                Job::Swept { owner_kind: kind, owner_id: id, from, to } => {
+                    let ranks = self.scheduler.swept_ranks(crate::scheduler::OwnerKey { kind, id }, from, to);
+                    all.extend(ranks.filter_map(id_at).map(format::Job::Turn));
+                }
                 Job::Unwind(script) => all.extend(id_of(script).map(format::Job::Unwind)),
                 Job::UnwindRank(rank) => all.extend(id_at(rank).map(format::Job::Unwind)),
                 Job::Ticket(id) => {

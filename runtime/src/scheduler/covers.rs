@@ -2,6 +2,7 @@
 
 use super::{
     Notice, Scheduler,
+    budget::price,
     clocks::Time,
     owners::older,
     roster::{Slot, flag},
@@ -16,6 +17,8 @@ pub struct Covers {
     heights: HashMap<Slot, u64>,
     /// For a covered script, the time at which it stands still. For one uncovered since, how far it is behind its clock.
     lags: HashMap<Slot, Time>,
+    /// Whether covering has used up the step. Scripts that would cover more then begin in the next.
+    pub are_too_many: bool,
 }
 
 impl Scheduler {
@@ -44,12 +47,13 @@ impl Scheduler {
             self.covers.stack.insert(height, slot);
             self.covers.heights.insert(slot, height);
         } else {
-            self.set_interrupt_cover(slot, true);
+            let floor = self.put_off_covering(slot);
+            self.set_interrupt_cover(slot, true, floor);
         }
     }
 
-    /// When a script has ended. Those it no longer covers are added to `woken`.
-    pub(super) fn end_covering(&mut self, slot: Slot) {
+    /// When a script has ended. Those it no longer covers are added to `woken`, except below the rank that it gives.
+    pub(super) fn end_covering(&mut self, slot: Slot) -> u32 {
         self.covers.lags.remove(&slot);
         if let Some(height) = self.covers.heights.remove(&slot) {
             self.covers.stack.remove(&height);
@@ -57,25 +61,30 @@ impl Scheduler {
                 self.set_cover(top, flag::UNDER_PUSH, false);
             }
         } else if self.is_interrupting(slot) && !self.roster[slot].has(flag::UNDER_INTERRUPT) {
-            self.set_interrupt_cover(slot, false);
+            return self.sweep(slot);
         }
+        0
     }
 
     fn is_interrupting(&self, slot: Slot) -> bool {
         self.roster[slot].flags & (flag::INTERRUPTS | flag::UNBORN) == flag::INTERRUPTS
     }
 
-    /// Goes back only as far as the previous interrupt, which covers all before it.
-    fn set_interrupt_cover(&mut self, interrupt: Slot, covered: bool) {
-        let mut next = older(&self.roster, interrupt);
-        while let Some(slot) = next {
+    /// Goes back only as far as the previous interrupt, which covers all before it, or as the rank `floor`. Says whether
+    /// none of those scripts is pushed or has a ticket.
+    pub(super) fn set_interrupt_cover(&mut self, interrupt: Slot, covered: bool, floor: u32) -> bool {
+        let (mut next, notices, mut any_pushed) = (older(&self.roster, interrupt), self.notices.len(), false);
+        while let Some(slot) = next.filter(|&slot| self.roster[slot].rank >= floor) {
+            any_pushed |= self.roster[slot].has(flag::PUSHES);
             self.set_cover(slot, flag::UNDER_INTERRUPT, covered);
             next = older(&self.roster, slot).filter(|_| !self.is_interrupting(slot));
         }
+        !any_pushed && self.notices.len() == notices
     }
 
     fn set_cover(&mut self, slot: Slot, cover: u16, covered: bool) {
         let (before, time) = (self.roster[slot], self.time_of(slot));
+        self.covers.are_too_many |= !self.pay_from_step(price::COVER);
         let record = &mut self.roster[slot];
         record.flags = if covered { before.flags | cover } else { before.flags & !cover };
         if record.has(flag::COVERED) == before.has(flag::COVERED) {
@@ -96,6 +105,8 @@ impl Scheduler {
         } else {
             self.woken.push(script);
         }
+        let told = self.notices.len();
         self.notices.extend(self.waits.unfinished_tickets(script.id).map(|ticket| Notice::Covered(ticket, covered)));
+        self.covers.are_too_many |= !self.pay_from_step(price::COVER * (self.notices.len() - told) as u64);
     }
 }

@@ -65,7 +65,7 @@ impl Scheduler {
                 Job::Event(event) => {
                     hashes[index] = payloads.next().and_then(|value| self.waits.first_hash(*event, value))
                 }
-                Job::Turn(_) | Job::FirstTurns(..) | Job::Ticket(_) | Job::UnwindRank(_) => {}
+                Job::Turn(_) | Job::FirstTurns(..) | Job::Ticket(_) | Job::UnwindRank(_) | Job::Swept { .. } => {}
             }
         }
         let waits: [Option<WaitId>; JOBS] = hashes.map(|hash| self.waits.first_with_hash(hash?));

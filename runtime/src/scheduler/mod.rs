@@ -2,6 +2,7 @@
 
 pub mod agenda;
 mod bits;
+pub mod budget;
 pub mod clocks;
 mod covers;
 mod far;
@@ -10,9 +11,11 @@ pub mod lookahead;
 mod near;
 mod owners;
 mod payloads;
+mod pool;
 pub mod roster;
 mod serials;
 mod settle;
+mod sweeps;
 pub mod timer;
 mod topics;
 pub mod turn;
@@ -27,6 +30,7 @@ use alloc::{
     collections::{BTreeSet, VecDeque},
     vec::Vec,
 };
+use budget::Budget;
 use clocks::Clocks;
 use core::ops::Range;
 use covers::Covers;
@@ -34,6 +38,7 @@ use lookahead::FetchMachine;
 use owners::Owners;
 use payloads::Payloads;
 use roster::{Roster, Script, Slot};
+use sweeps::Sweeps;
 use turn::{Turn, mark};
 use waits::{WaitId, Waits};
 use waitscript_core::{Data, Value};
@@ -53,6 +58,13 @@ pub enum Job {
     Ticket(TicketId),
     /// Its fields are in `Scheduler::payloads`, which keeps jobs small and plain to copy.
     Event(u32),
+    /// The turns of an owner's scripts with these ranks, which an interrupt has covered and uncovered in name only.
+    Swept {
+        owner_kind: u8,
+        owner_id: u64,
+        from: u32,
+        to: u32,
+    },
 }
 
 /// Something that the host has yet to be told.
@@ -73,6 +85,7 @@ pub enum Phase {
 pub struct Scheduler {
     pub turn: Turn,
     pub limits: Limits,
+    pub budget: Budget,
     pub roster: Roster,
     pub agenda: Agenda,
     /// The timers that turns from jobs have asked for in this step, each in a seat that was left.
@@ -80,6 +93,7 @@ pub struct Scheduler {
     pub clocks: Clocks,
     pub waits: Waits,
     pub covers: Covers,
+    sweeps: Sweeps,
     pub owners: Owners,
     pub phase: Phase,
     pub inbox: VecDeque<Job>,
@@ -105,12 +119,14 @@ pub struct Scheduler {
 clone_by_field!(Scheduler {
     turn,
     limits,
+    budget,
     roster,
     agenda,
     alarms,
     clocks,
     waits,
     covers,
+    sweeps,
     owners,
     phase,
     inbox,
@@ -132,12 +148,14 @@ impl Scheduler {
         Self {
             turn: Turn::default(),
             limits: Limits::default(),
+            budget: Budget::default(),
             roster: Roster::new(),
             agenda: Agenda::default(),
             alarms: Vec::new(),
             clocks: Clocks::new(scopes),
             waits: Waits::default(),
             covers: Covers::default(),
+            sweeps: Sweeps::default(),
             owners: Owners::default(),
             phase: Phase::BetweenSteps,
             inbox: VecDeque::new(),
@@ -164,7 +182,10 @@ impl Scheduler {
         self.phase = Phase::Stepping;
         self.inbox_left = self.inbox.len();
         self.turn.time = turn::TurnTime::default();
-        (self.spawns_in_step, self.finishes_in_step) = (0, 0);
+        self.finishes_in_step = 0;
+        self.fill_budget();
+        self.covers.are_too_many = false;
+        self.sweeps.begin_step();
         self.clocks.advance(scopes, dt, &mut self.roster, fetch_machine);
         self.agenda.draw_up(&mut self.roster);
         self.agenda.needs_care |= self.clocks.any_stands_still;
@@ -267,7 +288,10 @@ impl Scheduler {
     #[inline]
     pub fn deliver(&mut self, event: u32) -> Option<Slot> {
         let payload = self.payloads.queue.pop_front()?;
-        self.waits.deliver_event(event, &payload, self.limits.length, &mut self.woken);
+        let Self { budget, roster, limits, .. } = self;
+        let has_room =
+            |script: Script, queued: usize| queued < limits.length.max(1) && budget.queue_event(script.slot, roster);
+        self.waits.deliver_event(event, &payload, has_room, &mut self.woken);
         self.payloads.recycle(payload);
         if self.woken.len() > 1 {
             self.queue_woken();
@@ -277,6 +301,7 @@ impl Scheduler {
 
     fn queue_woken(&mut self) {
         self.sort_woken();
+        self.stir_woken();
         self.inbox_left += self.woken.len();
         while let Some(script) = self.woken.pop() {
             self.inbox.push_front(Job::Turn(script));

@@ -27,12 +27,15 @@ pub mod mark {
     pub const FOLLOW_UP: u32 = 16;
     /// Its first follow-up was to cancel its own script. That is not queued yet, since the script will probably return.
     pub const CANCELLED: u32 = 32;
+    /// It has drawn on the budget.
+    pub const DREW: u32 = 64;
 }
 
 #[derive(Clone, Default)]
 pub struct Turn {
     pub seat: Seat,
     pub marks: u32,
+    /// Of the slice that it has drawn.
     pub rounds_left: u64,
     /// How late the running code woke, in nanoseconds.
     pub lateness: i64,
@@ -82,12 +85,7 @@ impl Scheduler {
         // LLVM would read it back from the copy, which takes longer.
         self.turn.seat.owner_id = seat.owner_id;
         self.turn.marks = marks;
-        self.refuel();
-    }
-
-    #[inline(always)]
-    pub fn refuel(&mut self) {
-        self.turn.rounds_left = self.limits.rounds_per_turn;
+        self.turn.rounds_left = self.free_rounds();
     }
 
     #[inline]
@@ -103,7 +101,8 @@ impl Scheduler {
         if record.has(flag::STOPPED | flag::COVERED) {
             return false;
         }
-        if self.clocks[record.clock].stands_still {
+        let would_cover = || record.has(flag::UNBORN) && record.has(flag::PUSHES | flag::INTERRUPTS);
+        if self.clocks[record.clock].stands_still || self.covers.are_too_many && would_cover() {
             self.hold_for_next_step(slot);
             return false;
         }
@@ -112,6 +111,9 @@ impl Scheduler {
         }
         self.begin_turn(&self.roster.seat(slot), if due || record.has(flag::OVERDUE) { mark::FRESH } else { 0 });
         self.turn.lateness = 0;
+        if !due {
+            self.pay_for_turn();
+        }
         true
     }
 
@@ -124,6 +126,7 @@ impl Scheduler {
         if is_plain {
             self.begin_turn(&self.roster.seat(slot), 0);
             self.turn.lateness = 0;
+            self.pay_for_turn();
         }
         is_plain
     }

@@ -128,6 +128,15 @@ impl Waits {
         self.slab.get_mut(id.0 as usize).filter(|wait| wait.is_open)
     }
 
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.slab.len() - self.free.len()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Wait> {
+        self.slab.iter().filter(|wait| wait.is_open)
+    }
+
     /// `prepare` must set the topic.
     #[inline]
     pub fn open(&mut self, script: Script, prepare: impl FnOnce(&mut Wait)) -> WaitId {
@@ -175,6 +184,9 @@ impl Waits {
         self.leave_ring(id);
         let Some(wait) = self.get_mut(id) else { return };
         (wait.answer, wait.backlog) = (None, None);
+        if let Topic::Event { key: key @ (Value::Text(_) | Value::List(_)), .. } = &mut wait.topic {
+            *key = Value::None;
+        }
         (wait.is_open, wait.over, wait.waited, wait.owns_task) = (false, false, false, false);
         if let Some(ticket) = wait.ticket() {
             self.tickets.remove(&ticket);
@@ -203,11 +215,18 @@ impl Waits {
     }
 
     /// Gives an event to the waits that match it, and adds the scripts that should get a turn to `woken`.
-    pub fn deliver_event(&mut self, event: u32, payload: &Payload, max_backlog: usize, woken: &mut Vec<Script>) {
+    /// `has_room` is asked before a script's queue of this length grows.
+    pub fn deliver_event(
+        &mut self,
+        event: u32,
+        payload: &Payload,
+        mut has_room: impl FnMut(Script, usize) -> bool,
+        woken: &mut Vec<Script>,
+    ) {
         for filter in 0..self.filters.get(event as usize).map_or(0, Vec::len) {
             let sent = Sent { event, fields: self.filters[event as usize][filter], values: payload };
             if let Some(first) = self.find(sent.hash(), |topic| sent.answers(topic)) {
-                self.answer(first, || Some(Value::List(payload.clone())), max_backlog, woken);
+                self.answer(first, || Some(Value::List(payload.clone())), &mut has_room, woken);
             }
         }
     }
@@ -215,7 +234,7 @@ impl Waits {
     pub fn deliver_end(&mut self, task: TaskId, result: Option<&Value>, woken: &mut Vec<Script>) {
         let ended = Topic::Task(task);
         if let Some(first) = ended.hash().and_then(|hash| self.find(hash, |topic| *topic == ended)) {
-            self.answer(first, || result.cloned(), 0, woken);
+            self.answer(first, || result.cloned(), |_, _| true, woken);
         }
     }
 
@@ -236,17 +255,28 @@ impl Waits {
     }
 
     #[inline]
-    fn answer(&mut self, first: u32, answer: impl Fn() -> Option<Value>, max_backlog: usize, woken: &mut Vec<Script>) {
+    fn answer(
+        &mut self,
+        first: u32,
+        answer: impl Fn() -> Option<Value>,
+        mut has_room: impl FnMut(Script, usize) -> bool,
+        woken: &mut Vec<Script>,
+    ) {
         let (last, mut next) = (self.ring(first).previous, first);
         loop {
             let id = WaitId(next);
             next = self.ring(next).next;
             let wait = &mut self.slab[id.0 as usize];
             match &mut wait.backlog {
-                Some(backlog) if backlog.events.len() >= max_backlog.max(1) => backlog.overflowed = true,
                 Some(backlog) => {
                     woken.extend((wait.waited && backlog.events.is_empty()).then_some(wait.script));
+                    backlog.overflowed |= !has_room(wait.script, backlog.events.len());
                     backlog.events.extend(answer());
+                    if backlog.overflowed {
+                        // The loop faults as it takes the next event, so it needs no other.
+                        backlog.events = backlog.events.pop_front().into_iter().collect();
+                        self.leave_ring(id);
+                    }
                 }
                 None => {
                     (wait.answer, wait.over) = (answer(), true);

@@ -12,12 +12,12 @@ use crate::{
 use alloc::{sync::Arc, vec::Vec};
 use core::any::Any;
 use table::{FIRST, Table};
-use waitscript_core::Value;
+use waitscript_core::{Scale, Value};
 
 const DECLARED: &str = "only files that declare state are asked for it";
 const ONE_TYPE: &str = "a file's state has the type that its `make_state` gave it";
 
-pub(crate) struct States {
+pub struct States {
     /// By file: a table in which no owner has a row.
     untouched: Arc<[Option<Table>]>,
     declared: bool,
@@ -102,6 +102,11 @@ impl States {
         for file in others.into_iter().chain([first]) {
             self.tables[file as usize].as_mut().expect(DECLARED).remove(owner);
         }
+    }
+
+    /// Shows the scale what the rows hold, and gives their own bytes.
+    pub fn weigh(&self, scale: &mut dyn Scale) -> u64 {
+        self.tables.iter().flatten().map(|table| table.rows.weigh(scale)).sum()
     }
 
     /// In no fixed order.

@@ -3,10 +3,12 @@
 use crate::{generated::Data, scheduler::OwnerKey};
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::{any::Any, mem};
-use waitscript_core::Value;
+use waitscript_core::{Scale, Value};
 
 /// The row of the values that an owner sees until it changes something. It also ends each chain.
 pub const FIRST: usize = 0;
+/// What it takes to find a row.
+const ROW_BYTES: usize = 80;
 
 /// A `Vec` of a file's `State` structs, with their type erased. It is compiled for every such file, so it does little.
 pub trait StateRows: Any + Send + Sync {
@@ -15,6 +17,8 @@ pub trait StateRows: Any + Send + Sync {
     fn reset(&mut self, row: usize);
     fn fields(&self, row: usize) -> Value;
     fn set(&mut self, row: usize, fields: &Value);
+    /// Shows the scale what the rows hold, and gives their own bytes.
+    fn weigh(&self, scale: &mut dyn Scale) -> u64;
 }
 
 impl<S: Data + Clone + Any + Send + Sync> StateRows for Vec<S> {
@@ -33,6 +37,11 @@ impl<S: Data + Clone + Any + Send + Sync> StateRows for Vec<S> {
 
     fn set(&mut self, row: usize, fields: &Value) {
         self[row] = S::from_value(fields);
+    }
+
+    fn weigh(&self, scale: &mut dyn Scale) -> u64 {
+        self.iter().for_each(|row| _ = row.weigh(scale));
+        (self.capacity() * (size_of::<S>() + ROW_BYTES)) as u64
     }
 }
 

@@ -73,6 +73,15 @@ fn back_ends<P: Run<Witness>>(folder: &str) -> [Runtime<P>; 2] {
     [generated, interpreter]
 }
 
+/// Whether the first script faults in the step that starts it. Such a program tests little.
+fn faults_early<P: Run<Witness>>(generated: &Runtime<P>, game: Game<P>) -> bool {
+    let (mut rt, mut witness) = (generated.clone(), Witness::default());
+    game(&mut rt, 0);
+    let first = rt.scripts().next().unwrap().task;
+    rt.step(&mut witness, Duration::from_millis(20));
+    !rt.is_running(first) && witness.lines.iter().any(|line| line.contains("script fault"))
+}
+
 /// Says where the ways of playing first differ.
 fn difference<P: Run<Witness>>([generated, interpreter]: &[Runtime<P>; 2], game: Game<P>) -> Option<String> {
     let expected = play(&[generated], game);
@@ -141,9 +150,9 @@ macro_rules! programs {
         #[test]
         fn $name() {
             use $name::{Entity, EntityScript, Hit};
-            let (back_ends, mut differences) = (back_ends($folder), String::new());
+            let (back_ends, mut differences, mut early) = (back_ends($folder), String::new(), 0);
             for seed in $seeds {
-                let found = difference(&back_ends, &|cx, step| {
+                let game: Game<$name::Program> = &|cx, step| {
                     let (script, owner) = (EntityScript::find(cx, &format!("seed_{seed}")).unwrap(), Entity(step % 3));
                     match step {
                         0 | 1 | 5 | 9 => drop(cx.start(script.run(cx, owner, step as i64).unwrap())),
@@ -151,10 +160,13 @@ macro_rules! programs {
                         14 => cx.end_scene(),
                         _ => cx.emit(Hit { target: owner, damage: step as i64 }),
                     }
-                });
+                };
+                early += usize::from(faults_early(&back_ends[0], game));
+                let found = difference(&back_ends, game);
                 differences.extend(found.map(|found| format!("{}/seed_{seed}.wait: {found}\n", $folder)));
             }
             assert!(differences.is_empty(), "{differences}");
+            assert!(early * 2 <= $seeds.len(), "{early} of {} programs fault in their first step", $seeds.len());
         }
     };
 }

@@ -6,6 +6,27 @@
 macro_rules! __data_struct {
     ($name:ident as $shown:literal { $($field:ident as $label:literal: $kind:ty),* $(,)? }) => {
         impl $crate::__private::Data for $name {
+            const IS_FLAT: bool = $crate::__private::all_hold(&[$(<$kind as $crate::__private::Data>::IS_FLAT),*]);
+            const VALUES: u64 = $crate::__private::values_of_record(&[$(<$kind as $crate::__private::Data>::VALUES),*]);
+
+            #[inline]
+            fn weigh(&self, scale: &mut dyn $crate::__private::Scale) -> $crate::__private::Checked<()> {
+                if Self::IS_FLAT { Ok(()) } else { $crate::__private::weigh_fields(&[$(&self.$field),*], scale) }
+            }
+
+            #[inline]
+            fn equals(
+                &self,
+                other: &Self,
+                meter: &mut (impl $crate::__private::Meter + ?Sized),
+            ) -> $crate::__private::Checked<bool> {
+                $(match $crate::__private::Data::equals(&self.$field, &other.$field, meter) {
+                    Ok(true) => {}
+                    unlike => return unlike,
+                })*
+                Ok(true)
+            }
+
             fn blank() -> Self {
                 Self { $($field: $crate::__private::Data::blank()),* }
             }

@@ -43,6 +43,14 @@ macro_rules! __machines {
                 }
             }
 
+            fn boxed_bytes(&self) -> u64 {
+                match self {
+                    $($(Self::$variant(machine) => $crate::__ignoring!($boxed, ::core::mem::size_of_val(&**machine) as u64),)?)*
+                    Self::Live(machine) => machine.boxed_bytes(),
+                    _ => 0,
+                }
+            }
+
             $crate::__if_saving! {
                 fn layouts() -> &'static [$crate::__private::Layout] {
                     LAYOUTS
@@ -51,11 +59,11 @@ macro_rules! __machines {
         }
 
         impl $crate::__private::Inspect for Machine {
-            fn inspect(&self) -> $crate::__private::Node {
+            fn visit(&self, visitor: &mut dyn $crate::__private::Visitor) {
                 match self {
-                    Self::Vacant => $crate::__private::Node::Done,
-                    Self::Live(machine) => machine.inspect(),
-                    $(Self::$variant(machine) => $crate::__private::Inspect::inspect(machine),)*
+                    Self::Vacant => visitor.node($crate::__private::Node::Done),
+                    Self::Live(machine) => machine.visit(visitor),
+                    $(Self::$variant(machine) => $crate::__private::Inspect::visit(machine, visitor),)*
                 }
             }
 

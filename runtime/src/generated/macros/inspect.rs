@@ -7,9 +7,8 @@
 macro_rules! __machine {
     ($name:ident: $($field:ident $(as $kind:ty)?),*) => {
         impl $crate::__private::Inspect for $name {
-            fn inspect(&self) -> $crate::__private::Node {
-                let fields = $crate::__private::vec![$($crate::__private::Data::to_value(&(self.vars.$field $(as $kind)?))),*];
-                $crate::__private::Node::call(ID, fields, $crate::__private::Inspect::inspect(&self.at))
+            fn visit(&self, visitor: &mut dyn $crate::__private::Visitor) {
+                visitor.call(ID, &[$(&(self.vars.$field $(as $kind)?)),*], &self.at);
             }
 
             $crate::__if_saving! {
@@ -25,17 +24,17 @@ macro_rules! __machine {
 }
 
 /// Lets an enum of states be listed and saved. It takes what `Start` holds, if anything, and each wait's index, variant
-/// and what the variant holds.
+/// and what the variant holds, which may be `in Boxed`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __states {
-    ($name:ident $(($blank:expr))? $(or $done:ident)?: $($index:literal $variant:ident $(($($held:ident),+))?),*) => {
+    ($name:ident $(($blank:expr))? $(or $done:ident)?: $($index:literal $variant:ident $(($($held:ident $(in $boxed:ident)?),+ $(,)?))?),*) => {
         impl $crate::__private::Inspect for $name {
-            fn inspect(&self) -> $crate::__private::Node {
+            fn visit(&self, visitor: &mut dyn $crate::__private::Visitor) {
                 match self {
-                    $(Self::$variant $(($($held),+))? => $crate::__private::Node::wait($index) $($(.holding($held))+)?,)*
-                    $(Self::$done => $crate::__private::Node::Done,)?
-                    _ => $crate::__private::Node::Start,
+                    $(Self::$variant $(($($held),+))? => visitor.wait($index, &[$($($held),+)?]),)*
+                    $(Self::$done => visitor.node($crate::__private::Node::Done),)?
+                    _ => visitor.node($crate::__private::Node::Start),
                 }
             }
 
@@ -47,7 +46,12 @@ macro_rules! __states {
                         _ => return Self::Start $(($blank))?,
                     };
                     match index {
-                        $($index => Self::$variant $(($($crate::__ignoring!($held, $crate::__private::next_held(held))),+))?,)*
+                        $($index => Self::$variant $(($(
+                            $($crate::__private::$boxed::new)?($crate::__ignoring!(
+                                $held,
+                                $crate::__private::Inspect::rebuild($crate::__private::next_held(held))
+                            ))
+                        ),+))?,)*
                         _ => Self::Start $(($blank))?,
                     }
                 }
@@ -68,7 +72,7 @@ macro_rules! __ignoring {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __plain_machine {
-    ($name:ident($($parameter:ident: $kind:ty $(as $lend:tt)?),*) -> $result:ty) => {
+    ($name:ident($($parameter:ident: $kind:ty),* $(,)?) -> $result:ty) => {
         #[derive(Clone)]
         pub struct $name {
             $($parameter: $kind),*
@@ -82,14 +86,13 @@ macro_rules! __plain_machine {
 
             #[inline(never)]
             pub fn resume(&mut self, cx: &mut Context, host: &mut impl Scopes) -> $crate::__private::Step<$result> {
-                call(cx, host, $($($lend)? $crate::__private::take(&mut self.$parameter)),*)
+                call(cx, host, $($crate::__private::take(&mut self.$parameter)),*)
             }
         }
 
         impl $crate::__private::Inspect for $name {
-            fn inspect(&self) -> $crate::__private::Node {
-                let fields = $crate::__private::vec![$($crate::__private::Data::to_value(&self.$parameter)),*];
-                $crate::__private::Node::call(ID, fields, $crate::__private::Node::Start)
+            fn visit(&self, visitor: &mut dyn $crate::__private::Visitor) {
+                visitor.call(ID, &[$(&self.$parameter),*], &$crate::__private::NotBegun);
             }
 
             $crate::__if_saving! {

@@ -3,7 +3,7 @@
 use crate::consumer::{Consumer, Way};
 
 /// `template` once for each number below `count`, with the number for `#` and the next one for `^`.
-fn numbered(count: usize, template: &str) -> String {
+pub fn numbered(count: usize, template: &str) -> String {
     (0..count).map(|n| template.replace('#', &n.to_string()).replace('^', &(n + 1).to_string()) + "\n").collect()
 }
 
@@ -13,12 +13,6 @@ fn check(name: &str, script: &str, printed: &str) {
     game.write("scripts/case.wait", script);
     let shareable = "const fn shareable<T: Send + Sync + Clone>() {} const _: () = shareable::<scripts::Runtime>();";
     assert_eq!(game.play(&["scripts"], shareable).trim_end(), printed);
-}
-
-#[test]
-fn a_chain_of_waiting_calls() {
-    let chain = numbered(300, "function F^(n: int) -> int { return F#(n + 1) }");
-    check("chain", &format!("function F0(n: int) -> int {{ yield return n }} {chain} print(F300(0))"), "300");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod awkward;
 mod consumer;
 mod large;
+mod limits;
 mod lints;
 mod mine;
 mod names;

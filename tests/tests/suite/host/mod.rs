@@ -1,6 +1,7 @@
 //! Waitscript as a game sees it, with the scripts in `scripts/game`.
 
 mod between_steps;
+mod budget;
 mod calls;
 mod clocks;
 mod cloning;

@@ -1,0 +1,3 @@
+fn main() {
+    waitscript_compiler::build("scripts");
+}

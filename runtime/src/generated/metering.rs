@@ -1,0 +1,101 @@
+//! Pays for the values that cross between scripts, the scheduler and the host.
+
+use super::{Data, Problem, Program, Value};
+use crate::{
+    Context, Host,
+    scheduler::{Scheduler, budget::price},
+};
+use waitscript_core::{ALLOCATION, Allocation, Meter, Scale, ops::Checked};
+
+/// The work of a stretch of code, which the compiler has added up.
+#[inline(always)]
+pub fn work(units: i64, meter: &mut Scheduler) -> Checked<()> {
+    meter.work(units as u64)
+}
+
+/// Counts a call whose machine is about to be put on the heap.
+#[inline]
+pub fn pay_for_box<M>(meter: &mut Scheduler) -> Checked<()> {
+    meter.allocate(ALLOCATION + size_of::<M>() as u64)
+}
+
+#[inline(never)]
+pub fn print(text: &str, host: &mut (impl Host + ?Sized), meter: &mut Scheduler) -> Checked<()> {
+    meter.work(price::PRINT + text.len() as u64 / 2)?;
+    host.on_print(text);
+    Ok(())
+}
+
+/// A value is copied in full on its way to a [`Value`] and back, however much of it is shared.
+struct Conversion<'a>(&'a mut Scheduler);
+
+impl Scale for Conversion<'_> {
+    fn list(&mut self, _: Allocation, values: u64) -> Checked<bool> {
+        self.0.work(8 + 2 * values)?;
+        self.0.allocate(ALLOCATION + values * size_of::<Value>() as u64).map(|()| true)
+    }
+
+    /// It is not copied, but it may be hashed, and it may be new from the host.
+    fn text(&mut self, allocation: Option<Allocation>, bytes: u64) -> Checked<()> {
+        self.0.work(bytes / 16)?;
+        Adoption(self.0).text(allocation, bytes)
+    }
+}
+
+#[inline]
+pub(crate) fn pay_to_convert<T: Data>(value: &T, meter: &mut Scheduler) -> Checked<()> {
+    if T::IS_FLAT { Ok(()) } else { value.weigh(&mut Conversion(meter)) }
+}
+
+/// For an event's filter, or a script's result.
+#[inline]
+pub fn converted<T: Data>(value: &T, meter: &mut Scheduler) -> Checked<Value> {
+    pay_to_convert(value, meter).map(|()| value.to_value())
+}
+
+/// What nothing else shares was made for the script that gets it.
+struct Adoption<'a>(&'a mut Scheduler);
+
+impl Scale for Adoption<'_> {
+    fn list(&mut self, allocation: Allocation, _: u64) -> Checked<bool> {
+        if allocation.is_shared { Ok(false) } else { self.0.allocate(allocation.bytes).map(|()| true) }
+    }
+
+    fn text(&mut self, allocation: Option<Allocation>, _: u64) -> Checked<()> {
+        allocation.map_or(Ok(()), |allocation| self.list(allocation, 0).map(drop))
+    }
+}
+
+/// Counts the lists and strings in a host function's result.
+#[inline(never)]
+pub fn adopt<T: Data>(result: crate::Result<T>, meter: &mut Scheduler) -> crate::Result<T> {
+    let result = result?;
+    result.weigh(&mut Adoption(meter))?;
+    Ok(result)
+}
+
+#[inline]
+pub(crate) fn event_bytes<E: Data>() -> u64 {
+    price::QUEUED_BYTES + E::VALUES * size_of::<Value>() as u64
+}
+
+/// `index` is that of the event's type.
+#[inline]
+pub fn emit_as<E: Data>(index: u32, event: &E, meter: &mut Scheduler) -> Result<(), Problem> {
+    meter.allocate(event_bytes::<E>())?;
+    pay_to_convert(event, meter)?;
+    meter.emit(index, event);
+    Ok(())
+}
+
+#[inline]
+pub fn emit<E: crate::Event>(event: &E, meter: &mut Scheduler) -> Result<(), Problem> {
+    emit_as(E::INDEX, event, meter)
+}
+
+/// As [`enter_recursion`](super::enter_recursion), for a call that waits: each turn goes down through it again.
+#[inline]
+pub fn reenter_recursion<P: Program>(cx: &mut Context<P>) -> u32 {
+    cx.0.scheduler.owe_work(price::LEVEL);
+    super::enter_recursion(cx)
+}

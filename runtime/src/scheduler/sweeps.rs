@@ -1,0 +1,102 @@
+//! Keeps a run of interrupts that end in their first turns from covering and uncovering the same crowd each time.
+//!
+//! The first one *sweeps* the owner's scripts: it takes them off the agenda, and gives each a turn. Unless one has a
+//! ticket or is pushed, all that a later sweep in that step can do is to give an earlier turn to a script whose wait has
+//! ended since. So only those are noted, and the rest are left alone.
+
+use super::{Job, OwnerKey, Scheduler, roster::Slot};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    vec::Vec,
+};
+
+#[derive(Clone, Default)]
+pub struct Sweeps {
+    /// By owner: the rank below which its scripts have been swept, and the next ticket's number at that time.
+    done: BTreeMap<OwnerKey, (u32, u64)>,
+    /// The interrupt in its first turn that has yet to cover the scripts below this rank.
+    put_off: Option<(Slot, u32)>,
+    /// How many [`Job::Swept`] are queued.
+    queued: usize,
+    /// The scripts that such a job may have to give a turn.
+    stirred: BTreeSet<(OwnerKey, u32)>,
+}
+
+impl Sweeps {
+    #[inline]
+    pub fn begin_step(&mut self) {
+        if !self.done.is_empty() {
+            *self = Self::default();
+        }
+    }
+}
+
+impl Scheduler {
+    /// At an interrupt's first turn: the rank below which it need cover nothing yet.
+    pub(super) fn put_off_covering(&mut self, slot: Slot) -> u32 {
+        let sweep = self.sweeps.done.get(&self.roster.owner(slot));
+        let floor = sweep.filter(|sweep| sweep.1 == self.waits.next_ticket).map_or(0, |sweep| sweep.0);
+        let floor = floor.min(self.roster[slot].rank);
+        self.sweeps.put_off = sweep.map(|_| (slot, floor));
+        floor
+    }
+
+    /// After the first turn of an interrupt. If that was not its last, it covers the rest after all.
+    pub fn complete_covering(&mut self) {
+        let Some((slot, floor)) = self.sweeps.put_off.take() else { return };
+        self.sweeps.done.entry(self.roster.owner(slot)).and_modify(|sweep| sweep.0 = 0);
+        if floor > 0 {
+            self.set_interrupt_cover(slot, true, 0);
+        }
+    }
+
+    /// Uncovers what an interrupt has covered, and gives the rank below which that was in name only.
+    pub(super) fn sweep(&mut self, slot: Slot) -> u32 {
+        let floor = self.sweeps.put_off.take_if(|&mut (own, _)| own == slot).map_or(0, |(_, floor)| floor);
+        let below = if self.set_interrupt_cover(slot, false, floor) { self.roster[slot].rank } else { 0 };
+        self.sweeps.done.insert(self.roster.owner(slot), (below, self.waits.next_ticket));
+        floor
+    }
+
+    /// Queues the turns of the woken scripts and of this owner's below `floor`, all in start order.
+    pub(super) fn queue_released(&mut self, owner: OwnerKey, floor: u32) {
+        if self.sweeps.queued > 0 {
+            self.stir_woken();
+        }
+        let mut from = 0;
+        for script in self.woken.drain(..).map(Some).chain([None]) {
+            let to = script.map_or(floor, |script| self.roster[script.slot].rank.min(floor));
+            if from < to {
+                self.follow_ups.push_back(Job::Swept { owner_kind: owner.kind, owner_id: owner.id, from, to });
+                (from, self.sweeps.queued) = (to, self.sweeps.queued + 1);
+            }
+            self.follow_ups.extend(script.map(Job::Turn));
+        }
+    }
+
+    #[inline]
+    pub(super) fn stir_woken(&mut self) {
+        let Self { sweeps, roster, woken, .. } = self;
+        if !sweeps.done.is_empty() {
+            let all = woken.iter().map(|script| (roster.owner(script.slot), roster[script.slot].rank));
+            sweeps.stirred.extend(all.filter(|(owner, _)| sweeps.done.contains_key(owner)));
+        }
+    }
+
+    /// Does a [`Job::Swept`].
+    pub fn queue_stirred(&mut self, owner: OwnerKey, from: u32, to: u32) {
+        self.sweeps.queued -= 1;
+        let stirred: Vec<_> = self.sweeps.stirred.extract_if((owner, from)..(owner, to), |_| true).collect();
+        for slot in stirred.into_iter().rev().filter_map(|(_, rank)| self.roster.slot_at(rank)) {
+            self.follow_ups.push_front(Job::Turn(self.roster.script(slot)));
+        }
+    }
+
+    /// All the ranks that a [`Job::Swept`] stands for.
+    #[cfg(feature = "save")]
+    pub fn swept_ranks(&self, owner: OwnerKey, from: u32, to: u32) -> impl Iterator<Item = u32> {
+        let scripts = self.owners.oldest(&self.roster, owner);
+        let scripts = core::iter::successors(scripts, |&slot| super::owners::younger(&self.roster, slot));
+        scripts.map(|slot| self.roster[slot].rank).filter(move |rank| (from..to).contains(rank))
+    }
+}
