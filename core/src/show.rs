@@ -1,4 +1,5 @@
 use crate::{List, TaskId, Text};
+use alloc::format;
 use core::fmt::{Result, Write};
 
 /// How a value reads in `print` and inside a string.
@@ -7,12 +8,47 @@ pub trait Show {
     fn show(&self, out: &mut dyn Write) -> Result;
 }
 
-/// A float with a fixed number of decimals.
+/// A float with a fixed number of decimals. Halves go away from zero, as they do in `Round`.
 pub struct Decimals(pub f64, pub u8);
 
 impl Show for Decimals {
     fn show(&self, out: &mut dyn Write) -> Result {
-        write!(out, "{:.*}", usize::from(self.1), self.0)
+        let (number, decimals) = (self.0, usize::from(self.1));
+        if decimals == 0 {
+            return write!(out, "{:.0}", without_negative_zero(libm::round(number)));
+        }
+        // Rust takes halves to the even digit. A float is exactly one if it is an odd multiple of 2^-(decimals + 1).
+        if libm::scalbn(number.abs(), i32::from(self.1) + 1) % 2.0 == 1.0 {
+            // With one more decimal it is exact, and ends in 25 or 75, so nothing is carried.
+            let exact = format!("{number:.*}", decimals + 1);
+            let (kept, last) = exact.split_at(exact.len() - 2);
+            return write!(out, "{kept}{}", if last == "25" { 3 } else { 8 });
+        }
+        let mut digits = OnlyZeros(number.is_sign_negative() && number > -0.1);
+        if digits.0 {
+            write!(digits, "{number:.decimals$}")?;
+        }
+        write!(out, "{:.decimals$}", if digits.0 { 0.0 } else { number })
+    }
+}
+
+/// Stays true while no digit but 0 is written to it.
+struct OnlyZeros(bool);
+
+impl Write for OnlyZeros {
+    fn write_str(&mut self, text: &str) -> Result {
+        self.0 &= !text.bytes().any(|byte| matches!(byte, b'1'..=b'9'));
+        Ok(())
+    }
+}
+
+pub(crate) fn without_negative_zero<F: Default + PartialEq>(number: F) -> F {
+    if number == F::default() { F::default() } else { number }
+}
+
+impl Show for f64 {
+    fn show(&self, out: &mut dyn Write) -> Result {
+        write!(out, "{}", without_negative_zero(*self))
     }
 }
 
@@ -26,7 +62,7 @@ macro_rules! show_as_displayed {
     )+};
 }
 
-show_as_displayed!(i64, f64, bool, Text, &str);
+show_as_displayed!(i64, bool, Text, &str);
 
 impl Show for TaskId {
     fn show(&self, out: &mut dyn Write) -> Result {

@@ -1,4 +1,4 @@
-use crate::{Show, ops::Vector};
+use crate::{Show, ops::Vector, show::without_negative_zero};
 use core::{fmt, ops};
 
 macro_rules! vector {
@@ -105,7 +105,7 @@ macro_rules! vector {
             fn show(&self, out: &mut dyn fmt::Write) -> fmt::Result {
                 let mut before = "(";
                 for part in [$(self.$part),+] {
-                    write!(out, "{before}{part}")?;
+                    write!(out, "{before}{}", without_negative_zero(part))?;
                     before = ", ";
                 }
                 out.write_str(")")
