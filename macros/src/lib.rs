@@ -1,5 +1,6 @@
 //! The `script!` macro: a thin shell over the compiler.
 
+mod fragments;
 mod inline;
 
 use proc_macro::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};

@@ -28,6 +28,49 @@ mod blocks {
     }
 }
 
+macro_rules! with_fragments {
+    (
+        $sum:expr, $negative:literal, $either:expr, $less:expr, $range:expr, $call:expr,
+        $number:ty, $list:ty, $block:block, $statement:stmt, $(#[$doc:meta])* $name:ident
+    ) => {
+        waitscript::script! {
+            $(#[$doc])*
+            function $name(n: $number?) -> $list { return [n ?? 0] }
+            function Seven() -> $number { return 7 }
+
+            print([$sum * 2, 2 * $sum, 10 - $sum, $sum - 1, -$sum, $sum])
+            print([-$negative, 1 -$negative, $negative * 2])
+            print([!$either, $either && false, $less == true])
+            print($call ?? 0)
+            var total = 0
+            for (i in $range) { total += i }
+            $statement
+            if (total > 0) $block
+            print($name(total))
+            while (true)
+            {
+                yield
+                break
+            }
+        }
+    };
+}
+
+macro_rules! passed_on {
+    ($sum:expr) => {
+        with_fragments!(
+            $sum, -4, true || false, 1 < 2, 1 + 1..2 + 2, Seven() as none,
+            int, [int], { print("block") }, total += 1 + 1,
+            /// Makes a list.
+            Listed
+        );
+    };
+}
+
+mod fragments {
+    passed_on!(1 + 2);
+}
+
 #[derive(Default)]
 struct Printed(Vec<String>);
 
@@ -61,4 +104,13 @@ fn a_script_block_is_a_module() {
     rt.start(blocks::cellar::on_open(blocks::Door(4)));
     rt.step(&mut printed, Duration::ZERO);
     assert_eq!(printed.0, ["Door#4 goes creak"]);
+}
+
+#[test]
+fn the_fragments_of_a_macro_stay_whole() {
+    let (mut rt, mut printed) = (fragments::Runtime::new(), Printed::default());
+    rt.start(fragments::main());
+    (0..3).for_each(|_| rt.step(&mut printed, Duration::ZERO));
+    assert_eq!(printed.0, ["[6, 6, 7, 2, -3, 3]", "[4, 5, -8]", "[false, false, true]", "7", "block", "[7]"]);
+    assert!(rt.is_idle());
 }
