@@ -114,6 +114,13 @@ impl Diagnostics {
         self.push(Diagnostic::error(span, message));
     }
 
+    /// Takes back the warnings at these places, which an error has explained better.
+    pub fn withdraw_warnings(&mut self, places: &[Span]) {
+        let before = self.all.len();
+        self.all.retain(|one| one.severity == Severity::Error || one.span.is_none_or(|span| !places.contains(&span)));
+        self.warnings -= before - self.all.len();
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }

@@ -135,6 +135,7 @@ impl<'a> Layout<'a> {
         let plain = Place { starts_line: piece.breaks > 0, spaces: 1, indent: level.indent, may_follow_blank: false };
         let follows_label = self.previous[1].is_some_and(|before| before.is(Token::At));
         match token {
+            _ if self.structure.yielded.contains(&piece.start) => plain,
             _ if *token == Token::At || self.structure.starts.contains(&piece.start) => {
                 let is_set_apart = matches!(token, Token::Case | Token::Default)
                     || matches!(last, Some(Token::OpenBrace | Token::Comma));

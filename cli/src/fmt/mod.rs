@@ -74,7 +74,7 @@ pub fn formatted(sources: &Sources, id: u32) -> Result<String, Vec<Diagnostic>> 
     }
     let lexed = editor::lex(text);
     let pieces = pieces::pieces(text, &lexed);
-    let new = layout::lay_out(&pieces, &structure::Structure::of(&tree.items), line_ending(text));
+    let new = layout::lay_out(&pieces, &structure::Structure::of(&tree), line_ending(text));
     if content(&new, editor::lex(&new)) != content(text, lexed) {
         let message = "formatting would change more than white space, which is a bug in `waitscript fmt`";
         return Err(vec![Diagnostic::unplaced(message)]);

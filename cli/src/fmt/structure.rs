@@ -1,8 +1,15 @@
 //! What the formatter cannot tell from tokens, and takes from the syntax tree.
 
 use std::collections::HashSet;
-use waitscript_compiler::__private::editor::ast::{
-    Block, Field, Item, ItemKind, MemberKind, Signature, Statement, StatementKind, Type, TypeKind,
+use waitscript_compiler::__private::{
+    Special,
+    editor::{
+        File,
+        ast::{
+            Block, Expr, ExprKind, Field, Item, ItemKind, MemberKind, Signature, Statement, StatementKind, Type,
+            TypeKind,
+        },
+    },
 };
 
 /// Sets of offsets in the file.
@@ -15,12 +22,15 @@ pub struct Structure {
     pub optional_marks: HashSet<u32>,
     /// Of the name after each `scope`.
     pub scope_names: HashSet<u32>,
+    /// Of the `break` in `yield break`, and the wait in `yield WaitSeconds(1)`. Moving one would hide its error.
+    pub yielded: HashSet<u32>,
 }
 
 impl Structure {
-    pub fn of(items: &[Item]) -> Self {
+    pub fn of(file: &File) -> Self {
         let mut structure = Self::default();
-        items.iter().for_each(|item| structure.item(item));
+        file.items.iter().for_each(|item| structure.item(item));
+        structure.yielded.retain(|start| file.lookalikes.yielded.contains(start));
         structure
     }
 
@@ -95,10 +105,15 @@ impl Structure {
                 self.starts.extend(cases.iter().map(|case| case.span.start));
                 cases.iter().for_each(|case| self.block(&case.body));
             }
+            StatementKind::Break => self.yielded.extend([statement.span.start]),
+            StatementKind::Expr(Expr { kind: ExprKind::Call(call), .. })
+                if Special::named(&call.name.text).is_some_and(|special| special.waits) =>
+            {
+                self.yielded.extend([statement.span.start])
+            }
             StatementKind::Assign { .. }
             | StatementKind::Expr(_)
             | StatementKind::Yield
-            | StatementKind::Break
             | StatementKind::Continue
             | StatementKind::Return(_)
             | StatementKind::Broken => {}

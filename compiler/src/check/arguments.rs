@@ -8,6 +8,7 @@ use crate::{
     syntax::{
         Word,
         ast::{self, Argument, Call},
+        habits,
     },
 };
 use std::ops::Range;
@@ -152,12 +153,33 @@ fn position_of(
             Diagnostic::error(name.span, format!("`{callee}` has no parameter or field `{}`", name.text))
                 .suggest(&name.text, names())
                 .note(known())
+                .maybe_note((&*name.text == "lambda").then_some(habits::FUNCTION_VALUE))
         }),
         None if after_named => {
             Err(Diagnostic::error(argument.value.span, "an argument without a name cannot follow a named one"))
         }
         None if index < parameters.len() => Ok(index),
         None => Err(Diagnostic::error(argument.value.span, format!("this is one argument too many for `{callee}`"))
-            .note(known())),
+            .note(known())
+            .maybe_note(surplus_hint(call))),
+    }
+}
+
+/// Why a call may have too many arguments.
+fn surplus_hint(call: &Call) -> Option<&'static str> {
+    let has_decimal_comma = call.arguments.windows(2).any(|pair| {
+        let (whole, fraction) = (&pair[0].value, &pair[1].value);
+        whole.whole_number().is_some()
+            && matches!(fraction.kind, ast::ExprKind::Int(_))
+            && whole.span.end + 1 == fraction.span.start
+    });
+    match &*call.name.text {
+        _ if has_decimal_comma => Some(habits::DECIMAL_POINT),
+        "print" => Some("insert several values in one string: `print('{name} has {gold}')`"),
+        "Pop" => Some("`xs.RemoveAt(i)` takes out another element"),
+        "Round" => Some("`'{x:.2}'` shows two decimals"),
+        "Random" => Some("`RandomInt(low, high)` and `RandomFloat(low, high)` take a range"),
+        "Min" | "Max" => Some("nest them: `Max(a, Max(b, c))`"),
+        _ => None,
     }
 }

@@ -1,10 +1,10 @@
 //! Assignments, and the places that they and the list methods write to.
 
-use super::{Checker, Code, locals::Role};
+use super::{Checker, Code, locals::Role, widening::widens};
 use crate::{
     builtins::{self, Form},
     diagnostic::Diagnostic,
-    program::{ActionKind, Expr, ExprKind, Place, Projection, Statement, Type, Variable},
+    program::{ActionKind, Expr, ExprKind, LocalId, Place, Projection, Statement, Type, Variable},
     resolve::{Class, Symbol},
     sources::Span,
     syntax::ast::{self, Name, Operator, Suffix},
@@ -31,7 +31,8 @@ impl Checker<'_> {
             ast::ExprKind::Name(name) => self.writable(name, Class::Value),
             ast::ExprKind::Global(name) => self.writable(name, Class::Global),
             _ => {
-                self.report(unfit());
+                let is_this = matches!(base.kind, ast::ExprKind::This);
+                self.report(unfit().maybe_note(is_this.then_some("a script keeps its owner's variables in `state`")));
                 None
             }
         };
@@ -41,6 +42,7 @@ impl Checker<'_> {
             (step, ty, before) = match suffix {
                 Suffix::Field(name) => self.member(&ty, name).map(|(step, ty)| (step, ty, Vec::new()))?,
                 Suffix::Index(index, brackets) => {
+                    self.check_index(base, index);
                     let index = self.expect(index, &Type::Int);
                     (Projection::Index(index.value, *brackets), self.element_of(&ty, *brackets), index.before)
                 }
@@ -56,6 +58,7 @@ impl Checker<'_> {
 
     fn writable(&mut self, name: &Name, class: Class) -> Option<(Variable, Type)> {
         let text = &name.text;
+        self.body.copies.note_write(text);
         let local = self.resolve_local(name, class);
         let error = match (local, local.map_or_else(|| self.resolve(name, class), |_| None)) {
             (Some(local), _) if self.body.locals.role(local) == Some(Role::LoopVariable) => {
@@ -124,26 +127,43 @@ impl Checker<'_> {
         operator: Option<Operator>,
         value: &ast::Expr,
     ) -> Vec<Statement> {
-        if let (ast::ExprKind::Name(name), None) = (&target.kind, operator)
-            && let Some(statements) = self.declare_by_assigning(name, value)
-        {
-            return statements;
+        if let (ast::ExprKind::Name(name), None) = (&target.kind, operator) {
+            if let Some(blank) = self.body.locals.find(&name.text).filter(|_| name.is_blank()) {
+                return self.assign_blank(blank, name, target, value);
+            }
+            if let Some(statements) = self.declare_by_assigning(name, value) {
+                return statements;
+            }
         }
-        let (base, suffixes) = if let ast::ExprKind::Suffixed(base, suffixes) = &target.kind {
-            (&**base, &suffixes[..])
-        } else {
-            (target, &[][..])
-        };
+        let (base, suffixes) = target.base_and_suffixes();
         let unfit = || Diagnostic::error(target.span, "only a variable, a field or an element can be assigned to");
         let Some(checked) = self.target(base, suffixes, unfit) else {
             self.body.has_mistakes = true;
             return self.expr(value, None).before;
         };
         let (ty, variable) = (checked.ty.clone(), checked.variable);
-        let right = if operator.is_some() { self.value(value, None) } else { self.expect(value, &ty) };
+        let mut right = self.value(value, Some(&ty).filter(|_| operator.is_none()));
+        self.check_quotient(value, &right.value.ty);
+        if (&checked.variable_type, &right.value.ty) == (&Type::Int, &Type::Float)
+            && let Some(error) = self.began_whole(variable, right.value.span)
+        {
+            right = self.fail(error);
+        }
+        self.write(checked, operator, right, target)
+    }
+
+    fn write(
+        &mut self,
+        checked: Target,
+        operator: Option<Operator>,
+        right: Code,
+        target: &ast::Expr,
+    ) -> Vec<Statement> {
+        let (variable, (base, suffixes)) = (checked.variable, target.base_and_suffixes());
         let statements = match operator {
             Some(operator) => self.update(checked, operator, right, target.span),
             None => {
+                let right = self.convert(right, &checked.ty);
                 let (mut before, mut values, place) = self.reach(right.before, vec![right.value], checked, false);
                 before.extend(values.pop().map(|value| Statement::Assign(place, value)));
                 before
@@ -151,8 +171,44 @@ impl Checker<'_> {
         };
         if let Variable::Local(local) = variable {
             self.body.locals.note_write(local, base.span);
+            self.body.origins.positions.remove(&local);
+            if suffixes.is_empty() {
+                self.body.copies.clear(local)
+            } else {
+                self.body.copies.note_change(local, base.span)
+            }
         }
         statements
+    }
+
+    /// The error for a `float` at `span`, if the variable is an `int` because its first value lacks a point.
+    fn began_whole(&self, variable: Variable, span: Span) -> Option<Diagnostic> {
+        let (name, (first, number)) = match variable {
+            Variable::Local(local) => {
+                (&self.body.locals.all[local].name, *self.body.origins.whole_numbers.get(&local)?)
+            }
+            Variable::State(field) | Variable::Global(field) => {
+                let ast::Field { name, ty: None, value: Some(first) } = self.syntax.fields[field] else { return None };
+                (&name.text, (first.span, first.whole_number()?))
+            }
+        };
+        let error = Diagnostic::error(span, format!("`{name}` is an `int`, but this is a `float`"));
+        let note = format!("start it as `{number}.0` to make it a `float`; or use `Floor`, `Ceil` or `Round` here");
+        Some(error.related(first, "its type comes from this").note(note).replace(first, format!("{number}.0")))
+    }
+
+    /// `_ = F()` sets the `_` in view if it can, and otherwise declares another.
+    fn assign_blank(&mut self, blank: LocalId, name: &Name, target: &ast::Expr, value: &ast::Expr) -> Vec<Statement> {
+        let ty = self.body.locals.all[blank].ty.clone();
+        let code = self.value(value, Some(&ty));
+        let is_writable = self.body.locals.role(blank) != Some(Role::LoopVariable);
+        if !(is_writable && widens(&code.value, &ty)) {
+            let code = self.with_known_type(name, code, value.span);
+            return self.declare_with(name, code, value, false);
+        }
+        self.resolve_local(name, Class::Value);
+        let checked = Target { variable: Variable::Local(blank), variable_type: ty.clone(), path: Vec::new(), ty };
+        self.write(checked, None, code, target)
     }
 
     /// `+=` and its like: the right side, then the indexes, and only then the place is read.
@@ -192,13 +248,13 @@ impl Checker<'_> {
             Some(_) => return None,
             None => self.symbols.out_of_scope(&self.program, unit, self.body.scope, name, Class::Global),
         };
-        if error.is_none() && !self.is_doubtful(text) {
+        if error.is_none() && !self.is_doubtful(text) && !self.check_hiding(name) {
             let code = self.first_value(name, None, value);
-            return Some(self.declare_with(name, code));
+            return Some(self.declare_with(name, code, value, false));
         }
         error.into_iter().for_each(|error| self.report(error));
         let (likely, placeholder) = (self.expr(value, None).value.ty, self.placeholder(value.span));
-        let statements = self.declare_with(name, placeholder);
+        let statements = self.declare_with(name, placeholder, value, false);
         self.note_likely_type(likely);
         Some(statements)
     }

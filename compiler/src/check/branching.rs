@@ -16,6 +16,18 @@ impl Checker<'_> {
     pub(super) fn guarded(&mut self, keyword: &str, condition: &Condition, block: &Block) -> (Code, Vec<Statement>) {
         let (test, binding) = match &condition.binding {
             None => (self.expect(&condition.value, &Type::Bool), None),
+            Some(name)
+                if let ast::ExprKind::Chain(_, rest) = &condition.value.kind
+                    && let Operator { symbol: symbol @ ("&&" | "||"), span } = rest[0].0 =>
+            {
+                let text = &name.text;
+                let message =
+                    format!("`var {text} =` takes the whole condition, so `{symbol}` cannot add a test to it");
+                let note =
+                    format!("put the other test in the block: `{keyword} (var {text} = …) {{ if (…) {{ … }} }}`");
+                let test = self.fail(Diagnostic::error(span, message).note(note));
+                (test, Some((name, self.placeholder(span).value)))
+            }
             Some(name) => {
                 let optional = self.value(&condition.value, None);
                 let (test, present) =
@@ -24,12 +36,10 @@ impl Checker<'_> {
             }
         };
         let bind = |checker: &mut Self| {
-            binding
-                .map(|(name, value)| {
-                    Statement::Let(checker.declare(name, value.ty.clone(), Role::Variable), Some(value))
-                })
-                .into_iter()
-                .collect()
+            let Some((name, value)) = binding else { return Vec::new() };
+            let local = checker.declare(name, value.ty.clone(), Role::Variable);
+            checker.note_copy(local, &condition.value);
+            vec![Statement::Let(local, Some(value))]
         };
         (test, self.under(keyword, Some(condition.value.span), |checker| checker.block_after(block, bind)))
     }

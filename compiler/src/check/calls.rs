@@ -85,6 +85,7 @@ impl Checker<'_> {
         }
         let (kind, argument) = match special.kind {
             SpecialKind::Print => {
+                call.arguments.iter().take(1).for_each(|printed| self.body.copies.look_at(&printed.value));
                 let as_text = |value: Expr| {
                     if value.ty == Type::Text { value } else { value.wrap(ExprKind::Text(vec![None]), Type::Text) }
                 };
@@ -153,7 +154,7 @@ impl Checker<'_> {
             first_fitting(overloads, values.clone(), &Type::Unknown).or_else(|| overloads.iter().rfind(takes_first));
         let builtin = builtin.or_else(|| overloads.iter().find(|builtin| builtin.parameters.len() == values.len()))?;
         let convert = |(position, code): (usize, Code)| {
-            (position, self.convert(code, &builtin.parameters[position].given(&Type::Unknown)))
+            (position, self.convert_argument(builtin.name, code, &builtin.parameters[position].given(&Type::Unknown)))
         };
         let arguments = arguments.into_iter().map(convert).collect();
         Some(self.run_builtin(builtin, arguments, &Type::Unknown, call.name.span, call.span))

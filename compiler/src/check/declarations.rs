@@ -22,6 +22,7 @@ impl Checker<'_> {
             let result = self.type_within(self.program.functions[function].declared.clone(), syntax.result);
             self.program.functions[function].signature.result = result;
             self.match_handler(function);
+            self.note_top_level_variables(function);
         }
         for field in 0..self.program.fields.len() {
             self.settle(field, self.program.fields[field].declared.span);

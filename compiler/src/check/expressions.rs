@@ -2,6 +2,7 @@
 
 use super::{Checker, Code};
 use crate::{
+    builtins,
     diagnostic::Diagnostic,
     limits,
     program::{Expr, ExprKind, Type},
@@ -85,15 +86,31 @@ impl Checker<'_> {
             [TextPart::Text(text)] => return literal(text),
             _ => {}
         }
-        let (codes, decimals) = parts
+        let (codes, decimals): (Vec<_>, _) = parts
             .iter()
             .map(|part| match part {
                 TextPart::Text(text) => (literal(text), None),
-                TextPart::Insertion(value, None) => (self.value(value, None), None),
+                TextPart::Insertion(value, None) => (self.inserted(value), None),
                 TextPart::Insertion(value, decimals) => (self.expect(value, &Type::Float), *decimals),
             })
             .unzip();
+        self.check_dollars(parts, &codes);
         self.combine(ExprKind::Text(decimals), codes, Type::Text, span)
+    }
+
+    fn inserted(&mut self, value: &ast::Expr) -> Code {
+        self.body.copies.look_at(value);
+        match &value.kind {
+            // It may be a tag for the host, as `{w}` is in `'Well…{w} no.'`.
+            ast::ExprKind::Name(name)
+                if !self.names_a_value(&name.text) && builtins::constant(&name.text).is_none() =>
+            {
+                let error = self.unknown_name(name, Class::Value);
+                error.into_iter().for_each(|error| self.report(error.note("to show a brace, write `{{` or `}}`")));
+                self.placeholder(value.span)
+            }
+            _ => self.value(value, None),
+        }
     }
 
     fn list(&mut self, elements: &[ast::Expr], wanted: Option<&Type>, span: Span) -> Code {

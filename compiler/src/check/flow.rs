@@ -23,7 +23,8 @@ enum Effect {
 /// A rule that can be checked only once it is known which functions wait.
 pub enum Rule {
     NoWait(&'static str),
-    LabelWaits(Span),
+    /// With the help for a label that looks like another language's annotation.
+    LabelWaits(Span, Option<&'static str>),
     /// For a loop whose condition is always true.
     LoopEnds(Label, Span),
 }
@@ -33,6 +34,8 @@ pub enum Rule {
 pub struct Effects {
     all: Vec<Effect>,
     rules: Vec<(Rule, Range<usize>)>,
+    /// Each is given if its function turns out to wait.
+    warnings: Vec<(FunctionId, Diagnostic)>,
     pub catches: bool,
 }
 
@@ -65,6 +68,10 @@ impl Effects {
     /// Holds what was noted since `mark` to a rule.
     pub fn require(&mut self, rule: Rule, mark: usize) {
         self.rules.push((rule, mark..self.all.len()));
+    }
+
+    pub fn warn_if_waits(&mut self, function: FunctionId, warning: Diagnostic) {
+        self.warnings.push((function, warning));
     }
 
     fn callees(&self) -> impl Iterator<Item = FunctionId> {
@@ -101,6 +108,8 @@ pub fn analyse(program: &mut Program, effects: &[Effects], diagnostics: &mut Dia
         for (rule, range) in &effects.rules {
             check_rule(program, rule, &effects.all[range.clone()], diagnostics);
         }
+        let due = effects.warnings.iter().filter(|(function, _)| program.functions[*function].flow.waits);
+        due.for_each(|(_, warning)| diagnostics.push(warning.clone()));
     }
 }
 
@@ -130,8 +139,9 @@ fn check_rule(program: &Program, rule: &Rule, effects: &[Effect], diagnostics: &
                 );
             }
         }
-        Rule::LabelWaits(span) if !effects.iter().any(may_wait) => {
-            diagnostics.error(span, "a label marks a wait for saved games, but this statement does not wait");
+        Rule::LabelWaits(span, help) if !effects.iter().any(may_wait) => {
+            let message = "a label marks a wait for saved games, but this statement does not wait";
+            diagnostics.push(Diagnostic::error(span, message).maybe_note(help));
         }
         // Labels grow in source order, so a lower one is that of a loop around this one.
         Rule::LoopEnds(label, span)
@@ -142,7 +152,7 @@ fn check_rule(program: &Program, rule: &Rule, effects: &[Effect], diagnostics: &
             let error = Diagnostic::error(span, "this loop never waits and never ends, so it would freeze the game");
             diagnostics.push(error.note("put a `yield` or another wait in it, or leave it with `break` or `return`"));
         }
-        Rule::LabelWaits(_) | Rule::LoopEnds(..) => {}
+        Rule::LabelWaits(..) | Rule::LoopEnds(..) => {}
     }
 }
 

@@ -1,13 +1,17 @@
 //! A function's locals: which are visible, and which are written in vain.
 
-use super::Checker;
+use super::{Checker, Code, pitfalls::is_index_of};
 use crate::{
     diagnostic::{Diagnostic, Severity, nearest},
     evaluate,
     program::{Expr, ExprKind, FieldId, Local, LocalId, Statement, Type, Variable},
     resolve::Class,
     sources::Span,
-    syntax::{Word, ast::Name, fingerprints},
+    syntax::{
+        Word,
+        ast::{self, Name},
+        fingerprints,
+    },
 };
 use std::collections::HashMap;
 use waitscript_core::Value;
@@ -34,11 +38,21 @@ struct Usage {
 }
 
 #[derive(Default)]
+struct Ended {
+    last: LocalId,
+    warned_at: Vec<Span>,
+}
+
+#[derive(Default)]
 pub struct Locals {
     pub all: Vec<Local>,
     visible: HashMap<Word, LocalId>,
     /// The visible ones, in the order of their declaration.
     pub declared: Vec<LocalId>,
+    /// Those called `_` that a later one hides.
+    hidden_blanks: Vec<LocalId>,
+    /// By name: those whose blocks have ended.
+    ended: HashMap<Word, Ended>,
     usage: HashMap<LocalId, Usage>,
     time: usize,
     /// When each loop, `race` or `sync` around the code began. Within one, a read may come after a later write.
@@ -53,6 +67,14 @@ impl Locals {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.visible.keys().map(|name| &**name)
+    }
+
+    /// What generated code and saved games would know a new local by. Each `_` in view needs a name of its own.
+    pub fn key_for(&self, name: &Name) -> Word {
+        if name.is_blank() && self.visible.contains_key("_") {
+            return format!("_#{}", self.hidden_blanks.len() + 2).into();
+        }
+        name.text.clone()
     }
 
     pub fn role(&self, local: LocalId) -> Option<Role> {
@@ -90,10 +112,10 @@ impl Checker<'_> {
         self.add_local(word.into(), key.into(), ty, span, true)
     }
 
-    /// A local that a loop needs besides its variable.
-    pub(super) fn hidden(&mut self, variable: &Name, purpose: &str, ty: Type) -> LocalId {
-        let key: Word = format!("{}.{purpose}", variable.text).into();
-        self.add_local(key.clone(), key, ty, variable.span, false)
+    /// A local that a loop needs besides its variable, which has this key.
+    pub(super) fn hidden(&mut self, variable: &str, purpose: &str, ty: Type, span: Span) -> LocalId {
+        let key: Word = format!("{variable}.{purpose}").into();
+        self.add_local(key.clone(), key, ty, span, false)
     }
 
     pub(super) fn take(&self, local: LocalId) -> Expr {
@@ -108,8 +130,9 @@ impl Checker<'_> {
 
     pub(super) fn declare(&mut self, name: &Name, ty: Type, role: Role) -> LocalId {
         self.note_local(name, &ty, role);
-        let local = self.add_local(name.text.clone(), name.text.clone(), ty, name.span, false);
-        if let Some(other) = self.body.locals.find(&name.text) {
+        let key = self.body.locals.key_for(name);
+        let local = self.add_local(key.clone(), key, ty, name.span, false);
+        if let Some(other) = self.body.locals.find(&name.text).filter(|_| !name.is_blank()) {
             if role != Role::Parameter {
                 let error = Diagnostic::error(name.span, format!("there is already a local `{}` here", name.text));
                 self.report(
@@ -121,7 +144,7 @@ impl Checker<'_> {
             return local;
         }
         let locals = &mut self.body.locals;
-        locals.visible.insert(name.text.clone(), local);
+        locals.hidden_blanks.extend(locals.visible.insert(name.text.clone(), local));
         locals.declared.push(local);
         locals.usage.insert(
             local,
@@ -142,9 +165,21 @@ impl Checker<'_> {
         self.body.locals.all[local].first = value.filter(|value| evaluate::fits_in(value, LARGEST_FIRST_VALUE));
     }
 
-    /// Declares a variable with the value of `code`.
-    pub(super) fn declare_with(&mut self, name: &Name, code: super::Code) -> Vec<Statement> {
+    /// Declares a variable with the value of `code`, which is that of `written`.
+    pub(super) fn declare_with(
+        &mut self,
+        name: &Name,
+        code: Code,
+        written: &ast::Expr,
+        is_typed: bool,
+    ) -> Vec<Statement> {
+        self.check_quotient(written, &code.value.ty);
         let local = self.declare(name, code.value.ty.clone(), Role::Variable);
+        self.note_copy(local, written);
+        self.body.origins.positions.extend(is_index_of(&code.value).then_some(local));
+        if !is_typed && let Some(number) = written.whole_number() {
+            self.body.origins.whole_numbers.insert(local, (written.span, number));
+        }
         self.body.locals.note_write(local, name.span);
         if !self.body.has_mistakes {
             self.set_first_value(local, evaluate::constant(&self.program, &code.before, &code.value).ok());
@@ -163,23 +198,47 @@ impl Checker<'_> {
     /// Takes the locals declared since `mark` out of view, and warns of writes to them that nothing reads.
     pub(super) fn end_block(&mut self, mark: usize) {
         let ending = self.body.locals.declared.split_off(mark);
-        ending.iter().for_each(|&local| self.warn_if_unread(local));
+        for &local in &ending {
+            let name = self.body.locals.all[local].name.clone();
+            let may_warn =
+                !self.body.has_mistakes && !name.starts_with('_') && self.diagnostics.has_room_for(Severity::Warning);
+            let warning = may_warn.then(|| self.unread_write(local).or_else(|| self.lost_change(local))).flatten();
+            let ended = self.body.locals.ended.entry(name).or_default();
+            ended.last = local;
+            ended.warned_at.extend(warning.as_ref().and_then(|warning| warning.span));
+            warning.into_iter().for_each(|warning| self.diagnostics.push(warning));
+        }
         for local in ending {
             let locals = &mut self.body.locals;
-            locals.visible.remove(&locals.all[local].name);
+            let name = &locals.all[local].name;
+            match locals.hidden_blanks.pop_if(|_| name.starts_with("_#")) {
+                Some(outer) => locals.visible.insert("_".into(), outer),
+                None => locals.visible.remove(name),
+            };
         }
     }
 
-    fn warn_if_unread(&mut self, local: LocalId) {
+    /// Explains an error about a name whose local has gone out of view.
+    pub(super) fn out_of_view(&mut self, error: &Diagnostic, name: &str) -> Option<Diagnostic> {
+        let ended = self.body.locals.ended.get_mut(name)?;
+        self.diagnostics.withdraw_warnings(&std::mem::take(&mut ended.warned_at));
+        let local = ended.last;
+        let (span, example) = (self.body.locals.all[local].span, format!("`var {name} = …`"));
+        let note = if self.body.locals.role(local) == Some(Role::LoopVariable) {
+            "a loop's variable ends with its loop; copy it to a variable that is declared before".into()
+        } else {
+            format!("a variable ends with its block; declare it before, with {example}, and only assign it inside")
+        };
+        Some(error.clone().related(span, "this one is no longer in view").note(note))
+    }
+
+    fn unread_write(&self, local: LocalId) -> Option<Diagnostic> {
         let (locals, (unit, scope)) = (&self.body.locals, (self.body.unit, self.body.scope));
         let (usage, name) = (&locals.usage[&local], &locals.all[local].name);
         let mut unread = usage.writes.iter().filter(|&&(time, _)| usage.last_read <= time);
         // Where a copy is made and then changed, the change is the mistake.
         let has_parts = matches!(locals.all[local].ty, Type::List(_) | Type::Struct(_) | Type::Vec2 | Type::Vec3);
-        let Some(&(_, span)) = (if has_parts { unread.next_back() } else { unread.next() }) else { return };
-        if self.body.has_mistakes || name.starts_with('_') || !self.diagnostics.has_room_for(Severity::Warning) {
-            return;
-        }
+        let &(_, span) = if has_parts { unread.next_back() } else { unread.next() }?;
         let others = locals.names().chain(self.symbols.visible(&self.program, unit, scope, Class::Value));
         let meant = nearest(name, others);
         let hint = match meant {
@@ -195,12 +254,12 @@ impl Checker<'_> {
         let warning = Diagnostic::warning(span, format!("`{name}` is written here, but never read afterwards"));
         let is_only_use = usage.last_read == 0 && usage.writes.len() == 1 && span == locals.all[local].span;
         let mended = meant.map(String::from).or_else(|| is_only_use.then(|| format!("_{name}")));
-        self.diagnostics.push(warning.note(hint).maybe_replace_with(mended));
+        Some(warning.note(hint).maybe_replace_with(mended))
     }
 }
 
 /// Declares `local` with the value of `code`. The result of an action goes straight into it.
-pub fn store(local: LocalId, mut code: super::Code) -> Vec<Statement> {
+pub fn store(local: LocalId, mut code: Code) -> Vec<Statement> {
     if let (ExprKind::Take(temporary), Some(Statement::Do(action))) = (&code.value.kind, code.before.last_mut())
         && action.result == Some(*temporary)
     {

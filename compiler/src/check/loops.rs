@@ -44,12 +44,15 @@ impl Checker<'_> {
 
     pub(super) fn leave_round(&mut self, whole_loop: bool, span: Span) -> Vec<Statement> {
         let (keyword, spare) = (if whole_loop { "break" } else { "continue" }, self.new_label());
+        let is_yielded = self.is_yielded(span);
         match self.body.loops.last_mut() {
             Some(innermost) if whole_loop => {
                 self.body.effects.note_exit(innermost.whole);
                 return vec![Statement::Break(innermost.whole)];
             }
             Some(innermost) => return vec![Statement::Break(*innermost.round.get_or_insert(spare))],
+            // `yield break` has an error of its own.
+            None if whole_loop && is_yielded => {}
             None if self.body.in_defer => {
                 self.error(span, format!("a `defer` cannot jump out of itself with `{keyword}`"))
             }
@@ -131,13 +134,15 @@ impl Checker<'_> {
     }
 
     fn over_range(&mut self, name: &Name, first: &ast::Expr, end: &ast::Expr, inclusive: bool, label: Label) -> Parts {
+        self.check_direction(first, end);
+        let key = self.body.locals.key_for(name);
         let (first, end) = (self.expect(first, &Type::Int), self.expect(end, &Type::Int));
         let counter = self.declare(name, Type::Int, Role::LoopVariable);
         let mut setup = store(counter, first);
         let end = match evaluate::constant(&self.program, &end.before, &end.value) {
             Ok(value) => Expr::literal(value, Type::Int, end.value.span),
             Err(_) => {
-                let kept = self.hidden(name, if inclusive { "last" } else { "end" }, Type::Int);
+                let kept = self.hidden(&key, if inclusive { "last" } else { "end" }, Type::Int, name.span);
                 setup.extend(store(kept, end));
                 self.read_local(kept, name.span)
             }
@@ -160,6 +165,7 @@ impl Checker<'_> {
 
     fn over_list(&mut self, name: &Name, list: &ast::Expr, label: Label) -> Parts {
         let (code, span) = (self.value(list, None), list.span);
+        let list_name = if let ast::ExprKind::Name(list) = &list.kind { Some(list.text.clone()) } else { None };
         let element = match &code.value.ty {
             Type::List(element) if **element != Type::Unknown => (**element).clone(),
             Type::List(_) => {
@@ -176,7 +182,9 @@ impl Checker<'_> {
                     .ty
             }
         };
-        let (kept, counter) = (self.hidden(name, "list", code.value.ty.clone()), self.hidden(name, "index", Type::Int));
+        let key = self.body.locals.key_for(name);
+        let kept = self.hidden(&key, "list", code.value.ty.clone(), name.span);
+        let counter = self.hidden(&key, "index", Type::Int, name.span);
         let mut setup = store(kept, code);
         setup.push(Statement::Let(counter, Some(Expr::literal(Value::Int(0), Type::Int, span))));
         let (list, index) = (self.read_local(kept, span), self.read_local(counter, span));
@@ -185,8 +193,9 @@ impl Checker<'_> {
         let head = vec![leave_unless(self.compare_ints("<", index.clone(), length), label)];
         let current = Expr::new(ExprKind::Index(span), vec![list, index], element.clone(), span);
         let variable = self.declare(name, element, Role::LoopVariable);
+        self.body.origins.elements.extend(list_name.map(|list| (variable, list)));
         // A patch must not make an element the counter of a range.
-        self.body.locals.all[variable].key = format!("{}.element", name.text).into();
+        self.body.locals.all[variable].key = format!("{key}.element").into();
         let bind = vec![Statement::Let(variable, Some(current))];
         Parts { setup, head, bind, step: vec![self.advance(counter, span)] }
     }
@@ -199,7 +208,7 @@ impl Checker<'_> {
             self.body.effects.note_mistake();
             return Parts::default();
         };
-        let listener = self.hidden(name, "events", Type::Listener(event));
+        let listener = self.hidden(&self.body.locals.key_for(name), "events", Type::Listener(event), name.span);
         let mut setup = store(
             listener,
             self.act(before, ActionKind::Listen { event, fields }, values, Type::Listener(event), call.span),

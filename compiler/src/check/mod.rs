@@ -7,17 +7,21 @@ mod assignments;
 mod branching;
 mod calls;
 mod constants;
+mod copies;
 mod declarations;
 mod expressions;
 mod flow;
+mod foreign;
 mod handlers;
 mod landmarks;
 mod locals;
 mod loops;
 mod names;
+mod narrowing;
 mod notes;
 mod operators;
 mod order;
+mod pitfalls;
 mod spawns;
 mod statements;
 mod structs;
@@ -34,14 +38,15 @@ pub use suffixes::has_method;
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     program::{
-        Action, ActionKind, Declared, Expr, Function, FunctionId, Label, Mark, Program, ScopeId, Signature, Statement,
-        Type, UnitId, Wait, completes,
+        Action, ActionKind, Declared, Expr, Function, FunctionId, Label, LocalId, Mark, Program, ScopeId, Signature,
+        Statement, Type, UnitId, Wait, completes,
     },
     resolve::{Resolved, Symbol, Symbols, Syntax},
     sources::Span,
     syntax::{self, Word, ast, fingerprints},
 };
 use constants::Progress;
+use copies::Copies;
 use flow::Effects;
 use locals::Locals;
 use std::{
@@ -61,6 +66,8 @@ struct Checker<'a> {
     type_depths: Vec<usize>,
     /// The position of each enum's variants, by name.
     variants: HashMap<(usize, Word), u32>,
+    /// The variables of each unit's top-level statements: where they are declared, and whether with `var`.
+    top_level: HashMap<(UnitId, Word), (Span, bool)>,
     expression_depth: usize,
     /// How many values the constants so far hold.
     constant_values: usize,
@@ -76,6 +83,10 @@ struct Body {
     /// There is none for a constant.
     function: Option<FunctionId>,
     locals: Locals,
+    copies: Copies,
+    /// The temporaries that hold a part of a vector.
+    kept_parts: HashSet<LocalId>,
+    origins: pitfalls::Origins,
     effects: Effects,
     labels: Label,
     /// The loops around the code, innermost last. A defer starts afresh.
@@ -100,6 +111,9 @@ impl Body {
             scope,
             function,
             locals: Locals::default(),
+            copies: Copies::default(),
+            kept_parts: HashSet::new(),
+            origins: pitfalls::Origins::default(),
             effects: Effects::default(),
             labels: 0,
             loops: Vec::new(),
@@ -203,6 +217,7 @@ impl<'a> Checker<'a> {
             progress,
             type_depths,
             variants,
+            top_level: HashMap::new(),
             expression_depth: 0,
             constant_values: 0,
             body: Body::new(0, 0, None),

@@ -1,14 +1,17 @@
 //! Names in expressions, and the errors for those that mean nothing.
 
-use super::{Checker, Code, Meaning, constants::not_constant};
+use super::{Checker, Code, Meaning, constants::not_constant, foreign};
 use crate::{
     builtins::{self, CONSTANTS, Form},
     diagnostic::{Diagnostic, Severity},
-    program::{BUILT_IN_TYPES, Expr, ExprKind, FieldId, LocalId, Type, Variable},
-    resolve::{Class, Symbol, why_in_scope},
+    program::{BUILT_IN_TYPES, Expr, ExprKind, FieldId, FunctionId, LocalId, Type, Variable},
+    resolve::{Class, HANDLER_HINT, Symbol, why_in_scope},
     sources::Span,
     special::Special,
-    syntax::{ast::Name, habit, respelling},
+    syntax::{
+        Word,
+        ast::{self, Name, StatementKind},
+    },
 };
 use waitscript_core::Value;
 
@@ -34,6 +37,7 @@ impl Checker<'_> {
 
     pub(super) fn name(&mut self, name: &Name, class: Class) -> Code {
         if let Some(local) = self.resolve_local(name, class) {
+            self.body.copies.note_read(local, name.span);
             return self.read_local(local, name.span).into();
         }
         match self.resolve(name, class) {
@@ -86,14 +90,20 @@ impl Checker<'_> {
 
     /// Reports a name that means nothing here, with the likeliest reason.
     pub(super) fn unknown(&mut self, name: &Name, class: Class) -> Code {
+        self.unknown_name(name, class).into_iter().for_each(|error| self.report(error));
+        self.placeholder(name.span)
+    }
+
+    /// There is no error if the name's absence follows from another.
+    pub(super) fn unknown_name(&mut self, name: &Name, class: Class) -> Option<Diagnostic> {
         let (unit, scope) = (self.body.unit, self.body.scope);
         if let Some(error) = self.symbols.out_of_scope(&self.program, unit, scope, name, class) {
-            return self.fail(error);
+            return Some(error);
         }
         let broken_signature =
             self.body.function.is_some_and(|function| self.program.functions[function].signature.broken);
         if self.is_doubtful(&name.text) || class == Class::Value && broken_signature {
-            return self.placeholder(name.span);
+            return None;
         }
         let noun = match class {
             Class::Value => "variable or constant",
@@ -103,17 +113,39 @@ impl Checker<'_> {
         };
         let error = Diagnostic::error(name.span, format!("there is no {noun} `{}`", name.text));
         if !self.diagnostics.has_room_for(Severity::Error) {
-            return self.fail(error);
+            return Some(error);
         }
-        let error = match (self.misused(name, class), self.symbols.private(&self.program, self.files, name, class)) {
+        if class == Class::Value
+            && let Some(error) = self.out_of_view(&error, &name.text)
+        {
+            return Some(error);
+        }
+        Some(match (self.misused(name, class), self.symbols.private(&self.program, self.files, name, class)) {
             (Some(error), _) | (None, Some(error)) => error,
-            _ if let Some(meant) = foreign_name(&name.text, class) => {
-                error.note(format!("did you mean `{meant}`?")).replace_with(meant)
+            _ if let Some((declared, _)) = self.top_level_variable(&name.text).filter(|_| class == Class::Value) => {
+                error.related(declared, "it is declared here").note(
+                    "a variable at the top level is a local of `Main`; declare it with `state`, `global` or `const` to share it",
+                )
             }
-            _ if let Some(hint) = habit(&name.text) => error.note(hint).maybe_replace_with(respelling(&name.text)),
-            _ => error.suggest(&name.text, self.candidates(class)).maybe_note(self.main_variable_hint(name, class)),
-        };
-        self.fail(error)
+            _ if let Some(variant) = self.variant_called(&name.text).filter(|_| class == Class::Value) => {
+                error.note(format!("a variant follows the name of its enum: `{variant}`")).replace_with(variant)
+            }
+            _ => {
+                let (candidates, folded) = (self.candidates(class), foreign::folded(&name.text));
+                // The script's own `Delay` is likelier than another language's `delay`.
+                let is_ours = |candidate: &&str| candidate.len() <= 2 * folded.len() && foreign::folded(candidate) == folded;
+                let foreign = foreign::explain(&error, &name.text, class).filter(|_| !candidates.iter().any(is_ours));
+                foreign.unwrap_or_else(|| error.suggest(&name.text, candidates))
+            }
+        })
+    }
+
+    /// The full name of a variant in view.
+    fn variant_called(&self, name: &Word) -> Option<String> {
+        let having = (0..self.program.types.len()).filter(|&named| self.variants.contains_key(&(named, name.clone())));
+        let mut enums = having.map(|named| (named, &self.program.types[named].declared.name));
+        let (_, found) = enums.find(|&(named, name)| self.find(name, Class::Type) == Some(Symbol::Named(named)))?;
+        Some(format!("{found}.{name}"))
     }
 
     fn candidates(&self, class: Class) -> Vec<&str> {
@@ -131,15 +163,14 @@ impl Checker<'_> {
 
     /// The error for a name that is in view, but as something else.
     fn misused(&self, name: &Name, class: Class) -> Option<Diagnostic> {
+        const UNDEFINED_HANDLER: &str = "a handler that this file does not define";
         let text = &name.text;
         let symbol = [Class::Value, Class::Callable, Class::Type].into_iter().find_map(|class| self.find(text, class));
         let noun = match symbol {
             _ if self.body.locals.find(text).is_some() => "a local variable",
             Some(symbol) => symbol.noun(&self.program),
             None if builtins::is_function(text) => "a function",
-            None if self.symbols.handler(&self.program, self.body.scope, text).is_some() => {
-                "a handler that this file does not define"
-            }
+            None if self.symbols.handler(&self.program, self.body.scope, text).is_some() => UNDEFINED_HANDLER,
             None => return None,
         };
         let wanted = match class {
@@ -150,36 +181,35 @@ impl Checker<'_> {
         };
         let hint = match (class, noun) {
             (Class::Value, "a function") => Some(format!("call it: `{text}(…)`")),
-            (Class::Value, "a struct" | "an event") => Some(format!("make one: `{text}(…)`")),
+            (Class::Value, "a struct") => Some(format!("make one: `{text}(…)`")),
+            (Class::Value, "an event") => Some(format!("make one with `{text}(…)`, and send it with `Emit({text}())`")),
+            (Class::Callable, UNDEFINED_HANDLER) => Some(HANDLER_HINT.into()),
             (Class::Value, "an enum") => Some(format!("name one of its variants after `{text}.`")),
             _ => None,
         };
         Some(Diagnostic::error(name.span, format!("`{text}` is {noun}, not {wanted}")).maybe_note(hint))
     }
 
-    fn main_variable_hint(&self, name: &Name, class: Class) -> Option<&'static str> {
-        use crate::syntax::ast::{Expr, ExprKind, StatementKind};
-        let Some(&Symbol::Function(main)) = self.symbols.by_unit[self.body.unit].get("Main") else { return None };
-        let declares = self.syntax.functions[main].statements.iter().any(|statement| match &statement.kind {
-            StatementKind::Var(field) => field.name.text == name.text,
-            StatementKind::Assign { target: Expr { kind: ExprKind::Name(set), .. }, .. } => set.text == name.text,
-            _ => false,
-        });
-        let applies = declares && class == Class::Value && self.body.function != Some(main);
-        applies.then_some("a variable at the top level is a local of `Main`; declare it with `state`, `global` or `const` to share it")
+    pub(super) fn note_top_level_variables(&mut self, function: FunctionId) {
+        let (declared, syntax) = (&self.program.functions[function].declared, &self.syntax.functions[function]);
+        for statement in syntax.statements.iter().filter(|_| syntax.is_top_level) {
+            let (name, has_var) = match &statement.kind {
+                StatementKind::Var(field) => (&field.name, true),
+                StatementKind::Assign {
+                    target: ast::Expr { kind: ast::ExprKind::Name(name), .. },
+                    operator: None,
+                    ..
+                } => (name, false),
+                _ => continue,
+            };
+            self.top_level.entry((declared.unit, name.text.clone())).or_insert((name.span, has_var));
+        }
     }
-}
 
-/// What other languages call our types and built-ins.
-fn foreign_name(name: &str, class: Class) -> Option<&'static str> {
-    Some(match (class, name) {
-        (Class::Type, "double" | "number" | "f32" | "f64") => "float",
-        (Class::Type, "integer" | "long" | "i32" | "i64") => "int",
-        (Class::Type, "boolean") => "bool",
-        (Class::Type, "str" | "text") => "string",
-        (Class::Type, "Vector2") => "vec2",
-        (Class::Type, "Vector3") => "vec3",
-        (Class::Callable, "wait" | "Wait" | "sleep" | "Sleep" | "WaitForSeconds") => "WaitSeconds",
-        _ => return None,
-    })
+    /// A variable of the file's top level, if the code is in another function: its place, and whether it has a `var`.
+    pub(super) fn top_level_variable(&self, name: &Word) -> Option<(Span, bool)> {
+        let syntax = self.body.function.and_then(|function| self.syntax.functions.get(function));
+        let is_elsewhere = syntax.is_none_or(|syntax| !syntax.is_top_level);
+        self.top_level.get(&(self.body.unit, name.clone())).copied().filter(|_| is_elsewhere)
+    }
 }

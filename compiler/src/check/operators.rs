@@ -1,8 +1,8 @@
 //! Prefix and infix operators.
 
-use super::{Checker, Code, widening::widens};
+use super::{Checker, Code, foreign, widening::widens};
 use crate::{
-    builtins::{self, Builtin, Form},
+    builtins::{self, Builtin, Form, Shape},
     diagnostic::Diagnostic,
     program::{Expr, ExprKind, Place, Statement, Type},
     sources::Span,
@@ -86,12 +86,7 @@ impl Checker<'_> {
             return self.apply(builtin, operands, &Type::Unknown, operator.span, span);
         }
         let types: Vec<_> = operands.iter().map(|code| &code.value.ty).collect();
-        let hint = if types.iter().any(|ty| matches!(ty, Type::Optional(_))) {
-            Some("an optional may be `none`: give a fallback with `??`, or open it with `if (var v = …)`")
-        } else {
-            (operator.symbol == "+" && types.contains(&&Type::Text))
-                .then_some("insert a value in a string with braces: `'score: {n}'`")
-        };
+        let hint = foreign::operator(operator.symbol, &types);
         let types: Vec<_> = types.into_iter().map(|ty| self.a(ty)).collect();
         self.fail(
             Diagnostic::error(operator.span, format!("`{}` does not take {}", operator.symbol, types.join(" and ")))
@@ -114,7 +109,11 @@ impl Checker<'_> {
             .map(|(code, shape)| self.convert(code, &shape.given(element)))
             .collect();
         let code = self.combine(ExprKind::Apply(builtin, place), operands, builtin.result.given(element), span);
-        let code = code.map(fold_negation);
+        let code = if builtin.result == Shape::Is(Type::Bool) && builtin.parameters.len() == 2 {
+            self.narrow_comparison(code)
+        } else {
+            code.map(fold_negation)
+        };
         self.keep_low(code)
     }
 
@@ -127,8 +126,16 @@ impl Checker<'_> {
                 self.a(&left.value.ty),
                 self.a(&right.value.ty)
             );
-            return self.fail(Diagnostic::error(operator.span, message));
+            let hint = match (&left.value.ty, &right.value.ty) {
+                (Type::Enum(_), Type::Int | Type::Text) => Some("compare it with a variant, as in `Side.North`".into()),
+                (Type::Bool, Type::Int) => {
+                    Some("a `bool` is a condition by itself: `if (ready)`, `if (!ready)`".into())
+                }
+                (left, right) => self.namesakes(left, right),
+            };
+            return self.fail(Diagnostic::error(operator.span, message).maybe_note(hint));
         };
+        self.check_not_found([&left.value, &right.value], span);
         self.apply(
             &builtins::overloads(Form::Operator, operator.symbol)[0],
             vec![left, right],
@@ -139,6 +146,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn short_circuit(&mut self, is_and: bool, left: Code, right: Code, span: Span) -> Code {
+        let is_condition = |code: &Code| matches!(code.value.ty, Type::Bool | Type::Error);
+        if !is_and && !is_condition(&left) && left.value.ty.required() == &right.value.ty && !is_condition(&right) {
+            let error = Diagnostic::error(span, format!("`||` joins `bool`s, but this is {}", self.a(&left.value.ty)));
+            return self
+                .fail(error.note("a fallback for an optional is written `a ?? b`, and several cases `case 1, 2`"));
+        }
         let (left, right) = (self.convert(left, &Type::Bool), self.convert(right, &Type::Bool));
         if right.before.is_empty() {
             let code =

@@ -62,6 +62,9 @@ impl Checker<'_> {
 
     pub(super) fn copy_to_temporary(&mut self, before: &mut Vec<Statement>, value: Expr) -> Expr {
         let local = self.temporary("value", value.ty.clone(), value.span);
+        if self.is_vector_part(&value) {
+            self.body.kept_parts.insert(local);
+        }
         before.push(Statement::Let(local, Some(value)));
         self.take(local)
     }

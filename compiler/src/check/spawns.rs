@@ -1,13 +1,16 @@
 //! `spawn`, and calls with `as`.
 
-use super::{Checker, Code, Meaning};
+use super::{Checker, Code, Meaning, foreign};
 use crate::{
     builtins,
     diagnostic::Diagnostic,
     program::{ActionKind, FunctionId, Modes, Owner, Type, Wait},
     resolve::{self, Class, Symbol},
     sources::Span,
-    syntax::ast::{self, Call, Name},
+    syntax::{
+        ast::{self, Call, Name},
+        habits,
+    },
 };
 
 impl Checker<'_> {
@@ -29,9 +32,17 @@ impl Checker<'_> {
     }
 
     pub(super) fn call_as(&mut self, callee: &ast::Expr, owner: &ast::Expr, span: Span) -> Code {
+        if let ast::ExprKind::Name(name) = &owner.kind
+            && foreign::is_type(&name.text)
+            && !self.names_a_value(&name.text)
+        {
+            let error = Diagnostic::error(span, "`as` names the owner of a call; it does not convert types");
+            return self.fail(error.note(habits::CONVERSION));
+        }
         let ast::ExprKind::Call(call) = &callee.kind else {
             let error = Diagnostic::error(callee.span, "only a call of a function can stand before `as`");
-            return self.fail(error.note("`as` binds more loosely than any operator, so write `(Haggle(20) as trader) ?? 0`; it does not convert types"));
+            let note = "`as` binds more loosely than any operator, so write `(Haggle(20) as trader) ?? 0`; it does not convert types";
+            return self.fail(error.note(note));
         };
         let Some((function, task)) = self.start(Modes::default(), call, Some(owner), span) else {
             self.body.effects.note_mistake();

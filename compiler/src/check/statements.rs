@@ -1,6 +1,6 @@
 //! Statements, by kind.
 
-use super::{Checker, Code, flow::Rule, order::is_settled};
+use super::{Checker, Code, flow::Rule, foreign, order::is_settled};
 use crate::{
     diagnostic::Diagnostic,
     program::{ExprKind, Statement, Type},
@@ -8,7 +8,8 @@ use crate::{
     sources::Span,
     syntax::{
         ast::{self, StatementKind},
-        fingerprints, habit, respelling,
+        fingerprints,
+        habits::{self, habit, respelling},
     },
 };
 use std::ops::Range;
@@ -81,18 +82,22 @@ impl Checker<'_> {
         }
         let (outer, since) = (self.body.save_label.replace(label.text.clone()), self.body.effects.mark());
         let checked = self.unlabelled(statement);
-        self.body.effects.require(Rule::LabelWaits(label.span), since);
+        let help = matches!(&*label.text, "export" | "onready")
+            .then_some("a variable that the host can set, or that outlives a call, is declared with `state`");
+        self.body.effects.require(Rule::LabelWaits(label.span, help), since);
         self.body.save_label = outer;
         checked
     }
 
     fn unlabelled(&mut self, statement: &ast::Statement) -> Vec<Statement> {
         let span = statement.span;
+        self.check_yielded(statement);
         match &statement.kind {
             StatementKind::Var(ast::Field { name, ty, value }) => {
                 let written = ty.as_ref().map(|ty| self.written_type(ty));
-                let code = value.as_ref().map(|value| self.first_value(name, written.as_ref(), value));
-                code.map_or_else(Vec::new, |code| self.declare_with(name, code))
+                let Some(value) = value else { return Vec::new() };
+                let code = self.first_value(name, written.as_ref(), value);
+                self.declare_with(name, code, value, ty.is_some())
             }
             StatementKind::Assign { target, operator, value } => self.assign(target, *operator, value),
             StatementKind::Expr(expr) => self.command(expr),
@@ -121,15 +126,14 @@ impl Checker<'_> {
             ast::ExprKind::Name(name) if self.is_doubtful(&name.text) && habit(&name.text).is_none() => {
                 self.placeholder(expr.span)
             }
-            ast::ExprKind::Name(name) => {
-                let hint =
-                    habit(&name.text).map_or_else(|| format!("to call it, write `{}()`", name.text), String::from);
-                let error = Diagnostic::error(expr.span, format!("`{}` alone is not a statement", name.text));
-                let call = self.find(&name.text, Class::Callable).map(|_| format!("{}()", name.text));
-                self.fail(error.note(hint).maybe_replace_with(respelling(&name.text).map(String::from).or(call)))
-            }
+            ast::ExprKind::Name(name) => self.fail(self.lone_name(name)),
             ast::ExprKind::Suffixed(base, suffixes) if matches!(suffixes.last(), Some(ast::Suffix::Method(_))) => {
                 self.suffixed(base, suffixes, false)
+            }
+            ast::ExprKind::Suffixed(_, suffixes)
+                if let Some(ast::Suffix::Index(ast::Expr { kind: ast::ExprKind::Broken, .. }, _)) = suffixes.last() =>
+            {
+                self.placeholder(expr.span)
             }
             ast::ExprKind::Suffixed(..) => self.fail(
                 Diagnostic::error(expr.span, "this is a value, not a statement")
@@ -137,6 +141,7 @@ impl Checker<'_> {
             ),
             _ => self.expr(expr, None),
         };
+        self.check_unused(&value);
         match (&value.kind, before.last_mut()) {
             (ExprKind::Take(unread), Some(Statement::Do(action))) if action.result == Some(*unread) => {
                 action.result = None
@@ -146,6 +151,25 @@ impl Checker<'_> {
             _ => drop(self.keep(&mut before, value)),
         }
         before
+    }
+
+    fn lone_name(&self, name: &ast::Name) -> Diagnostic {
+        let text = &name.text;
+        let error = Diagnostic::error(name.span, format!("`{text}` alone is not a statement"));
+        if self.is_yielded(name.span) {
+            error.note(habits::YIELD)
+        } else if let Some(help) = habit(text) {
+            error.note(help).maybe_replace_with(respelling(text))
+        } else if self.is_before_quotient(name) {
+            error.note(habits::QUOTIENT)
+        } else if self.names_a_value(text) {
+            error.note("a statement is a call or an assignment")
+        } else if self.find(text, Class::Type).is_some() || foreign::is_type(text) {
+            error.note(habits::TYPE_FOLLOWS)
+        } else {
+            let call = self.find(text, Class::Callable).map(|_| format!("{text}()"));
+            error.note(format!("to call it, write `{text}(…)`")).maybe_replace_with(call)
+        }
     }
 
     fn leave_function(&mut self, value: Option<&ast::Expr>, span: Span) -> Vec<Statement> {
@@ -158,6 +182,10 @@ impl Checker<'_> {
             _ if self.body.in_defer => self.error(span, "a `defer` cannot jump out of itself with `return`"),
             (None, Type::Nothing | Type::Error) => {}
             (None, _) => self.error(span, format!("`{name}` must return {}", self.a(&result))),
+            (Some(_), Type::Nothing) if self.is_yielded(span) => {
+                let message = format!("`{name}` has no result, so `yield return` takes no value");
+                self.report(Diagnostic::error(span, message).note(habits::YIELD));
+            }
             (Some(value), Type::Nothing) => {
                 let code = self.expr(value, None);
                 let hint = match &code.value.ty {
@@ -172,7 +200,10 @@ impl Checker<'_> {
                         .note(hint),
                 );
             }
-            (Some(value), _) => return self.expect(value, &result).then(|value| Statement::Return(Some(value))),
+            (Some(value), _) => {
+                self.check_quotient(value, &result);
+                return self.expect(value, &result).then(|value| Statement::Return(Some(value)));
+            }
         }
         vec![Statement::Return(None)]
     }

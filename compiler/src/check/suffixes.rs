@@ -3,10 +3,11 @@
 use super::{
     Checker, Code, Meaning,
     arguments::{Arguments, Parameter},
+    foreign::{self, Ours},
 };
 use crate::{
     builtins::{self, Builtin, Form, Shape},
-    diagnostic::{Diagnostic, Severity},
+    diagnostic::{Diagnostic, Severity, nearest},
     program::{ActionKind, Expr, ExprKind, Projection, Type},
     resolve::{Class, Symbol},
     syntax::ast::{self, Call, Name, Suffix},
@@ -18,6 +19,11 @@ const OPTIONAL_HINT: &str = "it may be `none`: open it with `if (var v = …)`, 
 impl Checker<'_> {
     /// `used` says whether anything reads the result.
     pub(super) fn suffixed(&mut self, base: &ast::Expr, suffixes: &[Suffix], used: bool) -> Code {
+        if let Some(error) = self.foreign_library(base, &suffixes[0]) {
+            self.body.effects.note_mistake();
+            return self.fail(error);
+        }
+        self.body.copies.look_at(base);
         let first_method = suffixes
             .iter()
             .enumerate()
@@ -44,6 +50,7 @@ impl Checker<'_> {
                     _ => self.placeholder(span),
                 },
                 Suffix::Index(index, brackets) => {
+                    self.check_index(base, index);
                     let (element, index) =
                         (self.element_of(&receiver.value.ty, *brackets), self.expect(index, &Type::Int));
                     self.combine(ExprKind::Index(*brackets), vec![receiver, index], element, span)
@@ -52,6 +59,17 @@ impl Checker<'_> {
             code = self.keep_low(code);
         }
         code
+    }
+
+    /// The error for the likes of `Math.floor`.
+    fn foreign_library(&self, base: &ast::Expr, first: &Suffix) -> Option<Diagnostic> {
+        let ast::ExprKind::Name(Name { text, .. }) = &base.kind else { return None };
+        let (Suffix::Field(member) | Suffix::Method(Call { name: member, .. })) = first else { return None };
+        if self.names_a_value(text) || self.find(text, Class::Type).is_some() || self.is_doubtful(text) {
+            return None;
+        }
+        let help = foreign::library(text, &member.text)?;
+        Some(Diagnostic::error(base.span.to(member.span), format!("there is no `{text}.{}`", member.text)).note(help))
     }
 
     fn enum_named_by(&mut self, base: &ast::Expr) -> Option<usize> {
@@ -103,12 +121,16 @@ impl Checker<'_> {
             }
             (None, _) => {}
         }
-        let call = method_meant(ty, &name.text).map(|method| format!("{method}()"));
-        let method = call.as_ref().map(|call| format!("did you mean the method `{call}`?"));
-        let error = Diagnostic::error(name.span, format!("{} has no field `{}`", self.a(ty), name.text))
-            .maybe_replace_with(call)
-            .suggest(&name.text, names);
-        self.report(error.maybe_note(method).maybe_note(matches!(ty, Type::Optional(_)).then_some(OPTIONAL_HINT)));
+        let error = Diagnostic::error(name.span, format!("{} has no field `{}`", self.a(ty), name.text));
+        let error = match (nearest(&name.text, names.iter().copied()), method_meant(ty, &name.text)) {
+            (Some(field), _) => error.note(format!("did you mean `{field}`?")).replace_with(field),
+            (_, Some(Ours::Name(method))) => {
+                error.note(format!("did you mean the method `{method}()`?")).replace_with(format!("{method}()"))
+            }
+            (_, Some(help)) => help.add_to(error),
+            _ => error,
+        };
+        self.report(error.maybe_note(matches!(ty, Type::Optional(_)).then_some(OPTIONAL_HINT)));
         None
     }
 
@@ -120,7 +142,11 @@ impl Checker<'_> {
             _ => {
                 let error =
                     Diagnostic::error(brackets, format!("only a list can be indexed, but this is {}", self.a(ty)));
-                self.report(error.maybe_note(matches!(ty, Type::Optional(_)).then_some(OPTIONAL_HINT)));
+                self.report(error.maybe_note(match ty {
+                    Type::Optional(_) => Some(OPTIONAL_HINT.into()),
+                    Type::Struct(_) | Type::Vec2 | Type::Vec3 => Some("a field follows a dot: `value.x`".into()),
+                    _ => foreign::members(ty),
+                }));
             }
         }
         Type::Error
@@ -134,12 +160,15 @@ impl Checker<'_> {
         else {
             if *receiver != Type::Error {
                 let error = Diagnostic::error(name.span, format!("{} has no method `{}`", self.a(receiver), name.text));
-                let method = method_meant(receiver, &name.text);
-                let (error, meant) =
-                    (error.maybe_replace_with(method), method.map(|method| format!("did you mean `{method}`?")));
-                self.report(
-                    error.maybe_note(meant).maybe_note(matches!(receiver, Type::Optional(_)).then_some(OPTIONAL_HINT)),
-                );
+                let error = match method_meant(receiver, &name.text) {
+                    Some(ours) => ours.add_to(error),
+                    None if matches!(receiver, Type::Optional(_)) => error.note(OPTIONAL_HINT),
+                    None if matches!(receiver, Type::Struct(_)) => {
+                        error.note(format!("a struct has only fields; pass it to a function: `{}(value)`", name.text))
+                    }
+                    None => error.maybe_note(foreign::members(receiver)),
+                };
+                self.report(error);
             }
             self.skip_arguments(call);
             return None;
@@ -178,6 +207,12 @@ impl Checker<'_> {
             if used {
                 self.body.locals.note_read(local);
             }
+            // Taking from a copy, or shuffling one, is a use of its own.
+            if used || method.name == "Shuffle" {
+                self.body.copies.clear(local)
+            } else {
+                self.body.copies.note_change(local, base.span)
+            }
         }
         self.act(before, ActionKind::Builtin(method, Some(place)), arguments, method.result.given(&element), call.span)
     }
@@ -199,14 +234,10 @@ pub fn has_method(receiver: &Type, method: &Builtin) -> bool {
     }
 }
 
-fn method_meant(receiver: &Type, typed: &str) -> Option<&'static str> {
-    let methods: Vec<_> =
-        builtins::all(Form::Method).filter(|method| has_method(receiver, method)).map(|method| method.name).collect();
-    let foreign = match &*typed.to_lowercase() {
-        "length" | "count" | "size" => "Len",
-        "add" | "append" => "Push",
-        "includes" => "Contains",
-        _ => typed,
-    };
-    methods.iter().copied().find(|method| *method == foreign).or_else(|| crate::diagnostic::nearest(typed, methods))
+fn method_meant(receiver: &Type, typed: &str) -> Option<Ours> {
+    let methods = builtins::all(Form::Method).filter(|method| has_method(receiver, method)).map(|method| method.name);
+    let methods: Vec<_> = methods.collect();
+    // A method may have been written as a field.
+    let near = || methods.iter().copied().find(|method| *method == typed).or_else(|| nearest(typed, methods.clone()));
+    foreign::member(receiver, typed).or_else(|| near().map(Ours::Name))
 }

@@ -5,6 +5,7 @@ use crate::{
     builtins::{self, Form},
     diagnostic::Diagnostic,
     program::{Expr, ExprKind, Type},
+    sources::Span,
     syntax::ast,
 };
 use waitscript_core::Value;
@@ -21,6 +22,19 @@ pub fn widens(expr: &Expr, to: &Type) -> bool {
         (_, _, Type::Optional(to)) => widens(expr, to),
         (ExprKind::List, _, Type::List(to)) => expr.operands.iter().all(|element| widens(element, to)),
         _ => false,
+    }
+}
+
+fn to_float(int: Expr) -> Expr {
+    let widen = ExprKind::Apply(&builtins::overloads(Form::Operator, "widen")[0], int.span);
+    int.wrap(widen, Type::Float)
+}
+
+/// The place of its `/`, if it is one.
+fn int_division(expr: &Expr) -> Option<Span> {
+    match expr.kind {
+        ExprKind::Apply(builtin, span) if builtin.rust == "div" => Some(span),
+        _ => None,
     }
 }
 
@@ -46,13 +60,28 @@ impl Checker<'_> {
             (Type::Optional(inner), _) if inner.join(to).as_ref() == Some(to) => {
                 Some("it may be `none`: give a fallback with `??`, or open it with `if (var v = …)`".into())
             }
-            (Type::Float, Type::Int) => Some("round it with `Floor`, `Ceil` or `Round`".into()),
+            (Type::Float, Type::Int) => {
+                Some("round it with `Floor`, `Ceil` or `Round`, or declare what takes it with `float`".into())
+            }
             (Type::Int | Type::Float, Type::Bool) => Some("compare it, as in `x != 0`".into()),
+            (Type::List(_) | Type::Text, Type::Bool) => Some("compare it, as in `x.Len() > 0`".into()),
+            (Type::Bool, Type::Int | Type::Float) => Some("write `condition ? 1 : 0`".into()),
+            (Type::Enum(_), Type::Int) | (Type::Int, Type::Enum(_)) => {
+                Some("a variant is not a number: choose one for the other with `switch`".into())
+            }
             (_, Type::Text) => Some("insert it in a string: `'{x}'`".into()),
-            _ => None,
+            _ => self.namesakes(from, to),
         };
         let message = format!("expected {}, but this is {}", self.a(to), self.a(from));
         self.fail(Diagnostic::error(code.value.span, message).maybe_note(hint))
+    }
+
+    /// The help for two types that read alike in a message.
+    pub(super) fn namesakes(&self, one: &Type, other: &Type) -> Option<String> {
+        let (one, other) = (one.innermost().0, other.innermost().0);
+        let name = self.program.type_name(one);
+        (one != other && name == self.program.type_name(other))
+            .then(|| format!("two files each declare a `{name}` of their own; keep one, and declare it `shared`"))
     }
 
     /// It must be known to widen.
@@ -65,8 +94,7 @@ impl Checker<'_> {
             }
             (_, Type::Int, Type::Float) => {
                 self.warn_of_division(&expr);
-                let widen = ExprKind::Apply(&builtins::overloads(Form::Operator, "widen")[0], expr.span);
-                return expr.wrap(widen, Type::Float);
+                return to_float(expr);
             }
             (_, Type::Optional(_), Type::Optional(inner)) | (_, _, Type::List(inner)) => (0, &**inner),
             _ => return self.widen(expr, to.required()).wrap(ExprKind::Some, to.clone()),
@@ -77,15 +105,25 @@ impl Checker<'_> {
     }
 
     fn warn_of_division(&mut self, expr: &Expr) {
-        if let ExprKind::Apply(builtin, span) = expr.kind
-            && builtin.rust == "div"
-        {
+        if let Some(span) = int_division(expr) {
             let warning =
                 Diagnostic::warning(span, "this int division rounds down before its result is widened to a float");
-            self.report(
-                warning.note("make one side a float, as in `1.0 / 2`, or write `Floor(…)` if rounding is meant"),
-            );
+            self.report(warning.note("make one side a float, as in `a / 2.0`; to round down, write `Floor(a / 2)`"));
         }
+    }
+
+    /// Converts an argument of the built-in function `callee`.
+    pub(super) fn convert_argument(&mut self, callee: &str, code: Code, to: &Type) -> Code {
+        match (callee, int_division(&code.value)) {
+            ("Floor", Some(_)) => {}
+            ("Ceil" | "Round", Some(span)) => {
+                let message = format!("this int division rounds down, which leaves `{callee}` nothing to do");
+                let note = format!("make one side a float, as in `{callee}(a / 2.0)`");
+                self.report(Diagnostic::warning(span, message).note(note));
+            }
+            _ => return self.convert(code, to),
+        }
+        code.map(to_float)
     }
 
     /// Converts values to one type: `wanted` if they all widen to it, else the narrowest that they do.
@@ -104,12 +142,17 @@ impl Checker<'_> {
             return self.expect(value, ty).map(|value| Expr { ty: ty.clone(), ..value });
         }
         let code = self.value(value, None);
+        self.check_fraction(value);
+        self.with_known_type(name, code, value.span)
+    }
+
+    /// Refuses a bare `[]` or `none` at `span` as the first value of a variable.
+    pub(super) fn with_known_type(&mut self, name: &ast::Name, code: Code, span: Span) -> Code {
         if *code.value.ty.innermost().0 != Type::Unknown {
             return code;
         }
         let example = if matches!(code.value.ty, Type::List(_)) { "[int] = []" } else { "int? = none" };
-        let error =
-            Diagnostic::error(value.span, format!("the type of `{}` cannot be told from this value", name.text));
+        let error = Diagnostic::error(span, format!("the type of `{}` cannot be told from this value", name.text));
         self.fail(error.note(format!("write its type, as in `var {}: {example}`", name.text)))
     }
 }

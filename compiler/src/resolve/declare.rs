@@ -79,8 +79,11 @@ impl<'a> Declarer<'a, '_> {
         let symbol = match &item.kind {
             ItemKind::Function(signature, body) => {
                 let (declared, parameters) = (declared(&signature.name), self.signature(signature));
-                let syntax =
-                    FunctionSyntax { result: signature.result.as_ref(), statements: body.statements.iter().collect() };
+                let syntax = FunctionSyntax {
+                    result: signature.result.as_ref(),
+                    statements: body.statements.iter().collect(),
+                    is_top_level: false,
+                };
                 Symbol::Function(self.function(declared, parameters, syntax))
             }
             ItemKind::Variable(storage, field) => {
@@ -125,7 +128,7 @@ impl<'a> Declarer<'a, '_> {
         let name = Name { text: "Main".into(), span: Span { end: first.span.start, ..first.span } };
         let signature = Signature { parameters: 0..0, result: Type::Nothing, broken: false };
         let declared = self.declared(&name, u32::MAX, false);
-        let main = self.function(declared, signature, FunctionSyntax { result: None, statements });
+        let main = self.function(declared, signature, FunctionSyntax { result: None, statements, is_top_level: true });
         self.enter_in_unit(Symbol::Function(main));
     }
 
@@ -137,7 +140,7 @@ impl<'a> Declarer<'a, '_> {
                     (declared(&syntax.name), self.signature(syntax), self.program.hosts.len());
                 let wrapper = waits.then(|| {
                     let name = format!("{}.{}", self.program.scope_name(self.scope), declared.name).into();
-                    let syntax = FunctionSyntax { result: syntax.result.as_ref(), statements: Vec::new() };
+                    let syntax = FunctionSyntax { result: syntax.result.as_ref(), ..FunctionSyntax::default() };
                     let wrapper = self.function(Declared { name, ..declared.clone() }, signature.clone(), syntax);
                     self.program.functions[wrapper].wraps = Some(host);
                     wrapper
@@ -209,12 +212,15 @@ impl<'a> Declarer<'a, '_> {
     }
 
     fn signature(&mut self, syntax: &'a ast::Signature) -> Signature {
-        let parameters =
-            self.fields(syntax.parameters.as_deref().unwrap_or_default(), limits::PARAMETERS, "parameters");
+        let parameters = syntax.parameters.as_deref().unwrap_or_default();
+        let named = parameters.iter().map(|parameter| &parameter.name).filter(|name| !name.is_blank());
+        self.check_distinct(named, "among these parameters");
+        let parameters = self.fields(parameters, limits::PARAMETERS, "parameters");
         Signature { parameters, result: Type::Nothing, broken: syntax.parameters.is_none() }
     }
 
     fn record(&mut self, declared: Declared, is_event: bool, fields: &'a [ast::Field]) -> Symbol {
+        self.check_distinct(fields.iter().map(|field| &field.name), "among these fields");
         let fields = self.fields(fields, if is_event { limits::EVENT_FIELDS } else { limits::STRUCT_VALUES }, "fields");
         self.program.types.push(NamedType { declared, is_event, fields, variants: Vec::new() });
         Symbol::Named(self.program.types.len() - 1)
@@ -234,7 +240,6 @@ impl<'a> Declarer<'a, '_> {
         if let Some(extra) = fields.get(limit) {
             self.diagnostics.error(extra.name.span, format!("there are more {noun} here than the limit of {limit}"));
         }
-        self.check_distinct(fields.iter().map(|field| &field.name), &format!("among these {noun}"));
         let first = self.program.fields.len();
         for field in fields.iter().take(limit) {
             self.field(self.declared(&field.name, field.name.span.start, false), field);

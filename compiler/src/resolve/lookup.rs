@@ -14,6 +14,9 @@ use std::{
     sync::Arc,
 };
 
+pub const HANDLER_HINT: &str = "the host starts a handler, and each file has its own; move its work to a \
+    `shared function` with another name, or `Emit` an event that the other script waits for";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
     Function(FunctionId),
@@ -169,6 +172,12 @@ impl Symbols {
             .related(declared.span, "it is declared here");
         if matches!(symbol, Symbol::State(_)) {
             return Some(error.note("make it a `global`, or write a `shared` function there that uses it"));
+        }
+        if matches!(symbol, Symbol::Function(_)) && self.handler(program, declared.scope, &name.text).is_some() {
+            return Some(error.note(HANDLER_HINT));
+        }
+        if &*name.text == "Main" {
+            return Some(error.note("move its statements to a `shared function` with another name"));
         }
         let error = error.note("declare it `shared` to use it in other files");
         Some(match declaration_at(&files[declared.span.file as usize].items, declared.span) {

@@ -6,7 +6,7 @@ mod scopes;
 mod units;
 
 pub use declare::modes;
-pub use lookup::{Class, Symbol, Symbols, why_in_scope};
+pub use lookup::{Class, HANDLER_HINT, Symbol, Symbols, why_in_scope};
 
 use crate::{
     diagnostic::Diagnostics,
@@ -35,6 +35,8 @@ pub struct Syntax<'a> {
 pub struct FunctionSyntax<'a> {
     pub result: Option<&'a ast::Type>,
     pub statements: Vec<&'a ast::Statement>,
+    /// Whether it is the `Main` that a file's own statements form.
+    pub is_top_level: bool,
 }
 
 pub fn resolve<'a>(sources: &Sources, files: &'a [Arc<syntax::File>], diagnostics: &mut Diagnostics) -> Resolved<'a> {

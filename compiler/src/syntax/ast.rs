@@ -225,6 +225,13 @@ pub struct Argument {
     pub value: Expr,
 }
 
+impl Name {
+    /// Whether it is `_`, which any number of locals may be called.
+    pub fn is_blank(&self) -> bool {
+        &*self.text == "_"
+    }
+}
+
 impl Suffix {
     pub fn span(&self) -> Span {
         match self {
@@ -236,6 +243,21 @@ impl Suffix {
 }
 
 impl Expr {
+    pub fn base_and_suffixes(&self) -> (&Self, &[Suffix]) {
+        if let ExprKind::Suffixed(base, suffixes) = &self.kind { (base, suffixes) } else { (self, &[]) }
+    }
+
+    /// Its value, if it is an `int` in digits, with or without a sign.
+    pub fn whole_number(&self) -> Option<i128> {
+        match &self.kind {
+            ExprKind::Int(number) => Some(i128::from(*number)),
+            ExprKind::Prefixed(signs, operand) if matches!(signs[..], [Operator { symbol: "-", .. }]) => {
+                operand.whole_number().map(|number| -number)
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn chain(first: Self, rest: Vec<(Operator, Self)>, span: Span) -> Self {
         Self { span, kind: ExprKind::Chain(Box::new(first), rest) }
     }

@@ -1,52 +1,12 @@
 //! Words a syntax error in terms of the script, with a hint where it looks like a habit from another language.
 
-use super::{Failure, repair::Repairer, token::Token};
+use super::{
+    Failure,
+    habits::{self, habit, respelling},
+    repair::Repairer,
+    token::Token,
+};
 use crate::{diagnostic::Diagnostic, sources::Span};
-
-/// What to write in place of a word from Lua, C#, JavaScript or Python.
-pub fn habit(word: &str) -> Option<&'static str> {
-    Some(match word {
-        "then" | "do" | "end" | "begin" => "a block stands in braces: `if (ready) { … }`",
-        "let" | "local" | "auto" => "a variable is declared with `var`: `var x = 1`",
-        "int" | "float" | "double" | "bool" | "string" => {
-            "a type follows the name: `var x: int = 1`, `function F(x: int) -> int`"
-        }
-        "nil" | "null" | "undefined" | "None" => "the empty optional is written `none`",
-        "True" | "False" => "write `true` and `false` in lower case",
-        "not" => "write `!` for \"not\"",
-        "elseif" | "elif" => "write `else if`",
-        "self" => "the script's owner is `this`",
-        "fn" | "func" | "def" | "void" => "a function is declared with `function`: `function Walk(steps: int) { … }`",
-        "foreach" | "of" | "ipairs" | "pairs" => "a loop over a list is written `for (x in list) { … }`",
-        "repeat" | "until" | "loop" => "write `while (condition) { … }`",
-        "await" | "async" => "any call may wait, and nothing marks it",
-        "new" => "a struct is made by calling its name: `Loot('Ore')`",
-        "class" => "data is declared with `struct`",
-        "public" | "export" | "pub" => "`shared` puts a declaration in view of other files",
-        "private" => "declarations are private unless they are `shared`",
-        "import" | "require" | "using" => "`shared` declarations of other files are in view without it",
-        _ => return None,
-    })
-}
-
-/// The word that does the same job here, for the habits that need no other change.
-pub fn respelling(word: &str) -> Option<&'static str> {
-    Some(match word {
-        "let" | "local" | "auto" => "var",
-        "nil" | "null" | "undefined" | "None" => "none",
-        "True" => "true",
-        "False" => "false",
-        "not" => "!",
-        "elseif" | "elif" => "else if",
-        "self" => "this",
-        "fn" | "func" | "def" | "void" => "function",
-        "foreach" => "for",
-        "of" => "in",
-        "public" | "export" | "pub" => "shared",
-        "await" | "async" | "new" | "private" => "",
-        _ => return None,
-    })
-}
 
 /// Gives nothing for an error that follows from one already reported.
 pub(super) fn explain(file: u32, tokens: &Repairer<'_>, failure: &Failure) -> Option<Diagnostic> {
@@ -80,7 +40,20 @@ pub(super) fn explain(file: u32, tokens: &Repairer<'_>, failure: &Failure) -> Op
     let unfinished = !failure.expects("broken statement") && at > 0 && tokens.starts_line(at);
     if unfinished && let Some(open) = tokens.open_bracket(at).filter(|&open| tokens.closing_bracket(open).is_none()) {
         let bracket = tokens.token(open)?.spelling()?;
-        return Some(Diagnostic::error(span_of(open), format!("this `{bracket}` is never closed")));
+        let rest = &tokens.source.text[span_of(at - 1).end as usize..];
+        let comment = rest.trim_start_matches(' ').strip_prefix("//").and_then(|comment| comment.lines().next());
+        let quotient = comment.is_some_and(|comment| comment.contains([')', ']'])).then_some(habits::QUOTIENT);
+        return Some(
+            Diagnostic::error(span_of(open), format!("this `{bracket}` is never closed")).maybe_note(quotient),
+        );
+    }
+    if let Some(keyword) = return_before(tokens, failure)
+        && keyword > 0
+        && tokens.token(keyword - 1) == Some(&Token::Yield)
+        && !tokens.starts_line(keyword)
+    {
+        let error = Diagnostic::error(span_of(keyword), "this `return` leaves the function, but more follows it");
+        return Some(error.note(habits::YIELD));
     }
     let place = if unfinished || found.is_none() { at.checked_sub(1)? } else { at };
     let message = match wanted(failure) {
@@ -122,8 +95,6 @@ fn mend(repairer: &Repairer<'_>, at: usize, line: &[usize]) -> Option<(u32, u32,
         let (start, token, end) = &tokens[index];
         let twin = tokens.get(index + 1).filter(|next| next.0 == *end && next.1 == *token);
         let (end, text) = match (token, twin) {
-            (Token::Minus, Some(twin)) if repairer.starts_line(index) => (twin.2, "//"),
-            (Token::Minus, Some(twin)) if repairer.starts_line(index + 2) => (twin.2, " -= 1"),
             (Token::Plus, Some(twin)) if repairer.starts_line(index + 2) => (twin.2, " += 1"),
             _ if index == at && opens_lua_block(token) && index > 0 && tokens[index - 1].1 == Token::CloseParen => {
                 (*end, "{")
@@ -165,19 +136,20 @@ fn wanted(failure: &Failure) -> Option<String> {
 
 fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String> {
     let at = failure.at;
-    let line: Vec<_> = near(tokens, place).into_iter().map(|index| &tokens.tokens[index].1).collect();
+    let indexes = near(tokens, place);
+    let line: Vec<_> = indexes.iter().map(|&index| &tokens.tokens[index].1).collect();
     let has = |token: Token| line.contains(&&token);
     let doubled = |token: Token| line.windows(2).any(|pair| *pair[0] == token && *pair[1] == token);
     let (found, before) = (tokens.token(at), at.checked_sub(1).and_then(|before| tokens.token(before)));
-    let foreign_word = line
-        .iter()
-        .filter_map(|token| token.spelling())
-        .filter(|word| !["int", "float", "bool", "string"].contains(word));
     let hint = match (before, found) {
+        _ if is_inserted(tokens, &indexes, at) => {
+            "an insertion is `{value}`, or `{value:.2}` for two decimals; write `{{` and `}}` for braces"
+        }
         _ if has(Token::For) => "a loop is written `for (i in 0..n) { … }` or `for (x in list) { … }`",
         _ if doubled(Token::Plus) => "there is no `++`; write `i += 1`",
-        _ if doubled(Token::Minus) => "there is no `--`; write `i -= 1`, or `//` for a comment",
-        _ if doubled(Token::Star) => "a power is written `Pow(x, y)`",
+        _ if doubled(Token::Star) => habits::POWER,
+        _ if is_decimal_comma(tokens, at) => habits::DECIMAL_POINT,
+        _ if let Some(help) = habits::phrase(&line, indexes.iter().position(|&index| index == at)) => help,
         (Some(Token::If | Token::While), _) if line.iter().copied().any(opens_lua_block) => {
             "the condition stands in brackets, and braces take the place of `then`, `do` and `end`: `if (ready) { … }`"
         }
@@ -193,10 +165,16 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
             return Some(format!("`{}` is a reserved word, and cannot be a name", word.spelling()?));
         }
         (Some(Token::Yield), _) | (_, Some(Token::Yield)) if has(Token::OpenParen) && !tokens.starts_line(at) => {
-            "`yield` stands alone, with no brackets or value"
+            habits::YIELD
         }
         (Some(Token::Name(word)), Some(Token::Name(_))) if habit(word).is_some() => habit(word)?,
-        _ if let Some(hint) = foreign_word.filter_map(habit).next() => hint,
+        _ if let Some(hint) = habits::word_in(&line) => hint,
+        (Some(before), Some(Token::Assign)) if before.is_name() && failure.expects("}") && failure.expects(",") => {
+            "a variant has no number; for numbers with names, declare `const Calm = 1`"
+        }
+        (_, Some(Token::Semicolon)) if failure.expects("}") && failure.expects(",") => {
+            "commas part fields, and variants"
+        }
         (_, Some(Token::UpTo)) => {
             "insert values in a string, as in `'hello {name}'`, or join two strings with `+`; `..` is only for `for` loops"
         }
@@ -222,13 +200,15 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
             if let Some(word @ ("global" | "state")) = word.spelling()
                 && !tokens.starts_line(at) =>
         {
-            return Some(format!("`{word}` is declared only at the top level of a file; in a block, use `var`"));
+            return Some(format!(
+                "`{word}` is declared only at the top level of a file; a block just assigns it, or declares a local with `var`"
+            ));
         }
         (_, Some(Token::CloseBrace)) if failure.expects("broken statement") => "there is no `{` for it to close",
         _ if failure.expects("or") || failure.expects("and") && !failure.expects("var") => {
             "`race` and `sync` need two or more branches: `race { … } or { … }`, `sync { … } and { … }`"
         }
-        _ if follows_return(tokens, failure) => "`return` must be the last statement of its block",
+        _ if return_before(tokens, failure).is_some() => "`return` must be the last statement of its block",
         _ if failure.expects(":") && has(Token::Function) => "a parameter needs a type: `function Walk(steps: int)`",
         _ if failure.expects("=") && has(Token::Var) => "a variable needs a first value: `var x = 0`",
         _ if failure.expects("{") && !failure.expects("+") => {
@@ -240,10 +220,21 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
     Some(hint.into())
 }
 
-fn follows_return(tokens: &Repairer<'_>, failure: &Failure) -> bool {
-    let in_block = tokens.tokens[..failure.at]
-        .iter()
-        .rev()
-        .take_while(|token| !matches!(token.1, Token::OpenBrace | Token::CloseBrace));
-    failure.expects(";") && !failure.expects("var") && in_block.into_iter().any(|token| token.1 == Token::Return)
+/// The `return` that should have ended the block.
+fn return_before(tokens: &Repairer<'_>, failure: &Failure) -> Option<usize> {
+    let is_brace = |index: &usize| matches!(tokens.tokens[*index].1, Token::OpenBrace | Token::CloseBrace);
+    let mut in_block = (0..failure.at).rev().take_while(|index| !is_brace(index));
+    let block_must_end = !failure.expects("var") && !failure.expects("name") && !failure.expects(")");
+    in_block.find(|&index| block_must_end && tokens.tokens[index].1 == Token::Return)
+}
+
+fn is_decimal_comma(tokens: &Repairer<'_>, at: usize) -> bool {
+    let around = at.checked_sub(1).and_then(|before| tokens.tokens.get(before..at + 2));
+    matches!(around, Some([(_, Token::Int(_), end), (_, Token::Comma, _), (start, Token::Int(_), _)]) if end + 1 == *start)
+}
+
+/// Whether the token at `index` is between the `{` and `}` of an insertion.
+fn is_inserted(tokens: &Repairer<'_>, line: &[usize], index: usize) -> bool {
+    let mut before = line.iter().rev().filter(|&&other| other < index).map(|&other| &tokens.tokens[other].1);
+    before.find(|token| matches!(token, Token::OpenInsertion | Token::CloseInsertion(_))) == Some(&Token::OpenInsertion)
 }

@@ -30,19 +30,8 @@ pub(super) struct Lexer<'a> {
     depth: usize,
     doc: String,
     pub out: Lexed,
-    diagnostics: &'a mut Diagnostics,
+    pub diagnostics: &'a mut Diagnostics,
 }
-
-/// Marks from other languages, and what they are here.
-const FOREIGN: &[(&str, Token)] = &[
-    ("===", Token::Equal),
-    ("!==", Token::NotEqual),
-    ("~=", Token::NotEqual),
-    ("<>", Token::NotEqual),
-    ("=>", Token::Arrow),
-    (":=", Token::Assign),
-    ("::", Token::Dot),
-];
 
 pub fn lex(file: u32, text: &str, diagnostics: &mut Diagnostics) -> Lexed {
     let mut lexer = Lexer { file, text, at: 0, depth: 0, doc: String::new(), out: Lexed::default(), diagnostics };
@@ -141,11 +130,12 @@ impl<'a> Lexer<'a> {
             Token::keyword(name).unwrap_or_else(|| Token::Name(word(name)))
         } else if first.is_ascii_digit() {
             self.number()
-        } else if "'\"‘’“”„`".contains(first) {
+        } else if "'\"‘’“”„`＇＂「『«".contains(first) {
             return self.string(first);
-        } else if let Some((mark, meant)) = FOREIGN.iter().find(starts) {
-            self.at += mark.len();
-            self.mistaken_for(start, meant)
+        } else if rest.starts_with("--") {
+            return self.double_minus();
+        } else if let Some(token) = self.foreign_mark() {
+            token
         } else if let Some((mark, token)) = MARKS.iter().find(starts) {
             self.at += mark.len();
             token.clone()
@@ -153,45 +143,6 @@ impl<'a> Lexer<'a> {
             self.unknown(first)
         };
         self.push(start, token);
-    }
-
-    fn mistaken_for(&mut self, start: usize, meant: &Token) -> Token {
-        let (written, spelling) = (&self.text[start..self.at], meant.spelling().unwrap_or_default());
-        let error = self.error(start, format!("`{written}` is not part of Waitscript"));
-        let error = error.note(format!("write `{spelling}`")).replace_with(spelling);
-        // What a comparison means is certain, so a further error on its line is one of its own.
-        if matches!(meant, Token::Equal | Token::NotEqual) {
-            self.diagnostics.push(error)
-        } else {
-            self.report(error)
-        }
-        meant.clone()
-    }
-
-    fn unknown(&mut self, character: char) -> Token {
-        let start = self.at;
-        self.at += character.len_utf8();
-        let is_invisible = matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}');
-        let starts_comment = character == '#' && self.rest().starts_with([' ', '!']);
-        let hint = match character {
-            '&' => return self.mistaken_for(start, &Token::AndAnd),
-            '|' => return self.mistaken_for(start, &Token::OrOr),
-            '–' | '—' | '−' => return self.mistaken_for(start, &Token::Minus),
-            '#' => Some("a comment starts with `//`, and a list's length is `xs.Len()`"),
-            '^' => Some("a power is written `Pow(x, y)`"),
-            '$' => Some("every string can insert values: `'hello {name}'`"),
-            '\0' => Some("the file may have been saved as UTF-16; save it as UTF-8"),
-            _ if is_invisible => Some("it is invisible; delete it"),
-            _ => None,
-        };
-        let shown = character.escape_debug();
-        let error = self.error(start, format!("the character `{shown}` has no meaning here")).maybe_note(hint);
-        self.report(error.maybe_replace_with(is_invisible.then_some("").or(starts_comment.then_some("//"))));
-        self.out.abandoned |= character == '\0';
-        if starts_comment {
-            self.at += self.rest_of_line().len();
-        }
-        Token::Unknown
     }
 
     fn number(&mut self) -> Token {

@@ -3,7 +3,10 @@
 pub mod ast;
 mod explain;
 pub mod fingerprints;
+mod foreign_marks;
+pub mod habits;
 mod lexer;
+mod lookalikes;
 mod repair;
 mod strings;
 mod token;
@@ -13,7 +16,6 @@ mod parser {
     include!("parser.generated");
 }
 
-pub use explain::{habit, respelling};
 pub use lexer::{Lexed, lex};
 pub use token::{Spanned, Token, Word};
 
@@ -24,6 +26,7 @@ use crate::{
 };
 use fingerprints::Fingerprints;
 use lalrpop_util::ParseError;
+use lookalikes::Lookalikes;
 use repair::Repairer;
 use std::{
     collections::{HashMap, HashSet},
@@ -37,6 +40,7 @@ pub struct File {
     pub fingerprints: Fingerprints,
     /// The names in what was left out. They may have been declared there, so their absence is no further mistake.
     pub doubtful: HashSet<Word>,
+    pub lookalikes: Lookalikes,
 }
 
 /// A syntax error: the index of the token, or the number of tokens at the end of the file, and what could stand there.
@@ -55,6 +59,7 @@ pub fn parse(sources: &Sources, id: u32, diagnostics: &mut Diagnostics) -> Arc<F
     let source = sources.file(id);
     let lexed = lexer::lex(id, &source.text, diagnostics);
     let mut faulty_lines: HashSet<_> = lexed.errors.iter().map(|&offset| source.line_of(offset)).collect();
+    let lookalikes = Lookalikes::find(&source.text, &lexed);
     let mut repairer = Repairer { source, tokens: lexed.tokens, doubtful: HashSet::new() };
     let attempts = if lexed.abandoned { 0 } else { attempts(&repairer.tokens) };
     let items = (0..attempts).find_map(|_| {
@@ -79,6 +84,7 @@ pub fn parse(sources: &Sources, id: u32, diagnostics: &mut Diagnostics) -> Arc<F
         docs: lexed.docs,
         fingerprints: Fingerprints::new(&tokens),
         doubtful,
+        lookalikes,
     })
 }
 

@@ -88,7 +88,9 @@ impl Repairer<'_> {
         let meant = match self.token(failure.at)? {
             Token::And => Token::AndAnd,
             Token::Or => Token::OrOr,
-            Token::Assign if self.in_condition(failure.at) => Token::Equal,
+            Token::Assign if self.in_condition(failure.at) && self.token(failure.at + 1) != Some(&Token::Less) => {
+                Token::Equal
+            }
             _ => return None,
         };
         failure.expects(meant.spelling()?).then_some(meant)
@@ -96,7 +98,7 @@ impl Repairer<'_> {
 
     fn in_condition(&self, index: usize) -> bool {
         let keyword = self.open_bracket(index).and_then(|open| self.token(open.checked_sub(1)?));
-        matches!(keyword, Some(Token::If | Token::While))
+        matches!(keyword.and_then(Token::spelling), Some("if" | "while" | "WaitUntil"))
     }
 
     /// Between two fields of a struct, or two variants.

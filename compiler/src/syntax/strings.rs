@@ -5,6 +5,7 @@ use super::{
     token::Token,
 };
 use crate::{diagnostic::Diagnostic, limits};
+use unicode_ident::is_xid_continue;
 
 impl Lexer<'_> {
     pub(super) fn string(&mut self, quote: char) {
@@ -13,22 +14,42 @@ impl Lexer<'_> {
         let closers: &[char] = match quote {
             '\'' | '"' | '`' => &[quote],
             '‘' | '’' => &['’', '‘', '\''],
+            '＇' | '＂' => &[quote],
+            '「' | '『' | '«' => &['」', '』', '»'],
             _ => &['”', '“', '"'],
         };
+        if let Some(marks) = ["'''", "\"\"\""].into_iter().find(|marks| whole[start..].starts_with(marks)) {
+            return self.long_string(start, marks);
+        }
         let Some(length) = length_before(self.rest(), closers) else { return self.unclosed_string(start) };
         let end = self.at + length;
         let after = end + whole[end..].chars().next().map_or(0, char::len_utf8);
-        let outcome = if matches!(quote, '\'' | '"') {
+        if quote == '\'' && is_apostrophe(whole, end) {
+            return self.apostrophe(start, end);
+        }
+        let outcome = if let Some(tag) = closing_tag(&whole[self.at..end]) {
+            let tag = self.at + tag;
+            let error =
+                Diagnostic::error(self.span(tag..tag + 2), "this looks like markup, but `{` begins an insertion");
+            Err(error.note("write `{{` and `}}` for braces: `'{{i}}Now{{/i}}'`"))
+        } else if matches!(quote, '\'' | '"') {
             self.push(start, Token::OpenQuote);
             self.text = &whole[..end];
             self.contents()
         } else {
-            let kind = if quote == '`' { "backticks" } else { "curly quotes" };
+            let kind = match quote {
+                '`' => "backticks",
+                '＇' | '＂' => "full-width quotes",
+                '「' | '『' | '«' => "angled quotes",
+                _ => "curly quotes",
+            };
             let error = self.error(start, format!("a string cannot be written in {kind}"));
             let (contents, whole) = (&whole[self.at..end], self.span(start..after));
+            let contents = if quote == '`' { contents.replace("${", "{") } else { contents.into() };
             let straight = if contents.contains('\'') { '"' } else { '\'' };
             Err(error
                 .note("use straight quotes: `'…'` or `\"…\"`")
+                .maybe_note((quote == '`').then_some("every string can insert values: `'hello {name}'`"))
                 .replace(whole, format!("{straight}{contents}{straight}")))
         };
         (self.text, self.at) = (whole, after);
@@ -42,15 +63,44 @@ impl Lexer<'_> {
         }
     }
 
+    fn long_string(&mut self, start: usize, marks: &str) {
+        self.at = start + marks.len();
+        let error = self.error(start, "there are no strings in three quotes");
+        self.at += self.rest().find(marks).map_or(self.rest().len(), |end| end + marks.len());
+        self.report(error.note("write `\\n` for a line break; a comment starts with `//`, or `///` to document"));
+        self.push(start, Token::Unknown);
+    }
+
+    /// Takes the string as far as it was meant to go, so that its words give no more errors.
+    fn apostrophe(&mut self, start: usize, first: usize) {
+        self.at = first + 1;
+        let error = self.error(first, "this apostrophe ends the string");
+        let error = error.note("put the text in double quotes, as in `\"It's here\"`, or write `\\'`");
+        while let Some(length) = length_before(self.rest(), &['\'']) {
+            self.at += length + 1;
+            if !self.rest().starts_with(char::is_alphabetic) {
+                let contents = &self.text[start + 1..self.at - 1];
+                let mended = (!contents.contains('"')).then(|| (self.span(start..self.at), format!("\"{contents}\"")));
+                self.report(Diagnostic { replacement: mended, ..error });
+                return self.push(start, Token::BrokenExpression);
+            }
+        }
+        self.at += self.rest_of_line().len();
+        self.report(error);
+        self.push(start, Token::Unknown);
+    }
+
     fn unclosed_string(&mut self, start: usize) {
         let line = self.rest_of_line();
         let curly = line.contains(['’', '”']).then_some("curly quotes do not close a string; use straight ones");
+        let follows_text = self.text[..start].ends_with(char::is_alphabetic) && self.text[start..].starts_with('\'');
+        let apostrophe = follows_text.then_some("if the text has an apostrophe, put it in double quotes");
         self.at += line.len();
         let error = self.error(start, "this string is never closed");
         self.report(
             error
                 .note("a string ends on the line it starts on, with the same quote; write `\\n` for a line break")
-                .maybe_note(curly),
+                .maybe_note(curly.or(apostrophe)),
         );
         self.push(start, Token::Unknown);
     }
@@ -113,8 +163,14 @@ impl Lexer<'_> {
         let open = self.at;
         self.at += 1;
         self.push(open, Token::OpenInsertion);
-        let first = self.out.tokens.len();
+        let (first, digits) = (self.out.tokens.len(), self.rest().bytes().take_while(u8::is_ascii_digit).count());
+        let is_numbered = matches!(digits, 1 | 2) && self.rest()[digits..].starts_with(['}', ':']);
         let closing = loop {
+            if is_numbered {
+                self.at += digits;
+                let error = self.error(open, "an insertion takes a value, not the number of an argument");
+                break Err(error.note("write the value itself, as in `'{giver} gives {item}'`; `{{` gives a brace"));
+            }
             if !self.skip_space() || self.rest().starts_with('{') {
                 let error = self.error(open, "this `{` in a string is never closed");
                 break Err(error.note("write `{{` for a brace; inside `{…}`, use the other kind of quote"));
@@ -149,6 +205,29 @@ impl Lexer<'_> {
             )
         })
     }
+}
+
+/// Whether the `'` at `at` is within a word, and what follows it could not begin a statement.
+fn is_apostrophe(text: &str, at: usize) -> bool {
+    let after = &text[at + 1..];
+    let (word, rest) = after.split_at(after.find(|next| !is_xid_continue(next)).unwrap_or(after.len()));
+    let rest = rest.trim_start();
+    let goes_on = rest.starts_with(['(', '[', '='])
+        || rest.strip_prefix(['+', '-', '*', '/', '%']).is_some_and(|rest| rest.starts_with('='))
+        || rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    text[..at].ends_with(char::is_alphanumeric)
+        && word.starts_with(char::is_alphabetic)
+        && Token::keyword(word).is_none()
+        && !goes_on
+}
+
+/// The offset of a tag such as `{/i}`, which no insertion can look like.
+fn closing_tag(contents: &str) -> Option<usize> {
+    let is_tag = |&at: &usize| {
+        let braces_before = contents[..at].bytes().rev().take_while(|&byte| byte == b'{').count();
+        braces_before % 2 == 0 && contents[at + 2..].starts_with(|next: char| next.is_alphabetic() || next == '}')
+    };
+    contents.match_indices("{/").map(|(at, _)| at).find(is_tag)
 }
 
 /// The bytes before the first of `closers` on this line that is not escaped.

@@ -56,6 +56,9 @@ accepts! {
     globals: 2000, "", "global g# = #\n", "";
     constants: 4000, "const C0 = 0\n", "const C^ = C# + 1\n", "";
     one_large_recursion: 400, "function Hub() { yield F0() }\n", "function F#() { Hub() }\n", "";
+    blanks: 2000, "", "var _ = # _ = '#'\n", "yield";
+    assignments_beside_a_long_main: 2000, "", "var _v# = 1 function F#() { _w = 1 }\n", "";
+    changed_copies: 2000, "global g = [1]\n", "var c# = g c#.Push(1) print(c#[0]) // 2\n", "";
     script_blocks: 400, "const C = 1\n", "script s# { state x = C }\n", "";
 }
 
@@ -64,6 +67,11 @@ rejects! {
     closing_braces: 200_000, "", "}", "";
     unclosed_strings: 100_000, "", "'{\n", "";
     unclosed_comments: 200_000, "", "/* ", "";
+    double_minuses: 200_000, "", "a--", "";
+    long_lua_comments: 200_000, "", "--[[", "";
+    apostrophes: 200_000, "print('", "a'", "";
+    opening_tags: 200_000, "print('", "{{/", "{/i}')";
+    reads_after_blocks: 5000, "", "if (true) { v = # } print(v)\n", "";
     bare_names: 50_000, "", "name ", "";
     half_statements: 20_000, "", "if (x {\n}\n", "";
     one_name_declared_often: 20_000, "", "function F() { }\n", "";

@@ -5,4 +5,5 @@ mod growth;
 mod limits;
 mod mutations;
 mod snapshots;
+mod spellings;
 mod support;

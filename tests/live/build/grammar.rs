@@ -78,7 +78,7 @@ pub const SIMPLE: &[&str] = &[
     "print($i)", "print($f)", "print($s)", "print($b)", "print($t)", "print($o)", "#i += $i", "#i %= 5", "#f *= $f", "#s += $s",
     "#v -= $v", "#l.Push($i)", "#l.Insert(1, $i)", "#l.Shuffle()", "if ($b && $b) { #l.Clear() }", "grid.Push($l)", "$C", "$C", "$C",
     "Emit(Hit($e, $i))", "spawn $M $C", "spawn $M $C as $e", "var $N = $k $n.Cancel()", "Assert($b || $b || $b, $s)", "Assert($b || $i != 1)",
-    "NeedEven($i * $i)", "if ($b) { Destroy($e) }", "~yield", "~yield", "~WaitFrames($i % 4)", "~WaitSeconds($f / 50)",
+    "NeedEven($i * $i)", "if ($b) { Destroy($e) }", "~yield;", "~yield;", "~WaitFrames($i % 4)", "~WaitSeconds($f / 50)",
     "~WaitSeconds(0.04)", "~WaitUntil(Random() < 0.4)", "~print(WaitFor(Hit, target: $e))", "~WaitFor($k)", "~print($C as $e)",
     "print(Total($l, $i))", "print(Total(#l, $i))",
 ];
