@@ -111,3 +111,17 @@ fn rewrite(path: &Path, old: &str, new: &str) -> io::Result<()> {
     beside.as_file().sync_all()?;
     Ok(beside.persist(&path).map(drop)?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_yield_with_a_value_keeps_its_error_and_two_statements_do_not_gain_it() {
+        let format = |text: &str| formatted(&Sources::from_texts([("a.wait", text)]), 0).unwrap();
+        assert_eq!(format("while (true) { yield break }"), "while (true) { yield break }\n");
+        assert_eq!(format("yield WaitSeconds(1)"), "yield WaitSeconds(1)\n");
+        assert_eq!(format("while (true) { yield;break }"), "while (true) { yield  break }\n");
+        assert_eq!(format("yield; WaitSeconds(1)"), "yield\nWaitSeconds(1)\n");
+    }
+}

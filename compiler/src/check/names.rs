@@ -124,7 +124,8 @@ impl Checker<'_> {
             (Some(error), _) | (None, Some(error)) => error,
             _ if let Some((declared, _)) = self.top_level_variable(&name.text).filter(|_| class == Class::Value) => {
                 error.related(declared, "it is declared here").note(
-                    "a variable at the top level is a local of `Main`; declare it with `state`, `global` or `const` to share it",
+                    "a variable at the top level is a local of `Main`; \
+                    declare it with `state`, `global` or `const` to share it",
                 )
             }
             _ if let Some(variant) = self.variant_called(&name.text).filter(|_| class == Class::Value) => {
@@ -133,7 +134,8 @@ impl Checker<'_> {
             _ => {
                 let (candidates, folded) = (self.candidates(class), foreign::folded(&name.text));
                 // The script's own `Delay` is likelier than another language's `delay`.
-                let is_ours = |candidate: &&str| candidate.len() <= 2 * folded.len() && foreign::folded(candidate) == folded;
+                let is_ours =
+                    |candidate: &&str| candidate.len() <= 2 * folded.len() && foreign::folded(candidate) == folded;
                 let foreign = foreign::explain(&error, &name.text, class).filter(|_| !candidates.iter().any(is_ours));
                 foreign.unwrap_or_else(|| error.suggest(&name.text, candidates))
             }

@@ -41,7 +41,8 @@ impl Checker<'_> {
         }
         let ast::ExprKind::Call(call) = &callee.kind else {
             let error = Diagnostic::error(callee.span, "only a call of a function can stand before `as`");
-            let note = "`as` binds more loosely than any operator, so write `(Haggle(20) as trader) ?? 0`; it does not convert types";
+            let note = "`as` binds more loosely than any operator, so write `(Haggle(20) as trader) ?? 0`; \
+                it does not convert types";
             return self.fail(error.note(note));
         };
         let Some((function, task)) = self.start(Modes::default(), call, Some(owner), span) else {

@@ -201,7 +201,8 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
                 && !tokens.starts_line(at) =>
         {
             return Some(format!(
-                "`{word}` is declared only at the top level of a file; a block just assigns it, or declares a local with `var`"
+                "`{word}` is declared only at the top level of a file; \
+                a block just assigns it, or declares a local with `var`"
             ));
         }
         (_, Some(Token::CloseBrace)) if failure.expects("broken statement") => "there is no `{` for it to close",

@@ -6,7 +6,8 @@ use waitscript_compiler::__private::{Severity, Sources, compile};
 
 const ROUNDS_PER_CASE: u64 = 8;
 const STRANGERS: &str = "{ } ( ) [ ] ' \" /* /// \\ ? ?? : . .. , = @a \r \u{a0} \u{202e} é 𝒳 \0 none true 0 1.5 [] this \
-    yield break continue return defer spawn as race or var function 9223372036854775807 WaitForever() Cancelled()";
+    yield break continue return defer spawn as race or var function 9223372036854775807 WaitForever() \
+    Cancelled() _ -- --[[ => & （ ＝ 「 ''' {/i} {0} .x";
 
 /// Words, and each other character with the space after it.
 fn pieces(text: &str) -> Vec<&str> {
