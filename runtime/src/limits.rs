@@ -6,7 +6,7 @@ pub struct Limits {
     pub rounds_per_turn: u64,
     /// Other work in one turn, such as that on lists and strings, in units of about 4 ns: 50 million by default.
     pub work_per_turn: u64,
-    /// Rounds and work of all scripts in one step: 120 million by default. Past it, a script that takes more than its
+    /// Rounds and work of all scripts in one step: 100 million by default. Past it, a script that takes more than its
     /// share of a reserve faults.
     pub work_per_step: u64,
     /// Bytes of scripts, values and events: 1 GiB by default. Past it, likewise.
@@ -26,7 +26,7 @@ impl Default for Limits {
         Self {
             rounds_per_turn: 20_000_000,
             work_per_turn: 50_000_000,
-            work_per_step: 120_000_000,
+            work_per_step: 100_000_000,
             memory: 1 << 30,
             recursion_depth: 200,
             spawns_per_step: 1_000_000,

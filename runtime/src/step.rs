@@ -42,6 +42,8 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     pub fn step(mut self, dt: Duration) {
         if self.cx.0.scheduler.phase == Phase::Interrupted {
             self.cx.0.scheduler.phase = Phase::Stepping;
+            self.take_census_if_due();
+            self.cx.0.scheduler.fill_budget();
             self.complete_step();
         }
         self.take_census_if_due();
@@ -291,6 +293,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         let clock = self.cx.0.catalog.function(start.function).scope;
         scheduler.roster.fill_call_slot(start.function, clock, start.owner);
         scheduler.begin_turn(&scheduler.roster.seat(CALL_SLOT), 0);
+        scheduler.spawns_in_step = 0;
         scheduler.fill_budget();
         let mut machine = start.machine;
         self.running = Running::Other;

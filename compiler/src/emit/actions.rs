@@ -56,7 +56,7 @@ impl Writer<'_> {
                 if bound.is_empty() {
                     self.at(span, &called)
                 } else {
-                    format!("{{\n{bound}{}\n}}", self.at(span, &called))
+                    format!("{{\n{bound}let outcome = {};\noutcome\n}}", self.at(span, &called))
                 }
             }
             ActionKind::Builtin(builtin, place) => {

@@ -8,8 +8,8 @@ use crate::{
 use std::{collections::HashSet, mem};
 use waitscript_core::Value;
 
-/// How many statements before an assignment are searched for the call that gives its value.
-const FURTHEST_CALL: usize = 16;
+/// How many statements before an assignment are searched for the one that gives its value.
+const FURTHEST: usize = 16;
 
 pub fn avoid(program: &mut Program) {
     let waits: Vec<_> = program.functions.iter().map(|function| function.flow.waits).collect();
@@ -58,7 +58,15 @@ impl Mover<'_> {
             statement.blocks_mut().for_each(|inner| self.block(inner));
             match statement {
                 Statement::Assign(place, value) if may_begin_with(&value, place.variable) => {
-                    self.append(block, place, value)
+                    self.append(block, place, value, Vec::new());
+                }
+                // The value comes before the place's indexes.
+                Statement::Assign(place, Expr { kind: ExprKind::Take(local), .. })
+                    if let Some(position) = joined_at(block, local, place.variable) =>
+                {
+                    let indexes = block.split_off(position + 1);
+                    let Some(Statement::Let(_, Some(value))) = block.pop() else { unreachable!("it was just found") };
+                    self.append(block, place, value, indexes);
                 }
                 Statement::Assign(place, value) => {
                     self.lend_to_call(block, &place, &value);
@@ -77,10 +85,11 @@ impl Mover<'_> {
     }
 
     /// Whether the first part is still the place's own text is seen as it runs, as an operand may have changed the place.
-    fn append(&mut self, block: &mut Vec<Statement>, place: Place, value: Expr) {
+    fn append(&mut self, block: &mut Vec<Statement>, place: Place, value: Expr, indexes: Vec<Statement>) {
         let span = if let ExprKind::Apply(_, span) = value.kind { span } else { value.span };
         let (first, rest) = split_first(value);
         let arguments = vec![self.hold(block, first), self.hold(block, rest)];
+        block.extend(indexes);
         block.push(Statement::builtin(&builtins::overloads(Form::Operator, "= +")[0], Some(place), arguments, span));
     }
 
@@ -104,7 +113,7 @@ impl Mover<'_> {
             }
             _ => is_call(statement) || matches!(statement, Statement::Let(..)),
         };
-        let recent = || block.iter().rev().take(FURTHEST_CALL).take_while(runs_on);
+        let recent = || block.iter().rev().take(FURTHEST).take_while(runs_on);
         let Some(after) = recent().position(mentions) else { return };
         let Some(calls) = recent().take(after + 1).enumerate().filter(|(_, it)| is_call(it)).last() else { return };
         let (reader, call) = (block.len() - 1 - after, block.len() - 1 - calls.0);
@@ -140,6 +149,13 @@ fn may_begin_with(text: &Expr, variable: Variable) -> bool {
         first = &first.operands[0];
     }
     matches!(first.kind, ExprKind::Take(_)) || matches!(first.kind, ExprKind::Read(read) if read == variable)
+}
+
+/// Where among the last declarations a temporary is given a string that may begin with this variable's.
+fn joined_at(block: &[Statement], temporary: LocalId, variable: Variable) -> Option<usize> {
+    let mut recent = block.iter().rev().take(FURTHEST).take_while(|statement| matches!(statement, Statement::Let(..)));
+    let is_it = |statement: &Statement| matches!(statement, Statement::Let(local, Some(value)) if *local == temporary && may_begin_with(value, variable));
+    recent.position(is_it).map(|after| block.len() - 1 - after)
 }
 
 /// The first operand of a join or of a string with insertions, and the rest joined.

@@ -76,7 +76,7 @@ pub fn random_int<P: Program>(low: i64, high: i64, cx: &mut Context<P>) -> Resul
 
 /// Takes a seed, not the context, because the list may be a global inside the context.
 pub fn shuffle<T: Data + Clone>(seed: u64, list: &mut List<T>, meter: &mut impl Meter) -> Result<(), Problem> {
-    meter.work(list.len() as u64 * (3 + T::VALUES))?;
+    meter.work(list.len() as u64 * (8 + T::VALUES))?;
     let (mut random, elements) = (Pcg64Mcg::seed_from_u64(seed), elements_mut(list, meter)?);
     for last in (1..elements.len()).rev() {
         elements.swap(last, up_to(&mut random, last as u64) as usize);

@@ -128,7 +128,6 @@ impl Scheduler {
         budget.usage.made -= mem::take(&mut budget.bytes_left).min(budget.usage.made);
         budget.usage.steps_to_wait = budget.usage.steps_to_wait.saturating_sub(1);
         (budget.work_left, budget.scripts, budget.ranks) = (0, self.roster.count, self.roster.slots.len());
-        self.spawns_in_step = 0;
     }
 
     #[inline(always)]

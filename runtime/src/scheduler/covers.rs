@@ -9,6 +9,7 @@ use super::{
 };
 use crate::HashMap;
 use alloc::collections::BTreeMap;
+use core::ops::Range;
 
 #[derive(Clone, Default)]
 pub struct Covers {
@@ -52,8 +53,8 @@ impl Scheduler {
         }
     }
 
-    /// When a script has ended. Those it no longer covers are added to `woken`, except below the rank that it gives.
-    pub(super) fn end_covering(&mut self, slot: Slot) -> u32 {
+    /// When a script has ended. Those it no longer covers are added to `woken`, except for the ranks that it gives.
+    pub(super) fn end_covering(&mut self, slot: Slot) -> Range<u32> {
         self.covers.lags.remove(&slot);
         if let Some(height) = self.covers.heights.remove(&slot) {
             self.covers.stack.remove(&height);
@@ -63,23 +64,25 @@ impl Scheduler {
         } else if self.is_interrupting(slot) && !self.roster[slot].has(flag::UNDER_INTERRUPT) {
             return self.sweep(slot);
         }
-        0
+        0..0
     }
 
     fn is_interrupting(&self, slot: Slot) -> bool {
         self.roster[slot].flags & (flag::INTERRUPTS | flag::UNBORN) == flag::INTERRUPTS
     }
 
-    /// Goes back only as far as the previous interrupt, which covers all before it, or as the rank `floor`. Says whether
-    /// none of those scripts is pushed or has a ticket.
-    pub(super) fn set_interrupt_cover(&mut self, interrupt: Slot, covered: bool, floor: u32) -> bool {
+    /// Goes back only as far as the previous interrupt, which covers all before it, or as the rank `floor`. Gives the lowest
+    /// rank that it reached, unless one of those scripts is pushed or has a ticket.
+    pub(super) fn set_interrupt_cover(&mut self, interrupt: Slot, covered: bool, floor: u32) -> Option<u32> {
         let (mut next, notices, mut any_pushed) = (older(&self.roster, interrupt), self.notices.len(), false);
+        let mut lowest = self.roster[interrupt].rank;
         while let Some(slot) = next.filter(|&slot| self.roster[slot].rank >= floor) {
+            lowest = self.roster[slot].rank;
             any_pushed |= self.roster[slot].has(flag::PUSHES);
             self.set_cover(slot, flag::UNDER_INTERRUPT, covered);
             next = older(&self.roster, slot).filter(|_| !self.is_interrupting(slot));
         }
-        !any_pushed && self.notices.len() == notices
+        (!any_pushed && self.notices.len() == notices).then_some(lowest)
     }
 
     fn set_cover(&mut self, slot: Slot, cover: u16, covered: bool) {

@@ -170,9 +170,9 @@ impl Scheduler {
     fn release_others(&mut self, slot: Slot) {
         let result = self.turn.result.take();
         self.waits.deliver_end(self.roster.script(slot).id, result.as_ref(), &mut self.woken);
-        let floor = self.end_covering(slot);
+        let swept = self.end_covering(slot);
         self.sort_woken();
-        self.queue_released(self.roster.owner(slot), floor);
+        self.queue_released(self.roster.owner(slot), swept);
     }
 
     /// After a panic: ends the script that was running without its defers, as the first thing the next step does.

@@ -182,7 +182,7 @@ impl Scheduler {
         self.phase = Phase::Stepping;
         self.inbox_left = self.inbox.len();
         self.turn.time = turn::TurnTime::default();
-        self.finishes_in_step = 0;
+        (self.spawns_in_step, self.finishes_in_step) = (0, 0);
         self.fill_budget();
         self.covers.are_too_many = false;
         self.sweeps.begin_step();

@@ -70,10 +70,10 @@ impl Pool {
         }
     }
 
-    /// Gives a script that has faulted a new share, for its defers.
+    /// Gives a script that has faulted a small new share, for its defers.
     pub fn forgive(&mut self, payer: Payer) {
-        if self.shares.get(payer.rank as usize).is_some_and(|&share| share != 0) {
-            self.shares[payer.rank as usize] = self.new_share(payer) + 1;
+        if let Some(&left @ 1..) = self.shares.get(payer.rank as usize) {
+            self.shares[payer.rank as usize] = left.max(self.new_share(Payer { among: None, ..payer }) + 1);
         }
     }
 
@@ -118,6 +118,6 @@ mod tests {
         let (mut pool, [greedy, modest]) = (Pool::default(), [0, 1].map(|rank| Payer { rank, among: Some(2) }));
         pool.fill(1_000, 1_320);
         assert_eq!((pool.take(greedy, 900, 50), pool.take(greedy, 900, 0)), (Some(950), None));
-        assert_eq!([50, 10, 1].map(|needed| pool.take(modest, needed, 0)), [Some(50), Some(10), None]);
+        assert_eq!([50, 9, 1].map(|needed| pool.take(modest, needed, 0)), [Some(50), Some(9), None]);
     }
 }

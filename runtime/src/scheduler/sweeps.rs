@@ -9,13 +9,14 @@ use alloc::{
     collections::{BTreeMap, BTreeSet},
     vec::Vec,
 };
+use core::ops::Range;
 
 #[derive(Clone, Default)]
 pub struct Sweeps {
-    /// By owner: the rank below which its scripts have been swept, and the next ticket's number at that time.
-    done: BTreeMap<OwnerKey, (u32, u64)>,
-    /// The interrupt in its first turn that has yet to cover the scripts below this rank.
-    put_off: Option<(Slot, u32)>,
+    /// By owner: the ranks that have been swept, and the next ticket's number at that time.
+    done: BTreeMap<OwnerKey, (Range<u32>, u64)>,
+    /// The interrupt in its first turn that has yet to cover the scripts with these ranks.
+    put_off: Option<(Slot, Range<u32>)>,
     /// How many [`Job::Swept`] are queued.
     queued: usize,
     /// The scripts that such a job may have to give a turn.
@@ -34,38 +35,39 @@ impl Sweeps {
 impl Scheduler {
     /// At an interrupt's first turn: the rank below which it need cover nothing yet.
     pub(super) fn put_off_covering(&mut self, slot: Slot) -> u32 {
-        let sweep = self.sweeps.done.get(&self.roster.owner(slot));
-        let floor = sweep.filter(|sweep| sweep.1 == self.waits.next_ticket).map_or(0, |sweep| sweep.0);
-        let floor = floor.min(self.roster[slot].rank);
-        self.sweeps.put_off = sweep.map(|_| (slot, floor));
-        floor
+        let Some((swept, next_ticket)) = self.sweeps.done.get(&self.roster.owner(slot)) else { return 0 };
+        let end = swept.end.min(self.roster[slot].rank);
+        let swept = if *next_ticket == self.waits.next_ticket && swept.start < end { swept.start..end } else { 0..0 };
+        self.sweeps.put_off.insert((slot, swept)).1.end
     }
 
     /// After the first turn of an interrupt. If that was not its last, it covers the rest after all.
     pub fn complete_covering(&mut self) {
-        let Some((slot, floor)) = self.sweeps.put_off.take() else { return };
-        self.sweeps.done.entry(self.roster.owner(slot)).and_modify(|sweep| sweep.0 = 0);
-        if floor > 0 {
+        let Some((slot, swept)) = self.sweeps.put_off.take() else { return };
+        self.sweeps.done.insert(self.roster.owner(slot), (0..0, 0));
+        if !swept.is_empty() {
             self.set_interrupt_cover(slot, true, 0);
         }
     }
 
-    /// Uncovers what an interrupt has covered, and gives the rank below which that was in name only.
-    pub(super) fn sweep(&mut self, slot: Slot) -> u32 {
-        let floor = self.sweeps.put_off.take_if(|&mut (own, _)| own == slot).map_or(0, |(_, floor)| floor);
-        let below = if self.set_interrupt_cover(slot, false, floor) { self.roster[slot].rank } else { 0 };
-        self.sweeps.done.insert(self.roster.owner(slot), (below, self.waits.next_ticket));
-        floor
+    /// Uncovers what an interrupt has covered, and gives the ranks for which that was in name only.
+    pub(super) fn sweep(&mut self, slot: Slot) -> Range<u32> {
+        let earlier = self.sweeps.put_off.take_if(|(own, _)| *own == slot).map_or(0..0, |(_, swept)| swept);
+        let lowest = self.set_interrupt_cover(slot, false, earlier.end);
+        let swept = lowest
+            .map_or(0..0, |lowest| if earlier.is_empty() { lowest } else { earlier.start }..self.roster[slot].rank);
+        self.sweeps.done.insert(self.roster.owner(slot), (swept, self.waits.next_ticket));
+        earlier
     }
 
-    /// Queues the turns of the woken scripts and of this owner's below `floor`, all in start order.
-    pub(super) fn queue_released(&mut self, owner: OwnerKey, floor: u32) {
+    /// Queues the turns of the woken scripts and of this owner's swept ones, all in start order.
+    pub(super) fn queue_released(&mut self, owner: OwnerKey, swept: Range<u32>) {
         if self.sweeps.queued > 0 {
             self.stir_woken();
         }
-        let mut from = 0;
+        let mut from = swept.start;
         for script in self.woken.drain(..).map(Some).chain([None]) {
-            let to = script.map_or(floor, |script| self.roster[script.slot].rank.min(floor));
+            let to = script.map_or(swept.end, |script| self.roster[script.slot].rank.min(swept.end));
             if from < to {
                 self.follow_ups.push_back(Job::Swept { owner_kind: owner.kind, owner_id: owner.id, from, to });
                 (from, self.sweeps.queued) = (to, self.sweeps.queued + 1);

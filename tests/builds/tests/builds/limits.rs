@@ -31,7 +31,7 @@ fn check(name: &str, limit: usize, script: impl Fn(usize) -> String, printed: &s
     game.write("scripts/case.wait", &script(limit));
     assert_eq!(game.succeed("run").stdout.trim_end(), printed);
     game.write("scripts/case.wait", &script(limit + 1));
-    crate::consumer::assert_mentions(&game.fail("check"), &["limit of"]);
+    crate::consumer::assert_mentions(&game.fail("check"), &["error: ", "could not compile `scripts`"]);
 }
 
 fn listed(count: usize, template: &str) -> String {

@@ -48,11 +48,11 @@ fn work_on_a_list_counts_by_its_size() {
 
 #[test]
 fn runaways_use_up_the_step_but_still_run_their_defers_and_leave_others_their_share() {
-    let mut rig = limited(|limits| (limits.rounds_per_turn, limits.work_per_step) = (100_000, 1_000_000));
+    let mut rig = limited(|limits| (limits.rounds_per_turn, limits.work_per_step) = (100_000, 2_000_000));
     (0..100).for_each(|_| _ = rig.rt.start(budget::spin()));
     rig.rt.start(budget::beat());
     rig.step(&["fault", "tidied"].repeat(100));
-    assert!(last_fault(&rig).contains("1000000 units of work in one step"));
+    assert!(last_fault(&rig).contains("2000000 units of work in one step"));
     rig.step(&[]);
     assert_eq!(rig.rt.globals().beats, 2);
 }

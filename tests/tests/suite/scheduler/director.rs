@@ -11,6 +11,8 @@ pub struct Profile {
     pub commands_per_step: usize,
     /// How many of the commands that affect many scripts at once are kept.
     pub upsets_in_1000: usize,
+    /// Whether most scripts interrupt and end at once, and few have tickets.
+    pub is_jumpy: bool,
     pub longest_wait: Duration,
 }
 
@@ -153,7 +155,8 @@ impl Director {
     }
 
     pub fn commands_in_turn(&mut self) -> usize {
-        if !self.closing && self.one_in(10) { 1 + self.below(2) } else { 0 }
+        let (odds, most) = if self.profile.is_jumpy { (6, 5) } else { (10, 2) };
+        if !self.closing && self.one_in(odds) { 1 + self.below(most) } else { 0 }
     }
 
     pub fn faults(&mut self) -> bool {
@@ -197,6 +200,7 @@ impl Director {
         // Scripts without an owner share one, so their modes reach a fifth of all scripts.
         let any_mode = matches!(function, Function::Actor | Function::OtherActor) || self.upsets();
         let (repeat, cover) = if any_mode { (self.below(8), self.below(10)) } else { (7, 9) };
+        let cover = if self.profile.is_jumpy && !self.one_in(3) { 1 } else { cover };
         let modes = Modes {
             persistent: self.one_in(6),
             once: repeat == 0,
@@ -211,6 +215,7 @@ impl Director {
         match self.below(100) {
             _ if self.closing => Shape::End,
             0..18 => Shape::End,
+            18..60 if self.profile.is_jumpy => Shape::End,
             18..68 => Shape::Single,
             68..88 => Shape::Race,
             _ => Shape::Sync,
@@ -230,6 +235,10 @@ impl Director {
             53..60 => (Kind::Event, self.key()),
             60..63 => (Kind::AnyEvent, 0),
             63..68 => (Kind::Listen, self.key()),
+            68..81 if self.profile.is_jumpy => match self.below(3) {
+                0 => (Kind::Task, self.recent(self.ids)),
+                _ => (Kind::SpawnInterrupt, self.new_id()),
+            },
             68..82 => (Kind::Ticket, usize::from(self.one_in(5))),
             82..88 => (Kind::Task, self.recent(self.ids)),
             88..91 => (Kind::Call, self.new_id()),

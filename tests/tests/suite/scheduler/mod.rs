@@ -135,6 +135,7 @@ const FEW: Profile = Profile {
     first_starts: 4,
     commands_per_step: 4,
     upsets_in_1000: 1000,
+    is_jumpy: false,
     longest_wait: Duration::from_millis(120),
 };
 
@@ -162,6 +163,12 @@ fn dozens_of_scripts_with_time_to_finish() {
     }
 }
 
+#[test]
+fn runs_of_interrupts_that_end_at_once() {
+    let profile = Profile { steps: 30, owners: 2, commands_per_step: 10, upsets_in_1000: 100, is_jumpy: true, ..FEW };
+    assert!(seeds(100).map(|seed| run(seed, profile).1).sum::<usize>() >= 1_000);
+}
+
 /// Enough scripts end for ranks to be compacted, and waits reach beyond the rings of both timer wheels.
 #[test]
 fn thousands_of_scripts_with_long_timers() {
@@ -171,6 +178,7 @@ fn thousands_of_scripts_with_long_timers() {
         first_starts: 3000,
         commands_per_step: 16,
         upsets_in_1000: 20,
+        is_jumpy: false,
         longest_wait: Duration::from_secs(22),
     };
     for seed in seeds(1) {
