@@ -6,7 +6,7 @@ use crate::{
 };
 use waitscript_compiler::__private::{
     Builtin, Form, Shape,
-    program::{Field, Modes, NamedType, Program, Type},
+    hir::{Field, Modes, NamedType, Program, Type},
 };
 
 pub struct Parameter {

@@ -11,7 +11,7 @@ use crate::{
 use std::{collections::BTreeSet, path::PathBuf};
 use waitscript_compiler::__private::{
     Form, Special, all_builtins, check_only,
-    program::{Declared, FieldId, NamedType, Program, ROOT_SCOPE, ScopeId, Signature},
+    hir::{Declared, FieldId, NamedType, Program, ROOT_SCOPE, ScopeId, Signature},
 };
 
 #[derive(clap::Args)]

@@ -4,9 +4,9 @@ use crate::markdown::{code, mermaid};
 use std::collections::BTreeSet;
 use waitscript_compiler::__private::{
     Sources,
+    hir::Program,
     ir::{Machine, Op, RegionId, StateId, StateKind, Suspension, WaitSite},
     lower,
-    program::Program,
 };
 
 const LONGEST_EXCERPT: usize = 60;

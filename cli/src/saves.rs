@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use waitscript::__private::{Code, Finding, Moment, Subject, audit};
 use waitscript_compiler::__private::{
     Diagnostic,
+    hir::{ActionKind, Field, FieldId, FunctionId, Program},
     ir::{Op, Suspension},
-    program::{ActionKind, Field, FieldId, FunctionId, Program},
 };
 
 /// The diagnostics point into the old scripts, since that is where a saved script is.

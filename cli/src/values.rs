@@ -3,7 +3,7 @@
 use crate::markdown::visible;
 use waitscript_compiler::__private::{
     Shown,
-    program::{Field, Program, Type},
+    hir::{Field, Program, Type},
 };
 use waitscript_core::{Show, Value};
 

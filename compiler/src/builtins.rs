@@ -2,7 +2,7 @@
 //!
 //! Waits, `print`, `Emit` and `Cancelled` shape the code around them, so `special.rs` has those.
 
-use crate::{program::Type, special::Special};
+use crate::{hir::Type, special::Special};
 use std::{collections::HashMap, sync::LazyLock};
 use waitscript_core::{
     Data, List, Meter, Text, Value, Vec2, Vec3,

@@ -11,10 +11,10 @@ pub use crate::{
 pub use unicode_ident::is_xid_continue;
 
 use crate::{
+    backend::rust as emit,
     check::{self, Within},
     diagnostic::{Diagnostic, Diagnostics},
-    emit,
-    program::{Program, Type, UnitId},
+    hir::{Program, Type, UnitId},
     resolve,
     sources::Sources,
     syntax,

@@ -1,7 +1,7 @@
 //! Works out the values of expressions without running Rust that was generated from them.
 
 use crate::{
-    program::{Expr, ExprKind, LocalId, Program, Statement, Type, Variable},
+    hir::{Expr, ExprKind, LocalId, Program, Statement, Type, Variable},
     sources::Span,
 };
 use std::{collections::HashMap, fmt};
@@ -159,7 +159,7 @@ impl Temporaries<'_> {
             let leaving = match statement {
                 Statement::Let(_, None) => None,
                 Statement::Let(local, Some(value))
-                | Statement::Assign(crate::program::Place { variable: Variable::Local(local), .. }, value) => {
+                | Statement::Assign(crate::hir::Place { variable: Variable::Local(local), .. }, value) => {
                     let value = evaluate(program, value, self)?;
                     self.0.insert(*local, value);
                     None

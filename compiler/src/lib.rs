@@ -4,10 +4,10 @@
 pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
+        backend::rust::Entry,
         build_script::crate_root,
         builtins::{Builtin, CONSTANTS, Form, Shape, all as all_builtins, builtin_names, constant as builtin_constant},
         diagnostic::{Diagnostic, Severity},
-        emit::Entry,
         evaluate::{Halt, Shown, Surroundings, evaluate},
         lower::{ir, lower},
         pipeline::{Compiled, Lowered, check_only, compile, compile_to_ir, on_large_stack},
@@ -20,24 +20,24 @@ pub mod __private {
         pub use crate::editor::*;
     }
 
-    pub mod program {
-        pub use crate::program::*;
+    pub mod hir {
+        pub use crate::hir::*;
     }
 }
 
 // The only module with a public item.
+mod backend;
 #[warn(missing_docs)]
 mod build_script;
 mod builtins;
 mod check;
 mod diagnostic;
 mod editor;
-mod emit;
 mod evaluate;
+mod hir;
 mod limits;
 mod lower;
 mod pipeline;
-mod program;
 mod question;
 mod resolve;
 mod sources;

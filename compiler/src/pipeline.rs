@@ -1,11 +1,11 @@
 //! The one way through the compiler.
 
 use crate::{
+    backend::rust as emit,
     check,
     diagnostic::{Diagnostic, Diagnostics},
-    emit,
+    hir::{DebugPoints, Program},
     lower::{self, ir::Machine},
-    program::{Landmarks, Program},
     resolve,
     sources::Sources,
     syntax,
@@ -34,9 +34,9 @@ pub fn compile(sources: &Sources) -> Compiled {
     Compiled { diagnostics, rust }
 }
 
-/// As [`compile`], but stops short of Rust, and has landmarks for a debugger.
+/// As [`compile`], but stops short of Rust, and has debug points for a debugger.
 pub fn compile_to_ir(sources: &Sources) -> (Vec<Diagnostic>, Option<Lowered>) {
-    check_then(sources, Some(Landmarks::default()), |mut program, names| {
+    check_then(sources, Some(DebugPoints::default()), |mut program, names| {
         let machines = lower::lower(&mut program);
         Lowered { tables: emit::tables(sources, &program, &machines, names), program, machines }
     })
@@ -49,14 +49,14 @@ pub fn check_only(sources: &Sources) -> (Vec<Diagnostic>, Option<Program>) {
 
 fn check_then<T: Send>(
     sources: &Sources,
-    landmarks: Option<Landmarks>,
+    debug_points: Option<DebugPoints>,
     back_end: impl FnOnce(Program, &emit::Names) -> T + Send,
 ) -> (Vec<Diagnostic>, Option<T>) {
     on_large_stack(|| {
         let mut diagnostics = Diagnostics::from(sources.problems());
         let files: Vec<_> = sources.ids().map(|file| syntax::parse(sources, file, &mut diagnostics)).collect();
         let mut resolved = resolve::resolve(sources, &files, &mut diagnostics);
-        resolved.program.landmarks = landmarks;
+        resolved.program.debug_points = debug_points;
         let program = check::check(&files, resolved, &mut diagnostics);
         let names = emit::Names::assign(&program, &mut diagnostics);
         let output = (!diagnostics.has_errors()).then(|| back_end(program, &names));

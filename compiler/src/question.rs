@@ -4,8 +4,8 @@ use crate::{
     check::{self, Code, Role, Within},
     diagnostic::{Diagnostics, Severity},
     evaluate::{self, Halt, Surroundings},
+    hir::{FunctionId, LocalId, Program, Statement, Type},
     pipeline::on_large_stack,
-    program::{FunctionId, LocalId, Program, Statement, Type},
     resolve,
     sources::Sources,
     syntax::{

@@ -1,6 +1,6 @@
 //! The table of the built-ins that shape the code around them, for each of which the checker has a rule.
 
-use crate::program::Type;
+use crate::hir::Type;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SpecialKind {

@@ -3,11 +3,11 @@
 use crate::{
     HashMap,
     context::World,
-    generated::{AnyData, Inspect, Node, Program, Visitor},
     scheduler::{
         budget::{Usage, price},
         waits::Topic,
     },
+    support::{AnyData, Inspect, Node, Program, Visitor},
 };
 use alloc::vec;
 use waitscript_core::{ALLOCATION, Allocation, Data, Scale, Value, ops::Checked};

@@ -1,11 +1,11 @@
 use crate::{
     Event, Handle, Host, Limits, Start, TaskId, Ticket,
-    generated::{Catalog, Data, Program},
     scheduler::{
         OwnerKey, Scheduler,
         roster::{Script, Slot, flag},
     },
     state::States,
+    support::{Catalog, Data, Program},
 };
 use alloc::{sync::Arc, vec::Vec};
 use rand_pcg::{Pcg64Mcg, rand_core::SeedableRng};
@@ -32,9 +32,9 @@ pub struct World<P: Program> {
     pub(crate) arrivals: Vec<(Slot, P::Machine)>,
     /// Once there is one, every script runs on the interpreter, and the catalog is that of its code.
     #[cfg(feature = "hot-reload")]
-    pub(crate) live: Option<crate::live::Link>,
+    pub(crate) live: Option<crate::dev::Link>,
     #[cfg(feature = "hot-reload")]
-    pub(crate) reloading: crate::live::Reloading,
+    pub(crate) reloading: crate::dev::Reloading,
 }
 
 clone_by_field!(World<P> {
@@ -55,7 +55,7 @@ impl<P: Program> Context<P> {
         Self(World {
             scheduler: Scheduler::new(catalog.scopes.len()),
             catalog,
-            globals: Data::from_value(&crate::generated::first_values(catalog.globals)),
+            globals: Data::from_value(&crate::support::first_values(catalog.globals)),
             constants,
             states,
             #[cfg(feature = "save")]
@@ -140,7 +140,7 @@ impl<P: Program> Context<P> {
         let index = E::INDEX;
         #[cfg(feature = "hot-reload")]
         let index = self.0.live.as_ref().map_or(index, |link| link.event(index));
-        self.0.scheduler.owe_bytes(crate::generated::event_bytes::<E>());
+        self.0.scheduler.owe_bytes(crate::support::event_bytes::<E>());
         self.0.scheduler.emit(index, &event);
     }
 

@@ -1,4 +1,4 @@
-use crate::generated::{Catalog, Site};
+use crate::support::{Catalog, Site};
 use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::fmt;
 

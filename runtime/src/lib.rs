@@ -22,7 +22,7 @@ extern crate std;
 /// Implements `Clone` with a `clone_from` that reuses each field's memory, which a derive does not.
 macro_rules! clone_by_field {
     ($name:ident $(<$program:ident>)? { $($(#[$only:meta])? $field:ident),+ $(,)? }) => {
-        impl$(<$program: crate::generated::Program>)? Clone for $name$(<$program>)? {
+        impl$(<$program: crate::support::Program>)? Clone for $name$(<$program>)? {
             fn clone(&self) -> Self {
                 Self { $($(#[$only])? $field: Clone::clone(&self.$field)),+ }
             }
@@ -36,17 +36,15 @@ macro_rules! clone_by_field {
 
 mod census;
 mod context;
+#[cfg(feature = "hot-reload")]
+#[allow(missing_docs)]
+mod dev;
 mod fault;
 mod files;
-#[allow(missing_docs)]
-mod generated;
 mod host;
 mod ids;
 mod limits;
 mod listing;
-#[cfg(feature = "hot-reload")]
-#[allow(missing_docs)]
-mod live;
 mod program;
 mod runtime;
 #[cfg(feature = "save")]
@@ -58,15 +56,17 @@ mod start;
 #[allow(missing_docs)]
 mod state;
 mod step;
+#[allow(missing_docs)]
+mod support;
 
 pub use context::Context;
+#[cfg(feature = "hot-reload")]
+pub use dev::{ReloadError, ReloadReport};
 pub use fault::{Fault, Place};
 pub use host::{Error, Host, Result};
 pub use ids::{Owner, Ticket, TicketId};
 pub use limits::Limits;
 pub use listing::{ScriptInfo, Until, WaitInfo};
-#[cfg(feature = "hot-reload")]
-pub use live::{ReloadError, ReloadReport};
 pub use program::{Event, Handle, Program, Run};
 pub use runtime::Runtime;
 #[cfg(feature = "save")]
@@ -80,9 +80,9 @@ pub use waitscript_macros::script;
 /// What generated code needs. It changes without notice, which is why compiler and runtime must be one version.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::generated::*;
+    pub use crate::support::*;
     #[cfg(feature = "hot-reload")]
-    pub use crate::{live::hidden::*, save::audit::*};
+    pub use crate::{dev::hidden::*, save::audit::*};
 }
 
 /// Includes the code that `waitscript_compiler::build` generated for a folder. Give it the same path.

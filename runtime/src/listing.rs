@@ -2,13 +2,13 @@
 
 use crate::{
     Owner, Place, Runtime, TaskId, TicketId,
-    generated::{Catalog, Node, Program, Site, WaitKind, outline},
     scheduler::{
         Scheduler,
         clocks::NEVER,
         roster::{Script, flag},
         waits::{Topic, WaitId},
     },
+    support::{Catalog, Node, Program, Site, WaitKind, outline},
 };
 use alloc::{string::String, vec::Vec};
 use core::time::Duration;

@@ -2,7 +2,7 @@
 
 use crate::{
     Context, Data,
-    generated::{Catalog, Root, Seat, Step},
+    support::{Catalog, QueueEntry, Root, Step},
 };
 
 /// One compiled folder of scripts: the generated type `Program`.
@@ -20,7 +20,7 @@ pub trait Program: Sized + 'static {
     type Constants: Send + Sync;
     #[cfg(feature = "hot-reload")]
     #[doc(hidden)]
-    const BRIDGE: crate::live::hidden::Bridge<Self>;
+    const BRIDGE: crate::dev::hidden::Bridge<Self>;
 
     #[doc(hidden)]
     fn catalog() -> &'static Catalog;
@@ -38,10 +38,10 @@ pub trait Run<H>: Program {
     /// Gives a machine of any kind its turn. A result that someone wants is left in the turn.
     #[doc(hidden)]
     fn resume(machine: &mut Self::Machine, cx: &mut Context<Self>, host: &mut H) -> Step<()>;
-    /// As `Resume::run_alike`, for the kind of the next script. Gives `None` at once if that is not brisk.
+    /// As `Resume::run_alike`, for the kind of the next script. Gives `None` at once if that is not hot.
     #[doc(hidden)]
     fn run_alike(
-        seats: &mut [Seat],
+        entries: &mut [QueueEntry],
         machines: &mut [Self::Machine],
         cx: &mut Context<Self>,
         host: &mut H,

@@ -1,7 +1,7 @@
 use crate::{
     Call, Context, Fault, Host, Start, TaskId,
-    generated::{Data, Program, Root, Run},
     step::{Running, Stepper},
+    support::{Data, Program, Root, Run},
 };
 use alloc::{vec, vec::Vec};
 use core::{cmp::Ordering, fmt, ops, time::Duration};
@@ -41,7 +41,7 @@ impl<P: Program> Runtime<P> {
         // No machine is running, so this one can go straight to its slot.
         match (script.slot as usize).cmp(&self.machines.len()) {
             _ if !is_new => {}
-            Ordering::Less => crate::generated::occupy(&mut self.machines[script.slot as usize], start.machine),
+            Ordering::Less => crate::support::occupy(&mut self.machines[script.slot as usize], start.machine),
             Ordering::Equal => self.machines.push(start.machine),
             Ordering::Greater => self.context.0.arrivals.push((script.slot, start.machine)),
         }
@@ -87,7 +87,7 @@ impl<P: Program> Runtime<P> {
             machines: &mut self.machines,
             cx: &mut self.context,
             host,
-            seats: Vec::new(),
+            entries: Vec::new(),
             running: Running::Nothing,
         }
     }

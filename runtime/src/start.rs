@@ -1,4 +1,4 @@
-use crate::{generated::Program, scheduler::OwnerKey};
+use crate::{scheduler::OwnerKey, support::Program};
 use core::{fmt, marker::PhantomData};
 
 /// How a script starts, as bits.

@@ -2,20 +2,20 @@
 
 use crate::{
     Context, Fault, Host, Start,
-    generated::{Program, Root, Run, Step, report, settle_or_end},
     scheduler::{
         BURST, Job, Notice, OwnerKey, Phase,
-        agenda::Seat,
         lookahead::fetch,
         roster::{CALL_SLOT, Slot, flag},
+        run_queue::QueueEntry,
         turn::mark,
     },
+    support::{Program, Root, Run, Step, report, settle_or_end},
 };
 use alloc::vec::Vec;
 use core::{mem, time::Duration};
 use waitscript_core::Value;
 
-/// After fewer scripts of one kind in a row, the agenda counts as mixed for the next [`MIXED_TURNS`].
+/// After fewer scripts of one kind in a row, the run queue counts as mixed for the next [`MIXED_TURNS`].
 const SHORTEST_RUN: usize = 4;
 const MIXED_TURNS: usize = 64;
 
@@ -23,8 +23,8 @@ const MIXED_TURNS: usize = 64;
 #[derive(PartialEq, Eq)]
 pub(crate) enum Running {
     Nothing,
-    /// A turn from the agenda, whose position a tight loop does not keep up to date.
-    Seated,
+    /// A turn from the run queue, whose position a tight loop does not keep up to date.
+    Queued,
     Other,
 }
 
@@ -33,8 +33,8 @@ pub(crate) struct Stepper<'a, P: Program, H> {
     pub machines: &'a mut Vec<P::Machine>,
     pub cx: &'a mut Context<P>,
     pub host: &'a mut H,
-    /// Those of the agenda, while plain turns run.
-    pub seats: Vec<Seat>,
+    /// Those of the run queue, while plain turns run.
+    pub entries: Vec<QueueEntry>,
     pub running: Running,
 }
 
@@ -63,11 +63,11 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         self.tell_host();
         self.work_through_jobs();
         self.cx.0.scheduler.fetch_stragglers(self.machines);
-        while let Some(slot) = self.cx.0.scheduler.agenda.first_due() {
-            if self.cx.0.scheduler.agenda.needs_care {
+        while let Some(slot) = self.cx.0.scheduler.run_queue.first_due() {
+            if self.cx.0.scheduler.run_queue.needs_care {
                 self.give_turn(slot);
             } else {
-                self.run_agenda();
+                self.run_queued();
             }
             if !self.cx.0.scheduler.follow_ups.is_empty() {
                 self.work_through_jobs();
@@ -160,7 +160,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     #[inline(always)]
     fn resume(&mut self, slot: Slot) {
         let outcome = P::resume(&mut self.machines[slot as usize], self.cx, self.host);
-        if self.cx.0.scheduler.settle_unseated(&outcome) {
+        if self.cx.0.scheduler.settle_unqueued(&outcome) {
             self.cx.0.scheduler.unwind_if_cancelled();
         } else {
             self.conclude(outcome);
@@ -170,19 +170,19 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
 
     /// Gives plain turns until one causes a follow-up.
     #[inline(always)]
-    fn run_agenda(&mut self) {
-        mem::swap(&mut self.seats, &mut self.cx.0.scheduler.agenda.seats);
-        self.running = Running::Seated;
+    fn run_queued(&mut self) {
+        mem::swap(&mut self.entries, &mut self.cx.0.scheduler.run_queue.entries);
+        self.running = Running::Queued;
         let ended = self.run_turns().filter(|outcome| {
             let scheduler = &mut self.cx.0.scheduler;
-            let waits = scheduler.settle_seated(&mut self.seats[scheduler.agenda.at], outcome);
-            scheduler.agenda.at += 1;
+            let waits = scheduler.settle_queued(&mut self.entries[scheduler.run_queue.at], outcome);
+            scheduler.run_queue.at += 1;
             if waits {
                 scheduler.unwind_if_cancelled();
             }
             !waits
         });
-        mem::swap(&mut self.seats, &mut self.cx.0.scheduler.agenda.seats);
+        mem::swap(&mut self.entries, &mut self.cx.0.scheduler.run_queue.entries);
         self.running = Running::Nothing;
         if let Some(outcome) = ended {
             self.running = Running::Other;
@@ -193,36 +193,36 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     /// Gives the outcome of a turn that ended its script or caused a follow-up.
     #[inline(always)]
     fn run_turns(&mut self) -> Option<Step<()>> {
-        let Self { machines, cx, host, seats, .. } = self;
-        let (end, mut one_time_until) = (seats.len(), 0);
-        while cx.0.scheduler.agenda.at < end {
-            let first = cx.0.scheduler.agenda.at;
-            let (scheduler, slot) = (&mut cx.0.scheduler, seats[first].slot);
+        let Self { machines, cx, host, entries, .. } = self;
+        let (end, mut one_time_until) = (entries.len(), 0);
+        while cx.0.scheduler.run_queue.at < end {
+            let first = cx.0.scheduler.run_queue.at;
+            let (scheduler, slot) = (&mut cx.0.scheduler, entries[first].slot);
             let may_stray = scheduler.roster.strays.contains(scheduler.roster[slot].function);
             if may_stray && first >= one_time_until {
-                one_time_until = first + scheduler.count_with_one_time(&seats[first..]);
+                one_time_until = first + scheduler.count_with_one_time(&entries[first..]);
             }
             scheduler.take_time_of(slot);
             if let Some(outcome) =
-                P::run_alike(&mut seats[..if may_stray { one_time_until } else { end }], machines, cx, host)
+                P::run_alike(&mut entries[..if may_stray { one_time_until } else { end }], machines, cx, host)
             {
                 return Some(outcome);
             }
-            let stranger = cx.0.scheduler.agenda.at;
+            let stranger = cx.0.scheduler.run_queue.at;
             let mixed_end = end.min(stranger + if stranger - first < SHORTEST_RUN { MIXED_TURNS } else { 1 });
             for at in stranger..mixed_end {
-                if let Some(soon) = cx.0.scheduler.fetch_among(&seats[at..], machines) {
+                if let Some(soon) = cx.0.scheduler.fetch_among(&entries[at..], machines) {
                     soon.fetch_box();
                 }
-                let Some(seat) = seats.get(at).filter(|seat| seat.is_taken()) else { continue };
-                cx.0.scheduler.begin_turn(seat, mark::FRESH);
-                let outcome = P::resume(&mut machines[seat.slot as usize], cx, host);
-                if !settle_or_end(&outcome, &mut seats[..=at], machines, cx) {
-                    cx.0.scheduler.agenda.at = at;
+                let Some(entry) = entries.get(at).filter(|entry| entry.is_taken()) else { continue };
+                cx.0.scheduler.begin_turn(entry, mark::FRESH);
+                let outcome = P::resume(&mut machines[entry.slot as usize], cx, host);
+                if !settle_or_end(&outcome, &mut entries[..=at], machines, cx) {
+                    cx.0.scheduler.run_queue.at = at;
                     return Some(outcome);
                 }
             }
-            cx.0.scheduler.agenda.at = mixed_end;
+            cx.0.scheduler.run_queue.at = mixed_end;
         }
         None
     }
@@ -234,7 +234,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             return self.unwind_and_end();
         }
         let scheduler = &mut self.cx.0.scheduler;
-        if scheduler.roster[scheduler.turn.seat.slot].has(flag::WATCHED) {
+        if scheduler.roster[scheduler.turn.entry.slot].has(flag::WATCHED) {
             scheduler.turn.result.get_or_insert_default();
         }
         self.end();
@@ -242,19 +242,19 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
 
     fn unwind_cancelled(&mut self, slot: Slot) {
         let scheduler = &mut self.cx.0.scheduler;
-        scheduler.begin_turn(&scheduler.roster.seat(slot), 0);
+        scheduler.begin_turn(&scheduler.roster.entry(slot), 0);
         self.unwind_and_end();
     }
 
     fn unwind_and_end(&mut self) {
         self.running = Running::Other;
-        P::unwind(&mut self.machines[self.cx.0.scheduler.turn.seat.slot as usize], self.cx, self.host);
+        P::unwind(&mut self.machines[self.cx.0.scheduler.turn.entry.slot as usize], self.cx, self.host);
         self.end();
     }
 
     #[inline(always)]
     fn end(&mut self) {
-        let slot = self.cx.0.scheduler.turn.seat.slot;
+        let slot = self.cx.0.scheduler.turn.entry.slot;
         self.machines[slot as usize] = Root::VACANT;
         self.cx.0.scheduler.end(slot);
         self.running = Running::Nothing;
@@ -292,7 +292,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         let scheduler = &mut self.cx.0.scheduler;
         let clock = self.cx.0.catalog.function(start.function).scope;
         scheduler.roster.fill_call_slot(start.function, clock, start.owner);
-        scheduler.begin_turn(&scheduler.roster.seat(CALL_SLOT), 0);
+        scheduler.begin_turn(&scheduler.roster.entry(CALL_SLOT), 0);
         scheduler.spawns_in_step = 0;
         scheduler.fill_budget();
         let mut machine = start.machine;
@@ -312,11 +312,11 @@ impl<P: Program, H> Drop for Stepper<'_, P, H> {
         self.cx.0.publish_globals();
         let scheduler = &mut self.cx.0.scheduler;
         if self.running != Running::Nothing {
-            let Seat { slot, rank, .. } = mem::take(&mut scheduler.turn).seat;
-            if self.running == Running::Seated {
-                let agenda = &mut scheduler.agenda;
-                agenda.seats = mem::take(&mut self.seats);
-                agenda.at = agenda.position(rank).unwrap_or(agenda.at);
+            let QueueEntry { slot, rank, .. } = mem::take(&mut scheduler.turn).entry;
+            if self.running == Running::Queued {
+                let run_queue = &mut scheduler.run_queue;
+                run_queue.entries = mem::take(&mut self.entries);
+                run_queue.at = run_queue.position(rank).unwrap_or(run_queue.at);
             }
             self.machines[slot as usize] = Root::VACANT;
             if slot != CALL_SLOT {

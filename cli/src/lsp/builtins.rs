@@ -64,7 +64,7 @@ pub fn docs(name: &str) -> Option<&'static str> {
 
 #[test]
 fn every_built_in_is_described() {
-    use waitscript_compiler::__private::{builtin_names, program::BUILT_IN_TYPES};
+    use waitscript_compiler::__private::{builtin_names, hir::BUILT_IN_TYPES};
     for name in builtin_names().into_iter().chain(BUILT_IN_TYPES.map(|(name, _)| name)) {
         assert!(docs(name).is_some(), "{name}");
     }

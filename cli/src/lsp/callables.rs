@@ -10,7 +10,7 @@ use lsp_types::{Documentation, ParameterInformation, ParameterLabel, SignatureHe
 use waitscript_compiler::__private::{
     Form, Special, Takes, all_builtins,
     editor::{Class, Meaning, Symbol, Token},
-    program::{Program, Type},
+    hir::{Program, Type},
 };
 
 impl Callable {

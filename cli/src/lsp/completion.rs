@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use waitscript_compiler::__private::{
     CONSTANTS, Form, Special, SpecialKind, all_builtins, builtin_constant,
     editor::{self, Class, Meaning, Symbol, Token, has_method},
-    program::{BUILT_IN_TYPES, Modes, Program, Type},
+    hir::{BUILT_IN_TYPES, Modes, Program, Type},
 };
 
 /// The order of the list, where what has been typed does not decide it.

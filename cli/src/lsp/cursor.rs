@@ -7,7 +7,7 @@ use waitscript_compiler::__private::{
         self, Class, LocalNote, Meaning, Notes, Spanned, Symbol, Token,
         ast::{Item, ItemKind},
     },
-    program::{ScopeId, Type, UnitId},
+    hir::{ScopeId, Type, UnitId},
 };
 
 pub struct Cursor<'a> {

@@ -10,7 +10,7 @@ use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 use waitscript_compiler::__private::{
     builtin_constant,
     editor::{Meaning, Role, Symbol},
-    program::{Declared, ROOT_SCOPE},
+    hir::{Declared, ROOT_SCOPE},
 };
 
 /// A constant or an enum may be of any length.

@@ -11,7 +11,7 @@ use waitscript_compiler::__private::{
         self, Analysis, LocalNote, Meaning, Symbol, Symbols, Word,
         ast::{Item, ItemKind, MemberKind, Name, Type, TypeKind},
     },
-    program::{Declared, Function, Program},
+    hir::{Declared, Function, Program},
 };
 
 pub struct View {

@@ -2,7 +2,7 @@
 
 use crate::outcome::{Failure, Outcome};
 use std::path::Path;
-use waitscript_compiler::__private::program::{FunctionId, Program};
+use waitscript_compiler::__private::hir::{FunctionId, Program};
 
 const MOST_LISTED: usize = 20;
 

@@ -10,7 +10,7 @@ use std::collections::{HashMap, VecDeque};
 use waitscript::__private::Code;
 use waitscript_compiler::__private::{
     Span,
-    program::{Field, Function, HostFunction, Type},
+    hir::{Field, Function, HostFunction, Type},
 };
 use waitscript_core::{Value, Vec2, Vec3};
 

@@ -18,8 +18,8 @@ use waitscript::{
 };
 use waitscript_compiler::__private::{
     Span,
+    hir::{ActionKind, Type},
     ir::{Suspension, WaitSite},
-    program::{ActionKind, Type},
 };
 use waitscript_core::{Value, task_serial};
 

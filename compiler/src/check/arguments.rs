@@ -3,7 +3,7 @@
 use super::{Checker, Code, Meaning};
 use crate::{
     diagnostic::Diagnostic,
-    program::{Expr, FieldId, Statement, Type},
+    hir::{Expr, FieldId, Statement, Type},
     special::{Special, Takes},
     syntax::{
         Word,

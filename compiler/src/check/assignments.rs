@@ -4,7 +4,7 @@ use super::{Checker, Code, locals::Role, widening::widens};
 use crate::{
     builtins::{self, Form},
     diagnostic::Diagnostic,
-    program::{ActionKind, Expr, ExprKind, LocalId, Place, Projection, Statement, Type, Variable},
+    hir::{ActionKind, Expr, ExprKind, LocalId, Place, Projection, Statement, Type, Variable},
     resolve::{Class, Symbol},
     sources::Span,
     syntax::ast::{self, Name, Operator, Suffix},

@@ -3,8 +3,8 @@
 use super::{Checker, Code, locals::Role, order::first_that_holds};
 use crate::{
     diagnostic::Diagnostic,
+    hir::{Expr, ExprKind, Statement, Type, Variable},
     limits,
-    program::{Expr, ExprKind, Statement, Type, Variable},
     sources::Span,
     syntax::ast::{self, Block, Case, Condition, Operator, StatementKind},
 };

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     builtins::{self, Builtin, Form},
     diagnostic::Diagnostic,
-    program::{ActionKind, Expr, ExprKind, Signature, Type, Wait},
+    hir::{ActionKind, Expr, ExprKind, Signature, Type, Wait},
     resolve::{Class, Symbol},
     sources::Span,
     special::{Special, SpecialKind},

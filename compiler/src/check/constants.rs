@@ -4,8 +4,8 @@ use super::{Body, Checker, Code};
 use crate::{
     diagnostic::Diagnostic,
     evaluate::{self, Halt},
+    hir::{Expr, ExprKind, FieldId},
     limits,
-    program::{Expr, ExprKind, FieldId},
     sources::Span,
 };
 use waitscript_core::Value;

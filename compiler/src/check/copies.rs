@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::{
     diagnostic::Diagnostic,
-    program::{LocalId, Type},
+    hir::{LocalId, Type},
     resolve::{Class, Symbol},
     sources::Span,
     syntax::{

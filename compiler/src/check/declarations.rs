@@ -2,7 +2,7 @@
 
 use super::{Body, Checker};
 use crate::{
-    program::{Declared, Type},
+    hir::{Declared, Type},
     syntax::ast,
 };
 

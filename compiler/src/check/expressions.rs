@@ -4,8 +4,8 @@ use super::{Checker, Code};
 use crate::{
     builtins,
     diagnostic::Diagnostic,
+    hir::{Expr, ExprKind, Type},
     limits,
-    program::{Expr, ExprKind, Type},
     resolve::Class,
     sources::Span,
     syntax::ast::{self, TextPart},

@@ -2,8 +2,8 @@
 
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
+    hir::{ActionKind, Flow, FunctionId, Label, Program},
     limits,
-    program::{ActionKind, Flow, FunctionId, Label, Program},
     sources::Span,
 };
 use std::ops::Range;

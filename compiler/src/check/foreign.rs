@@ -3,7 +3,7 @@
 use crate::{
     builtins::{self, Form},
     diagnostic::Diagnostic,
-    program::{BUILT_IN_TYPES, Type},
+    hir::{BUILT_IN_TYPES, Type},
     resolve::Class,
     syntax::habits::{self, habit, respelling},
 };

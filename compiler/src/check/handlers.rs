@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::{
     diagnostic::{Diagnostic, Severity, nearest},
-    program::{Declared, FunctionId, Signature, Type},
+    hir::{Declared, FunctionId, Signature, Type},
 };
 
 impl Checker<'_> {

@@ -4,7 +4,7 @@ use super::{Checker, Code, pitfalls::is_index_of};
 use crate::{
     diagnostic::{Diagnostic, Severity, nearest},
     evaluate,
-    program::{Expr, ExprKind, FieldId, Local, LocalId, Statement, Type, Variable},
+    hir::{Expr, ExprKind, FieldId, Local, LocalId, Statement, Type, Variable},
     resolve::Class,
     sources::Span,
     syntax::{

@@ -11,7 +11,7 @@ use crate::{
     builtins::{self, Form},
     diagnostic::Diagnostic,
     evaluate,
-    program::{ActionKind, Expr, ExprKind, Label, LocalId, Place, Statement, Type, Wait},
+    hir::{ActionKind, Expr, ExprKind, Label, LocalId, Place, Statement, Type, Wait},
     resolve::Class,
     sources::Span,
     special::{Special, SpecialKind},

@@ -8,12 +8,12 @@ mod branching;
 mod calls;
 mod constants;
 mod copies;
+mod debug_points;
 mod declarations;
 mod expressions;
 mod flow;
 mod foreign;
 mod handlers;
-mod landmarks;
 mod locals;
 mod loops;
 mod names;
@@ -37,7 +37,7 @@ pub use suffixes::has_method;
 
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
-    program::{
+    hir::{
         Action, ActionKind, Declared, Expr, Function, FunctionId, Label, LocalId, Mark, Program, ScopeId, Signature,
         Statement, Type, UnitId, Wait, completes,
     },

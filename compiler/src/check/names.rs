@@ -4,7 +4,7 @@ use super::{Checker, Code, Meaning, constants::not_constant, foreign};
 use crate::{
     builtins::{self, CONSTANTS, Form},
     diagnostic::{Diagnostic, Severity},
-    program::{BUILT_IN_TYPES, Expr, ExprKind, FieldId, FunctionId, LocalId, Type, Variable},
+    hir::{BUILT_IN_TYPES, Expr, ExprKind, FieldId, FunctionId, LocalId, Type, Variable},
     resolve::{Class, HANDLER_HINT, Symbol, why_in_scope},
     sources::Span,
     special::Special,

@@ -4,7 +4,7 @@
 use super::{Checker, Code};
 use crate::{
     builtins::{self, Form},
-    program::{Expr, ExprKind, Type, Variable},
+    hir::{Expr, ExprKind, Type, Variable},
 };
 use waitscript_core::{Value, ops};
 

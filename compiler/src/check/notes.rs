@@ -3,7 +3,7 @@
 use super::{Checker, locals::Role};
 use crate::{
     builtins::Builtin,
-    program::{FieldId, FunctionId, ScopeId, Type},
+    hir::{FieldId, FunctionId, ScopeId, Type},
     resolve::Symbol,
     sources::Span,
     syntax::{Word, ast},

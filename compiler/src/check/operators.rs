@@ -4,7 +4,7 @@ use super::{Checker, Code, foreign, widening::widens};
 use crate::{
     builtins::{self, Builtin, Form, Shape},
     diagnostic::Diagnostic,
-    program::{Expr, ExprKind, Place, Statement, Type},
+    hir::{Expr, ExprKind, Place, Statement, Type},
     sources::Span,
     syntax::ast::{self, Operator},
 };

@@ -1,7 +1,7 @@
 //! The order of evaluation. An expression becomes statements for its effects, and a value to be read after them.
 
 use super::Checker;
-use crate::program::{ActionKind, Expr, ExprKind, Label, Place, Statement, Type, Variable};
+use crate::hir::{ActionKind, Expr, ExprKind, Label, Place, Statement, Type, Variable};
 
 /// Higher expressions are cut up, with temporaries.
 const TALLEST: u32 = 12;

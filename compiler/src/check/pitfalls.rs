@@ -4,7 +4,7 @@ use super::{Checker, Code};
 use crate::{
     builtins::Form,
     diagnostic::Diagnostic,
-    program::{Expr, ExprKind, LocalId, Type, Variable},
+    hir::{Expr, ExprKind, LocalId, Type, Variable},
     resolve::{Class, Symbol},
     sources::Span,
     special::Special,

@@ -4,7 +4,7 @@ use super::{Checker, Code, Meaning, foreign};
 use crate::{
     builtins,
     diagnostic::Diagnostic,
-    program::{ActionKind, FunctionId, Modes, Owner, Type, Wait},
+    hir::{ActionKind, FunctionId, Modes, Owner, Type, Wait},
     resolve::{self, Class, Symbol},
     sources::Span,
     syntax::{

@@ -3,7 +3,7 @@
 use super::{Checker, Code, flow::Rule, foreign, order::is_settled};
 use crate::{
     diagnostic::Diagnostic,
-    program::{ExprKind, Statement, Type},
+    hir::{ExprKind, Statement, Type},
     resolve::Class,
     sources::Span,
     syntax::{
@@ -34,7 +34,7 @@ impl Checker<'_> {
         let (outer, mut checked) = (self.body.sequel, Vec::new());
         for (statement, sequel) in statements.iter().zip(sequels.into_iter().rev()) {
             self.body.sequel = sequel;
-            checked.extend(self.with_landmark(statement, Self::statement));
+            checked.extend(self.with_debug_point(statement, Self::statement));
             self.reveal_locals(statement.span.end..within.end);
         }
         self.body.sequel = outer;

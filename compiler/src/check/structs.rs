@@ -1,7 +1,7 @@
 //! How deep structs nest, and how many values they hold.
 
 use super::Checker;
-use crate::{limits, program::Type};
+use crate::{hir::Type, limits};
 
 impl Checker<'_> {
     pub(super) fn measure_structs(&mut self) {

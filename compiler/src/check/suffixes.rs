@@ -8,7 +8,7 @@ use super::{
 use crate::{
     builtins::{self, Builtin, Form, Shape},
     diagnostic::{Diagnostic, Severity, nearest},
-    program::{ActionKind, Expr, ExprKind, Projection, Type},
+    hir::{ActionKind, Expr, ExprKind, Projection, Type},
     resolve::{Class, Symbol},
     syntax::ast::{self, Call, Name, Suffix},
 };
@@ -202,7 +202,7 @@ impl Checker<'_> {
         };
         let (before, arguments) = self.evaluate_arguments(arguments);
         let (before, arguments, place) = self.reach(before, arguments, target, true);
-        if let crate::program::Variable::Local(local) = place.variable {
+        if let crate::hir::Variable::Local(local) = place.variable {
             self.body.locals.note_write(local, base.span);
             if used {
                 self.body.locals.note_read(local);

@@ -2,8 +2,8 @@
 
 use super::{Checker, Meaning};
 use crate::{
+    hir::{BUILT_IN_TYPES, Type},
     limits,
-    program::{BUILT_IN_TYPES, Type},
     resolve::{Class, Symbol},
     sources::Span,
     syntax::ast::{self, TypeKind},

@@ -3,7 +3,7 @@
 use super::{Checker, Code, arguments::Parameter, flow::Rule};
 use crate::{
     diagnostic::Diagnostic,
-    program::{ActionKind, Expr, Statement, Type, Wait},
+    hir::{ActionKind, Expr, Statement, Type, Wait},
     resolve::{Class, Symbol},
     sources::Span,
     special::Special,

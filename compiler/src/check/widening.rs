@@ -4,7 +4,7 @@ use super::{Checker, Code};
 use crate::{
     builtins::{self, Form},
     diagnostic::Diagnostic,
-    program::{Expr, ExprKind, Type},
+    hir::{Expr, ExprKind, Type},
     sources::Span,
     syntax::ast,
 };

@@ -3,7 +3,7 @@
 
 use crate::{
     builtins::{self, Builtin, Form},
-    program::{ActionKind, Expr, ExprKind, Local, LocalId, Place, Program, Projection, Statement, Type, Variable},
+    hir::{ActionKind, Expr, ExprKind, Local, LocalId, Place, Program, Projection, Statement, Type, Variable},
 };
 use std::{collections::HashSet, mem};
 use waitscript_core::Value;

@@ -6,7 +6,7 @@
 
 use crate::{
     builtins::{self, Form},
-    program::{ActionKind, Expr, ExprKind, FunctionId, Place, Program, Projection, Statement, Type, Variable},
+    hir::{ActionKind, Expr, ExprKind, FunctionId, Place, Program, Projection, Statement, Type, Variable},
     sources::Span,
 };
 use waitscript_core::Value;
@@ -151,7 +151,7 @@ impl Assessor<'_> {
             ActionKind::Builtin(builtin, _) => plain(builtin.cost),
             ActionKind::Emit | ActionKind::Spawn { .. } | ActionKind::Listen { .. } => plain(SCHEDULING),
             ActionKind::Print | ActionKind::CheckBacklog(_) | ActionKind::StopListening(_) => plain(1),
-            ActionKind::Landmark(_) => plain(0),
+            ActionKind::DebugPoint(_) => plain(0),
         }
     }
 

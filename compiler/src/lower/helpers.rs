@@ -2,7 +2,7 @@
 //! even a one-line helper as a call.
 
 use super::ir::{BlockId, Machine, Op};
-use crate::program::{ActionKind, FunctionId, Program};
+use crate::hir::{ActionKind, FunctionId, Program};
 
 /// In operations and parts of expressions, with its callees'.
 const LARGEST_INLINED: usize = 160;
@@ -20,13 +20,13 @@ pub fn choose_inlined(program: &Program, machines: &mut [Machine], callees_first
             calls[callee] += if flow.recursive { MOST_CALLS + 1 } else { 1 };
             size += sizes[callee].unwrap_or(0);
         }
-        sizes[id] = (machine.is_brisk && !flow.waits && !flow.is_noted() && size <= LARGEST_INLINED).then_some(size);
+        sizes[id] = (machine.is_hot && !flow.waits && !flow.is_noted() && size <= LARGEST_INLINED).then_some(size);
     }
     let mut is_hot = vec![false; machines.len()];
     for &id in callees_first.iter().rev() {
         let machine = &mut machines[id];
         machine.is_inlined_helper = is_hot[id] && sizes[id].is_some() && calls[id] <= MOST_CALLS;
-        if machine.is_brisk {
+        if machine.is_hot {
             let repeats = is_hot[id] || program.functions[id].flow.waits;
             machine.states.iter().for_each(|state| mark_hot(machine, state.block, repeats, &mut is_hot));
         }

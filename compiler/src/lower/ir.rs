@@ -3,7 +3,7 @@
 //! Every path through a state's block ends in `Goto`, `Begin`, `Return`, `Exit` or `Stall`.
 
 use crate::{
-    program::{Action, ActionKind, Expr, Label, Local, LocalId, Place},
+    hir::{Action, ActionKind, Expr, Label, Local, LocalId, Place},
     sources::Span,
 };
 use std::ops::Range;
@@ -36,14 +36,14 @@ pub struct Machine {
     pub spilled: bool,
     pub size: Size,
     /// Whether it is compiled for speed, and for the game's own host, rather than to be quick to build.
-    pub is_brisk: bool,
-    /// The most brisk functions in a chain of waiting calls that starts with it.
-    pub brisk_chain: usize,
-    /// If it is brisk, waits and is small enough to be inlined in its callers: its code, with its callees'.
+    pub is_hot: bool,
+    /// The most hot functions in a chain of waiting calls that starts with it.
+    pub hot_chain: usize,
+    /// If it is hot, waits and is small enough to be inlined in its callers: its code, with its callees'.
     pub inline_weight: Option<usize>,
     /// Whether it is inlined, starts with a timed wait whatever happens, and has no loop: so it returns in many turns.
     pub is_brief: bool,
-    /// Whether it never waits, is small, and is called from a loop or from a brisk function that waits.
+    /// Whether it never waits, is small, and is called from a loop or from a hot function that waits.
     pub is_inlined_helper: bool,
 }
 

@@ -4,7 +4,7 @@
 //! a temporary only until its last use. Code is seen in source order, so a local's waits are one range.
 
 use super::ir::{BlockId, Kept, Machine, Op, RegionId, WaitId};
-use crate::program::{Action, ActionKind, Expr, ExprKind, Function, LocalId, Place, Type, Variable, Wait};
+use crate::hir::{Action, ActionKind, Expr, ExprKind, Function, LocalId, Place, Type, Variable, Wait};
 use std::collections::{BTreeMap, HashMap};
 
 /// With more statements in a block, or locals in a state, rustc grows slow and at last overflows its stack.

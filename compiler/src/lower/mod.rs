@@ -13,7 +13,7 @@ mod unfolding;
 
 pub use sizes::{boxes_callee, boxes_root, packs_variables};
 
-use crate::program::Program;
+use crate::hir::Program;
 
 /// By function. One that never waits has a single state.
 pub fn lower(program: &mut Program) -> Vec<ir::Machine> {

@@ -1,7 +1,7 @@
 //! Decides which machines are held inline and which on the heap.
 
 use super::ir::{Machine, RegionId, Size, StateKind, Suspension};
-use crate::program::{ActionKind, FunctionId, Program, Type, Wait};
+use crate::hir::{ActionKind, FunctionId, Program, Type, Wait};
 
 /// Every script's slot is this large, with a tag of four bytes. A machine that does not fit is boxed.
 const SLOT: usize = 64;

@@ -1,7 +1,7 @@
 //! Splits a function into states at its waits, and gives each way out of a block its defers.
 
 use super::{ir::*, lifetimes::Lifetimes};
-use crate::program::{
+use crate::hir::{
     Action, ActionKind, Expr, ExprKind, Function, Label, Local, LocalId, Place, Program, Statement, Wait,
 };
 use std::collections::{HashMap, HashSet};
@@ -53,7 +53,7 @@ struct Splitter<'a> {
 
 pub fn split(program: &Program, function: &Function) -> Machine {
     let mut broken = HashSet::new();
-    crate::program::completes(&function.body, &mut broken);
+    crate::hir::completes(&function.body, &mut broken);
     let mut splitter = Splitter {
         program,
         machine: Machine { locals: function.locals.clone(), ..Machine::default() },
@@ -299,7 +299,7 @@ impl Splitter<'_> {
         let (id, block, now) = (self.machine.defers.len(), self.new_block(None), self.machine.waits.len());
         self.machine.defers.push(Defer { block, nested: 0..0, fingerprint, waits: now..now });
         let before = self.current;
-        crate::program::completes(body, &mut self.broken);
+        crate::hir::completes(body, &mut self.broken);
         self.lifetimes.defers += 1;
         self.scope_into(block, body);
         self.end_with(Op::Return(None));

@@ -2,7 +2,7 @@
 //! way. That is most of what runs in a frame, and going to another state would take it out of the loop over the agenda.
 
 use super::ir::{BlockId, Machine, Op, StateId, WaitSite};
-use crate::program::{ActionKind, FunctionId};
+use crate::hir::{ActionKind, FunctionId};
 use std::collections::VecDeque;
 
 /// The most operations that are written again for one wait, and for all of a function's.
@@ -16,7 +16,7 @@ pub fn unfold(machines: &mut [Machine], id: FunctionId) {
     };
     let short_waits: Vec<_> = machines[id].waits.iter().filter(is_short).map(|wait| wait.state).collect();
     let (machine, mut copied) = (&mut machines[id], 0);
-    if !machine.is_brisk {
+    if !machine.is_hot {
         return;
     }
     // Later waits tend to lie in inner loops.

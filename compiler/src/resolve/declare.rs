@@ -3,11 +3,11 @@
 use super::{FunctionSyntax, Resolved, Symbol, Symbols, Syntax, scopes::Scopes, units::Found};
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
-    limits,
-    program::{
+    hir::{
         Declared, Field, FieldId, Function, Handler, HostFunction, Modes, NamedType, Program, ScopeId, Signature, Type,
         Unit, UnitId,
     },
+    limits,
     sources::Span,
     syntax::{
         self,

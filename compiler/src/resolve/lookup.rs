@@ -2,7 +2,7 @@
 
 use crate::{
     diagnostic::Diagnostic,
-    program::{Declared, FieldId, FunctionId, Program, ROOT_SCOPE, ScopeFrom, ScopeId, UnitId},
+    hir::{Declared, FieldId, FunctionId, Program, ROOT_SCOPE, ScopeFrom, ScopeId, UnitId},
     sources::Span,
     syntax::{
         File, Word,

@@ -10,7 +10,7 @@ pub use lookup::{Class, HANDLER_HINT, Symbol, Symbols, why_in_scope};
 
 use crate::{
     diagnostic::Diagnostics,
-    program::Program,
+    hir::Program,
     sources::Sources,
     syntax::{self, ast},
 };

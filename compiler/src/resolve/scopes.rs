@@ -3,8 +3,8 @@
 use super::units::Found;
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
+    hir::{Declared, ROOT_SCOPE, Scope, ScopeId},
     limits,
-    program::{Declared, ROOT_SCOPE, Scope, ScopeId},
     syntax::{
         self, Word,
         ast::{ItemKind, Member, Name},

@@ -3,7 +3,7 @@
 use super::scopes::Scopes;
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
-    program::{ROOT_SCOPE, ScopeFrom, Unit, UnitId},
+    hir::{ROOT_SCOPE, ScopeFrom, Unit, UnitId},
     sources::{Sources, Span},
     syntax::{
         self,

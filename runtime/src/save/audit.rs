@@ -12,7 +12,7 @@ use super::{
     variables,
 };
 use crate::{
-    live::hidden::Code,
+    dev::hidden::Code,
     scheduler::{
         OwnerKey, Scheduler,
         roster::{NO_FUNCTION, Script, flag},

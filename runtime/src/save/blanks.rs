@@ -3,7 +3,7 @@
 //! A machine holds a blank in their place. It is left out of later snapshots, so that a later patch that adds a read
 //! drops the script instead of showing it that blank.
 
-use crate::{TaskId, generated::Layout, scheduler::roster::Roster};
+use crate::{TaskId, scheduler::roster::Roster, support::Layout};
 use alloc::collections::{BTreeMap, BTreeSet};
 use waitscript_core::{Data, Value};
 use xxhash_rust::xxh64::xxh64;

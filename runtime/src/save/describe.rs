@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     HashMap,
-    generated::{self, Field, FileInfo, Kind, Target, Value, WaitKey},
     scheduler::OwnerKey,
+    support::{self, Field, FileInfo, Kind, Target, Value, WaitKey},
 };
 use alloc::vec::Vec;
 
@@ -105,7 +105,7 @@ impl Describer {
     pub fn describe_function(&mut self, index: u32) -> format::Function {
         let (info, layout) = (self.tables.catalog.function(index), self.tables.layout(index));
         let file = self.tables.catalog.file(info.file);
-        let variable = |variable: &generated::Variable| {
+        let variable = |variable: &support::Variable| {
             (
                 format::Field { name: variable.name.into(), kind: self.kind(&variable.kind) },
                 variable.waits.0,
@@ -131,7 +131,7 @@ impl Describer {
         }
     }
 
-    fn wait(&mut self, key: &WaitKey, (line, column, kind): (u32, u32, generated::WaitKind)) -> format::Wait {
+    fn wait(&mut self, key: &WaitKey, (line, column, kind): (u32, u32, support::WaitKind)) -> format::Wait {
         let catalog = self.tables.catalog;
         let (target, branches) = match key.target {
             Target::Nothing => ("", 0),
@@ -142,18 +142,18 @@ impl Describer {
         };
         let answer = self.kind(&self.tables.answer(key, kind));
         let kind = match kind {
-            generated::WaitKind::Yield => WaitKind::Yield,
-            generated::WaitKind::Frames => WaitKind::Frames,
-            generated::WaitKind::Seconds => WaitKind::Seconds,
-            generated::WaitKind::Forever => WaitKind::Forever,
-            generated::WaitKind::Event => WaitKind::Event,
-            generated::WaitKind::NextEvent => WaitKind::NextEvent,
-            generated::WaitKind::Task => WaitKind::Task,
-            generated::WaitKind::Child => WaitKind::Child,
-            generated::WaitKind::Ticket => WaitKind::Ticket,
-            generated::WaitKind::Call => WaitKind::Call,
-            generated::WaitKind::Race => WaitKind::Race(branches),
-            generated::WaitKind::Sync => WaitKind::Sync(branches),
+            support::WaitKind::Yield => WaitKind::Yield,
+            support::WaitKind::Frames => WaitKind::Frames,
+            support::WaitKind::Seconds => WaitKind::Seconds,
+            support::WaitKind::Forever => WaitKind::Forever,
+            support::WaitKind::Event => WaitKind::Event,
+            support::WaitKind::NextEvent => WaitKind::NextEvent,
+            support::WaitKind::Task => WaitKind::Task,
+            support::WaitKind::Child => WaitKind::Child,
+            support::WaitKind::Ticket => WaitKind::Ticket,
+            support::WaitKind::Call => WaitKind::Call,
+            support::WaitKind::Race => WaitKind::Race(branches),
+            support::WaitKind::Sync => WaitKind::Sync(branches),
         };
         let label = key.label.map(|(label, unique)| (label.into(), unique));
         format::Wait {
@@ -173,9 +173,9 @@ impl Describer {
 
 impl Tables {
     /// The type of the value that a wait may hold once it is over.
-    pub(super) fn answer(self, key: &WaitKey, kind: generated::WaitKind) -> Kind {
+    pub(super) fn answer(self, key: &WaitKey, kind: support::WaitKind) -> Kind {
         match key.target {
-            Target::Function(function) if kind == generated::WaitKind::Child => self.layout(function).result,
+            Target::Function(function) if kind == support::WaitKind::Child => self.layout(function).result,
             Target::Host(_, result) => result,
             Target::Event(event) => Kind::Struct(event),
             _ => Kind::Nothing,

@@ -1,7 +1,7 @@
 //! Gives saved handles the ids that the game has for them now.
 
 use super::reason::{Cause, Reason};
-use crate::{HashMap, Owner, generated::Catalog, scheduler::OwnerKey};
+use crate::{HashMap, Owner, scheduler::OwnerKey, support::Catalog};
 use alloc::{collections::BTreeMap, format};
 
 /// What has become of a saved handle, for [`restore_mapped`](crate::Runtime::restore_mapped).

@@ -33,7 +33,7 @@ pub use snapshot::Snapshot;
 
 use crate::{
     Owner, Runtime,
-    generated::{Catalog, Layout, Program, Root},
+    support::{Catalog, Layout, Program, Root},
 };
 
 /// How a program describes itself.
@@ -57,16 +57,16 @@ impl<P: Program> crate::context::World<P> {
         Tables { catalog: self.catalog, layouts: P::Machine::layouts() }
     }
 
-    fn rebuild(&self, node: crate::generated::Node) -> P::Machine {
-        crate::generated::Inspect::rebuild(node)
+    fn rebuild(&self, node: crate::support::Node) -> P::Machine {
+        crate::support::Inspect::rebuild(node)
     }
 
-    fn global_values(&self) -> crate::generated::Value {
-        crate::generated::Data::to_value(&self.globals)
+    fn global_values(&self) -> crate::support::Value {
+        crate::support::Data::to_value(&self.globals)
     }
 
-    fn set_global_values(&mut self, values: &crate::generated::Value) {
-        self.globals = crate::generated::Data::from_value(values);
+    fn set_global_values(&mut self, values: &crate::support::Value) {
+        self.globals = crate::support::Data::from_value(values);
     }
 }
 

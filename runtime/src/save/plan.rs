@@ -9,7 +9,7 @@ use super::{
     reason::{Cause, Reason, damaged},
     values::Converter,
 };
-use crate::{HashMap, generated::Layout};
+use crate::{HashMap, support::Layout};
 use alloc::{
     collections::{BTreeMap, BTreeSet},
     format,

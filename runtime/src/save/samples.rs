@@ -8,14 +8,14 @@ use super::{
 };
 use crate::{
     HashMap,
-    generated::{Catalog, Data, Field, Kind, Target, TypeInfo, Value, WaitKind},
-    live::hidden::Code,
+    dev::hidden::Code,
     scheduler::OwnerKey,
+    support::{Catalog, Data, Field, Kind, Target, TypeInfo, Value, WaitKind},
 };
 use alloc::{collections::BTreeSet, vec, vec::Vec};
 use waitscript_compiler::__private::{
+    hir::{ActionKind, Wait},
     ir::{Machine, Op, RegionId, StateKind, Suspension, WaitId},
-    program::{ActionKind, Wait},
 };
 
 /// When a save must have been made to hold something.

@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     HashMap, Owner, Vec2, Vec3,
-    generated::{Catalog, Field, Kind, Literal},
     scheduler::OwnerKey,
+    support::{Catalog, Field, Kind, Literal},
 };
 use alloc::{format, rc::Rc, string::String, vec::Vec};
 use waitscript_core::{TYPE_NESTING, Value, task_id, task_serial};

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     HashMap,
-    generated::{Catalog, Field, Literal, first_values},
     scheduler::OwnerKey,
     state::States,
+    support::{Catalog, Field, Literal, first_values},
 };
 use alloc::{collections::BTreeSet, format, vec::Vec};
 use waitscript_core::Value;

@@ -9,7 +9,6 @@ use super::{
 };
 use crate::{
     Runtime, TaskId, TicketId,
-    generated::{Data, Frame, Inspect, Kind, Node, Program, Variable, WaitId, WaitKind},
     scheduler::{
         Job, Notice, Phase, Scheduler,
         clocks::{END_OF_TIME, TOLERANCE, Time},
@@ -17,6 +16,7 @@ use crate::{
         waits::Topic,
     },
     state::States,
+    support::{Data, Frame, Inspect, Kind, Node, Program, Variable, WaitId, WaitKind},
 };
 use alloc::{
     collections::{BTreeMap, BTreeSet, vec_deque},
@@ -181,7 +181,7 @@ impl Writer<'_> {
         }
         // Scripts may be woken needlessly, which must not show.
         let is_due = record.has(flag::OVERDUE)
-            || self.scheduler.agenda.due(record.rank).is_some() && !self.scheduler.clocks[record.clock].stands_still;
+            || self.scheduler.run_queue.due(record.rank).is_some() && !self.scheduler.clocks[record.clock].stands_still;
         let flags = record.flags & !flag::OVERDUE
             | if is_due && self.timed_wait_is_over && record.is_live() { flag::OVERDUE } else { 0 };
         let flags = FLAGS.iter().enumerate().map(|(bit, flag)| u8::from(flags & flag != 0) << bit).sum();

@@ -14,13 +14,13 @@ use waitscript_core::{Meter, Problem, ops::Checked};
 
 /// What things cost that take no list or string. Work is in the meter's units.
 pub mod price {
-    /// With its slot, its records and its seat.
+    /// With its slot, its records and its entry.
     pub const SCRIPT_BYTES: u64 = 192;
     pub const WAIT_BYTES: u64 = 160;
     /// An event in the inbox or in a loop's queue, without its fields.
     pub const QUEUED_BYTES: u64 = 48;
     pub const DELIVERY: u64 = 24;
-    /// A turn that does not come from the agenda. Those that do are one for each script.
+    /// A turn that does not come from the run queue. Those that do are one for each script.
     pub const TURN: u64 = 24;
     /// Covering or uncovering a script, or telling the host of that.
     pub const COVER: u64 = 32;
@@ -137,7 +137,7 @@ impl Scheduler {
 
     /// Lets the defers of a script that has faulted run.
     pub fn refuel(&mut self) {
-        let payer = self.budget.payer(self.turn.seat.rank, &self.roster);
+        let payer = self.budget.payer(self.turn.entry.rank, &self.roster);
         self.budget.step.forgive(payer);
         self.turn.marks &= !mark::DREW;
         self.turn.rounds_left = self.free_rounds();
@@ -153,7 +153,7 @@ impl Scheduler {
 
     #[cold]
     fn pay_for_turn_from_share(&mut self) {
-        let payer = self.budget.payer(self.turn.seat.rank, &self.roster);
+        let payer = self.budget.payer(self.turn.entry.rank, &self.roster);
         if self.budget.step.take(payer, price::TURN, 0).is_none() {
             self.budget.step.take_owed(payer, price::TURN);
             self.turn.rounds_left = 0;
@@ -170,7 +170,7 @@ impl Scheduler {
             self.turn.marks |= mark::DREW;
             self.budget.drawn = Drawn { rounds: self.free_rounds(), work: 0, allocating: 0 };
         }
-        self.budget.payer(self.turn.seat.rank, &self.roster)
+        self.budget.payer(self.turn.entry.rank, &self.roster)
     }
 
     /// Counts a round for which the slice was too short, and gives the next slice.

@@ -1,13 +1,13 @@
 //! A clock for each scope, with the timers of the scripts that run on it.
 
 use super::{
-    agenda::Seat,
     lookahead::FetchMachine,
     roster::Roster,
+    run_queue::QueueEntry,
     timer::{LAST_TICK, ticks},
     wheel::Wheel,
 };
-use crate::generated::ScopeInfo;
+use crate::support::ScopeInfo;
 use alloc::vec::Vec;
 use core::time::Duration;
 
@@ -101,12 +101,12 @@ impl Clocks {
         }
     }
 
-    /// Sets the timers that were left in the first of these seats and in some after it, and says in how many.
+    /// Sets the timers that were left in the first of these entries and in some after it, and says in how many.
     #[inline]
-    pub fn set_timers(&mut self, seats: &[Seat], roster: &mut Roster) -> usize {
-        let timer = seats[0].timer();
+    pub fn set_timers(&mut self, entries: &[QueueEntry], roster: &mut Roster) -> usize {
+        let timer = entries[0].timer();
         let clock = &mut self[timer.clock()];
-        if timer.in_frames() { clock.frames.insert(seats, roster) } else { clock.seconds.insert(seats, roster) }
+        if timer.in_frames() { clock.frames.insert(entries, roster) } else { clock.seconds.insert(entries, roster) }
     }
 
     /// Near timers go by rank, and stale ones pile up while time stands still.

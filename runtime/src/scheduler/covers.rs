@@ -102,7 +102,7 @@ impl Scheduler {
         }
         let script = self.roster.script(slot);
         if covered {
-            if self.agenda.remove(before.rank) && !clock.stands_still {
+            if self.run_queue.remove(before.rank) && !clock.stands_still {
                 self.roster[slot].flags |= flag::OVERDUE;
             }
         } else {

@@ -2,9 +2,9 @@
 
 use super::{
     Job, Notice, OwnerKey, Phase, Scheduler,
-    agenda::Seat,
     owners::{older, younger},
     roster::{Script, Slot, flag},
+    run_queue::QueueEntry,
     turn::mark,
 };
 use crate::{TaskId, start::Modes};
@@ -66,7 +66,7 @@ impl Scheduler {
         }
         if self.phase != Phase::Stepping {
             self.inbox.push_back(Job::Unwind(self.roster.script(slot)));
-        } else if slot == self.turn.seat.slot && self.follow_ups.is_empty() {
+        } else if slot == self.turn.entry.slot && self.follow_ups.is_empty() {
             self.turn.marks |= mark::FOLLOW_UP | mark::CANCELLED;
         } else {
             self.enqueue(Job::UnwindRank(self.roster[slot].rank));
@@ -77,7 +77,7 @@ impl Scheduler {
     #[inline(always)]
     pub fn unwind_if_cancelled(&mut self) {
         if self.turn.marks & mark::CANCELLED != 0 {
-            self.follow_ups.push_front(Job::UnwindRank(self.turn.seat.rank));
+            self.follow_ups.push_front(Job::UnwindRank(self.turn.entry.rank));
         }
     }
 
@@ -107,7 +107,7 @@ impl Scheduler {
     #[inline]
     pub fn retire(&mut self, owner: OwnerKey) {
         // The usual case needs no search: an owner's only script retires it.
-        let Seat { owner_id, slot, .. } = self.turn.seat;
+        let QueueEntry { owner_id, slot, .. } = self.turn.entry;
         if self.phase == Phase::Stepping
             && owner == (OwnerKey { kind: self.roster[slot].owner_kind, id: owner_id })
             && self.roster[slot].previous == slot
@@ -144,7 +144,7 @@ impl Scheduler {
     pub fn ends_quietly(&self) -> bool {
         self.follow_ups.is_empty()
             && self.notices.is_empty()
-            && !self.roster[self.turn.seat.slot].has(flag::CONCERNS_OTHERS)
+            && !self.roster[self.turn.entry.slot].has(flag::CONCERNS_OTHERS)
     }
 
     /// Removes a script that has ended, and queues the turns of those that it releases.
@@ -153,11 +153,11 @@ impl Scheduler {
         if self.roster[slot].has(flag::CONCERNS_OTHERS) {
             self.release_others(slot);
         }
-        self.agenda.remove(self.roster[slot].rank);
+        self.run_queue.remove(self.roster[slot].rank);
         self.forget(slot, self.roster.owner_ids[slot as usize]);
     }
 
-    /// All that the end of a script needs if it concerns no other, but for its seat.
+    /// All that the end of a script needs if it concerns no other, but for its entry.
     #[inline(always)]
     pub fn forget(&mut self, slot: Slot, owner_id: u64) {
         let owner = OwnerKey { kind: self.roster[slot].owner_kind, id: owner_id };

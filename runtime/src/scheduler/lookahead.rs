@@ -3,18 +3,18 @@
 
 use super::{
     Job, Scheduler,
-    agenda::Seat,
     roster::{CALL_SLOT, Slot},
+    run_queue::QueueEntry,
     waits::WaitId,
 };
-use crate::generated::Root;
+use crate::support::Root;
 use core::{hint::black_box, mem::discriminant};
 
 /// Asks for the machine in a slot. A long sleeper's is far from any cache, and need not wait for its record to arrive.
 pub type FetchMachine<'a> = &'a dyn Fn(Slot);
 
 const JOBS: usize = 32;
-pub const SEATS: usize = 64;
+pub const ENTRIES: usize = 64;
 const LEAD: usize = 12;
 /// So many scripts fit in a processor's second cache.
 const CACHED_SCRIPTS: usize = 4096;
@@ -39,18 +39,18 @@ impl Scheduler {
         jobs
     }
 
-    /// Before the first turn from the agenda.
+    /// Before the first turn from the run queue.
     #[inline]
     pub fn fetch_stragglers(&mut self, machines: &[impl Root]) {
-        self.agenda.is_scattered &= self.roster.count > CACHED_SCRIPTS;
-        self.agenda.stragglers.iter().for_each(|&slot| fetch(&machines[slot as usize]));
+        self.run_queue.is_scattered &= self.roster.count > CACHED_SCRIPTS;
+        self.run_queue.stragglers.iter().for_each(|&slot| fetch(&machines[slot as usize]));
     }
 
-    /// After a turn that gave up its seat: asks for a later script, and gives the machine of one that it asked for
+    /// After a turn that gave up its entry: asks for a later script, and gives the machine of one that it asked for
     /// earlier, whose box can now be asked for.
     #[inline(always)]
-    pub fn fetch_among<'m, M>(&self, coming: &[Seat], machines: &'m mut [M]) -> Option<&'m mut M> {
-        let later = coming.get(2 * LEAD).filter(|_| self.agenda.is_scattered)?.slot as usize;
+    pub fn fetch_among<'m, M>(&self, coming: &[QueueEntry], machines: &'m mut [M]) -> Option<&'m mut M> {
+        let later = coming.get(2 * LEAD).filter(|_| self.run_queue.is_scattered)?.slot as usize;
         fetch_at(machines.as_ptr().wrapping_add(later));
         branches::prefetch_read_data::<_, 0>(self.roster.records.as_ptr().wrapping_add(later));
         machines.get_mut(coming[LEAD].slot as usize)

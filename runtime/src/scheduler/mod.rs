@@ -1,6 +1,5 @@
 //! Decides which script gets a turn when. It knows scripts by slot, and nothing of their machines.
 
-pub mod agenda;
 mod bits;
 pub mod budget;
 pub mod clocks;
@@ -13,6 +12,7 @@ mod owners;
 mod payloads;
 mod pool;
 pub mod roster;
+pub mod run_queue;
 mod serials;
 mod settle;
 mod sweeps;
@@ -25,7 +25,6 @@ mod wheel;
 pub use owners::OwnerKey;
 
 use crate::{Limits, TaskId, TicketId};
-use agenda::{Agenda, Seat};
 use alloc::{
     collections::{BTreeSet, VecDeque},
     vec::Vec,
@@ -38,6 +37,7 @@ use lookahead::FetchMachine;
 use owners::Owners;
 use payloads::Payloads;
 use roster::{Roster, Script, Slot};
+use run_queue::{QueueEntry, RunQueue};
 use sweeps::Sweeps;
 use turn::{Turn, mark};
 use waits::{WaitId, Waits};
@@ -87,9 +87,9 @@ pub struct Scheduler {
     pub limits: Limits,
     pub budget: Budget,
     pub roster: Roster,
-    pub agenda: Agenda,
-    /// The timers that turns from jobs have asked for in this step, each in a seat that was left.
-    alarms: Vec<Seat>,
+    pub run_queue: RunQueue,
+    /// The timers that turns from jobs have asked for in this step, each in an entry that was left.
+    alarms: Vec<QueueEntry>,
     pub clocks: Clocks,
     pub waits: Waits,
     pub covers: Covers,
@@ -121,7 +121,7 @@ clone_by_field!(Scheduler {
     limits,
     budget,
     roster,
-    agenda,
+    run_queue,
     alarms,
     clocks,
     waits,
@@ -150,7 +150,7 @@ impl Scheduler {
             limits: Limits::default(),
             budget: Budget::default(),
             roster: Roster::new(),
-            agenda: Agenda::default(),
+            run_queue: RunQueue::default(),
             alarms: Vec::new(),
             clocks: Clocks::new(scopes),
             waits: Waits::default(),
@@ -175,7 +175,7 @@ impl Scheduler {
 
     pub fn begin_step(
         &mut self,
-        scopes: &[crate::generated::ScopeInfo],
+        scopes: &[crate::support::ScopeInfo],
         dt: core::time::Duration,
         fetch_machine: FetchMachine<'_>,
     ) {
@@ -187,16 +187,16 @@ impl Scheduler {
         self.covers.are_too_many = false;
         self.sweeps.begin_step();
         self.clocks.advance(scopes, dt, &mut self.roster, fetch_machine);
-        self.agenda.draw_up(&mut self.roster);
-        self.agenda.needs_care |= self.clocks.any_stands_still;
+        self.run_queue.draw_up(&mut self.roster);
+        self.run_queue.needs_care |= self.clocks.any_stands_still;
     }
 
     /// Nothing may be due.
     #[inline]
     pub fn end_step(&mut self) {
         self.set_timers();
-        self.agenda.shrink();
-        if self.alarms.capacity() > BURST.max(self.agenda.seats.len() * 4) {
+        self.run_queue.shrink();
+        if self.alarms.capacity() > BURST.max(self.run_queue.entries.len() * 4) {
             self.alarms.shrink_to_fit();
         }
         shrink(&mut self.inbox);
@@ -216,7 +216,7 @@ impl Scheduler {
             self.clocks.recall_near_timers(&mut self.roster);
         }
         if is_sparse {
-            self.agenda.recall(&mut self.roster);
+            self.run_queue.recall(&mut self.roster);
             self.roster.compact();
         }
     }

@@ -1,6 +1,6 @@
 //! The timers of the near future: a ring of buckets, with the exact tick in each entry.
 
-use super::{agenda::Seat, bits::Bits, timer::Timer};
+use super::{bits::Bits, run_queue::QueueEntry, timer::Timer};
 use alloc::vec::Vec;
 use core::mem;
 
@@ -42,45 +42,45 @@ impl<const SHIFT: u32> Ring<SHIFT> {
         (timer.0 >> SHIFT) as usize % BUCKETS
     }
 
-    /// Takes timers from the first seats, for as long as they lie in the ring that begins at `start` and their buckets
-    /// have room. Gives the seats that are left.
+    /// Takes timers from the first entries, for as long as they lie in the ring that begins at `start` and their buckets
+    /// have room. Gives the entries that are left.
     #[inline(always)]
-    pub fn insert_many<'s>(&mut self, mut seats: &'s [Seat], start: Timer) -> &'s [Seat] {
-        let Some(buckets) = self.buckets.first_chunk_mut::<BUCKETS>() else { return seats };
-        let mut push = |seat: &Seat, ranks| {
-            let cohorts = &mut buckets[Self::index(seat.timer())];
-            let fits = (seat.timer().ticks_since(start) as u64) < Self::SPAN && cohorts.len() != cohorts.capacity();
+    pub fn insert_many<'s>(&mut self, mut entries: &'s [QueueEntry], start: Timer) -> &'s [QueueEntry] {
+        let Some(buckets) = self.buckets.first_chunk_mut::<BUCKETS>() else { return entries };
+        let mut push = |entry: &QueueEntry, ranks| {
+            let cohorts = &mut buckets[Self::index(entry.timer())];
+            let fits = (entry.timer().ticks_since(start) as u64) < Self::SPAN && cohorts.len() != cohorts.capacity();
             if fits {
-                cohorts.push(Cohort { first: seat.rank, ranks, wake: seat.timer().0 as u16 });
+                cohorts.push(Cohort { first: entry.rank, ranks, wake: entry.timer().0 as u16 });
             }
             fits
         };
-        while let Some(first) = seats.first() {
-            if first.timer() != Timer::NONE && seats.first_chunk().is_some_and(is_cohort) {
+        while let Some(first) = entries.first() {
+            if first.timer() != Timer::NONE && entries.first_chunk().is_some_and(is_cohort) {
                 let size = LARGEST_COHORT.min(64 - first.rank as usize % 64);
                 if !push(first, u16::MAX >> (LARGEST_COHORT - size)) {
                     break;
                 }
-                (seats, self.count) = (&seats[size..], self.count + 1);
+                (entries, self.count) = (&entries[size..], self.count + 1);
                 continue;
             }
-            // Looking for a cohort at every seat would cost more than cohorts save.
-            let (some, mut done, mut timerless) = (&seats[..seats.len().min(LARGEST_COHORT)], 0, 0);
-            for seat in some.iter().take_while(|seat| !seat.is_taken()) {
-                if !push(seat, 1) {
-                    if seat.timer() != Timer::NONE {
+            // Looking for a cohort at every entry would cost more than cohorts save.
+            let (some, mut done, mut timerless) = (&entries[..entries.len().min(LARGEST_COHORT)], 0, 0);
+            for entry in some.iter().take_while(|entry| !entry.is_taken()) {
+                if !push(entry, 1) {
+                    if entry.timer() != Timer::NONE {
                         break;
                     }
                     timerless += 1;
                 }
                 done += 1;
             }
-            (seats, self.count) = (&seats[done..], self.count + done - timerless);
+            (entries, self.count) = (&entries[done..], self.count + done - timerless);
             if done < some.len() {
                 break;
             }
         }
-        seats
+        entries
     }
 
     /// The timer must lie in the ring.
@@ -127,12 +127,12 @@ impl<const SHIFT: u32> Ring<SHIFT> {
     }
 }
 
-/// Whether consecutive ranks left these seats with one timer.
+/// Whether consecutive ranks left these entries with one timer.
 #[inline(always)]
-fn is_cohort(seats: &[Seat; LARGEST_COHORT]) -> bool {
-    let [first, .., last] = seats;
+fn is_cohort(entries: &[QueueEntry; LARGEST_COHORT]) -> bool {
+    let [first, .., last] = entries;
     last.rank.wrapping_sub(first.rank) as usize == LARGEST_COHORT - 1
-        && seats.iter().zip(first.rank..).all(|(seat, rank)| *seat == Seat::left(rank, first.timer()))
+        && entries.iter().zip(first.rank..).all(|(entry, rank)| *entry == QueueEntry::left(rank, first.timer()))
 }
 
 /// Gives how many it moved. It has no branch, since either answer is likely.

@@ -5,7 +5,7 @@ use super::{
     lookahead::fetch,
     roster::{CALL_SLOT, Record, Roster, Slot, flag},
 };
-use crate::{Handle, Owner, TaskId, generated::Catalog, hash_of};
+use crate::{Handle, Owner, TaskId, hash_of, support::Catalog};
 use alloc::{collections::BTreeMap, vec::Vec};
 
 use waitscript_core::task_id;

@@ -5,9 +5,9 @@
 
 use super::{
     OwnerKey,
-    agenda::Seat,
     bits::{Bits, places, word_and_bit},
     lookahead::fetch,
+    run_queue::QueueEntry,
     serials::Serials,
 };
 use crate::TaskId;
@@ -110,7 +110,7 @@ pub struct Script {
 
 pub struct Roster {
     pub records: Vec<Record>,
-    /// By slot, and apart from the records because seating a script reads nothing else.
+    /// By slot, and apart from the records because queuing a script reads nothing else.
     pub owner_ids: Vec<u64>,
     /// The functions that have had a script on another clock than their scope's, or behind it. The scripts of any other
     /// function all have the same time.
@@ -120,7 +120,7 @@ pub struct Roster {
     pub slots: Vec<Slot>,
     pub ids: Serials,
     pub count: usize,
-    /// Ranks that join the agenda in the next step, unless they are absent then.
+    /// Ranks that join the run queue in the next step, unless they are absent then.
     pub next: Bits,
     /// Whether one of those needs more than a plain turn.
     pub holds_back: bool,
@@ -210,8 +210,8 @@ impl Roster {
     }
 
     #[inline]
-    pub fn seat(&self, slot: Slot) -> Seat {
-        Seat { owner_id: self.owner_ids[slot as usize], slot, rank: self[slot].rank }
+    pub fn entry(&self, slot: Slot) -> QueueEntry {
+        QueueEntry { owner_id: self.owner_ids[slot as usize], slot, rank: self[slot].rank }
     }
 
     #[inline]
@@ -243,7 +243,7 @@ impl Roster {
         ranks.filter_map(|rank| Some(Script { slot: self.slot_at(rank as u32)?, id: self.ids.get(rank) }))
     }
 
-    /// Squeezes out the ranks of ended scripts. No seat or timer may hold a rank.
+    /// Squeezes out the ranks of ended scripts. No entry or timer may hold a rank.
     pub fn compact(&mut self) {
         let in_use = |slots: &[Slot]| slots.iter().rfold(0, |bits, &slot| bits << 1 | u64::from(slot != CALL_SLOT));
         let words: Vec<u64> = self.slots.chunks(64).map(in_use).collect();

@@ -1,7 +1,7 @@
 //! After a turn: sees to it that the script is woken when it asked to be.
 
-use super::{Scheduler, agenda::Seat, timer::Timer, turn::mark};
-use crate::generated::{Step, Stop};
+use super::{Scheduler, run_queue::QueueEntry, timer::Timer, turn::mark};
+use crate::support::{Step, Stop};
 
 /// What a script that waits has asked for.
 enum Wish {
@@ -10,29 +10,29 @@ enum Wish {
 }
 
 impl Scheduler {
-    /// For a turn that came from this seat of the agenda. Says whether the script waits, rather than ended or faulted.
+    /// For a turn that came from this entry of the run queue. Says whether the script waits, rather than ended or faulted.
     #[inline(always)]
-    pub fn settle_seated<T>(&mut self, seat: &mut Seat, outcome: &Step<T>) -> bool {
+    pub fn settle_queued<T>(&mut self, entry: &mut QueueEntry, outcome: &Step<T>) -> bool {
         let wish = self.wish(outcome);
         if let Some(Wish::Leave(timer)) = wish {
-            self.agenda.give_up_lent(seat, timer);
+            self.run_queue.give_up_lent(entry, timer);
         }
         wish.is_some()
     }
 
     #[inline(always)]
-    pub fn leave_until(&mut self, seat: &mut Seat, deadline: i64) {
-        self.agenda.give_up_lent(seat, self.turn.time.zero.after_nanos(deadline));
+    pub fn leave_until(&mut self, entry: &mut QueueEntry, deadline: i64) {
+        self.run_queue.give_up_lent(entry, self.turn.time.zero.after_nanos(deadline));
     }
 
-    /// As [`settle_seated`](Self::settle_seated), for a turn that came from a job.
+    /// As [`settle_queued`](Self::settle_entryed), for a turn that came from a job.
     #[inline(always)]
-    pub fn settle_unseated(&mut self, outcome: &Step<()>) -> bool {
+    pub fn settle_unqueued(&mut self, outcome: &Step<()>) -> bool {
         match self.wish(outcome) {
             None => return false,
-            Some(Wish::NextFrame) => self.roster.next.insert(self.turn.seat.rank),
+            Some(Wish::NextFrame) => self.roster.next.insert(self.turn.entry.rank),
             Some(Wish::Leave(Timer::NONE)) => {}
-            Some(Wish::Leave(timer)) => self.alarms.push(Seat::left(self.turn.seat.rank, timer)),
+            Some(Wish::Leave(timer)) => self.alarms.push(QueueEntry::left(self.turn.entry.rank, timer)),
         }
         true
     }
@@ -63,7 +63,7 @@ impl Scheduler {
     /// processor to overlap their waits for memory.
     #[inline]
     pub(super) fn set_timers(&mut self) {
-        self.agenda.close_gaps(|seats| self.clocks.set_timers(seats, &mut self.roster));
+        self.run_queue.close_gaps(|entries| self.clocks.set_timers(entries, &mut self.roster));
         let mut alarms = &self.alarms[..];
         while !alarms.is_empty() {
             alarms = &alarms[self.clocks.set_timers(alarms, &mut self.roster)..];

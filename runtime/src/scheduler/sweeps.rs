@@ -1,6 +1,6 @@
 //! Keeps a run of interrupts that end in their first turns from covering and uncovering the same crowd each time.
 //!
-//! The first one *sweeps* the owner's scripts: it takes them off the agenda, and gives each a turn. Unless one has a
+//! The first one *sweeps* the owner's scripts: it takes them off the run queue, and gives each a turn. Unless one has a
 //! ticket or is pushed, all that a later sweep in that step can do is to give an earlier turn to a script whose wait has
 //! ended since. So only those are noted, and the rest are left alone.
 

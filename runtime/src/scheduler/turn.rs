@@ -2,13 +2,13 @@
 
 use super::{
     Scheduler,
-    agenda::Seat,
     clocks::Time,
-    lookahead::SEATS,
+    lookahead::ENTRIES,
     roster::{CALL_SLOT, Slot, flag},
+    run_queue::QueueEntry,
     timer::Timer,
 };
-use crate::{Fault, generated::Site};
+use crate::{Fault, support::Site};
 use alloc::vec::Vec;
 use waitscript_core::Value;
 
@@ -33,7 +33,7 @@ pub mod mark {
 
 #[derive(Clone, Default)]
 pub struct Turn {
-    pub seat: Seat,
+    pub entry: QueueEntry,
     pub marks: u32,
     /// Of the slice that it has drawn.
     pub rounds_left: u64,
@@ -73,31 +73,31 @@ pub struct TurnTime {
 
 impl Scheduler {
     #[inline(always)]
-    pub fn begin_turn(&mut self, seat: &Seat, marks: u32) {
-        self.take_time_of(seat.slot);
-        self.begin_turn_at_same_time(seat, marks);
+    pub fn begin_turn(&mut self, entry: &QueueEntry, marks: u32) {
+        self.take_time_of(entry.slot);
+        self.begin_turn_at_same_time(entry, marks);
     }
 
     #[inline(always)]
-    pub fn begin_turn_at_same_time(&mut self, seat: &Seat, marks: u32) {
-        debug_assert!(self.turn.time.now == self.time_of(seat.slot), "the time is another script's");
-        self.turn.seat = *seat;
+    pub fn begin_turn_at_same_time(&mut self, entry: &QueueEntry, marks: u32) {
+        debug_assert!(self.turn.time.now == self.time_of(entry.slot), "the time is another script's");
+        self.turn.entry = *entry;
         // LLVM would read it back from the copy, which takes longer.
-        self.turn.seat.owner_id = seat.owner_id;
+        self.turn.entry.owner_id = entry.owner_id;
         self.turn.marks = marks;
         self.turn.rounds_left = self.free_rounds();
     }
 
     #[inline]
     pub fn in_call(&self) -> bool {
-        self.turn.seat.slot == CALL_SLOT
+        self.turn.entry.slot == CALL_SLOT
     }
 
     /// Decides whether a script may have a turn now, and begins it if so.
     #[inline]
     pub fn admit(&mut self, slot: Slot) -> bool {
         let record = self.roster[slot];
-        let due = self.agenda.due(record.rank).map(|at| self.agenda.give_up(at)).is_some();
+        let due = self.run_queue.due(record.rank).map(|at| self.run_queue.give_up(at)).is_some();
         if record.has(flag::STOPPED | flag::COVERED) {
             return false;
         }
@@ -109,7 +109,7 @@ impl Scheduler {
         if record.has(flag::OVERDUE) {
             self.roster[slot].flags &= !flag::OVERDUE;
         }
-        self.begin_turn(&self.roster.seat(slot), if due || record.has(flag::OVERDUE) { mark::FRESH } else { 0 });
+        self.begin_turn(&self.roster.entry(slot), if due || record.has(flag::OVERDUE) { mark::FRESH } else { 0 });
         self.turn.lateness = 0;
         if !due {
             self.pay_for_turn();
@@ -124,7 +124,7 @@ impl Scheduler {
         const HARMLESS: u16 = flag::PERSISTENT | flag::WATCHED | flag::HEAD | flag::CROWDED;
         let is_plain = self.roster[slot].flags & !HARMLESS == flag::UNBORN && !self.clocks.any_stands_still;
         if is_plain {
-            self.begin_turn(&self.roster.seat(slot), 0);
+            self.begin_turn(&self.roster.entry(slot), 0);
             self.turn.lateness = 0;
             self.pay_for_turn();
         }
@@ -144,11 +144,12 @@ impl Scheduler {
         }
     }
 
-    /// How many of the first seats have one time, which is at least one. It does not look far.
-    pub fn count_with_one_time(&self, seats: &[Seat]) -> usize {
-        let first = self.roster[seats[0].slot];
-        let is_alike = |seat: &&Seat| !first.has(flag::LAGS) && self.roster[seat.slot].time_key() == first.time_key();
-        1 + seats[1..].iter().take(SEATS).take_while(is_alike).count()
+    /// How many of the first entries have one time, which is at least one. It does not look far.
+    pub fn count_with_one_time(&self, entries: &[QueueEntry]) -> usize {
+        let first = self.roster[entries[0].slot];
+        let is_alike =
+            |entry: &&QueueEntry| !first.has(flag::LAGS) && self.roster[entry.slot].time_key() == first.time_key();
+        1 + entries[1..].iter().take(ENTRIES).take_while(is_alike).count()
     }
 
     #[cold]

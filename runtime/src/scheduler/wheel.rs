@@ -4,11 +4,11 @@
 //! woken before its time sets its timer again.
 
 use super::{
-    agenda::Seat,
     far::FarTimers,
     lookahead::FetchMachine,
     near::{BUCKETS, Ring},
     roster::Roster,
+    run_queue::QueueEntry,
     timer::{LAST_TICK, Timer},
 };
 use core::mem;
@@ -23,24 +23,24 @@ pub struct Wheel<const SHIFT: u32> {
 }
 
 impl<const SHIFT: u32> Wheel<SHIFT> {
-    /// Sets the timers that were left in the first seats, as far as they are this wheel's, and says in how many.
+    /// Sets the timers that were left in the first entries, as far as they are this wheel's, and says in how many.
     #[inline(never)]
-    pub fn insert(&mut self, seats: &[Seat], roster: &mut Roster) -> usize {
-        let (origin, start) = (seats[0].timer().own_origin(), (self.current << SHIFT) as i64);
-        let mut rest = seats;
+    pub fn insert(&mut self, entries: &[QueueEntry], roster: &mut Roster) -> usize {
+        let (origin, start) = (entries[0].timer().own_origin(), (self.current << SHIFT) as i64);
+        let mut rest = entries;
         loop {
             rest = self.near.insert_many(rest, origin.after(start));
-            let Some((seat, after)) = rest.split_first().filter(|(seat, _)| !seat.is_taken()) else { break };
-            if seat.timer().own_origin() != origin {
+            let Some((entry, after)) = rest.split_first().filter(|(entry, _)| !entry.is_taken()) else { break };
+            if entry.timer().own_origin() != origin {
                 break;
             }
-            let tick = seat.timer().ticks_since(origin).max(start);
-            if seat.timer() != Timer::NONE && tick <= LAST_TICK {
-                self.insert_one(seat.rank, origin, tick, roster);
+            let tick = entry.timer().ticks_since(origin).max(start);
+            if entry.timer() != Timer::NONE && tick <= LAST_TICK {
+                self.insert_one(entry.rank, origin, tick, roster);
             }
             rest = after;
         }
-        seats.len() - rest.len()
+        entries.len() - rest.len()
     }
 
     fn insert_one(&mut self, rank: u32, origin: Timer, tick: i64, roster: &mut Roster) {

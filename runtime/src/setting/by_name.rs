@@ -4,7 +4,7 @@ use super::{
     convert::{to_setting, to_value},
     written::Written,
 };
-use crate::{Context, Owner, Program, Setting, generated::Catalog, scheduler::OwnerKey};
+use crate::{Context, Owner, Program, Setting, scheduler::OwnerKey, support::Catalog};
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 use waitscript_core::Value;

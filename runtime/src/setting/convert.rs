@@ -2,8 +2,8 @@
 
 use crate::{
     Setting, Text,
-    generated::{Catalog, Field, Kind, Literal},
     scheduler::OwnerKey,
+    support::{Catalog, Field, Kind, Literal},
 };
 use alloc::vec::Vec;
 use waitscript_core::{Value, task_id};

@@ -6,8 +6,8 @@ pub use table::StateRows;
 
 use crate::{
     HashMap,
-    generated::{Catalog, first_values},
     scheduler::OwnerKey,
+    support::{Catalog, first_values},
 };
 use alloc::{sync::Arc, vec::Vec};
 use core::any::Any;

@@ -1,6 +1,6 @@
 //! One file's `state`: a row for each owner that has changed any.
 
-use crate::{generated::Data, scheduler::OwnerKey};
+use crate::{scheduler::OwnerKey, support::Data};
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::{any::Any, mem};
 use waitscript_core::{Scale, Value};

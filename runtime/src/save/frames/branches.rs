@@ -1,12 +1,12 @@
 //! Puts the waits that a call is at into the branches that they are in now.
 
 use crate::{
-    generated::Node,
     save::{
         format::WaitKind,
         plan::{Idle, Patch, branches_around},
         reason::{Cause, Reason, damaged},
     },
+    support::Node,
 };
 use alloc::vec::Vec;
 

@@ -15,12 +15,12 @@ use super::{
 };
 use crate::{
     HashMap, Place,
-    generated::{Data, Kind, Literal, Node, WaitId},
     scheduler::{
         Scheduler,
         roster::{Script, flag},
         waits::{Backlog, Topic, Wait},
     },
+    support::{Data, Kind, Literal, Node, WaitId},
 };
 use alloc::{boxed::Box, format, rc::Rc, vec, vec::Vec};
 use branches::{Leaf, assemble};

@@ -3,7 +3,6 @@
 use super::{Attempt, Rebuilder};
 use crate::{
     TicketId,
-    generated::{Data, Node, Target, WaitId},
     save::{
         blanks::mark,
         format::{Filter, Held, KindPart, WaitKind},
@@ -17,6 +16,7 @@ use crate::{
         roster::NO_FUNCTION,
         waits::Topic,
     },
+    support::{Data, Node, Target, WaitId},
 };
 use alloc::format;
 use waitscript_core::{Value, task_id};

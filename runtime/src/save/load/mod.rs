@@ -13,12 +13,12 @@ use super::{
 };
 use crate::{
     HashMap, Owner, Runtime,
-    generated::{Node, Program, Root},
     scheduler::{
         OwnerKey, Scheduler,
         clocks::{END_OF_TIME, LONGEST_STEP, Time},
         roster::{NO_FUNCTION, Script, flag},
     },
+    support::{Node, Program, Root},
 };
 use alloc::{format, vec::Vec};
 use rand_pcg::Pcg64Mcg;

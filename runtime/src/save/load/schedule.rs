@@ -3,7 +3,6 @@
 use super::Loader;
 use crate::{
     LostValue, Reason, TaskId, TicketId,
-    generated::Kind,
     save::{
         format::{self, Held, KindPart},
         values::unflatten,
@@ -12,6 +11,7 @@ use crate::{
         Job, Notice, Phase, Scheduler,
         roster::{NO_FUNCTION, Script, flag},
     },
+    support::Kind,
 };
 use alloc::{
     collections::{BTreeSet, VecDeque},
@@ -62,8 +62,8 @@ impl Loader<'_> {
             } else if record.is_live() && !record.has(flag::COVERED) {
                 self.scheduler.hold_for_next_step(script.slot);
                 if record.has(flag::OVERDUE) && self.saved.interrupted.is_some() {
-                    self.scheduler.agenda.seats.push(self.scheduler.roster.seat(script.slot));
-                    self.scheduler.agenda.needs_care = true;
+                    self.scheduler.run_queue.entries.push(self.scheduler.roster.entry(script.slot));
+                    self.scheduler.run_queue.needs_care = true;
                 }
             }
         }

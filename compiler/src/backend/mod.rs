@@ -1,0 +1,3 @@
+//! What a lowered program is turned into.
+
+pub mod rust;

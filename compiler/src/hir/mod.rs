@@ -1,0 +1,219 @@
+//! The checked program: every name resolved, every value typed, and every effect a statement of its own.
+
+mod code;
+mod debug_points;
+mod types;
+
+pub use code::*;
+pub use debug_points::*;
+pub use types::*;
+
+use crate::{sources::Span, syntax::Word};
+use std::ops::Range;
+use waitscript_core::Value;
+
+pub type ScopeId = usize;
+pub type UnitId = usize;
+pub type FunctionId = usize;
+pub type FieldId = usize;
+
+/// The scope `None`.
+pub const ROOT_SCOPE: ScopeId = 0;
+
+#[derive(Default)]
+pub struct Program {
+    /// Each after its parent.
+    pub scopes: Vec<Scope>,
+    /// Sorted by name.
+    pub units: Vec<Unit>,
+    pub handles: Vec<Declared>,
+    pub types: Vec<NamedType>,
+    /// Sorted by unit.
+    pub functions: Vec<Function>,
+    pub hosts: Vec<HostFunction>,
+    pub handlers: Vec<Handler>,
+    /// Everything with a name, a type and perhaps a constant value: parameters, fields, constants, state and globals.
+    pub fields: Vec<Field>,
+    pub globals: Vec<FieldId>,
+    pub constants: Vec<FieldId>,
+    pub debug_points: Option<DebugPoints>,
+}
+
+/// What every declaration has.
+#[derive(Clone, Debug, Default)]
+pub struct Declared {
+    pub name: Word,
+    pub span: Span,
+    pub docs: String,
+    pub unit: UnitId,
+    pub scope: ScopeId,
+    /// Whether other files can see it.
+    pub shared: bool,
+}
+
+pub struct Scope {
+    pub declared: Declared,
+    pub parent: Option<ScopeId>,
+    /// The handle type of its own or an ancestor's `this`.
+    pub this: Option<usize>,
+}
+
+/// A file or a `script` block.
+pub struct Unit {
+    /// Folders, file and blocks. An inline script has none.
+    pub segments: Vec<String>,
+    /// The block's name, or the start of the file.
+    pub span: Span,
+    pub around: Option<UnitId>,
+    pub scope: ScopeId,
+    pub scope_from: ScopeFrom,
+    pub state: Vec<FieldId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ScopeFrom {
+    Header,
+    Folder(String),
+    FileAround,
+    Nowhere,
+    /// Its header names no scope, which has been reported.
+    Mistake,
+}
+
+/// A struct, event or enum.
+pub struct NamedType {
+    pub declared: Declared,
+    pub is_event: bool,
+    pub fields: Range<FieldId>,
+    /// Only an enum has any.
+    pub variants: Vec<Declared>,
+}
+
+pub struct Field {
+    pub declared: Declared,
+    pub ty: Type,
+    pub value: Option<Value>,
+}
+
+#[derive(Clone)]
+pub struct Signature {
+    pub parameters: Range<FieldId>,
+    pub result: Type,
+    /// Whether a syntax error hid the parameters.
+    pub broken: bool,
+}
+
+pub struct HostFunction {
+    pub declared: Declared,
+    pub signature: Signature,
+    /// For a `wait function`, the script function that only calls it, so that it can be spawned.
+    pub wrapper: Option<FunctionId>,
+}
+
+pub struct Handler {
+    pub declared: Declared,
+    pub signature: Signature,
+    pub modes: Modes,
+}
+
+pub struct Function {
+    pub declared: Declared,
+    pub signature: Signature,
+    pub handler: Option<usize>,
+    pub wraps: Option<usize>,
+    /// The parameters come first.
+    pub locals: Vec<Local>,
+    pub body: Vec<Statement>,
+    pub fingerprint: u64,
+    pub flow: Flow,
+}
+
+/// What follows from who calls whom.
+#[derive(Clone, Copy, Default)]
+pub struct Flow {
+    pub waits: bool,
+    pub recursive: bool,
+    /// Whether a fault may run defers, or give up waits, before it has left the function.
+    pub catches: bool,
+    /// Callees come first, except within a recursion.
+    pub order: usize,
+}
+
+impl Flow {
+    /// Whether its calls are noted while they run, for a fault's trace and the limit on recursion.
+    pub fn is_noted(self) -> bool {
+        self.catches || self.recursive
+    }
+}
+
+/// Start modes, with the bits that the runtime gives them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modes(pub u8);
+
+impl Modes {
+    pub const NAMES: [&str; 5] = ["persistent", "once", "restart", "push", "interrupt"];
+
+    fn bit(name: &str) -> u8 {
+        Self::NAMES.iter().position(|&known| known == name).map_or(0, |index| 1 << index)
+    }
+
+    pub fn has(self, name: &str) -> bool {
+        self.0 & Self::bit(name) != 0
+    }
+
+    pub fn with(self, name: &str) -> Self {
+        Self(self.0 | Self::bit(name))
+    }
+}
+
+impl Function {
+    /// Before its body is checked.
+    pub(crate) fn empty(declared: Declared, signature: Signature) -> Self {
+        let (locals, body, flow) = (Vec::new(), Vec::new(), Flow::default());
+        Self { declared, signature, handler: None, wraps: None, locals, body, fingerprint: 0, flow }
+    }
+}
+
+impl Unit {
+    /// As level data names it: `entity/vein`.
+    pub fn name(&self) -> String {
+        self.segments.join("/")
+    }
+}
+
+impl Program {
+    /// The scope, then its parent, and so on up to `None`.
+    pub fn lineage(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> + '_ {
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
+    }
+
+    /// Whether `scope` has the names of `other`.
+    pub fn sees(&self, scope: ScopeId, other: ScopeId) -> bool {
+        self.lineage(scope).any(|ancestor| ancestor == other)
+    }
+
+    pub fn scope_name(&self, scope: ScopeId) -> &str {
+        &self.scopes[scope].declared.name
+    }
+
+    pub fn modes(&self, function: FunctionId) -> Modes {
+        self.functions[function].handler.map_or(Modes::default(), |handler| self.handlers[handler].modes)
+    }
+
+    pub fn fields_of(&self, named: usize) -> &[Field] {
+        &self.fields[self.types[named].fields.clone()]
+    }
+
+    pub fn parameters(&self, signature: &Signature) -> &[Field] {
+        &self.fields[signature.parameters.clone()]
+    }
+
+    /// As a script would declare it: `Walk(steps: int) -> bool`.
+    pub fn show_signature(&self, name: &str, signature: &Signature) -> String {
+        let show = |field: &Field| format!("{}: {}", field.declared.name, self.type_name(&field.ty));
+        let parameters: Vec<_> = self.parameters(signature).iter().map(show).collect();
+        let result = Some(&signature.result).filter(|&result| *result != Type::Nothing);
+        let result = result.map_or(String::new(), |result| format!(" -> {}", self.type_name(result)));
+        format!("{name}({}){result}", parameters.join(", "))
+    }
+}

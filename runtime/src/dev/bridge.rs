@@ -1,0 +1,82 @@
+//! What generated code provides, so that interpreted scripts can reach the compiled game.
+
+use super::{code::Code, machine::Live, progress::Progress};
+use crate::{
+    Context, Host, Start, Ticket, TicketId,
+    support::{Data, Kind, OwnerKey, Program, Value},
+};
+use alloc::vec::Vec;
+
+pub struct Bridge<P: Program> {
+    pub interface: &'static Interface,
+    /// In the order of the compiled catalog.
+    pub globals: &'static [GlobalAccess<P::Globals>],
+    pub from_live: fn(Live) -> P::Machine,
+    pub as_live: fn(&P::Machine) -> Option<&Live>,
+}
+
+pub struct GlobalAccess<G> {
+    pub get: fn(&G) -> Value,
+    pub set: fn(&mut G, &Value),
+}
+
+/// What the host sees of a program, besides what its catalog tells.
+pub struct Interface {
+    /// The fingerprint of the scripts' text.
+    pub sources: u64,
+    pub shared_types: &'static [u32],
+    pub functions: &'static [Declaration],
+    pub handlers: &'static [Declaration],
+}
+
+/// A host function or a handler.
+pub struct Declaration {
+    pub name: &'static str,
+    pub scope: u8,
+    pub waits: bool,
+    pub parameters: &'static [Kind],
+    pub result: Kind,
+}
+
+/// A program whose host functions can be called by index.
+pub trait CallHost<H: Host>: Program {
+    /// Gives `Value::None` for a `wait function`, and for one without a result.
+    fn call_host(call: HostCall<'_>, cx: &mut Context<Self>, host: &mut H) -> crate::Result<Value>;
+
+    /// Only the host of a tool follows scripts.
+    fn observe<'a>(_: &mut H, _: impl FnOnce() -> Progress<'a>) {}
+}
+
+pub struct HostCall<'a> {
+    /// Its index in the compiled [`Interface`].
+    pub function: usize,
+    pub(super) arguments: &'a [Value],
+    pub(super) ticket: Option<TicketId>,
+}
+
+impl HostCall<'_> {
+    pub fn argument<T: Data>(&self, position: usize) -> T {
+        T::from_value(&self.arguments[position])
+    }
+
+    pub fn ticket<T>(&self) -> Ticket<T> {
+        Ticket::new(self.ticket.expect("a `wait function` is given a ticket"))
+    }
+}
+
+/// The start of a handler in the reloaded scripts, if the file with this lasting key is there and defines it.
+pub fn reloaded_handler<P: Program>(
+    cx: &Context<P>,
+    key: u32,
+    name: &str,
+    owner: OwnerKey,
+    arguments: Vec<Value>,
+) -> Option<Start<P>> {
+    let code = &cx.0.live.as_ref()?.code;
+    let function = code.catalog.find_function(cx.0.file_of_key(key)?, name)?;
+    // The file may have been moved to a scope where the name is no handler's, or `this` is another type.
+    let is_handler = code.program.functions[function as usize].handler.is_some();
+    let this = code.catalog.scopes[usize::from(code.catalog.function(function).scope)].this;
+    let fits = is_handler && this.unwrap_or(OwnerKey::NOBODY.kind) == owner.kind && code.takes(function, &arguments);
+    fits.then(|| Code::start(code, function, owner, arguments))
+}

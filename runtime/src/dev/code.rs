@@ -1,0 +1,178 @@
+//! A checked folder of scripts, made ready to be interpreted.
+
+use super::{bridge::Interface, machine::Live, tables::read};
+use crate::{
+    List, Start,
+    support::{self as rt, At, Catalog, Data, Layout, OwnerKey, Site, Step, Value, WaitId},
+};
+use alloc::{string::String, sync::Arc, vec, vec::Vec};
+use waitscript_compiler::__private::{
+    Diagnostic, Lowered, Question, Shown, Sources, Span, compile_to_ir,
+    hir::{DebugPoints, FieldId, FunctionId, LocalId, Program, Type},
+    ir,
+};
+
+pub struct Code {
+    pub sources: Arc<Sources>,
+    pub program: Program,
+    /// By function.
+    pub machines: Vec<ir::Machine>,
+    pub catalog: &'static Catalog,
+    pub layouts: &'static [Layout],
+    pub interface: &'static Interface,
+    /// By function.
+    pub(super) storage: Vec<Storage>,
+    /// By field of the program: its position in its struct, its file's `state` or the globals.
+    pub(super) positions: Vec<usize>,
+}
+
+/// Where a call keeps its locals: first the fields that a generated machine has, then each of the other locals.
+pub(super) struct Storage {
+    /// By local.
+    pub slots: Vec<usize>,
+    /// By slot.
+    pub first_values: Vec<Value>,
+}
+
+impl Code {
+    /// Gives the diagnostics in source order, and the code unless one of them is an error.
+    ///
+    /// The tables of each success stay in memory for good, so this is not for checking as someone types.
+    pub fn compile(sources: &Arc<Sources>) -> (Vec<Diagnostic>, Option<Arc<Self>>) {
+        let (diagnostics, lowered) = compile_to_ir(sources);
+        (diagnostics, lowered.map(|lowered| Arc::new(Self::new(sources.clone(), lowered))))
+    }
+
+    fn new(sources: Arc<Sources>, Lowered { program, machines, tables }: Lowered) -> Self {
+        let mut positions = vec![0; program.fields.len()];
+        let structs = program.types.iter().flat_map(|named| named.fields.clone().enumerate());
+        let lists = program.units.iter().map(|unit| &unit.state).chain([&program.globals]);
+        for (position, field) in structs.chain(lists.flat_map(|fields| fields.iter().copied().enumerate())) {
+            positions[field] = position;
+        }
+        let (catalog, layouts, interface) = (read(&tables.catalog), read(&tables.layouts), read(&tables.interface));
+        let (catalog, interface) = (rt::Box::leak(rt::Box::new(catalog)), rt::Box::leak(rt::Box::new(interface)));
+        let mut code = Self { sources, program, machines, catalog, layouts, interface, storage: Vec::new(), positions };
+        code.storage = code.machines.iter().map(|machine| code.lay_out(machine)).collect();
+        code
+    }
+
+    fn lay_out(&self, machine: &ir::Machine) -> Storage {
+        let mut first_values: Vec<_> =
+            machine.fields.iter().map(|&local| self.blank(&machine.locals[local].ty)).collect();
+        let mut own_slot = || {
+            first_values.push(Value::None);
+            first_values.len() - 1
+        };
+        let slots = machine.storage.iter().map(|field| field.unwrap_or_else(&mut own_slot)).collect();
+        Storage { slots, first_values }
+    }
+
+    /// The zero, empty or first value of a type.
+    pub fn blank(&self, ty: &Type) -> Value {
+        match ty {
+            Type::Bool => Value::Bool(false),
+            Type::Int => Value::Int(0),
+            Type::Float => Value::Float(0.0),
+            Type::Text => Value::Text(Data::blank()),
+            Type::Vec2 => Value::Vec2(Data::blank()),
+            Type::Vec3 => Value::Vec3(Data::blank()),
+            Type::Task => Value::Task(Data::blank()),
+            Type::Handle(_) => Value::Handle(0),
+            Type::Enum(_) => Value::Variant(0),
+            Type::List(_) => Value::List(List::new()),
+            Type::Struct(named) => {
+                Value::List(self.program.fields_of(*named).iter().map(|field| self.blank(&field.ty)).collect())
+            }
+            Type::Listener(_) => WaitId::blank().to_value(),
+            Type::Nothing | Type::Optional(_) | Type::Unknown | Type::Error => Value::None,
+        }
+    }
+
+    /// Whether a value is one of this type.
+    pub fn fits(&self, ty: &Type, value: &Value) -> bool {
+        match (ty, value) {
+            (Type::Optional(inner), _) => matches!(value, Value::None) || self.fits(inner, value),
+            (Type::Enum(named), Value::Variant(index)) => (*index as usize) < self.program.types[*named].variants.len(),
+            (Type::List(inner), Value::List(elements)) => elements.iter().all(|element| self.fits(inner, element)),
+            (Type::Struct(named), Value::List(parts)) => self.all_fit(self.program.fields_of(*named), parts),
+            _ => core::mem::discriminant(&self.blank(ty)) == core::mem::discriminant(value),
+        }
+    }
+
+    fn all_fit(&self, fields: &[waitscript_compiler::__private::hir::Field], values: &[Value]) -> bool {
+        fields.len() == values.len() && fields.iter().zip(values).all(|(field, value)| self.fits(&field.ty, value))
+    }
+
+    pub(super) fn takes(&self, function: u32, arguments: &[Value]) -> bool {
+        self.all_fit(self.program.parameters(&self.program.functions[function as usize].signature), arguments)
+    }
+
+    /// A value of this type, as `print` would show it.
+    pub fn show(&self, ty: &Type, value: &Value) -> String {
+        let shown = Shown { program: &self.program, ty, value, decimals: None };
+        let mut text = String::new();
+        let _ = rt::Show::show(&shown, &mut text);
+        text
+    }
+
+    pub(super) fn start<P: rt::Program>(
+        code: &Arc<Self>,
+        function: u32,
+        owner: OwnerKey,
+        arguments: Vec<Value>,
+    ) -> Start<P> {
+        rt::start(function, owner, (P::BRIDGE.from_live)(Live::new(code, function, arguments)))
+    }
+
+    /// The file whose `state` has this variable, and whether each owner has its own.
+    pub(super) fn home_of_state(&self, field: FieldId) -> (u32, bool) {
+        let file = self.program.fields[field].declared.unit;
+        (file as u32, self.program.scopes[self.program.units[file].scope].this.is_some())
+    }
+
+    pub(super) fn debug_points(&self) -> &DebugPoints {
+        self.program.debug_points.as_ref().expect("`compile_to_ir` keeps debug_points")
+    }
+
+    /// The named locals in view at an offset. Outside any statement those are the parameters.
+    pub(super) fn locals_at(&self, function: FunctionId, offset: u32) -> Vec<LocalId> {
+        let parameters = || (0..self.program.functions[function].signature.parameters.len()).collect();
+        self.debug_points().locals_at(function, offset).unwrap_or_else(parameters)
+    }
+
+    /// Checks an expression as if it stood at an offset.
+    pub(super) fn ask(
+        &self,
+        function: FunctionId,
+        offset: u32,
+        text: &str,
+        wanted: Option<&Type>,
+    ) -> Result<Question, String> {
+        Question::ask(&self.sources, &self.program, (function, &self.locals_at(function, offset)), text, wanted)
+    }
+
+    /// An empty span at a fault's place.
+    pub(super) fn span_of(&self, Site { function, line, column }: Site) -> Span {
+        let declared = self.program.functions[function as usize].declared.span;
+        let file = self.sources.file(declared.file);
+        let line = file.line_range(line);
+        let within = file.text[line.clone()].char_indices().nth(column as usize - 1).map_or(line.len(), |(at, _)| at);
+        let start = (line.start + within) as u32;
+        Span { start, end: start, ..declared }
+    }
+
+    pub(super) fn line_and_column(&self, span: Span) -> (u32, u32) {
+        self.sources.file(span.file).line_and_column(span.start)
+    }
+
+    /// Gives a failure its place, which is only worked out if there is one.
+    #[inline]
+    pub(super) fn at<T, E>(&self, function: u32, span: Span, outcome: Result<T, E>) -> Step<T>
+    where
+        Result<T, E>: At<T>,
+    {
+        let (line, column) = if outcome.is_ok() { (0, 0) } else { self.line_and_column(span) };
+        outcome.at(function, line, column)
+    }
+}

@@ -1,0 +1,139 @@
+//! Runs scripts with no generated code at all, on a host that takes calls by name: for Waitscript's own tools.
+
+use super::{
+    bridge::{CallHost, HostCall, Interface},
+    code::Code,
+    progress::Progress,
+};
+use crate::{
+    Host, Owner, Runtime, Start, Ticket,
+    support::{self as rt, Catalog, Layout, OwnerKey, Value},
+};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
+use waitscript_compiler::__private::hir::{HostFunction, Type};
+
+/// The program that was compiled from no scripts. Its scopes are their indexes in the catalog.
+pub struct Dynamic;
+
+pub trait DynamicHost: Host {
+    /// Gives the function's result, which must fit its type. For a `wait function`, or one without a result, it is
+    /// ignored.
+    fn call(&mut self, cx: &mut crate::Context<Dynamic>, call: DynamicCall<'_>) -> crate::Result<Value>;
+
+    /// A script starts, waits or ends.
+    fn observe(&mut self, _: Progress<'_>) {}
+}
+
+pub struct DynamicCall<'a> {
+    pub code: &'a Code,
+    pub function: &'a HostFunction,
+    /// There is one if the function's scope has a `this`.
+    pub this: Option<Owner>,
+    pub arguments: &'a [Value],
+    /// There is one for a `wait function`. Its result must fit the function's type.
+    pub ticket: Option<Ticket<Value>>,
+}
+
+impl Runtime<Dynamic> {
+    /// A runtime with no scripts started.
+    #[doc(hidden)]
+    pub fn interpreting(code: Arc<Code>, seed: u64) -> Self {
+        let mut runtime = Self::with_seed(seed);
+        runtime.0.adopt(code);
+        runtime
+    }
+}
+
+#[doc(hidden)]
+impl crate::Context<Dynamic> {
+    pub fn code(&self) -> &Arc<Code> {
+        &self.0.link().code
+    }
+
+    /// The start of any function, by the name of its file (`entity/vein`) and its own. `this` is the id of its owner, and
+    /// is ignored if its scope has none. Arguments left out at the end take their defaults.
+    pub fn function(
+        &self,
+        file: &str,
+        name: &str,
+        this: u64,
+        mut arguments: Vec<Value>,
+    ) -> Result<Start<Dynamic>, String> {
+        let (code, catalog) = (self.code(), self.0.catalog);
+        let found = catalog.find_file(file).ok_or_else(|| format!("there is no script `{file}`"))?;
+        let function =
+            catalog.find_function(found, name).ok_or_else(|| format!("`{file}` has no function `{name}`"))?;
+        let signature = &code.program.functions[function as usize].signature;
+        let left_out = code.program.parameters(signature).iter().skip(arguments.len());
+        arguments.extend(left_out.map_while(|parameter| parameter.value.clone()));
+        if !code.takes(function, &arguments) {
+            return Err(format!("the arguments do not fit `{}`", code.program.show_signature(name, signature)));
+        }
+        let kind = catalog.scopes[usize::from(catalog.function(function).scope)].this;
+        Ok(Code::start(code, function, kind.map_or(OwnerKey::NOBODY, |kind| OwnerKey { kind, id: this }), arguments))
+    }
+
+    /// As `emit`. Gives false, and does nothing, if there is no event of that name and those fields.
+    pub fn emit_named(&mut self, name: &str, fields: Vec<Value>) -> bool {
+        let (types, value) = (self.0.catalog.types, Value::List(fields.into()));
+        let event = types.iter().position(|named| named.is_event && named.name == name);
+        let event = event.filter(|&event| self.code().fits(&Type::Struct(event), &value));
+        event.map(|event| self.0.scheduler.emit(event as u32, &value)).is_some()
+    }
+}
+
+impl<H: DynamicHost> CallHost<H> for Dynamic {
+    fn observe<'a>(host: &mut H, progress: impl FnOnce() -> Progress<'a>) {
+        host.observe(progress());
+    }
+
+    fn call_host(call: HostCall<'_>, cx: &mut Context, host: &mut H) -> crate::Result<Value> {
+        let code = &*cx.code().clone();
+        let function = &code.program.hosts[call.function];
+        let has_this = code.program.scopes[function.declared.scope].this.is_some();
+        let (this, ticket) =
+            (rt::state_owner(&cx.0.scheduler, has_this).public(code.catalog), call.ticket.map(Ticket::new));
+        let result = host.call(cx, DynamicCall { code, function, this, arguments: call.arguments, ticket })?;
+        match &function.signature.result {
+            ty if ticket.is_some() || *ty == Type::Nothing => Ok(Value::None),
+            ty if code.fits(ty, &result) => Ok(result),
+            ty => Err(format!("the host's result is not of type {}", code.program.type_name(ty)).into()),
+        }
+    }
+}
+
+// What generated code would have for no scripts, under the names that its macros expect.
+use self::{Dynamic as Program, DynamicHost as Scopes};
+use machines::Machine;
+
+type Context = crate::Context<Dynamic>;
+
+static CATALOG: Catalog = Catalog { scopes: &[], handles: &[], types: &[], globals: &[], files: &[], functions: &[] };
+static LAYOUTS: &[Layout] = &[];
+static INTERFACE: Interface = Interface { sources: 0, shared_types: &[], functions: &[], handlers: &[] };
+
+#[allow(unused, unreachable_code, clippy::match_single_binding)]
+mod machines {
+    use super::{Context, LAYOUTS, Program, Scopes};
+
+    crate::__machines! {}
+}
+
+impl rt::Program for Dynamic {
+    type Machine = Machine;
+    type Globals = ();
+    type Constants = ();
+    type Scope = u8;
+
+    fn catalog() -> &'static Catalog {
+        &CATALOG
+    }
+
+    fn constants() {}
+
+    fn scope_index(scope: u8) -> u8 {
+        scope
+    }
+
+    crate::__bridge!();
+}

@@ -1,0 +1,108 @@
+//! What machines are, and how they are resumed.
+
+use super::{At, Data, Inspect, Program, Step, Stop, converted};
+use crate::{Context, Host, scheduler::roster::flag};
+pub use core::hint::cold_path as seldom;
+
+/// The machine of any script of a program.
+pub trait Root: Inspect + Clone + Send + Sync {
+    /// What a slot holds when it has no script, or one that is dropped without its defers.
+    const VACANT: Self;
+
+    /// If it is on the heap, asks for it to be brought into the cache.
+    fn fetch_box(&self);
+
+    /// What it takes on the heap, apart from its values and callees.
+    fn boxed_bytes(&self) -> u64;
+
+    /// By function.
+    #[cfg(feature = "save")]
+    fn layouts() -> &'static [super::Layout];
+}
+
+/// The machine of a hot function. Other machines have a `resume` and an `unwind` of their own.
+pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
+    type Output: Data;
+
+    fn is_new(&self) -> bool;
+
+    /// Runs the code of one state, and gives [`Stop::Elsewhere`] if that leads on to another. Unless it is `LOOPING`,
+    /// the machine must be at a wait.
+    fn step<const LOOPING: bool>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output>;
+
+    /// One step or, if it is `LOOPING`, all that this turn takes.
+    #[inline(always)]
+    fn advance<const LOOPING: bool>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output> {
+        if !LOOPING {
+            return self.step::<LOOPING>(cx, host);
+        }
+        loop {
+            match self.step::<LOOPING>(cx, host) {
+                Err(Stop::Elsewhere) => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Goes on until the function returns, waits or faults.
+    #[inline(always)]
+    fn resume(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output> {
+        let outcome = if self.is_new() { Err(Stop::Elsewhere) } else { self.step::<false>(cx, host) };
+        self.complete(outcome, cx, host)
+    }
+
+    /// Starts the new machine of a brief function, which always gets to a wait or a fault.
+    #[inline(always)]
+    fn begin(&mut self, cx: &mut Context<P>, host: &mut H) -> Stop {
+        self.step::<true>(cx, host).err().expect("a brief function begins with a wait")
+    }
+
+    /// Most turns stay in one state, and with no loop around them LLVM knows much more of the turn. So the loop is
+    /// only entered here.
+    #[inline(always)]
+    fn complete(&mut self, first_step: Step<Self::Output>, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output> {
+        let Err(Stop::Elsewhere) = first_step else { return first_step };
+        // An outcome that was returned whole would keep the usual one in memory too.
+        let mut result = Data::blank();
+        self.go_on(cx, host, &mut result).map(|()| result)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn go_on(&mut self, cx: &mut Context<P>, host: &mut H, result: &mut Self::Output) -> Step<()> {
+        self.advance::<true>(cx, host).map(|given| *result = given)
+    }
+
+    /// On cancellation, or after a fault was reported: gives up the wait, then runs the defers that were reached.
+    /// It does nothing to a machine that has returned.
+    #[allow(unused_variables)]
+    fn unwind(&mut self, cx: &mut Context<P>, host: &mut H) {}
+
+    #[inline(never)]
+    fn run_once(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<()> {
+        keep_result(self.resume(cx, host), cx)
+    }
+}
+
+/// Fills a vacant slot, with no code to drop what it held.
+#[inline(always)]
+pub fn occupy<M: Root>(vacant: &mut M, machine: M) {
+    core::mem::forget(core::mem::replace(vacant, machine));
+}
+
+/// Keeps a script's result, if another script or the host wants it.
+#[inline]
+pub fn keep_result<P: Program, T: Data>(outcome: Step<T>, cx: &mut Context<P>) -> Step<()> {
+    outcome.and_then(|result| if size_of::<T>() == 0 { Ok(()) } else { keep(result, cx) })
+}
+
+#[inline(never)]
+fn keep<P: Program>(result: impl Data, cx: &mut Context<P>) -> Step<()> {
+    let scheduler = &mut cx.0.scheduler;
+    let record = scheduler.roster[scheduler.turn.entry.slot];
+    if record.has(flag::WATCHED) {
+        let (line, column) = cx.0.catalog.function(record.function).place;
+        scheduler.turn.result = Some(converted(&result, scheduler).at(record.function, line, column)?);
+    }
+    Ok(())
+}

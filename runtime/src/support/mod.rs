@@ -1,0 +1,64 @@
+//! Everything that generated code calls, under the short names it uses.
+
+mod alike;
+mod boxed;
+mod branches;
+mod builtins;
+mod calls;
+mod catalog;
+pub mod compact;
+mod defers;
+mod faults;
+mod finding;
+mod layout;
+mod machine;
+mod macros;
+mod metering;
+#[cfg(not(feature = "hot-reload"))]
+mod no_interpreter;
+mod node;
+mod records;
+mod spawning;
+mod variables;
+mod waiting;
+
+pub use crate::{
+    __at as at, __bridge as bridge, __data_enum as data_enum, __data_handle as data_handle,
+    __data_struct as data_struct, __ended as ended, __if_reloading as if_reloading, __if_saving as if_saving,
+    __machine as machine, __machines as machines, __plain_machine as plain_machine, __ready as ready,
+    __resume_branch as resume_branch, __return_reloaded_handler as return_reloaded_handler, __states as states,
+    __unless_yielding as unless_yielding, Program, Run,
+    scheduler::{OwnerKey, lookahead::fetch, run_queue::QueueEntry, waits::WaitId},
+    start::Modes,
+    state::StateRows,
+};
+pub use alike::*;
+pub use alloc::{boxed::Box, vec, vec::Vec};
+pub use boxed::*;
+pub use branches::*;
+pub use builtins::*;
+pub use calls::*;
+pub use catalog::*;
+pub use core::convert::identity;
+pub use defers::*;
+pub use faults::*;
+pub use finding::*;
+pub use layout::*;
+pub use machine::*;
+pub use metering::*;
+#[cfg(not(feature = "hot-reload"))]
+pub use no_interpreter::Live;
+pub use node::*;
+pub use records::*;
+#[cfg(feature = "save")]
+pub use serde;
+pub use spawning::*;
+pub use variables::*;
+pub use waiting::*;
+pub use waitscript_core::{Data, Decimals, Meter, Problem, Scale, Show, Value, ops::*, show_record};
+
+/// Fails the build of code that another version of the compiler generated.
+pub const fn require_version(compiler: &str) {
+    let same = compiler.eq_ignore_ascii_case(env!("CARGO_PKG_VERSION"));
+    assert!(same, "waitscript and waitscript-compiler must be the same version");
+}

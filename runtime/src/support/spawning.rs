@@ -1,0 +1,47 @@
+//! Making and spawning scripts.
+
+use super::{Meter, Modes, OwnerKey, Problem, Program, Root};
+use crate::{
+    Call, Context, Start, TaskId,
+    scheduler::{budget::price, roster::flag},
+};
+use core::marker::PhantomData;
+
+#[inline]
+pub fn start<P: Program>(function: u32, owner: OwnerKey, machine: P::Machine) -> Start<P> {
+    Start { function, machine, owner, modes: Modes::NONE }
+}
+
+#[inline]
+pub fn call<P: Program, R>(function: u32, owner: OwnerKey, machine: P::Machine) -> Call<P, R> {
+    Call { start: start(function, owner, machine), result: PhantomData }
+}
+
+/// Spawns a script for the owner given with `as`, or else on the owner and clock of the running one.
+#[inline(never)]
+pub fn spawn<P: Program>(
+    function: u32,
+    machine: P::Machine,
+    named_owner: Option<OwnerKey>,
+    modes: Modes,
+    cx: &mut Context<P>,
+) -> Result<TaskId, Problem> {
+    let scheduler = &mut cx.0.scheduler;
+    let limits = scheduler.limits;
+    if scheduler.spawns_in_step >= limits.spawns_per_step {
+        return Err(Problem::TooManySpawns(limits.spawns_per_step));
+    }
+    if scheduler.roster.count >= limits.live_scripts as usize {
+        return Err(Problem::TooManyScripts(limits.live_scripts));
+    }
+    scheduler.allocate(price::SCRIPT_BYTES + machine.boxed_bytes())?;
+    scheduler.spawns_in_step += 1;
+    let spawner = scheduler.roster[scheduler.turn.entry.slot];
+    let persistent = cx.0.catalog.function(function).modes.with(modes).has(Modes::PERSISTENT);
+    let (owner, clock) = match named_owner {
+        Some(owner) => (owner, None),
+        None if spawner.has(flag::DOOMED) && !persistent => return Ok(scheduler.ended_task()),
+        None => (scheduler.roster.owner(scheduler.turn.entry.slot), Some(spawner.clock)),
+    };
+    Ok(cx.start_on_clock(Start { function, machine, owner, modes }, clock))
+}
