@@ -91,7 +91,7 @@ fn describe(old: &Code, Finding { subject, span, reason, moment, through }: &Fin
     let (what, label) = match subject {
         Subject::Script(function, Some(wait)) => (
             format!("a script saved at this wait in `{}` would be dropped", name(*function)),
-            old.layouts[*function].waits[*wait].label.map(|(label, _)| label),
+            old.layouts[*function].waits[*wait].label.as_ref().map(|(label, _)| label),
         ),
         Subject::Script(function, None) => {
             (format!("a script started with `{}` would be dropped", name(*function)), None)

@@ -9,23 +9,29 @@ use waitscript_core::{Show, Value};
 
 pub fn literal(program: &Program, ty: &Type, value: &Value) -> String {
     let mut printed = String::new();
-    match (ty.required(), value) {
-        (_, Value::Text(text)) => {
+    match value {
+        Value::Text(text) => {
             let escaped = text.replace('\\', "\\\\").replace('\'', "\\'").replace('{', "{{").replace('}', "}}");
             return format!("'{}'", visible(&escaped));
         }
-        (Type::List(element), Value::List(elements)) => {
+        Value::List(elements) if let Type::List(element) = ty.required() => {
             return format!("[{}]", listed(elements.iter().map(|value| literal(program, element, value))));
         }
-        (Type::Struct(named), Value::List(parts)) => {
+        Value::List(parts) if let Type::Struct(named) = ty.required() => {
             let fields = program.fields_of(*named).iter().zip(parts.iter());
             let fields =
                 fields.map(|(field, part)| format!("{}: {}", field.declared.name, literal(program, &field.ty, part)));
             return format!("{}({})", program.type_name(ty.required()), listed(fields));
         }
-        (ty, Value::Variant(_)) => printed = program.type_name(ty) + ".",
-        (ty, Value::Vec2(_) | Value::Vec3(_)) => printed = program.type_name(ty),
-        _ => {}
+        Value::Variant(_) => printed = program.type_name(ty.required()) + ".",
+        Value::Vec2(_) | Value::Vec3(_) => printed = program.type_name(ty.required()),
+        Value::None
+        | Value::Bool(_)
+        | Value::Int(_)
+        | Value::Float(_)
+        | Value::Task(_)
+        | Value::Handle(_)
+        | Value::List(_) => {}
     }
     Shown { program, ty, value, decimals: None }.show(&mut printed).expect("a string takes any text");
     printed

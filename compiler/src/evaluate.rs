@@ -71,12 +71,20 @@ fn combine(program: &Program, expr: &Expr, values: &[Value], around: &mut dyn Su
         ExprKind::Axis(axis) => Value::Float(match values[0] {
             Value::Vec2(vector) => <[f32; 2]>::from(vector)[*axis].into(),
             Value::Vec3(vector) => <[f32; 3]>::from(vector)[*axis].into(),
-            _ => 0.0,
+            Value::None
+            | Value::Bool(_)
+            | Value::Int(_)
+            | Value::Float(_)
+            | Value::Text(_)
+            | Value::Task(_)
+            | Value::Handle(_)
+            | Value::Variant(_)
+            | Value::List(_) => 0.0,
         }),
-        ExprKind::Index(span) => match &values[0] {
-            Value::List(list) => ops::element(list, i64::from_value(&values[1])).map_err(at(*span))?.clone(),
-            _ => Value::None,
-        },
+        ExprKind::Index(span) => {
+            let Value::List(list) = &values[0] else { return Ok(Value::None) };
+            ops::element(list, i64::from_value(&values[1])).map_err(at(*span))?.clone()
+        }
         ExprKind::Apply(builtin, span) if let Some(apply) = &builtin.evaluate => {
             apply(values, around.meter().unwrap_or(&mut Unmetered)).map_err(at(*span))?
         }
@@ -111,23 +119,25 @@ pub struct Shown<'a> {
 impl Show for Shown<'_> {
     fn show(&self, out: &mut dyn fmt::Write) -> fmt::Result {
         let program = self.program;
-        match (self.ty.required(), self.value) {
-            (_, Value::Bool(flag)) => flag.show(out),
-            (_, Value::Int(number)) => number.show(out),
-            (_, Value::Float(number)) if let Some(decimals) = self.decimals => Decimals(*number, decimals).show(out),
-            (_, Value::Float(number)) => number.show(out),
-            (_, Value::Text(text)) => text.show(out),
-            (_, Value::Vec2(vector)) => vector.show(out),
-            (_, Value::Vec3(vector)) => vector.show(out),
-            (_, Value::Task(task)) => task.show(out),
-            (Type::Handle(handle), Value::Handle(id)) => write!(out, "{}#{id}", program.handles[*handle].name),
-            (Type::Enum(named), Value::Variant(index)) => {
+        match self.value {
+            Value::Bool(flag) => flag.show(out),
+            Value::Int(number) => number.show(out),
+            Value::Float(number) if let Some(decimals) = self.decimals => Decimals(*number, decimals).show(out),
+            Value::Float(number) => number.show(out),
+            Value::Text(text) => text.show(out),
+            Value::Vec2(vector) => vector.show(out),
+            Value::Vec3(vector) => vector.show(out),
+            Value::Task(task) => task.show(out),
+            Value::Handle(id) if let Type::Handle(handle) = self.ty.required() => {
+                write!(out, "{}#{id}", program.handles[*handle].name)
+            }
+            Value::Variant(index) if let Type::Enum(named) = self.ty.required() => {
                 out.write_str(&program.types[*named].variants[*index as usize].name)
             }
-            (Type::List(ty), Value::List(elements)) => {
+            Value::List(elements) if let Type::List(ty) = self.ty.required() => {
                 show_list(out, elements.iter().map(|value| Shown { ty, value, ..*self }))
             }
-            (Type::Struct(named), Value::List(parts)) => {
+            Value::List(parts) if let Type::Struct(named) = self.ty.required() => {
                 let fields = program.fields_of(*named);
                 let shown: Vec<_> =
                     fields.iter().zip(parts).map(|(field, value)| Shown { ty: &field.ty, value, ..*self }).collect();
@@ -135,7 +145,7 @@ impl Show for Shown<'_> {
                     fields.iter().zip(&shown).map(|(field, part)| (&*field.declared.name, part as &dyn Show)).collect();
                 show_record(out, &program.types[*named].declared.name, &named_parts)
             }
-            _ => None::<bool>.show(out),
+            Value::None | Value::Handle(_) | Value::Variant(_) | Value::List(_) => None::<bool>.show(out),
         }
     }
 }

@@ -4,7 +4,7 @@
 pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
-        backend::rust::Entry,
+        backend::metadata::Tables,
         build_script::crate_root,
         builtins::{Builtin, CONSTANTS, Form, Shape, all as all_builtins, builtin_names, constant as builtin_constant},
         diagnostic::{Diagnostic, Severity},

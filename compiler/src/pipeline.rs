@@ -1,7 +1,7 @@
 //! The one way through the compiler.
 
 use crate::{
-    backend::rust as emit,
+    backend::{metadata, rust as emit},
     check,
     diagnostic::{Diagnostic, Diagnostics},
     hir::{DebugPoints, Program},
@@ -23,7 +23,7 @@ pub struct Lowered {
     pub program: Program,
     /// By function.
     pub machines: Vec<Machine>,
-    pub tables: emit::Tables,
+    pub tables: metadata::Tables,
 }
 
 pub fn compile(sources: &Sources) -> Compiled {
@@ -36,9 +36,9 @@ pub fn compile(sources: &Sources) -> Compiled {
 
 /// As [`compile`], but stops short of Rust, and has debug points for a debugger.
 pub fn compile_to_ir(sources: &Sources) -> (Vec<Diagnostic>, Option<Lowered>) {
-    check_then(sources, Some(DebugPoints::default()), |mut program, names| {
+    check_then(sources, Some(DebugPoints::default()), |mut program, _| {
         let machines = lower::lower(&mut program);
-        Lowered { tables: emit::tables(sources, &program, &machines, names), program, machines }
+        Lowered { tables: metadata::tables(sources, &program, &machines), program, machines }
     })
 }
 

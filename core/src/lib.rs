@@ -1,4 +1,4 @@
-//! The values and operators of Waitscript.
+//! The types, values and operators of Waitscript.
 //!
 //! The compiler works out constants with the same code that the runtime runs, so each operator is written once. This
 //! crate has no stable interface of its own: use what `waitscript` re-exports.
@@ -11,8 +11,10 @@ mod meter;
 pub mod ops;
 mod problem;
 mod show;
+pub mod tables;
 mod task;
 mod text;
+mod types;
 mod value;
 mod vector;
 
@@ -22,6 +24,7 @@ pub use problem::Problem;
 pub use show::{Decimals, Show, show_list, show_record};
 pub use task::{TaskId, task_id, task_serial};
 pub use text::Text;
+pub use types::{BUILT_IN_TYPES, CLOSED_WAIT, Declarations, Type};
 pub use value::{Data, Value};
 pub use vector::{Vec2, Vec3};
 

@@ -30,7 +30,16 @@ impl Value {
     pub fn parts(&self) -> &[Value] {
         match self {
             Self::List(parts) => parts,
-            _ => &[],
+            Self::None
+            | Self::Bool(_)
+            | Self::Int(_)
+            | Self::Float(_)
+            | Self::Text(_)
+            | Self::Vec2(_)
+            | Self::Vec3(_)
+            | Self::Task(_)
+            | Self::Handle(_)
+            | Self::Variant(_) => &[],
         }
     }
 }
@@ -92,10 +101,7 @@ macro_rules! data_in_variant {
 
             #[inline]
             fn from_value(value: &Value) -> Self {
-                match value {
-                    Value::$variant(inner) => inner.clone(),
-                    _ => Self::blank(),
-                }
+                if let Value::$variant(inner) = value { inner.clone() } else { Self::blank() }
             }
         }
     )+};
@@ -133,15 +139,33 @@ impl Data for Value {
         match self {
             Self::Text(text) => text.weigh(scale),
             Self::List(parts) => parts.weigh(scale),
-            _ => Ok(()),
+            Self::None
+            | Self::Bool(_)
+            | Self::Int(_)
+            | Self::Float(_)
+            | Self::Vec2(_)
+            | Self::Vec3(_)
+            | Self::Task(_)
+            | Self::Handle(_)
+            | Self::Variant(_) => Ok(()),
         }
     }
 
     fn equals(&self, other: &Self, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
-        match (self, other) {
-            (Self::Text(a), Self::Text(b)) => a.equals(b, meter),
-            (Self::List(a), Self::List(b)) => a.equals(b, meter),
-            _ => Ok(self == other),
+        match self {
+            Self::Text(a) if let Self::Text(b) = other => a.equals(b, meter),
+            Self::List(a) if let Self::List(b) = other => a.equals(b, meter),
+            Self::None
+            | Self::Bool(_)
+            | Self::Int(_)
+            | Self::Float(_)
+            | Self::Text(_)
+            | Self::Vec2(_)
+            | Self::Vec3(_)
+            | Self::Task(_)
+            | Self::Handle(_)
+            | Self::Variant(_)
+            | Self::List(_) => Ok(self == other),
         }
     }
 

@@ -46,7 +46,7 @@ clone_by_field!(World<P> {
 
 impl<P: Program> Context<P> {
     pub(crate) fn new(seed: u64) -> Self {
-        Self::sharing(seed, Arc::new(P::constants()), States::new(P::catalog()))
+        Self::sharing(seed, Arc::new(P::constants()), States::new(P::catalog(), P::make_state))
     }
 
     /// Takes the parts that are as large as the game, so that a restore need not make them again.
@@ -55,7 +55,7 @@ impl<P: Program> Context<P> {
         Self(World {
             scheduler: Scheduler::new(catalog.scopes.len()),
             catalog,
-            globals: Data::from_value(&crate::support::first_values(catalog.globals)),
+            globals: Data::from_value(&crate::support::first_values(&catalog.globals)),
             constants,
             states,
             #[cfg(feature = "save")]

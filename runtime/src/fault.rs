@@ -17,10 +17,10 @@ impl Place {
         Self { function: String::from(function).into(), file: String::from(file).into(), line, column }
     }
 
-    pub(crate) fn of(catalog: &Catalog, site: Site) -> Self {
+    pub(crate) fn of(catalog: &'static Catalog, site: Site) -> Self {
         let function = catalog.function(site.function);
-        let file = catalog.file(function.file).path.into();
-        Self { function: function.name.into(), file, line: site.line, column: site.column }
+        let file = catalog.file(function.file).path.as_str().into();
+        Self { function: function.name.as_str().into(), file, line: site.line, column: site.column }
     }
 
     /// The script function's name.

@@ -86,8 +86,8 @@ impl Listing<'_> {
         self.collect_waits(script, root, record.function, &mut Vec::new(), &mut waits);
         ScriptInfo {
             task: script.id,
-            script: catalog.file(function.file).name.into(),
-            function: function.name.into(),
+            script: catalog.file(function.file).name.as_str().into(),
+            function: function.name.as_str().into(),
             owner: scheduler.roster.owner(script.slot).public(catalog),
             paused: scheduler.clocks[record.clock].stands_still,
             covered: record.has(flag::COVERED),
@@ -140,7 +140,7 @@ impl Listing<'_> {
         let wait = self.scheduler.waits.get(id)?;
         Some(match wait.topic {
             Topic::Ticket(_) => Until::Ticket(wait.ticket()?),
-            Topic::Event { event, .. } => Until::Event(self.catalog.named(event).name.into()),
+            Topic::Event { event, .. } => Until::Event(self.catalog.named(event).name.as_str().into()),
             Topic::Task(task) => Until::Task(task),
         })
     }

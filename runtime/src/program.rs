@@ -2,7 +2,7 @@
 
 use crate::{
     Context, Data,
-    support::{Catalog, QueueEntry, Root, Step},
+    support::{Catalog, MakeState, QueueEntry, Root, Step},
 };
 
 /// One compiled folder of scripts: the generated type `Program`.
@@ -24,6 +24,8 @@ pub trait Program: Sized + 'static {
 
     #[doc(hidden)]
     fn catalog() -> &'static Catalog;
+    #[doc(hidden)]
+    fn make_state(file: u32) -> Option<MakeState>;
     #[doc(hidden)]
     fn constants() -> Self::Constants;
     #[doc(hidden)]

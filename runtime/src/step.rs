@@ -48,7 +48,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         }
         self.take_census_if_due();
         let fetch_machine = |slot| self.machines.get(slot as usize).into_iter().for_each(fetch);
-        self.cx.0.scheduler.begin_step(self.cx.0.catalog.scopes, dt, &fetch_machine);
+        self.cx.0.scheduler.begin_step(&self.cx.0.catalog.scopes, dt, &fetch_machine);
         self.complete_step();
     }
 

@@ -187,7 +187,19 @@ impl Offers<'_> {
                 let axes = ["x", "y", "z"].into_iter().enumerate().take(2 + usize::from(ty == Type::Vec3));
                 axes.for_each(|(axis, name)| self.add(name, Meaning::Axis(axis), Rank::Declared));
             }
-            _ => {}
+            Type::Nothing
+            | Type::Bool
+            | Type::Int
+            | Type::Float
+            | Type::Text
+            | Type::Task
+            | Type::Handle(_)
+            | Type::Enum(_)
+            | Type::List(_)
+            | Type::Optional(_)
+            | Type::Listener(_)
+            | Type::Unknown
+            | Type::Error => {}
         }
         for method in all_builtins(Form::Method).filter(|method| has_method(&ty, method)) {
             self.add(method.name, Meaning::Method(method), Rank::BuiltIn);

@@ -105,14 +105,41 @@ fn value(code: &Code, ty: &Type, text: &str) -> Result<Value, String> {
     let json = match ty.required() {
         _ if matches!(ty, Type::Optional(_)) && matches!(text, "none" | "null") => Some(Json::Null),
         Type::Text | Type::Enum(_) => Some(text.into()),
-        _ => serde_json::from_str(text).ok(),
+        Type::Nothing
+        | Type::Bool
+        | Type::Int
+        | Type::Float
+        | Type::Vec2
+        | Type::Vec3
+        | Type::Task
+        | Type::Handle(_)
+        | Type::Struct(_)
+        | Type::List(_)
+        | Type::Optional(_)
+        | Type::Listener(_)
+        | Type::Unknown
+        | Type::Error => serde_json::from_str(text).ok(),
     };
     let value = json.and_then(|json| from_json(code, ty, &json));
     let hint = match ty.required() {
         Type::Enum(named) => {
             format!("it has {}", listed(code.program.types[*named].variants.iter().map(|it| it.name.to_string())))
         }
-        _ => "see --help".into(),
+        Type::Nothing
+        | Type::Bool
+        | Type::Int
+        | Type::Float
+        | Type::Text
+        | Type::Vec2
+        | Type::Vec3
+        | Type::Task
+        | Type::Handle(_)
+        | Type::Struct(_)
+        | Type::List(_)
+        | Type::Optional(_)
+        | Type::Listener(_)
+        | Type::Unknown
+        | Type::Error => "see --help".into(),
     };
     value.ok_or_else(|| format!("`{text}` is not of type {}; {hint}", code.program.type_name(ty)))
 }
@@ -146,6 +173,6 @@ fn from_json(code: &Code, ty: &Type, json: &Json) -> Option<Value> {
             }
             Value::List(parts.into())
         }
-        _ => return None,
+        Type::Nothing | Type::Task | Type::Listener(_) | Type::Unknown | Type::Error => return None,
     })
 }

@@ -129,7 +129,17 @@ impl Checker<'_> {
                 Some(Value::Int(number)) => Some(number.to_string()),
                 Some(Value::Variant(index)) => Some(index.to_string()),
                 Some(Value::Text(text)) => Some(text.to_string()),
-                _ => None,
+                None
+                | Some(
+                    Value::None
+                    | Value::Bool(_)
+                    | Value::Float(_)
+                    | Value::Vec2(_)
+                    | Value::Vec3(_)
+                    | Value::Task(_)
+                    | Value::Handle(_)
+                    | Value::List(_),
+                ) => None,
             };
             if let Some(first) = key.and_then(|key| seen.insert(key, span)) {
                 self.report(

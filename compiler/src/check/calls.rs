@@ -128,7 +128,23 @@ impl Checker<'_> {
         match code.value.ty {
             Type::Struct(named) if self.program.types[named].is_event => return Some(code),
             Type::Error => {}
-            ref other => self.error(code.value.span, format!("`Emit` takes an event, but this is {}", self.a(other))),
+            ref other @ (Type::Nothing
+            | Type::Bool
+            | Type::Int
+            | Type::Float
+            | Type::Text
+            | Type::Vec2
+            | Type::Vec3
+            | Type::Task
+            | Type::Handle(_)
+            | Type::Struct(_)
+            | Type::Enum(_)
+            | Type::List(_)
+            | Type::Optional(_)
+            | Type::Listener(_)
+            | Type::Unknown) => {
+                self.error(code.value.span, format!("`Emit` takes an event, but this is {}", self.a(other)))
+            }
         }
         None
     }

@@ -162,7 +162,7 @@ pub fn library(library: &str, member: &str) -> Option<String> {
 
 /// For a method or field that `receiver` lacks.
 pub fn member(receiver: &Type, name: &str) -> Option<Ours> {
-    use Type::{Float, Handle, Int, List, Task, Text, Vec2, Vec3};
+    use Type::*;
     Some(match (receiver, &*folded(name)) {
         (List(_) | Text, "length" | "count" | "size") => Name("Len"),
         (List(_) | Text, "includes" | "has") => Name("Contains"),
@@ -188,7 +188,11 @@ pub fn member(receiver: &Type, name: &str) -> Option<Ours> {
         (Handle(_), _) => Help(
             "a handle is only an id: a script keeps its variables in `state`, and calls a function by its name alone",
         ),
-        _ => return None,
+        (
+            Nothing | Bool | Int | Float | Text | Vec2 | Vec3 | Task | Struct(_) | Enum(_) | List(_) | Optional(_)
+            | Listener(_) | Unknown | Error,
+            _,
+        ) => return None,
     })
 }
 
@@ -201,7 +205,7 @@ pub fn members(receiver: &Type) -> Option<String> {
 
 /// For operands that an operator does not take.
 pub fn operator(symbol: &str, types: &[&Type]) -> Option<&'static str> {
-    use Type::{Bool, Enum, Float, Int, List, Optional, Text, Vec2, Vec3};
+    use Type::*;
     Some(match (symbol, types) {
         ("!", [Optional(_)]) => "test an optional with `x == none`",
         _ if types.iter().any(|ty| matches!(ty, Optional(_))) => {
@@ -220,6 +224,14 @@ pub fn operator(symbol: &str, types: &[&Type]) -> Option<&'static str> {
         ("<" | "<=" | ">" | ">=", [Vec2 | Vec3, _]) => "compare its `Length()`, or one of its parts",
         (_, [Enum(_), Int]) => "a variant is not a number: choose the next with `switch`, or use `int` constants",
         (_, [Bool, Int | Float] | [Int | Float, Bool]) => "a `bool` is not a number: write `(condition ? 1 : 0)`",
-        _ => return None,
+        (
+            _,
+            []
+            | [
+                Nothing | Bool | Int | Float | Text | Vec2 | Vec3 | Task | Handle(_) | Struct(_) | Enum(_) | List(_)
+                | Optional(_) | Listener(_) | Unknown | Error,
+                ..,
+            ],
+        ) => return None,
     })
 }

@@ -172,7 +172,20 @@ impl Checker<'_> {
                 self.fail(Diagnostic::error(span, "the type of this list's elements cannot be told")).value.ty
             }
             Type::Error => Type::Error,
-            other => {
+            other @ (Type::Nothing
+            | Type::Bool
+            | Type::Int
+            | Type::Float
+            | Type::Text
+            | Type::Vec2
+            | Type::Vec3
+            | Type::Task
+            | Type::Handle(_)
+            | Type::Struct(_)
+            | Type::Enum(_)
+            | Type::Optional(_)
+            | Type::Listener(_)
+            | Type::Unknown) => {
                 let error = Diagnostic::error(
                     span,
                     format!("`for` goes through a range or a list, but this is {}", self.a(other)),

@@ -37,13 +37,12 @@ impl Checker<'_> {
 /// Takes a `float` or a `float?`.
 fn narrowed(mut number: Expr) -> Expr {
     let (ty, span) = (number.ty.clone(), number.span);
-    match (&number.kind, &ty) {
-        (ExprKind::Literal(Value::Float(exact)), _) => {
-            Expr::literal(Value::Float(ops::narrow(*exact).into()), ty, span)
-        }
-        (ExprKind::Literal(_), _) | (_, Type::Error) => number,
-        (ExprKind::Some, _) => narrowed(number.operands.remove(0)).wrap(ExprKind::Some, ty),
-        (_, Type::Optional(_)) => {
+    match &number.kind {
+        ExprKind::Literal(Value::Float(exact)) => Expr::literal(Value::Float(ops::narrow(*exact).into()), ty, span),
+        ExprKind::Literal(_) => number,
+        _ if ty == Type::Error => number,
+        ExprKind::Some => narrowed(number.operands.remove(0)).wrap(ExprKind::Some, ty),
+        _ if matches!(ty, Type::Optional(_)) => {
             allow_rereading(&mut number);
             let is_some = number.clone().wrap(ExprKind::IsSome, Type::Bool);
             let some = narrowed(number.wrap(ExprKind::Present, Type::Float)).wrap(ExprKind::Some, ty.clone());

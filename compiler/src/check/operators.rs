@@ -126,12 +126,12 @@ impl Checker<'_> {
                 self.a(&left.value.ty),
                 self.a(&right.value.ty)
             );
-            let hint = match (&left.value.ty, &right.value.ty) {
-                (Type::Enum(_), Type::Int | Type::Text) => Some("compare it with a variant, as in `Side.North`".into()),
-                (Type::Bool, Type::Int) => {
-                    Some("a `bool` is a condition by itself: `if (ready)`, `if (!ready)`".into())
-                }
-                (left, right) => self.namesakes(left, right),
+            let hint = if let (Type::Enum(_), Type::Int | Type::Text) = (&left.value.ty, &right.value.ty) {
+                Some("compare it with a variant, as in `Side.North`".into())
+            } else if let (Type::Bool, Type::Int) = (&left.value.ty, &right.value.ty) {
+                Some("a `bool` is a condition by itself: `if (ready)`, `if (!ready)`".into())
+            } else {
+                self.namesakes(&left.value.ty, &right.value.ty)
             };
             return self.fail(Diagnostic::error(operator.span, message).maybe_note(hint));
         };

@@ -49,10 +49,8 @@ impl Checker<'_> {
             self.body.effects.note_mistake();
             return self.placeholder(span);
         };
-        let ty = match self.program.functions[function].signature.result.clone() {
-            Type::Nothing => Type::Bool,
-            result => result.optional(),
-        };
+        let result = &self.program.functions[function].signature.result;
+        let ty = if *result == Type::Nothing { Type::Bool } else { result.clone().optional() };
         self.act(task.before, ActionKind::Wait(Wait::Child(function)), vec![task.value], ty, span)
     }
 

@@ -178,29 +178,27 @@ impl Checker<'_> {
         };
         let (name, result) = (function.declared.name.clone(), function.signature.result.clone());
         self.body.effects.note_exit(0);
-        match (value, &result) {
+        match value {
             _ if self.body.in_defer => self.error(span, "a `defer` cannot jump out of itself with `return`"),
-            (None, Type::Nothing | Type::Error) => {}
-            (None, _) => self.error(span, format!("`{name}` must return {}", self.a(&result))),
-            (Some(_), Type::Nothing) if self.is_yielded(span) => {
+            None if matches!(result, Type::Nothing | Type::Error) => {}
+            None => self.error(span, format!("`{name}` must return {}", self.a(&result))),
+            Some(_) if result == Type::Nothing && self.is_yielded(span) => {
                 let message = format!("`{name}` has no result, so `yield return` takes no value");
                 self.report(Diagnostic::error(span, message).note(habits::YIELD));
             }
-            (Some(value), Type::Nothing) => {
+            Some(value) if result == Type::Nothing => {
                 let code = self.expr(value, None);
-                let hint = match &code.value.ty {
-                    Type::Nothing | Type::Error => {
-                        "`return` must be the last statement of its block, and what follows it is read as its value"
-                            .into()
-                    }
-                    ty => format!("declare its result: `-> {}`", self.program.type_name(ty)),
+                let hint = if matches!(code.value.ty, Type::Nothing | Type::Error) {
+                    "`return` must be the last statement of its block, and what follows it is read as its value".into()
+                } else {
+                    format!("declare its result: `-> {}`", self.program.type_name(&code.value.ty))
                 };
                 self.report(
                     Diagnostic::error(value.span, format!("`{name}` has no result, so its `return` takes no value"))
                         .note(hint),
                 );
             }
-            (Some(value), _) => {
+            Some(value) => {
                 self.check_quotient(value, &result);
                 return self.expect(value, &result).then(|value| Statement::Return(Some(value)));
             }

@@ -107,19 +107,30 @@ impl Checker<'_> {
             Type::Struct(named) => self.program.fields_of(*named).iter().map(|field| &*field.declared.name).collect(),
             Type::Vec2 => vec!["x", "y"],
             Type::Vec3 => vec!["x", "y", "z"],
-            _ => Vec::new(),
+            Type::Nothing
+            | Type::Bool
+            | Type::Int
+            | Type::Float
+            | Type::Text
+            | Type::Task
+            | Type::Handle(_)
+            | Type::Enum(_)
+            | Type::List(_)
+            | Type::Optional(_)
+            | Type::Listener(_)
+            | Type::Unknown => Vec::new(),
         };
-        match (names.iter().position(|known| **known == *name.text), ty) {
-            (Some(index), Type::Struct(named)) => {
+        match names.iter().position(|known| **known == *name.text) {
+            Some(index) if let Type::Struct(named) = ty => {
                 let field = self.program.types[*named].fields.start + index;
                 self.note(name.span, Meaning::Field(field));
                 return Some((Projection::Field(field), self.program.fields[field].ty.clone()));
             }
-            (Some(axis), _) => {
+            Some(axis) => {
                 self.note(name.span, Meaning::Axis(axis));
                 return Some((Projection::Axis(axis), Type::Float));
             }
-            (None, _) => {}
+            None => {}
         }
         let error = Diagnostic::error(name.span, format!("{} has no field `{}`", self.a(ty), name.text));
         let error = match (nearest(&name.text, names.iter().copied()), method_meant(ty, &name.text)) {
@@ -135,20 +146,28 @@ impl Checker<'_> {
     }
 
     pub(super) fn element_of(&mut self, ty: &Type, brackets: crate::sources::Span) -> Type {
-        match ty {
+        let hint = match ty {
             Type::List(element) if **element != Type::Unknown => return (**element).clone(),
-            Type::List(_) => self.error(brackets, "an empty list has no elements"),
-            Type::Error => {}
-            _ => {
-                let error =
-                    Diagnostic::error(brackets, format!("only a list can be indexed, but this is {}", self.a(ty)));
-                self.report(error.maybe_note(match ty {
-                    Type::Optional(_) => Some(OPTIONAL_HINT.into()),
-                    Type::Struct(_) | Type::Vec2 | Type::Vec3 => Some("a field follows a dot: `value.x`".into()),
-                    _ => foreign::members(ty),
-                }));
+            Type::List(_) => {
+                self.error(brackets, "an empty list has no elements");
+                return Type::Error;
             }
-        }
+            Type::Error => return Type::Error,
+            Type::Optional(_) => Some(OPTIONAL_HINT.into()),
+            Type::Struct(_) | Type::Vec2 | Type::Vec3 => Some("a field follows a dot: `value.x`".into()),
+            Type::Nothing
+            | Type::Bool
+            | Type::Int
+            | Type::Float
+            | Type::Text
+            | Type::Task
+            | Type::Handle(_)
+            | Type::Enum(_)
+            | Type::Listener(_)
+            | Type::Unknown => foreign::members(ty),
+        };
+        let error = Diagnostic::error(brackets, format!("only a list can be indexed, but this is {}", self.a(ty)));
+        self.report(error.maybe_note(hint));
         Type::Error
     }
 
@@ -226,12 +245,11 @@ fn not_a_place(span: crate::sources::Span, method: &Name) -> Diagnostic {
 }
 
 pub fn has_method(receiver: &Type, method: &Builtin) -> bool {
-    match (&method.parameters[0], receiver) {
-        (Shape::Is(ty), _) => ty == receiver,
-        // Optionals do not nest, so a list of them has a `Pop` of its own.
-        (_, Type::List(element)) => !(method.rust == "pop" && matches!(**element, Type::Optional(_))),
-        _ => false,
+    if let Shape::Is(ty) = &method.parameters[0] {
+        return ty == receiver;
     }
+    // Optionals do not nest, so a list of them has a `Pop` of its own.
+    matches!(receiver, Type::List(element) if !(method.rust == "pop" && matches!(**element, Type::Optional(_))))
 }
 
 fn method_meant(receiver: &Type, typed: &str) -> Option<Ours> {

@@ -12,16 +12,36 @@ use waitscript_core::Value;
 
 /// Whether `expr` can become a `to`. Widening reaches into list literals and the arms of `?:`, never into values.
 pub fn widens(expr: &Expr, to: &Type) -> bool {
-    match (&expr.kind, &expr.ty, to) {
-        (_, from, to) if from == to => true,
-        (_, Type::Error, _) | (_, _, Type::Error) | (_, Type::Int, Type::Float) => true,
-        (ExprKind::Choose, ..) => expr.operands[1..].iter().all(|arm| widens(arm, to)),
-        (ExprKind::Literal(_), Type::Optional(from), Type::Optional(_)) if **from == Type::Unknown => true,
-        (ExprKind::Some, _, Type::Optional(to)) => widens(&expr.operands[0], to),
-        (_, Type::Optional(_), _) => false,
-        (_, _, Type::Optional(to)) => widens(expr, to),
-        (ExprKind::List, _, Type::List(to)) => expr.operands.iter().all(|element| widens(element, to)),
-        _ => false,
+    let from = &expr.ty;
+    if from == to || matches!((from, to), (Type::Error, _) | (_, Type::Error) | (Type::Int, Type::Float)) {
+        return true;
+    }
+    if matches!(expr.kind, ExprKind::Choose) {
+        return expr.operands[1..].iter().all(|arm| widens(arm, to));
+    }
+    match to {
+        Type::Optional(to) if matches!(expr.kind, ExprKind::Some) => widens(&expr.operands[0], to),
+        Type::Optional(_) if let Type::Optional(from) = from => {
+            matches!(expr.kind, ExprKind::Literal(_)) && **from == Type::Unknown
+        }
+        Type::Optional(to) => widens(expr, to),
+        Type::List(to) => {
+            matches!(expr.kind, ExprKind::List) && expr.operands.iter().all(|element| widens(element, to))
+        }
+        Type::Nothing
+        | Type::Bool
+        | Type::Int
+        | Type::Float
+        | Type::Text
+        | Type::Vec2
+        | Type::Vec3
+        | Type::Task
+        | Type::Handle(_)
+        | Type::Struct(_)
+        | Type::Enum(_)
+        | Type::Listener(_)
+        | Type::Unknown
+        | Type::Error => false,
     }
 }
 
@@ -70,7 +90,25 @@ impl Checker<'_> {
                 Some("a variant is not a number: choose one for the other with `switch`".into())
             }
             (_, Type::Text) => Some("insert it in a string: `'{x}'`".into()),
-            _ => self.namesakes(from, to),
+            (
+                Type::Nothing
+                | Type::Bool
+                | Type::Int
+                | Type::Float
+                | Type::Text
+                | Type::Vec2
+                | Type::Vec3
+                | Type::Task
+                | Type::Handle(_)
+                | Type::Struct(_)
+                | Type::Enum(_)
+                | Type::List(_)
+                | Type::Optional(_)
+                | Type::Listener(_)
+                | Type::Unknown
+                | Type::Error,
+                _,
+            ) => self.namesakes(from, to),
         };
         let message = format!("expected {}, but this is {}", self.a(to), self.a(from));
         self.fail(Diagnostic::error(code.value.span, message).maybe_note(hint))
@@ -86,18 +124,36 @@ impl Checker<'_> {
 
     /// It must be known to widen.
     fn widen(&mut self, mut expr: Expr, to: &Type) -> Expr {
-        let (first_widened, inner) = match (&expr.kind, &expr.ty, to) {
-            (_, from, to) if from == to || *from == Type::Error || *to == Type::Error => return expr,
-            (ExprKind::Choose, ..) => (1, to),
-            (ExprKind::Literal(Value::Int(number)), Type::Int, Type::Float) => {
-                return Expr::literal(Value::Float(*number as f64), Type::Float, expr.span);
-            }
-            (_, Type::Int, Type::Float) => {
+        if expr.ty == *to || expr.ty == Type::Error {
+            return expr;
+        }
+        let (first_widened, inner) = match to {
+            Type::Error => return expr,
+            ty if matches!(expr.kind, ExprKind::Choose) => (1, ty),
+            Type::Float if expr.ty == Type::Int => {
+                if let ExprKind::Literal(Value::Int(number)) = expr.kind {
+                    return Expr::literal(Value::Float(number as f64), Type::Float, expr.span);
+                }
                 self.warn_of_division(&expr);
                 return to_float(expr);
             }
-            (_, Type::Optional(_), Type::Optional(inner)) | (_, _, Type::List(inner)) => (0, &**inner),
-            _ => return self.widen(expr, to.required()).wrap(ExprKind::Some, to.clone()),
+            Type::Optional(inner) if matches!(expr.ty, Type::Optional(_)) => (0, &**inner),
+            Type::Optional(inner) => return self.widen(expr, inner).wrap(ExprKind::Some, to.clone()),
+            Type::List(inner) => (0, &**inner),
+            // Nothing else widens to these.
+            Type::Nothing
+            | Type::Bool
+            | Type::Int
+            | Type::Float
+            | Type::Text
+            | Type::Vec2
+            | Type::Vec3
+            | Type::Task
+            | Type::Handle(_)
+            | Type::Struct(_)
+            | Type::Enum(_)
+            | Type::Listener(_)
+            | Type::Unknown => return expr,
         };
         let widened: Vec<_> = expr.operands.drain(first_widened..).map(|operand| self.widen(operand, inner)).collect();
         expr.operands.extend(widened);

@@ -3,12 +3,12 @@
 use super::{code::Code, machine::Live, progress::Progress};
 use crate::{
     Context, Host, Start, Ticket, TicketId,
-    support::{Data, Kind, OwnerKey, Program, Value},
+    support::{Data, Interface, OwnerKey, Program, Value},
 };
 use alloc::vec::Vec;
 
 pub struct Bridge<P: Program> {
-    pub interface: &'static Interface,
+    pub interface: fn() -> &'static Interface,
     /// In the order of the compiled catalog.
     pub globals: &'static [GlobalAccess<P::Globals>],
     pub from_live: fn(Live) -> P::Machine,
@@ -18,24 +18,6 @@ pub struct Bridge<P: Program> {
 pub struct GlobalAccess<G> {
     pub get: fn(&G) -> Value,
     pub set: fn(&mut G, &Value),
-}
-
-/// What the host sees of a program, besides what its catalog tells.
-pub struct Interface {
-    /// The fingerprint of the scripts' text.
-    pub sources: u64,
-    pub shared_types: &'static [u32],
-    pub functions: &'static [Declaration],
-    pub handlers: &'static [Declaration],
-}
-
-/// A host function or a handler.
-pub struct Declaration {
-    pub name: &'static str,
-    pub scope: u8,
-    pub waits: bool,
-    pub parameters: &'static [Kind],
-    pub result: Kind,
 }
 
 /// A program whose host functions can be called by index.

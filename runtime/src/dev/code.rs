@@ -1,13 +1,13 @@
 //! A checked folder of scripts, made ready to be interpreted.
 
-use super::{bridge::Interface, machine::Live, tables::read};
+use super::machine::Live;
 use crate::{
-    List, Start,
-    support::{self as rt, At, Catalog, Data, Layout, OwnerKey, Site, Step, Value, WaitId},
+    Start,
+    support::{self as rt, At, Catalog, Interface, Layout, OwnerKey, Site, Step, Value},
 };
 use alloc::{string::String, sync::Arc, vec, vec::Vec};
 use waitscript_compiler::__private::{
-    Diagnostic, Lowered, Question, Shown, Sources, Span, compile_to_ir,
+    Diagnostic, Lowered, Question, Shown, Sources, Span, Tables, compile_to_ir,
     hir::{DebugPoints, FieldId, FunctionId, LocalId, Program, Type},
     ir,
 };
@@ -50,8 +50,8 @@ impl Code {
         for (position, field) in structs.chain(lists.flat_map(|fields| fields.iter().copied().enumerate())) {
             positions[field] = position;
         }
-        let (catalog, layouts, interface) = (read(&tables.catalog), read(&tables.layouts), read(&tables.interface));
-        let (catalog, interface) = (rt::Box::leak(rt::Box::new(catalog)), rt::Box::leak(rt::Box::new(interface)));
+        // Owners, texts and the scheduler borrow from the tables for `'static`.
+        let Tables { catalog, layouts, interface } = rt::Box::leak(rt::Box::new(tables));
         let mut code = Self { sources, program, machines, catalog, layouts, interface, storage: Vec::new(), positions };
         code.storage = code.machines.iter().map(|machine| code.lay_out(machine)).collect();
         code
@@ -70,42 +70,17 @@ impl Code {
 
     /// The zero, empty or first value of a type.
     pub fn blank(&self, ty: &Type) -> Value {
-        match ty {
-            Type::Bool => Value::Bool(false),
-            Type::Int => Value::Int(0),
-            Type::Float => Value::Float(0.0),
-            Type::Text => Value::Text(Data::blank()),
-            Type::Vec2 => Value::Vec2(Data::blank()),
-            Type::Vec3 => Value::Vec3(Data::blank()),
-            Type::Task => Value::Task(Data::blank()),
-            Type::Handle(_) => Value::Handle(0),
-            Type::Enum(_) => Value::Variant(0),
-            Type::List(_) => Value::List(List::new()),
-            Type::Struct(named) => {
-                Value::List(self.program.fields_of(*named).iter().map(|field| self.blank(&field.ty)).collect())
-            }
-            Type::Listener(_) => WaitId::blank().to_value(),
-            Type::Nothing | Type::Optional(_) | Type::Unknown | Type::Error => Value::None,
-        }
+        ty.blank(&self.program)
     }
 
     /// Whether a value is one of this type.
     pub fn fits(&self, ty: &Type, value: &Value) -> bool {
-        match (ty, value) {
-            (Type::Optional(inner), _) => matches!(value, Value::None) || self.fits(inner, value),
-            (Type::Enum(named), Value::Variant(index)) => (*index as usize) < self.program.types[*named].variants.len(),
-            (Type::List(inner), Value::List(elements)) => elements.iter().all(|element| self.fits(inner, element)),
-            (Type::Struct(named), Value::List(parts)) => self.all_fit(self.program.fields_of(*named), parts),
-            _ => core::mem::discriminant(&self.blank(ty)) == core::mem::discriminant(value),
-        }
-    }
-
-    fn all_fit(&self, fields: &[waitscript_compiler::__private::hir::Field], values: &[Value]) -> bool {
-        fields.len() == values.len() && fields.iter().zip(values).all(|(field, value)| self.fits(&field.ty, value))
+        ty.admits(value, &self.program)
     }
 
     pub(super) fn takes(&self, function: u32, arguments: &[Value]) -> bool {
-        self.all_fit(self.program.parameters(&self.program.functions[function as usize].signature), arguments)
+        let parameters = self.program.parameters(&self.program.functions[function as usize].signature);
+        Type::all_admit(parameters.iter().map(|parameter| &parameter.ty), arguments, &self.program)
     }
 
     /// A value of this type, as `print` would show it.

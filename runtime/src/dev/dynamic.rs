@@ -1,15 +1,16 @@
 //! Runs scripts with no generated code at all, on a host that takes calls by name: for Waitscript's own tools.
 
 use super::{
-    bridge::{CallHost, HostCall, Interface},
+    bridge::{CallHost, HostCall},
     code::Code,
     progress::Progress,
 };
 use crate::{
     Host, Owner, Runtime, Start, Ticket,
-    support::{self as rt, Catalog, Layout, OwnerKey, Value},
+    support::{self as rt, Catalog, Interface, Layout, OwnerKey, Value},
 };
 use alloc::{format, string::String, sync::Arc, vec::Vec};
+use std::sync::LazyLock;
 use waitscript_compiler::__private::hir::{HostFunction, Type};
 
 /// The program that was compiled from no scripts. Its scopes are their indexes in the catalog.
@@ -75,7 +76,7 @@ impl crate::Context<Dynamic> {
 
     /// As `emit`. Gives false, and does nothing, if there is no event of that name and those fields.
     pub fn emit_named(&mut self, name: &str, fields: Vec<Value>) -> bool {
-        let (types, value) = (self.0.catalog.types, Value::List(fields.into()));
+        let (types, value) = (&self.0.catalog.types, Value::List(fields.into()));
         let event = types.iter().position(|named| named.is_event && named.name == name);
         let event = event.filter(|&event| self.code().fits(&Type::Struct(event), &value));
         event.map(|event| self.0.scheduler.emit(event as u32, &value)).is_some()
@@ -94,10 +95,13 @@ impl<H: DynamicHost> CallHost<H> for Dynamic {
         let (this, ticket) =
             (rt::state_owner(&cx.0.scheduler, has_this).public(code.catalog), call.ticket.map(Ticket::new));
         let result = host.call(cx, DynamicCall { code, function, this, arguments: call.arguments, ticket })?;
-        match &function.signature.result {
-            ty if ticket.is_some() || *ty == Type::Nothing => Ok(Value::None),
-            ty if code.fits(ty, &result) => Ok(result),
-            ty => Err(format!("the host's result is not of type {}", code.program.type_name(ty)).into()),
+        let ty = &function.signature.result;
+        if ticket.is_some() || *ty == Type::Nothing {
+            Ok(Value::None)
+        } else if code.fits(ty, &result) {
+            Ok(result)
+        } else {
+            Err(format!("the host's result is not of type {}", code.program.type_name(ty)).into())
         }
     }
 }
@@ -108,9 +112,9 @@ use machines::Machine;
 
 type Context = crate::Context<Dynamic>;
 
-static CATALOG: Catalog = Catalog { scopes: &[], handles: &[], types: &[], globals: &[], files: &[], functions: &[] };
-static LAYOUTS: &[Layout] = &[];
-static INTERFACE: Interface = Interface { sources: 0, shared_types: &[], functions: &[], handlers: &[] };
+static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
+static LAYOUTS: [Layout; 0] = [];
+static INTERFACE: LazyLock<Interface> = LazyLock::new(Interface::default);
 
 #[allow(unused, unreachable_code, clippy::match_single_binding)]
 mod machines {
@@ -127,6 +131,10 @@ impl rt::Program for Dynamic {
 
     fn catalog() -> &'static Catalog {
         &CATALOG
+    }
+
+    fn make_state(_: u32) -> Option<rt::MakeState> {
+        None
     }
 
     fn constants() {}

@@ -1,13 +1,10 @@
 //! Compares what the host sees of two versions of the scripts.
 
-use super::{
-    bridge::{Declaration, Interface},
-    code::Code,
-};
+use super::code::Code;
 use crate::{
     HashMap, hash_of,
     save::Tables,
-    support::{Kind, Program, Root},
+    support::{Declaration, Interface, Program, Root, Type},
 };
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use waitscript_compiler::__private::{Diagnostic, Span};
@@ -24,13 +21,13 @@ impl Tables {
 
     /// The file of exactly this name.
     pub(super) fn file_named(self, name: &str) -> Option<u32> {
-        self.catalog.files.binary_search_by(|file| file.name.cmp(name)).ok().map(|file| file as u32)
+        self.catalog.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|file| file as u32)
     }
 
     /// The function that has the file and name of one of `other`'s.
     pub(super) fn counterpart(self, other: Self, function: u32) -> Option<u32> {
         let function = other.catalog.function(function);
-        self.catalog.find_function(self.file_named(other.catalog.file(function.file).name)?, function.name)
+        self.catalog.find_function(self.file_named(&other.catalog.file(function.file).name)?, &function.name)
     }
 }
 
@@ -45,14 +42,24 @@ impl Shapes {
         Self { tables, named: HashMap::default() }
     }
 
-    fn of(&mut self, kind: &Kind) -> u64 {
-        let inner = match *kind {
-            Kind::Handle(handle) => handle.into(),
-            Kind::Struct(named) | Kind::Enum(named) => self.of_named(named),
-            Kind::List(inner) | Kind::Optional(inner) => self.of(inner),
-            _ => 0,
+    fn of(&mut self, ty: &Type) -> u64 {
+        let inner = match ty {
+            Type::Handle(handle) => *handle as u64,
+            Type::Struct(named) | Type::Enum(named) => self.of_named(*named as u32),
+            Type::List(inner) | Type::Optional(inner) => self.of(inner),
+            Type::Nothing
+            | Type::Bool
+            | Type::Int
+            | Type::Float
+            | Type::Text
+            | Type::Vec2
+            | Type::Vec3
+            | Type::Task
+            | Type::Listener(_)
+            | Type::Unknown
+            | Type::Error => 0,
         };
-        hash_of((core::mem::discriminant(kind), inner))
+        hash_of((core::mem::discriminant(ty), inner))
     }
 
     fn of_named(&mut self, index: u32) -> u64 {
@@ -60,14 +67,14 @@ impl Shapes {
             return known;
         }
         let named = self.tables.catalog.named(index);
-        let fields: Vec<_> = named.fields.iter().map(|field| (field.name, self.of(&field.kind))).collect();
-        *self.named.entry(index).or_insert(hash_of((named.name, named.is_event, named.variants, fields)))
+        let fields: Vec<_> = named.fields.iter().map(|field| (&field.name, self.of(&field.ty))).collect();
+        *self.named.entry(index).or_insert(hash_of((&named.name, named.is_event, &named.variants, fields)))
     }
 
     /// Of types that are used in a scope, together with its `this`.
-    fn of_all<'k>(&mut self, scope: u8, kinds: impl IntoIterator<Item = &'k Kind>) -> u64 {
+    fn of_all<'k>(&mut self, scope: u8, types: impl IntoIterator<Item = &'k Type>) -> u64 {
         let this = self.tables.catalog.scopes[usize::from(scope)].this;
-        kinds.into_iter().fold(hash_of(this), |hash, kind| hash_of((hash, self.of(kind))))
+        types.into_iter().fold(hash_of(this), |hash, ty| hash_of((hash, self.of(ty))))
     }
 
     fn of_declaration(&mut self, declared: &Declaration) -> u64 {
@@ -76,7 +83,7 @@ impl Shapes {
 
     fn of_function(&mut self, function: u32) -> u64 {
         let layout = &self.tables.layouts[function as usize];
-        let parameters = layout.variables[..layout.parameters as usize].iter().map(|parameter| &parameter.kind);
+        let parameters = layout.variables[..layout.parameters as usize].iter().map(|parameter| &parameter.ty);
         self.of_all(self.tables.catalog.function(function).scope, parameters.chain([&layout.result]))
     }
 }
@@ -135,21 +142,21 @@ fn seen(tables: Tables, interface: &Interface) -> BTreeMap<String, (Seen, u64)> 
         interface.functions.iter().enumerate().map(|(index, it)| ("host function", Seen::Function(index), it));
     let handlers = interface.handlers.iter().enumerate().map(|(index, it)| ("handler", Seen::Handler(index), it));
     for (what, seen, declared) in functions.chain(handlers) {
-        let scope = catalog.scopes[usize::from(declared.scope)].name;
+        let scope = &catalog.scopes[usize::from(declared.scope)].name;
         all.insert(format!("{what} `{}` of scope `{scope}`", declared.name), (seen, shapes.of_declaration(declared)));
     }
-    for &index in interface.shared_types {
+    for &index in &interface.shared_types {
         all.insert(
             format!("type `{}`", catalog.named(index).name),
             (Seen::Type(index as usize), shapes.of_named(index)),
         );
     }
     for (index, global) in catalog.globals.iter().enumerate() {
-        all.insert(format!("global `{}`", global.name), (Seen::Global(index), shapes.of(&global.kind)));
+        all.insert(format!("global `{}`", global.name), (Seen::Global(index), shapes.of(&global.ty)));
     }
     for (id, file) in catalog.files.iter().enumerate() {
         for (index, field) in file.state.iter().enumerate() {
-            let shape = shapes.of_all(file.scope, [&field.kind]);
+            let shape = shapes.of_all(file.scope, [&field.ty]);
             all.insert(format!("state `{}` of `{}`", field.name, file.name), (Seen::State(id, index), shape));
         }
     }
@@ -159,7 +166,7 @@ fn seen(tables: Tables, interface: &Interface) -> BTreeMap<String, (Seen, u64)> 
 /// Why the compiled game cannot run this code, if it cannot. `used` are the functions that it has started or called.
 pub(super) fn refusals<P: Program>(code: &Code, used: impl Iterator<Item = (u32, bool)>) -> Vec<Diagnostic> {
     let (built, edited) = (Tables::built::<P>(), Tables::of(code));
-    let (mut before, mut refusals) = (seen(built, P::BRIDGE.interface), Vec::new());
+    let (mut before, mut refusals) = (seen(built, (P::BRIDGE.interface)()), Vec::new());
     for (what, (seen, shape)) in seen(edited, code.interface) {
         let change = match before.remove(&what) {
             None if !seen.may_be_added() => "adds",

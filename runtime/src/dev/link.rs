@@ -5,7 +5,7 @@ use crate::{
     context::World,
     save::Tables,
     scheduler::Scheduler,
-    support::{Data, Literal, Node, Program, Root, Value},
+    support::{Data, Node, Program, Root, Value},
 };
 use alloc::{sync::Arc, vec::Vec};
 
@@ -41,14 +41,14 @@ impl Link {
     pub(super) fn new<P: Program>(code: Arc<Code>) -> Self {
         let (catalog, functions) = (code.catalog, code.interface.functions.iter().enumerate());
         let host_functions = functions.map(|(index, function)| {
-            let mut known = P::BRIDGE.interface.functions.iter();
-            known.position(|known| (known.name, known.scope) == (function.name, function.scope)).unwrap_or(index)
+            let mut known = (P::BRIDGE.interface)().functions.iter();
+            known.position(|known| (&known.name, known.scope) == (&function.name, function.scope)).unwrap_or(index)
         });
         let events = P::catalog().types.iter().map(|known| {
             catalog.types.iter().position(|named| named.is_event && named.name == known.name).unwrap_or(0) as u32
         });
         let globals = catalog.globals.iter().map(|global| Global {
-            value: global.first.as_ref().map_or(Value::None, Literal::value),
+            value: global.first.clone().unwrap_or_default(),
             built: P::catalog().globals.iter().position(|known| known.name == global.name),
             loans_seen: 0,
             unpublished: true,
@@ -89,14 +89,15 @@ impl<P: Program> World<P> {
         let limits = self.scheduler.limits;
         self.scheduler = Scheduler::new(code.catalog.scopes.len());
         self.scheduler.limits = limits;
-        for file in code.catalog.files {
-            if Tables::built::<P>().file_named(file.name).is_none() && !self.reloading.added_files.contains(&file.name)
+        for file in &code.catalog.files {
+            if Tables::built::<P>().file_named(&file.name).is_none()
+                && !self.reloading.added_files.contains(&&*file.name)
             {
-                self.reloading.added_files.push(file.name);
+                self.reloading.added_files.push(&file.name);
             }
         }
         self.catalog = code.catalog;
-        self.states = crate::state::States::new(code.catalog);
+        self.states = crate::state::States::interpreted(code.catalog);
         self.live = Some(Link::new::<P>(code));
         self.publish_globals();
     }

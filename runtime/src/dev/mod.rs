@@ -15,7 +15,6 @@ mod ops;
 mod progress;
 #[warn(missing_docs)]
 mod reload;
-mod tables;
 mod translation;
 mod waits;
 mod watch;

@@ -95,7 +95,7 @@ impl<P: Program> Runtime<P> {
     /// this runtime and its clones, or at the next call of `watch`. Until they differ from those that run, nothing changes.
     /// Where there are no threads, as in WebAssembly, `on_reload` gets an error in the next step.
     pub fn watch(&mut self, path: impl AsRef<Path>) {
-        let running = self.0.live.as_ref().map_or(P::BRIDGE.interface, |link| link.code.interface).sources;
+        let running = self.0.live.as_ref().map_or((P::BRIDGE.interface)(), |link| link.code.interface).sources;
         self.0.reloading.watcher = Some(Watcher::start(crate_root(), path.as_ref().into(), running));
     }
 

@@ -34,7 +34,7 @@ impl<P: Program> World<P> {
         let (old, new) = (&from.layouts[start.function as usize], &to.layouts[function as usize]);
         let (arguments, mut fields) =
             (start.machine.inspect().into_frame().fields, vec![Value::None; new.fields as usize]);
-        for (old, new) in old.variables.iter().zip(new.variables).take(new.parameters as usize) {
+        for (old, new) in old.variables.iter().zip(&new.variables).take(new.parameters as usize) {
             fields[new.field as usize] = arguments[old.field as usize].clone();
         }
         Ok(Start { function, machine: self.rebuild(Node::call(function, fields, Node::Start)), ..start })
@@ -42,7 +42,7 @@ impl<P: Program> World<P> {
 
     /// A number for a file that means the same after later reloads: its index when the game was built, or one past those.
     pub(crate) fn lasting_key(&self, file: u32) -> u32 {
-        let (name, built) = (self.catalog.file(file).name, Tables::built::<P>());
+        let (name, built) = (&*self.catalog.file(file).name, Tables::built::<P>());
         built.file_named(name).unwrap_or_else(|| {
             let added = &self.reloading.added_files;
             (built.catalog.files.len() + added.iter().position(|added| *added == name).unwrap_or(added.len())) as u32
@@ -50,9 +50,9 @@ impl<P: Program> World<P> {
     }
 
     pub(super) fn file_of_key(&self, key: u32) -> Option<u32> {
-        let built = P::catalog().files;
+        let built = &P::catalog().files;
         let name = match (key as usize).checked_sub(built.len()) {
-            None => built[key as usize].name,
+            None => built[key as usize].name.as_str(),
             Some(added) => self.reloading.added_files.get(added)?,
         };
         self.tables().file_named(name)
@@ -61,16 +61,16 @@ impl<P: Program> World<P> {
     /// The file that a compiled one is now, and the positions of each variable of its `state` then and now.
     fn state_positions(&self, built: u32) -> Option<(u32, Vec<(usize, usize)>)> {
         let (old, file) = (P::catalog().file(built), self.file_of_key(built)?);
-        let new = self.catalog.file(file).state;
-        let now = |name| new.iter().position(|field| field.name == name);
+        let new = &self.catalog.file(file).state;
+        let now = |name: &str| new.iter().position(|field| field.name == name);
         let pairs: Vec<_> =
-            old.state.iter().enumerate().filter_map(|(then, field)| Some((then, now(field.name)?))).collect();
+            old.state.iter().enumerate().filter_map(|(then, field)| Some((then, now(&field.name)?))).collect();
         (!pairs.is_empty()).then_some((file, pairs))
     }
 
     /// The fields of a compiled file's `State`. One that the scripts no longer have keeps its first value.
     pub(crate) fn built_state(&self, owner: OwnerKey, built: u32) -> Value {
-        let mut fields = first_values(P::catalog().file(built).state).parts().to_vec();
+        let mut fields = first_values(&P::catalog().file(built).state).parts().to_vec();
         if let Some((file, pairs)) = self.state_positions(built) {
             let current = self.states.fields(owner, file);
             pairs.into_iter().for_each(|(then, now)| fields[then] = current.parts()[now].clone());
@@ -95,6 +95,6 @@ fn current_function(from: Tables, to: Tables, function: u32, is_call: bool) -> R
         },
     };
     let function = from.catalog.function(function);
-    let place = Place::new(function.name, from.catalog.file(function.file).path, 1, 1);
+    let place = Place::new(&function.name, &from.catalog.file(function.file).path, 1, 1);
     Err(Fault::new(format!("the game cannot run `{}`: the last edit {change}", function.name), vec![place]))
 }

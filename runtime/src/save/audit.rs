@@ -182,7 +182,13 @@ impl<'a> Auditor<'a, '_> {
             let mut losses = Vec::new();
             let lose =
                 |file: usize, field: Option<usize>, lost| losses.push((units[file].state[field.unwrap_or(0)], lost));
-            variables::states(&mut self.loader.rebuilder.converter, saved, &homes, &mut States::new(catalog), lose);
+            variables::states(
+                &mut self.loader.rebuilder.converter,
+                saved,
+                &homes,
+                &mut States::interpreted(catalog),
+                lose,
+            );
             for (field, lost) in losses {
                 self.loses(program.fields[field].declared.span, lost.what, lost.reason, moment);
             }

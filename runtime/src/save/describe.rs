@@ -9,7 +9,7 @@ use super::{
 use crate::{
     HashMap,
     scheduler::OwnerKey,
-    support::{self, Field, FileInfo, Kind, Target, Value, WaitKey},
+    support::{self, Field, FileInfo, Target, Type, Value, WaitKey},
 };
 use alloc::vec::Vec;
 
@@ -27,7 +27,7 @@ impl Describer {
     }
 
     fn handle(&mut self, kind: u8) -> u32 {
-        let (name, handles) = (self.tables.catalog.handles[usize::from(kind)], &mut self.schema.handles);
+        let (name, handles) = (self.tables.catalog.handles[usize::from(kind)].as_str(), &mut self.schema.handles);
         handles.iter().position(|known| known == name).unwrap_or_else(|| {
             handles.push(name.into());
             handles.len() - 1
@@ -45,24 +45,24 @@ impl Describer {
         let info = self.tables.catalog.named(index);
         let fields = info.fields.iter().map(|field| self.field(field)).collect();
         self.schema.types.push(format::NamedType {
-            name: info.name.into(),
+            name: info.name.as_str().into(),
             fields,
-            variants: info.variants.iter().map(|&name| name.into()).collect(),
+            variants: info.variants.iter().map(|name| name.as_str().into()).collect(),
         });
         *self.types.entry(index).or_insert(self.schema.types.len() as u32 - 1)
     }
 
     pub fn field(&mut self, field: &Field) -> format::Field {
-        format::Field { name: field.name.into(), kind: self.kind(&field.kind) }
+        format::Field { name: field.name.as_str().into(), kind: self.kind(&field.ty) }
     }
 
     /// Takes files with their owners' records. With each file must come all that have `state` of the same names.
-    pub fn states(&mut self, files: &[(&FileInfo, Vec<(OwnerKey, Value)>)]) -> Vec<format::FileState> {
-        let names = |file: &FileInfo| names_of(file.state.iter().map(|field| field.name));
+    pub fn states(&mut self, files: &[(&'static FileInfo, Vec<(OwnerKey, Value)>)]) -> Vec<format::FileState> {
+        let names = |file: &'static FileInfo| names_of(file.state.iter().map(|field| field.name.as_str()));
         let mut files_with_names = HashMap::<_, usize>::default();
         files.iter().for_each(|(file, _)| *files_with_names.entry(names(file)).or_default() += 1);
-        let describe = |(file, records): &(&FileInfo, Vec<(OwnerKey, Value)>)| format::FileState {
-            script: file.name.into(),
+        let describe = |(file, records): &(&'static FileInfo, Vec<(OwnerKey, Value)>)| format::FileState {
+            script: file.name.as_str().into(),
             unique_names: files_with_names[&names(file)] == 1,
             fields: file.state.iter().map(|field| self.field(field)).collect(),
             owners: records.iter().map(|(owner, record)| (self.owner(*owner), flatten(record))).collect(),
@@ -70,27 +70,24 @@ impl Describer {
         files.iter().map(describe).collect()
     }
 
-    fn kind(&mut self, kind: &Kind) -> format::Kind {
-        let layers = core::iter::successors(Some(kind), |kind| {
-            if let Kind::List(inner) | Kind::Optional(inner) = kind { Some(inner) } else { None }
-        });
-        let part = |layer: &Kind| match *layer {
-            Kind::Nothing => KindPart::Nothing,
-            Kind::Bool => KindPart::Bool,
-            Kind::Int => KindPart::Int,
-            Kind::Float => KindPart::Float,
-            Kind::Text => KindPart::Text,
-            Kind::Vec2 => KindPart::Vec2,
-            Kind::Vec3 => KindPart::Vec3,
-            Kind::Task => KindPart::Task,
-            Kind::Handle(kind) => KindPart::Handle(self.handle(kind)),
-            Kind::Struct(index) => KindPart::Struct(self.named(index)),
-            Kind::Enum(index) => KindPart::Enum(self.named(index)),
-            Kind::List(_) => KindPart::List,
-            Kind::Optional(_) => KindPart::Optional,
-            Kind::Listener(event) => KindPart::Listener(self.named(event)),
+    fn kind(&mut self, ty: &Type) -> format::Kind {
+        let part = |layer: &Type| match *layer {
+            Type::Nothing | Type::Unknown | Type::Error => KindPart::Nothing,
+            Type::Bool => KindPart::Bool,
+            Type::Int => KindPart::Int,
+            Type::Float => KindPart::Float,
+            Type::Text => KindPart::Text,
+            Type::Vec2 => KindPart::Vec2,
+            Type::Vec3 => KindPart::Vec3,
+            Type::Task => KindPart::Task,
+            Type::Handle(handle) => KindPart::Handle(self.handle(handle as u8)),
+            Type::Struct(index) => KindPart::Struct(self.named(index as u32)),
+            Type::Enum(index) => KindPart::Enum(self.named(index as u32)),
+            Type::List(_) => KindPart::List,
+            Type::Optional(_) => KindPart::Optional,
+            Type::Listener(event) => KindPart::Listener(self.named(event as u32)),
         };
-        layers.map(part).collect()
+        core::iter::successors(Some(ty), |ty| ty.inner()).map(part).collect()
     }
 
     pub fn function(&mut self, index: u32) -> u32 {
@@ -107,22 +104,22 @@ impl Describer {
         let file = self.tables.catalog.file(info.file);
         let variable = |variable: &support::Variable| {
             (
-                format::Field { name: variable.name.into(), kind: self.kind(&variable.kind) },
+                format::Field { name: variable.name.as_str().into(), kind: self.kind(&variable.ty) },
                 variable.waits.0,
                 variable.waits.2,
             )
         };
         let variables: Vec<_> = layout.variables.iter().map(variable).collect();
         format::Function {
-            script: file.name.into(),
-            path: file.path.into(),
-            name: info.name.into(),
+            script: file.name.as_str().into(),
+            path: file.path.as_str().into(),
+            name: info.name.as_str().into(),
             body: layout.body,
             unique_name: layout.unique_name,
             unique_body: layout.unique_body,
             parameters: layout.parameters,
             variables,
-            waits: layout.waits.iter().zip(info.waits).map(|(key, &place)| self.wait(key, place)).collect(),
+            waits: layout.waits.iter().zip(&info.waits).map(|(key, &place)| self.wait(key, place)).collect(),
             defers: layout
                 .defers
                 .iter()
@@ -136,9 +133,9 @@ impl Describer {
         let (target, branches) = match key.target {
             Target::Nothing => ("", 0),
             Target::Branches(count) => ("", count),
-            Target::Function(function) => (catalog.function(function).name, 0),
-            Target::Host(name, _) => (name, 0),
-            Target::Event(event) | Target::Listener(event, _) => (catalog.named(event).name, 0),
+            Target::Function(function) => (catalog.function(function).name.as_str(), 0),
+            Target::Host(ref name, _) => (name.as_str(), 0),
+            Target::Event(event) | Target::Listener(event, _) => (catalog.named(event).name.as_str(), 0),
         };
         let answer = self.kind(&self.tables.answer(key, kind));
         let kind = match kind {
@@ -155,7 +152,7 @@ impl Describer {
             support::WaitKind::Race => WaitKind::Race(branches),
             support::WaitKind::Sync => WaitKind::Sync(branches),
         };
-        let label = key.label.map(|(label, unique)| (label.into(), unique));
+        let label = key.label.as_ref().map(|(label, unique)| (label.as_str().into(), *unique));
         format::Wait {
             kind,
             text: key.text,
@@ -173,12 +170,12 @@ impl Describer {
 
 impl Tables {
     /// The type of the value that a wait may hold once it is over.
-    pub(super) fn answer(self, key: &WaitKey, kind: support::WaitKind) -> Kind {
+    pub(super) fn answer(self, key: &WaitKey, kind: support::WaitKind) -> Type {
         match key.target {
-            Target::Function(function) if kind == support::WaitKind::Child => self.layout(function).result,
-            Target::Host(_, result) => result,
-            Target::Event(event) => Kind::Struct(event),
-            _ => Kind::Nothing,
+            Target::Function(function) if kind == support::WaitKind::Child => self.layout(function).result.clone(),
+            Target::Host(_, ref result) => result.clone(),
+            Target::Event(event) => Type::Struct(event as usize),
+            _ => Type::Nothing,
         }
     }
 }

@@ -9,8 +9,8 @@ pub fn by_name(tables: Tables, old: &format::Function) -> Option<(u32, Trust)> {
         return Some((same, Trust::Full));
     }
     let mut namesakes = (0..)
-        .zip(catalog.functions)
-        .filter(|(_, info)| info.name == old.name)
+        .zip(&catalog.functions)
+        .filter(|(_, info)| info.name == *old.name)
         .map(|(function, _)| (function, tables.layout(function)));
     // A namesake that was there before is another function, and the flags say that there was none.
     namesakes.find_map(|(function, new)| match () {
@@ -23,8 +23,9 @@ pub fn by_name(tables: Tables, old: &format::Function) -> Option<(u32, Trust)> {
 /// The one function that has this wait's label, if only one had it before.
 pub fn by_label(tables: Tables, wait: &format::Wait) -> Option<(u32, Trust)> {
     let (label, _) = wait.label.as_ref().filter(|(_, unique)| *unique)?;
-    let function =
-        tables.layouts.iter().position(|layout| layout.waits.iter().any(|key| key.label == Some((label, true))))?;
+    let function = tables.layouts.iter().position(|layout| {
+        layout.waits.iter().any(|key| matches!(&key.label, Some((known, true)) if *known == **label))
+    })?;
     Some((function as u32, Trust::Labels))
 }
 
@@ -32,7 +33,7 @@ pub fn by_label(tables: Tables, wait: &format::Wait) -> Option<(u32, Trust)> {
 pub fn as_callee(tables: Tables, old: &format::Function, known: Option<(u32, Trust)>, callee: u32) -> Trust {
     match known {
         Some((function, _)) if function == callee => Trust::Full,
-        None if tables.catalog.function(callee).name == old.name => Trust::Text,
+        None if tables.catalog.function(callee).name == *old.name => Trust::Text,
         _ => Trust::Labels,
     }
 }

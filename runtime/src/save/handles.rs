@@ -29,7 +29,7 @@ impl<'a> Handles<'a> {
     }
 
     fn public(&self, OwnerKey { kind, id }: OwnerKey) -> Owner {
-        Owner { handle: self.catalog.handles[usize::from(kind)], id }
+        Owner { handle: &self.catalog.handles[usize::from(kind)], id }
     }
 
     /// Any number of handles that are mere values may become one.

@@ -158,14 +158,14 @@ impl<'a> Patch<'a> {
             let (variable, is_parameter) = (&self.layout.variables[index], index < self.layout.parameters as usize);
             let is_read = waits.is_none_or(|(_, wait)| wait < variable.waits.1);
             let source = match old {
-                Some(old) if converter.fits(&self.old.variables[old].0.kind, &variable.kind) => {
+                Some(old) if converter.fits(&self.old.variables[old].0.kind, &variable.ty) => {
                     Source::Saved(old as u32, is_read)
                 }
                 None if variable.first.is_some() && !is_parameter => Source::First,
                 _ if !is_read => Source::Unneeded,
                 None if variable.first.is_some() => Source::Default,
-                Some(_) => return Err(converter.other_type(&variable_name(variable.name), &variable.kind)),
-                None => return Err(missing(variable.name)),
+                Some(_) => return Err(converter.other_type(&variable_name(&variable.name), &variable.ty)),
+                None => return Err(missing(&variable.name)),
             };
             Ok((index, source))
         };

@@ -7,10 +7,10 @@ use super::{
     values::flatten,
 };
 use crate::{
-    HashMap,
+    HashMap, Text,
     dev::hidden::Code,
     scheduler::OwnerKey,
-    support::{Catalog, Data, Field, Kind, Target, TypeInfo, Value, WaitKind},
+    support::{Catalog, Field, Target, Type, TypeInfo, Value, WaitKind},
 };
 use alloc::{collections::BTreeSet, vec, vec::Vec};
 use waitscript_compiler::__private::{
@@ -64,8 +64,8 @@ pub struct Sampler<'a> {
 fn doubtful_variants(old: &TypeInfo, new: &Catalog) -> Vec<u32> {
     let namesakes: Vec<_> =
         new.types.iter().filter(|named| !old.variants.is_empty() && named.name == old.name).collect();
-    let is_doubtful = |(_, variant): &(u32, &&str)| namesakes.iter().any(|named| !named.variants.contains(variant));
-    (0..).zip(old.variants).filter(is_doubtful).map(|(index, _)| index).collect()
+    let is_doubtful = |(_, variant): &(u32, &Text)| namesakes.iter().any(|named| !named.variants.contains(variant));
+    (0..).zip(&old.variants).filter(is_doubtful).map(|(index, _)| index).collect()
 }
 
 /// The waits directly in a function's body or a branch.
@@ -99,41 +99,45 @@ impl<'a> Sampler<'a> {
     }
 
     /// A value with something in every optional, and if `fills` in every list.
-    fn value(&self, kind: &Kind, fills: bool, seen: &mut BTreeSet<u32>) -> Value {
-        match *kind {
-            Kind::Nothing | Kind::Listener(_) => Value::None,
-            Kind::Bool => Value::Bool(false),
-            Kind::Int => Value::Int(0),
-            Kind::Float => Value::Float(0.0),
-            Kind::Text => Value::Text(Data::blank()),
-            Kind::Vec2 => Value::Vec2(Data::blank()),
-            Kind::Vec3 => Value::Vec3(Data::blank()),
-            Kind::Task => Value::Task(Data::blank()),
-            Kind::Handle(_) => Value::Handle(0),
-            Kind::Enum(named) => Value::Variant(self.variants[named as usize]),
+    fn value(&self, ty: &Type, fills: bool, seen: &mut BTreeSet<usize>) -> Value {
+        let catalog = self.old.catalog;
+        match ty {
+            Type::Enum(named) => Value::Variant(self.variants[*named]),
             // Only the first struct of each type has its lists filled, or the value would grow exponentially.
-            Kind::Struct(named) => self.record(self.old.catalog.named(named).fields, seen.insert(named), seen),
-            Kind::List(element) => Value::List(fills.then(|| self.value(element, fills, seen)).into_iter().collect()),
-            Kind::Optional(inner) => self.value(inner, fills, seen),
+            Type::Struct(named) => self.record(&catalog.types[*named].fields, seen.insert(*named), seen),
+            Type::List(element) => Value::List(fills.then(|| self.value(element, fills, seen)).into_iter().collect()),
+            Type::Optional(inner) => self.value(inner, fills, seen),
+            Type::Nothing
+            | Type::Bool
+            | Type::Int
+            | Type::Float
+            | Type::Text
+            | Type::Vec2
+            | Type::Vec3
+            | Type::Task
+            | Type::Handle(_)
+            | Type::Listener(_)
+            | Type::Unknown
+            | Type::Error => ty.blank(catalog),
         }
     }
 
-    fn record(&self, fields: &[Field], fills: bool, seen: &mut BTreeSet<u32>) -> Value {
-        Value::List(fields.iter().map(|field| self.value(&field.kind, fills, seen)).collect())
+    fn record(&self, fields: &[Field], fills: bool, seen: &mut BTreeSet<usize>) -> Value {
+        Value::List(fields.iter().map(|field| self.value(&field.ty, fills, seen)).collect())
     }
 
     /// Each variable is judged alone, so each gets a full value.
     fn state(&self, fields: &[Field]) -> Value {
-        Value::List(fields.iter().map(|field| self.value(&field.kind, true, &mut BTreeSet::new())).collect())
+        Value::List(fields.iter().map(|field| self.value(&field.ty, true, &mut BTreeSet::new())).collect())
     }
 
-    fn atoms(&self, kind: &Kind) -> Atoms {
-        flatten(&self.value(kind, true, &mut BTreeSet::new()))
+    fn atoms(&self, ty: &Type) -> Atoms {
+        flatten(&self.value(ty, true, &mut BTreeSet::new()))
     }
 
     fn filter(&self, event: usize, bits: u64) -> Filter {
-        let fields = (0..).zip(self.old.catalog.types[event].fields).filter(|(index, _)| bits >> index & 1 != 0);
-        fields.map(|(index, field)| (index, self.atoms(&field.kind))).collect()
+        let fields = (0..).zip(&self.old.catalog.types[event].fields).filter(|(index, _)| bits >> index & 1 != 0);
+        fields.map(|(index, field)| (index, self.atoms(&field.ty))).collect()
     }
 
     fn owner(&self, scope: u8) -> OwnerKey {
@@ -144,16 +148,19 @@ impl<'a> Sampler<'a> {
     pub fn into_save(mut self) -> Saved {
         let catalog = self.old.catalog;
         let globals =
-            catalog.globals.iter().map(|field| (self.describer.field(field), self.atoms(&field.kind))).collect();
+            catalog.globals.iter().map(|field| (self.describer.field(field), self.atoms(&field.ty))).collect();
         let files = catalog.files.iter().filter(|file| !file.state.is_empty());
-        let files: Vec<_> = files.map(|file| (file, vec![(self.owner(file.scope), self.state(file.state))])).collect();
+        let files: Vec<_> = files.map(|file| (file, vec![(self.owner(file.scope), self.state(&file.state))])).collect();
         let states = self.describer.states(&files);
-        let events = (0..).zip(catalog.types).filter(|(_, named)| named.is_event);
-        let events =
-            events.map(|(event, _)| format::Job::Event(self.describer.named(event), self.atoms(&Kind::Struct(event))));
+        let events = (0..).zip(&catalog.types).filter(|(_, named)| named.is_event);
+        let events = events.map(|(event, _)| {
+            format::Job::Event(self.describer.named(event), self.atoms(&Type::Struct(event as usize)))
+        });
         let inbox = events.collect();
-        let clocks =
-            catalog.scopes.iter().map(|scope| format::Clock { scope: scope.name.into(), ..Default::default() });
+        let clocks = catalog
+            .scopes
+            .iter()
+            .map(|scope| format::Clock { scope: scope.name.as_str().into(), ..Default::default() });
         Saved { clocks: clocks.collect(), globals, states, inbox, schema: self.describer.schema, ..Saved::default() }
     }
 
@@ -191,7 +198,7 @@ impl<'a> Sampler<'a> {
         let mut callees = Vec::new();
         for &wait in &waits {
             let held = self.held(function, wait, answered);
-            if let (Held::Call, Target::Function(function)) = (&held, layout.waits[wait].target) {
+            if let (Held::Call, &Target::Function(function)) = (&held, &layout.waits[wait].target) {
                 callees.push(Frame { function, waits: vec![(0, Held::Nothing)], ..Frame::default() });
             }
             frame.waits.push((wait as u32, held));
@@ -200,16 +207,16 @@ impl<'a> Sampler<'a> {
             // The waits are in source order.
             let first = waits.get(waits.partition_point(|&wait| wait < kept.waits.start));
             if index < layout.parameters || first.is_some_and(|wait| kept.waits.contains(wait)) {
-                frame.variables.push((index, self.stored(function, kept.local, &variable.kind, answered)));
+                frame.variables.push((index, self.stored(function, kept.local, &variable.ty, answered)));
             }
         }
         [frame].into_iter().chain(callees).collect()
     }
 
-    fn stored(&self, function: usize, local: usize, kind: &Kind, answered: bool) -> Stored {
-        let Kind::Listener(event) = *kind else { return Stored::Value(self.atoms(kind)) };
+    fn stored(&self, function: usize, local: usize, ty: &Type, answered: bool) -> Stored {
+        let Type::Listener(event) = *ty else { return Stored::Value(self.atoms(ty)) };
         let filter = self.listeners.get(&(function, local)).map(|&(event, fields)| self.filter(event, fields));
-        let events = answered.then(|| self.atoms(&Kind::Struct(event))).into_iter().collect();
+        let events = answered.then(|| self.atoms(&Type::Struct(event))).into_iter().collect();
         Stored::Listener { filter: filter.unwrap_or_default(), events, overflowed: false }
     }
 

@@ -6,9 +6,9 @@ use super::{
     reason::{Cause, Reason, damaged},
 };
 use crate::{
-    HashMap, Owner, Vec2, Vec3,
+    HashMap, Owner, Text, Vec2, Vec3,
     scheduler::OwnerKey,
-    support::{Catalog, Field, Kind, Literal},
+    support::{Catalog, Field, Type},
 };
 use alloc::{format, rc::Rc, string::String, vec::Vec};
 use waitscript_core::{TYPE_NESTING, Value, task_id, task_serial};
@@ -103,42 +103,39 @@ impl<'a> Converter<'a> {
     pub fn owner(&mut self, owner: Option<format::Owner>) -> Result<OwnerKey, Reason> {
         let Some((handle, id)) = owner else { return Ok(OwnerKey::NOBODY) };
         let name = self.schema.handles.get(handle as usize).ok_or_else(damaged)?;
-        let kind = self.catalog.handles.iter().position(|known| known == name);
+        let kind = self.catalog.handles.iter().position(|known| *known == **name);
         let kind = kind.ok_or_else(|| removed(&format!("its owner's handle type `{name}`")))? as u8;
         self.handles.owner(OwnerKey { kind, id })
     }
 
     /// Whether the new type is the old one or a widening of it. Named types only need their names.
-    pub fn fits(&self, old: &[KindPart], new: &Kind) -> bool {
+    pub fn fits(&self, old: &[KindPart], new: &Type) -> bool {
         let same_name =
-            |old: &u32, new: &u32| self.old_type(*old).is_ok_and(|old| old.name == self.catalog.named(*new).name);
-        match (old, new) {
-            ([KindPart::Optional, old @ ..], Kind::Optional(new)) | ([KindPart::List, old @ ..], Kind::List(new)) => {
-                self.fits(old, new)
+            |old: u32, new: usize| self.old_type(old).is_ok_and(|old| self.catalog.types[new].name == *old.name);
+        match new {
+            Type::Nothing => matches!(old, [KindPart::Nothing]),
+            Type::Bool => matches!(old, [KindPart::Bool]),
+            Type::Int => matches!(old, [KindPart::Int]),
+            Type::Float => matches!(old, [KindPart::Float | KindPart::Int]),
+            Type::Text => matches!(old, [KindPart::Text]),
+            Type::Vec2 => matches!(old, [KindPart::Vec2]),
+            Type::Vec3 => matches!(old, [KindPart::Vec3]),
+            Type::Task => matches!(old, [KindPart::Task]),
+            Type::Handle(new) => {
+                let is_new = |old: &String| self.catalog.handles[*new] == **old;
+                matches!(old, [KindPart::Handle(old)] if self.schema.handles.get(*old as usize).is_some_and(is_new))
             }
-            (_, Kind::Optional(new)) => self.fits(old, new),
-            ([KindPart::Handle(old)], Kind::Handle(new)) => {
-                self.schema.handles.get(*old as usize).is_some_and(|old| old == self.catalog.handles[usize::from(*new)])
-            }
-            ([KindPart::Struct(old)], Kind::Struct(new))
-            | ([KindPart::Enum(old)], Kind::Enum(new))
-            | ([KindPart::Listener(old)], Kind::Listener(new)) => same_name(old, new),
-            _ => matches!(
-                (old, new),
-                ([KindPart::Nothing], Kind::Nothing)
-                    | ([KindPart::Bool], Kind::Bool)
-                    | ([KindPart::Int], Kind::Int | Kind::Float)
-                    | ([KindPart::Float], Kind::Float)
-                    | ([KindPart::Text], Kind::Text)
-                    | ([KindPart::Vec2], Kind::Vec2)
-                    | ([KindPart::Vec3], Kind::Vec3)
-                    | ([KindPart::Task], Kind::Task)
-            ),
+            Type::Struct(new) => matches!(old, [KindPart::Struct(old)] if same_name(*old, *new)),
+            Type::Enum(new) => matches!(old, [KindPart::Enum(old)] if same_name(*old, *new)),
+            Type::Listener(new) => matches!(old, [KindPart::Listener(old)] if same_name(*old, *new)),
+            Type::List(new) => matches!(old, [KindPart::List, old @ ..] if self.fits(old, new)),
+            Type::Optional(new) => self.fits(required(old), new),
+            Type::Unknown | Type::Error => false,
         }
     }
 
-    pub fn other_type(&self, what: &str, new: &Kind) -> Reason {
-        Cause::OtherType.because(format!("{what} is now of another type, {}", self.catalog.kind_name(new)))
+    pub fn other_type(&self, what: &str, new: &Type) -> Reason {
+        Cause::OtherType.because(format!("{what} is now of another type, {}", new.name(self.catalog)))
     }
 
     /// `what` names the value in a reason.
@@ -146,7 +143,7 @@ impl<'a> Converter<'a> {
         &mut self,
         value: &Value,
         old: &[KindPart],
-        new: &Kind,
+        new: &Type,
         what: &dyn Fn() -> String,
     ) -> Result<Value, Reason> {
         if !self.fits(old, new) {
@@ -155,52 +152,56 @@ impl<'a> Converter<'a> {
         self.convert_fitting(value, old, new)
     }
 
-    pub fn convert_fitting(&mut self, value: &Value, old: &[KindPart], new: &Kind) -> Result<Value, Reason> {
-        Ok(match (value, old, new) {
-            (Value::None, [KindPart::Optional, ..] | [KindPart::Nothing], _) => Value::None,
-            (_, [KindPart::Optional, old @ ..] | old, Kind::Optional(new)) => self.convert_fitting(value, old, new)?,
-            (Value::Int(number), [KindPart::Int], Kind::Float) => Value::Float(*number as f64),
-            (Value::Bool(_), _, Kind::Bool)
-            | (Value::Int(_), _, Kind::Int)
-            | (Value::Float(_), _, Kind::Float)
-            | (Value::Text(_), _, Kind::Text)
-            | (Value::Vec2(_), _, Kind::Vec2)
-            | (Value::Vec3(_), _, Kind::Vec3)
-            | (Value::Task(_), _, Kind::Task) => value.clone(),
-            (Value::Handle(id), _, Kind::Handle(kind)) => {
-                Value::Handle(self.handles.value(OwnerKey { kind: *kind, id: *id }))
+    pub fn convert_fitting(&mut self, value: &Value, old: &[KindPart], new: &Type) -> Result<Value, Reason> {
+        if matches!((value, old), (Value::None, [KindPart::Optional, ..] | [KindPart::Nothing])) {
+            return Ok(Value::None);
+        }
+        match new {
+            Type::Optional(new) => self.convert_fitting(value, required(old), new),
+            Type::Float if let (Value::Int(number), [KindPart::Int]) = (value, old) => Ok(Value::Float(*number as f64)),
+            Type::Bool | Type::Int | Type::Float | Type::Text | Type::Vec2 | Type::Vec3 | Type::Task => {
+                new.admits(value, self.catalog).then(|| value.clone()).ok_or_else(damaged)
             }
-            (Value::List(elements), [KindPart::List, old @ ..], Kind::List(new)) => Value::List(
-                elements.iter().map(|element| self.convert_fitting(element, old, new)).collect::<Result<_, _>>()?,
-            ),
-            (Value::Variant(index), [KindPart::Enum(old)], Kind::Enum(new)) => {
-                self.variant(*index as usize, *old, *new)?
+            Type::Handle(handle) => {
+                let &Value::Handle(id) = value else { return Err(damaged()) };
+                Ok(Value::Handle(self.handles.value(OwnerKey { kind: *handle as u8, id })))
             }
-            (Value::List(parts), [KindPart::Struct(old)], Kind::Struct(new)) => self.record(parts, *old, *new)?,
-            _ => return Err(damaged()),
-        })
+            Type::List(new) => {
+                let (Value::List(elements), [KindPart::List, old @ ..]) = (value, old) else { return Err(damaged()) };
+                let elements = elements.iter().map(|element| self.convert_fitting(element, old, new));
+                elements.collect::<Result<_, _>>().map(Value::List)
+            }
+            Type::Enum(new) => {
+                let (Value::Variant(index), [KindPart::Enum(old)]) = (value, old) else { return Err(damaged()) };
+                self.variant(*index as usize, *old, *new as u32)
+            }
+            Type::Struct(new) => {
+                let (Value::List(parts), [KindPart::Struct(old)]) = (value, old) else { return Err(damaged()) };
+                self.record(parts, *old, *new as u32)
+            }
+            Type::Nothing | Type::Listener(_) | Type::Unknown | Type::Error => Err(damaged()),
+        }
     }
 
     fn variant(&mut self, index: usize, old: u32, new: u32) -> Result<Value, Reason> {
         let (was, is) = (self.old_type(old)?, self.catalog.named(new));
         let name = was.variants.get(index).ok_or_else(damaged)?;
-        let now = self
-            .members
-            .entry((old, new))
-            .or_insert_with(|| positions(is.variants.iter().copied(), was.variants.iter().map(String::as_str)))[index];
+        let now = self.members.entry((old, new)).or_insert_with(|| {
+            positions(is.variants.iter().map(Text::as_str), was.variants.iter().map(String::as_str))
+        })[index];
         now.map(|now| Value::Variant(now as u32)).ok_or_else(|| removed(&format!("`{}.{name}`", was.name)))
     }
 
     fn record(&mut self, parts: &[Value], old: u32, new: u32) -> Result<Value, Reason> {
         let (was, is) = (self.old_type(old)?, self.catalog.named(new));
-        let sources = self.members.entry((old, new)).or_insert_with(|| field_sources(&was.fields, is.fields)).clone();
+        let sources = self.members.entry((old, new)).or_insert_with(|| field_sources(&was.fields, &is.fields)).clone();
         let field = |(field, source): (&Field, &Option<usize>)| match *source {
             Some(source) => {
-                self.convert(parts.get(source).ok_or_else(damaged)?, &was.fields[source].kind, &field.kind, &|| {
+                self.convert(parts.get(source).ok_or_else(damaged)?, &was.fields[source].kind, &field.ty, &|| {
                     format!("the field `{}.{}`", is.name, field.name)
                 })
             }
-            None => field.first.as_ref().map(Literal::value).ok_or_else(|| {
+            None => field.first.clone().ok_or_else(|| {
                 Cause::NewField.because(format!("the new field `{}.{}` has no default", is.name, field.name))
             }),
         };
@@ -208,7 +209,12 @@ impl<'a> Converter<'a> {
     }
 }
 
+/// Without its `?`, if it has one.
+fn required(kind: &[KindPart]) -> &[KindPart] {
+    if let [KindPart::Optional, inner @ ..] = kind { inner } else { kind }
+}
+
 /// For each new field, where it was among the old.
 fn field_sources(old: &[format::Field], new: &[Field]) -> Rc<[Option<usize>]> {
-    positions(old.iter().map(|field| field.name.as_str()), new.iter().map(|field| field.name))
+    positions(old.iter().map(|field| field.name.as_str()), new.iter().map(|field| field.name.as_str()))
 }

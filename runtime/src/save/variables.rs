@@ -10,7 +10,7 @@ use crate::{
     HashMap,
     scheduler::OwnerKey,
     state::States,
-    support::{Catalog, Field, Literal, first_values},
+    support::{Catalog, Field, first_values},
 };
 use alloc::{collections::BTreeSet, format, vec::Vec};
 use waitscript_core::Value;
@@ -29,9 +29,9 @@ fn carry(
     new: &Field,
     mut lose: impl FnMut(Reason),
 ) -> Value {
-    value.and_then(|value| converter.convert(&value, &old.kind, &new.kind, &|| "it".into())).unwrap_or_else(|reason| {
+    value.and_then(|value| converter.convert(&value, &old.kind, &new.ty, &|| "it".into())).unwrap_or_else(|reason| {
         lose(reason);
-        new.first.as_ref().map(Literal::value).unwrap_or_default()
+        new.first.clone().unwrap_or_default()
     })
 }
 
@@ -40,8 +40,9 @@ pub fn globals(
     saved: &[(format::Field, format::Atoms)],
     lost: &mut Vec<LostValue>,
 ) -> Value {
-    let fields = converter.catalog.globals;
-    let sources = positions(saved.iter().map(|(field, _)| field.name.as_str()), fields.iter().map(|field| field.name));
+    let fields = &converter.catalog.globals;
+    let sources =
+        positions(saved.iter().map(|(field, _)| field.name.as_str()), fields.iter().map(|field| field.name.as_str()));
     let mut values = first_values(fields).parts().to_vec();
     for ((field, value), source) in fields.iter().zip(&mut values).zip(sources.iter()) {
         if let Some((old, atoms)) = source.map(|source| &saved[source]) {
@@ -68,8 +69,9 @@ pub type Home = Option<(u32, KnownBy)>;
 pub fn home(catalog: &Catalog, saved: &FileState, followed: impl FnOnce() -> Option<u32>) -> Home {
     let by_names = || {
         let names = names_of(saved.fields.iter().map(|field| field.name.as_str()));
-        let mut alike =
-            (0..).zip(catalog.files).filter(|(_, file)| names_of(file.state.iter().map(|field| field.name)) == names);
+        let mut alike = (0..)
+            .zip(&catalog.files)
+            .filter(|(_, file)| names_of(file.state.iter().map(|field| field.name.as_str())) == names);
         alike
             .next()
             .filter(|_| saved.unique_names && alike.next().is_none())
@@ -120,9 +122,11 @@ pub fn states(
     let (catalog, mut claims) = (converter.catalog, Claims::new(all, homes));
     for (index, (saved, &home)) in all.iter().zip(homes).enumerate().filter(|(_, (saved, _))| !saved.owners.is_empty())
     {
-        let fields = home.map_or(&[][..], |(file, _)| catalog.file(file).state);
-        let targets =
-            positions(fields.iter().map(|field| field.name), saved.fields.iter().map(|field| field.name.as_str()));
+        let fields = home.map_or(&[][..], |(file, _)| &catalog.file(file).state);
+        let targets = positions(
+            fields.iter().map(|field| field.name.as_str()),
+            saved.fields.iter().map(|field| field.name.as_str()),
+        );
         for (owner, atoms) in &saved.owners {
             let owner = converter.owner(*owner);
             let mut lose = |field: Option<usize>, reason| {

@@ -16,7 +16,7 @@ use crate::{
         waits::Topic,
     },
     state::States,
-    support::{Data, Frame, Inspect, Kind, Node, Program, Variable, WaitId, WaitKind},
+    support::{Data, Frame, Inspect, Node, Program, Type, Variable, WaitId, WaitKind},
 };
 use alloc::{
     collections::{BTreeMap, BTreeSet, vec_deque},
@@ -95,7 +95,7 @@ fn clocks(tables: Tables, scheduler: &Scheduler) -> Vec<format::Clock> {
     let clocks = tables.catalog.scopes.iter().zip(&scheduler.clocks.all);
     clocks
         .map(|(scope, clock)| format::Clock {
-            scope: scope.name.into(),
+            scope: scope.name.as_str().into(),
             nanos: clock.now.nanos,
             frames: clock.now.frames,
             step: clock.step,
@@ -162,11 +162,11 @@ impl Writer<'_> {
         all.sort_unstable_by_key(|&(owner, file, _)| (file, owner));
         let mut records = BTreeMap::<_, Vec<_>>::new();
         all.into_iter().for_each(|(owner, file, record)| records.entry(file).or_default().push((owner, record)));
-        let names = records.keys().flat_map(|&file| catalog.file(file).state);
-        let names: BTreeSet<_> = names.map(|field| field.name).collect();
+        let names = records.keys().flat_map(|&file| &catalog.file(file).state);
+        let names: BTreeSet<_> = names.map(|field| &field.name).collect();
         // A file with no record is listed too if it shares a name, so that a loader knows whose variable that is.
         let files =
-            (0..).zip(catalog.files).filter(|(_, file)| file.state.iter().any(|field| names.contains(field.name)));
+            (0..).zip(&catalog.files).filter(|(_, file)| file.state.iter().any(|field| names.contains(&field.name)));
         let files: Vec<_> = files.map(|(index, file)| (file, records.remove(&index).unwrap_or_default())).collect();
         self.describer.states(&files)
     }
@@ -211,11 +211,11 @@ impl Writer<'_> {
                 && !keeps(variable.waits.0, variable.waits.1)
                 && is_blank(&frame.fields[variable.field as usize])
         };
-        let kept = (0..).zip(layout.variables).filter(|(index, variable)| {
+        let kept = (0..).zip(&layout.variables).filter(|(index, variable)| {
             (*index < layout.parameters || keeps(variable.waits.0, variable.waits.2)) && !has_no_value(*index, variable)
         });
-        let variables = kept
-            .map(|(index, variable)| (index, self.variable(&variable.kind, &frame.fields[variable.field as usize])));
+        let variables =
+            kept.map(|(index, variable)| (index, self.variable(&variable.ty, &frame.fields[variable.field as usize])));
         saved.variables = variables.collect();
         if let Some(reached) = frame.fields.last().filter(|_| !layout.defers.is_empty()) {
             saved.reached_defers =
@@ -269,9 +269,9 @@ impl Writer<'_> {
         }
     }
 
-    fn variable(&self, kind: &Kind, value: &waitscript_core::Value) -> Stored {
+    fn variable(&self, ty: &Type, value: &waitscript_core::Value) -> Stored {
         let listener =
-            matches!(kind, Kind::Listener(_)).then(|| self.scheduler.waits.get(WaitId::from_value(value))).flatten();
+            matches!(ty, Type::Listener(_)).then(|| self.scheduler.waits.get(WaitId::from_value(value))).flatten();
         match listener.and_then(|wait| Some((wait, wait.backlog.as_ref()?))) {
             Some((wait, backlog)) => Stored::Listener {
                 filter: filter(&wait.topic),

@@ -30,11 +30,12 @@ impl Topic {
     /// A wait's place has often been used for the usual filter before, which is one handle.
     #[inline]
     pub fn set_event(&mut self, event: u32, fields: u64, values: &[Value]) {
-        match (self, values) {
-            (Self::Event { event: own, fields: filtered, key: Value::Handle(key) }, &[Value::Handle(id)]) => {
-                (*own, *filtered, *key) = (event, fields, id);
-            }
-            (topic, _) => *topic = Self::event(event, fields, values.iter().cloned()),
+        if let Self::Event { event: own, fields: filtered, key: Value::Handle(key) } = self
+            && let &[Value::Handle(id)] = values
+        {
+            (*own, *filtered, *key) = (event, fields, id);
+        } else {
+            *self = Self::event(event, fields, values.iter().cloned());
         }
     }
 

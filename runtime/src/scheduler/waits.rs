@@ -21,7 +21,7 @@ pub struct WaitId(pub(crate) u32);
 
 impl WaitId {
     /// What a machine holds once its wait is closed, so that closing twice is harmless.
-    pub(crate) const CLOSED: Self = Self(u32::MAX);
+    pub(crate) const CLOSED: Self = Self(waitscript_core::CLOSED_WAIT);
 }
 
 /// An `Events` loop keeps its wait in a variable.

@@ -31,7 +31,7 @@ impl<P: Program> Context<P> {
         let catalog = self.0.catalog;
         let (file, owner, index) = locate(catalog, script, owner, name)?;
         let fields = self.0.states.fields(owner, file);
-        Ok(to_setting(catalog, &catalog.file(file).state[index].kind, &fields.parts()[index]))
+        Ok(to_setting(catalog, &catalog.file(file).state[index].ty, &fields.parts()[index]))
     }
 
     /// Writes a `state` variable, named as for [`state`](Self::state).
@@ -47,12 +47,12 @@ impl<P: Program> Context<P> {
     ) -> Result<(), SettingError> {
         let (catalog, setting) = (self.0.catalog, value.into());
         let (file, owner, index) = locate(catalog, script, owner, name)?;
-        let kind = &catalog.file(file).state[index].kind;
+        let ty = &catalog.file(file).state[index].ty;
         let mut fields = self.0.states.fields(owner, file).parts().to_vec();
-        fields[index] = to_value(catalog, kind, &setting).ok_or_else(|| {
-            let (kind, given) = (catalog.kind_name(kind), Written(&setting));
+        fields[index] = to_value(catalog, ty, &setting).ok_or_else(|| {
+            let (ty, given) = (ty.name(catalog), Written(&setting));
             let hint = if may_have_lost_a_name(&setting) { LOST_NAME } else { "" };
-            SettingError(format!("`{name}` in `{script}` has type {kind}, so it cannot be {given}{hint}"))
+            SettingError(format!("`{name}` in `{script}` has type {ty}, so it cannot be {given}{hint}"))
         })?;
         self.0.states.set(owner, file, &Value::List(fields.into()));
         Ok(())
@@ -78,10 +78,10 @@ fn locate(
     let file = catalog.find_file(script).ok_or_else(|| SettingError(format!("there is no script `{script}`")))?;
     let info = catalog.file(file);
     let index = info.state.iter().position(|field| field.name == name).ok_or_else(|| {
-        let known: Vec<_> = info.state.iter().map(|field| field.name).collect();
+        let known: Vec<_> = info.state.iter().map(|field| field.name.as_str()).collect();
         SettingError(format!("`{script}` has no state `{name}`; it has [{}]", known.join(", ")))
     })?;
-    let this = catalog.scopes[usize::from(info.scope)].this.map(|kind| (kind, catalog.handles[usize::from(kind)]));
+    let this = catalog.scopes[usize::from(info.scope)].this.map(|kind| (kind, &*catalog.handles[usize::from(kind)]));
     match (this, owner) {
         (None, None) => Ok((file, OwnerKey::NOBODY, index)),
         (Some((kind, handle)), Some(owner)) if owner.handle == handle => {

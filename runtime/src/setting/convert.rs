@@ -1,58 +1,91 @@
 //! A setting to a value of a variable's type, and back.
 
 use crate::{
-    Setting, Text,
+    Setting,
     scheduler::OwnerKey,
-    support::{Catalog, Field, Kind, Literal},
+    support::{Catalog, Field, Type},
 };
 use alloc::vec::Vec;
 use waitscript_core::{Value, task_id};
 
-pub fn to_value(catalog: &Catalog, kind: &Kind, setting: &Setting) -> Option<Value> {
-    Some(match (kind, without_type_name(catalog, kind, setting)) {
-        (Kind::Optional(_), Setting::None) => Value::None,
-        (Kind::Optional(inner), _) => to_value(catalog, inner, setting)?,
-        (Kind::Bool, Setting::Bool(flag)) => Value::Bool(*flag),
-        (Kind::Int, Setting::Int(number)) => Value::Int(*number),
-        (Kind::Float, number) => Value::Float(float(number)?),
-        (Kind::Text, Setting::Text(text)) => Value::Text(text.clone()),
-        (Kind::Vec2, Setting::Vec2(vector)) => Value::Vec2(*vector),
-        (Kind::Vec3, Setting::Vec3(vector)) => Value::Vec3(*vector),
-        (Kind::Vec2, parts) => Value::Vec2(vector_parts(parts, ["x", "y"])?.into()),
-        (Kind::Vec3, parts) => Value::Vec3(vector_parts(parts, ["x", "y", "z"])?.into()),
-        (Kind::Task, Setting::Task(task)) => Value::Task(*task),
-        // RON writes a `TaskId` as a tuple of one.
-        (Kind::Task, Setting::List(parts)) if parts.len() == 1 => Value::Task(task_id(id(&parts[0])?)),
-        (Kind::Task, number) => Value::Task(task_id(id(number)?)),
-        (Kind::Handle(kind), Setting::Handle(owner)) if catalog.handles[usize::from(*kind)] == owner.handle => {
-            Value::Handle(owner.id)
+pub fn to_value(catalog: &Catalog, ty: &Type, setting: &Setting) -> Option<Value> {
+    let setting = without_type_name(catalog, ty, setting);
+    match ty {
+        Type::Optional(_) if matches!(setting, Setting::None) => Some(Value::None),
+        Type::Optional(inner) => to_value(catalog, inner, setting),
+        Type::Bool => {
+            if let Setting::Bool(flag) = setting {
+                Some(Value::Bool(*flag))
+            } else {
+                None
+            }
         }
-        (Kind::Handle(_), number) => Value::Handle(id(number)?),
-        (Kind::Enum(index), Setting::Text(name)) => {
-            Value::Variant(catalog.named(*index).variants.iter().position(|variant| name == variant)? as u32)
+        Type::Int => {
+            if let Setting::Int(number) = setting {
+                Some(Value::Int(*number))
+            } else {
+                None
+            }
         }
-        (Kind::List(inner), Setting::List(elements)) => {
-            Value::List(elements.iter().map(|element| to_value(catalog, inner, element)).collect::<Option<_>>()?)
+        Type::Float => float(setting).map(Value::Float),
+        Type::Text => {
+            if let Setting::Text(text) = setting {
+                Some(Value::Text(text.clone()))
+            } else {
+                None
+            }
         }
-        (Kind::Struct(index), parts) => record(catalog, catalog.named(*index).fields, parts)?,
-        _ => return None,
-    })
+        Type::Vec2 if let Setting::Vec2(vector) = setting => Some(Value::Vec2(*vector)),
+        Type::Vec2 => Some(Value::Vec2(vector_parts(setting, ["x", "y"])?.into())),
+        Type::Vec3 if let Setting::Vec3(vector) = setting => Some(Value::Vec3(*vector)),
+        Type::Vec3 => Some(Value::Vec3(vector_parts(setting, ["x", "y", "z"])?.into())),
+        Type::Task => Some(Value::Task(match setting {
+            Setting::Task(task) => *task,
+            // RON writes a `TaskId` as a tuple of one.
+            Setting::List(parts) if parts.len() == 1 => task_id(id(&parts[0])?),
+            number => task_id(id(number)?),
+        })),
+        Type::Handle(handle) if let Setting::Handle(owner) = setting => {
+            (catalog.handles[*handle] == owner.handle).then_some(Value::Handle(owner.id))
+        }
+        Type::Handle(_) => id(setting).map(Value::Handle),
+        Type::Enum(named) => {
+            let Setting::Text(name) = setting else { return None };
+            Some(Value::Variant(catalog.types[*named].variants.iter().position(|variant| name == variant)? as u32))
+        }
+        Type::List(inner) => {
+            let Setting::List(elements) = setting else { return None };
+            elements.iter().map(|element| to_value(catalog, inner, element)).collect::<Option<_>>().map(Value::List)
+        }
+        Type::Struct(named) => record(catalog, &catalog.types[*named].fields, setting),
+        Type::Nothing | Type::Listener(_) | Type::Unknown | Type::Error => None,
+    }
 }
 
 /// RON's `Loot(count: 2)` arrives as a struct whose one field is `Loot`.
-fn without_type_name<'a>(catalog: &Catalog, kind: &Kind, setting: &'a Setting) -> &'a Setting {
+fn without_type_name<'a>(catalog: &Catalog, ty: &Type, setting: &'a Setting) -> &'a Setting {
     let Setting::Struct(fields) = setting else { return setting };
     let [(name, inner)] = &fields[..] else { return setting };
-    let names_the_type = match *kind {
-        Kind::Vec2 => name.eq_ignore_ascii_case("vec2"),
-        Kind::Vec3 => name.eq_ignore_ascii_case("vec3"),
-        Kind::Task => *name == "TaskId",
-        Kind::Handle(kind) => *name == catalog.handles[usize::from(kind)],
-        Kind::Struct(index) => {
-            let named = catalog.named(index);
+    let names_the_type = match *ty {
+        Type::Vec2 => name.eq_ignore_ascii_case("vec2"),
+        Type::Vec3 => name.eq_ignore_ascii_case("vec3"),
+        Type::Task => *name == "TaskId",
+        Type::Handle(handle) => *name == catalog.handles[handle],
+        Type::Struct(index) => {
+            let named = &catalog.types[index];
             *name == named.name && named.fields.iter().all(|field| *name != field.name)
         }
-        _ => false,
+        Type::Nothing
+        | Type::Bool
+        | Type::Int
+        | Type::Float
+        | Type::Text
+        | Type::Enum(_)
+        | Type::List(_)
+        | Type::Optional(_)
+        | Type::Listener(_)
+        | Type::Unknown
+        | Type::Error => false,
     };
     if names_the_type { inner } else { setting }
 }
@@ -92,34 +125,37 @@ fn vector_parts<const N: usize>(setting: &Setting, axes: [&str; N]) -> Option<[f
 }
 
 fn record(catalog: &Catalog, fields: &[Field], setting: &Setting) -> Option<Value> {
-    let names: Vec<_> = fields.iter().map(|field| field.name).collect();
+    let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
     let value_of = |(field, part): (&Field, Option<&Setting>)| match part {
-        Some(part) => to_value(catalog, &field.kind, part),
-        None => field.first.as_ref().map(Literal::value),
+        Some(part) => to_value(catalog, &field.ty, part),
+        None => field.first.clone(),
     };
     Some(Value::List(fields.iter().zip(parts_of(setting, &names)?).map(value_of).collect::<Option<_>>()?))
 }
 
-pub fn to_setting(catalog: &Catalog, kind: &Kind, value: &Value) -> Setting {
-    match (kind, value) {
-        (Kind::Optional(inner), _) => to_setting(catalog, inner, value),
-        (_, Value::Bool(flag)) => Setting::Bool(*flag),
-        (_, Value::Int(number)) => Setting::Int(*number),
-        (_, Value::Float(number)) => Setting::Float(*number),
-        (_, Value::Text(text)) => Setting::Text(text.clone()),
-        (_, Value::Vec2(vector)) => Setting::Vec2(*vector),
-        (_, Value::Vec3(vector)) => Setting::Vec3(*vector),
-        (_, Value::Task(task)) => Setting::Task(*task),
-        (Kind::Handle(kind), Value::Handle(id)) => OwnerKey { kind: *kind, id: *id }.public(catalog).into(),
-        (Kind::Enum(index), Value::Variant(variant)) => catalog.named(*index).variants[*variant as usize].into(),
-        (Kind::List(inner), Value::List(elements)) => {
+pub fn to_setting(catalog: &'static Catalog, ty: &Type, value: &Value) -> Setting {
+    match value {
+        Value::None => Setting::None,
+        Value::Bool(flag) => Setting::Bool(*flag),
+        Value::Int(number) => Setting::Int(*number),
+        Value::Float(number) => Setting::Float(*number),
+        Value::Text(text) => Setting::Text(text.clone()),
+        Value::Vec2(vector) => Setting::Vec2(*vector),
+        Value::Vec3(vector) => Setting::Vec3(*vector),
+        Value::Task(task) => Setting::Task(*task),
+        Value::Handle(id) if let Type::Handle(handle) = ty.required() => {
+            OwnerKey { kind: *handle as u8, id: *id }.public(catalog).into()
+        }
+        Value::Variant(variant) if let Type::Enum(named) = ty.required() => {
+            Setting::Text(catalog.types[*named].variants[*variant as usize].clone())
+        }
+        Value::List(elements) if let Type::List(inner) = ty.required() => {
             Setting::List(elements.iter().map(|element| to_setting(catalog, inner, element)).collect())
         }
-        (Kind::Struct(index), Value::List(parts)) => {
-            let named =
-                |(field, part): (&Field, _)| (Text::from_static(field.name), to_setting(catalog, &field.kind, part));
-            Setting::Struct(catalog.named(*index).fields.iter().zip(parts).map(named).collect())
+        Value::List(parts) if let Type::Struct(named) = ty.required() => {
+            let field = |(field, part): (&Field, _)| (field.name.clone(), to_setting(catalog, &field.ty, part));
+            Setting::Struct(catalog.types[*named].fields.iter().zip(parts).map(field).collect())
         }
-        _ => Setting::None,
+        Value::Handle(_) | Value::Variant(_) | Value::List(_) => Setting::None,
     }
 }

@@ -9,13 +9,16 @@ use crate::{
     scheduler::OwnerKey,
     support::{Catalog, first_values},
 };
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::any::Any;
 use table::{FIRST, Table};
 use waitscript_core::{Scale, Value};
 
 const DECLARED: &str = "only files that declare state are asked for it";
 const ONE_TYPE: &str = "a file's state has the type that its `make_state` gave it";
+
+/// Makes the rows of a file's `state`, from the record of its first values.
+pub type MakeState = fn(&Value) -> Box<dyn StateRows>;
 
 pub struct States {
     /// By file: a table in which no owner has a row.
@@ -30,16 +33,23 @@ pub struct States {
 clone_by_field!(States { untouched, declared, tables, files });
 
 impl States {
-    pub fn new(catalog: &Catalog) -> Self {
-        let files = catalog.files.iter();
-        let untouched: Arc<[_]> =
-            files.map(|file| file.make_state.map(|make| Table::new(make(&first_values(file.state))))).collect();
+    pub fn new(catalog: &Catalog, make_state: impl Fn(u32) -> Option<MakeState>) -> Self {
+        let files = (0..).zip(&catalog.files);
+        let untouched: Arc<[_]> = files
+            .map(|(index, file)| make_state(index).map(|make| Table::new(make(&first_values(&file.state)))))
+            .collect();
         Self {
             declared: untouched.iter().any(Option::is_some),
             untouched,
             tables: Vec::new(),
             files: HashMap::default(),
         }
+    }
+
+    /// The interpreter keeps a file's `state` as the plain list of its values.
+    #[cfg(feature = "hot-reload")]
+    pub fn interpreted(catalog: &Catalog) -> Self {
+        Self::new(catalog, |file| (!catalog.file(file).state.is_empty()).then_some(crate::support::make_state::<Value>))
     }
 
     #[cfg(feature = "save")]

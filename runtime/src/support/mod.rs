@@ -10,7 +10,6 @@ pub mod compact;
 mod defers;
 mod faults;
 mod finding;
-mod layout;
 mod machine;
 mod macros;
 mod metering;
@@ -29,8 +28,7 @@ pub use crate::{
     __resume_branch as resume_branch, __return_reloaded_handler as return_reloaded_handler, __states as states,
     __unless_yielding as unless_yielding, Program, Run,
     scheduler::{OwnerKey, lookahead::fetch, run_queue::QueueEntry, waits::WaitId},
-    start::Modes,
-    state::StateRows,
+    state::{MakeState, StateRows},
 };
 pub use alike::*;
 pub use alloc::{boxed::Box, vec, vec::Vec};
@@ -43,7 +41,6 @@ pub use core::convert::identity;
 pub use defers::*;
 pub use faults::*;
 pub use finding::*;
-pub use layout::*;
 pub use machine::*;
 pub use metering::*;
 #[cfg(not(feature = "hot-reload"))]
@@ -55,7 +52,7 @@ pub use serde;
 pub use spawning::*;
 pub use variables::*;
 pub use waiting::*;
-pub use waitscript_core::{Data, Decimals, Meter, Problem, Scale, Show, Value, ops::*, show_record};
+pub use waitscript_core::{Data, Decimals, Meter, Problem, Scale, Show, Type, Value, ops::*, show_record};
 
 /// Fails the build of code that another version of the compiler generated.
 pub const fn require_version(compiler: &str) {

@@ -3,42 +3,16 @@
 use super::{
     Emitter,
     actions::lend,
-    entry::{Entry, record, row, rows},
+    catalog::table,
     text::{braced, call},
 };
-use crate::hir::{Declared, Signature, Type};
+use crate::{backend::metadata, hir::Type};
 
 impl Emitter<'_> {
     pub(super) fn bridge(self) -> String {
-        let parts = [
-            "use ::waitscript::__private::Declaration;\n".into(),
-            self.interface().as_static("INTERFACE"),
-            self.host_calls(),
-        ];
+        let parts =
+            [table("INTERFACE", "Interface", &metadata::interface(self.sources, self.program)), self.host_calls()];
         braced("rt::if_reloading!", &parts.join("\n"))
-    }
-
-    /// What the host sees that the catalog does not tell.
-    pub(super) fn interface(self) -> Entry {
-        let program = self.program;
-        let declaration = |declared: &Declared, signature: &Signature, waits: bool| {
-            record!(Declaration {
-                name: &*declared.name,
-                scope: declared.scope,
-                waits: waits,
-                parameters: row(program.parameters(signature).iter().map(|field| &field.ty)),
-                result: &signature.result,
-            })
-        };
-        let hosts =
-            program.hosts.iter().map(|host| declaration(&host.declared, &host.signature, host.wrapper.is_some()));
-        let handlers = program.handlers.iter().map(|handler| declaration(&handler.declared, &handler.signature, false));
-        record!(Interface {
-            sources: Entry::Bits(self.sources.fingerprint()),
-            shared_types: row((0..program.types.len()).filter(|&named| program.types[named].declared.shared)),
-            functions: rows(hosts),
-            handlers: rows(handlers),
-        })
     }
 
     fn host_calls(self) -> String {

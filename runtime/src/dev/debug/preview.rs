@@ -44,7 +44,15 @@ pub fn preview(code: &Code, ty: &Type, value: &Value) -> String {
     match value {
         Value::Text(text) => format!("'{}'", line(LONGEST_TEXT, text)),
         Value::Task(task) => format!("script {}", task_serial(*task)),
-        _ => line(LONGEST_SUMMARY, &Shown { program: &code.program, ty, value, decimals: None }),
+        Value::None
+        | Value::Bool(_)
+        | Value::Int(_)
+        | Value::Float(_)
+        | Value::Vec2(_)
+        | Value::Vec3(_)
+        | Value::Handle(_)
+        | Value::Variant(_)
+        | Value::List(_) => line(LONGEST_SUMMARY, &Shown { program: &code.program, ty, value, decimals: None }),
     }
 }
 

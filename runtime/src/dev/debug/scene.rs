@@ -239,10 +239,10 @@ impl Surroundings for Seen<'_> {
             ExprKind::Read(Variable::Global(field)) => scene.global(field),
             ExprKind::Read(Variable::State(field)) => scene.state(slot, field),
             ExprKind::This => Value::Handle(scene.owner(slot).id),
-            ExprKind::Apply(builtin, _) => match (builtin.rust, operands) {
-                ("time", _) => Value::Float(clock.now.nanos as f64 / 1e9),
-                ("delta_time", _) => Value::Float(clock.step as f64 / 1e9),
-                ("done", [Value::Task(task)]) => Value::Bool(!scene.scheduler.is_live(*task)),
+            ExprKind::Apply(builtin, _) => match builtin.rust {
+                "time" => Value::Float(clock.now.nanos as f64 / 1e9),
+                "delta_time" => Value::Float(clock.step as f64 / 1e9),
+                "done" if let [Value::Task(task)] = operands => Value::Bool(!scene.scheduler.is_live(*task)),
                 _ => return None,
             },
             _ => return None,

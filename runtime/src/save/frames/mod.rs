@@ -20,7 +20,7 @@ use crate::{
         roster::{Script, flag},
         waits::{Backlog, Topic, Wait},
     },
-    support::{Data, Kind, Literal, Node, WaitId},
+    support::{Data, Node, Type, WaitId},
 };
 use alloc::{boxed::Box, format, rc::Rc, vec, vec::Vec};
 use branches::{Leaf, assemble};
@@ -198,7 +198,7 @@ impl<'a> Rebuilder<'a> {
             Source::Saved(_, true) => {
                 return Err(Cause::NewVariable.because(format!(
                     "{} is needed, but has had no value since an earlier patch added or retyped it",
-                    variable_name(variable.name)
+                    variable_name(&variable.name)
                 )));
             }
             Source::Saved(..) | Source::Unneeded => {
@@ -208,30 +208,32 @@ impl<'a> Rebuilder<'a> {
             Source::Default if !same_arguments => {
                 return Err(Cause::NewParameter.because(format!(
                     "{} is a new parameter, and the call that passes it changed",
-                    variable_name(variable.name)
+                    variable_name(&variable.name)
                 )));
             }
-            Source::First | Source::Default => return Ok(variable.first.as_ref().map(Literal::value)),
+            Source::First | Source::Default => return Ok(variable.first.clone()),
         };
         let old_kind = &patch.old.variables[old as usize].0.kind[..];
-        match (stored, old_kind, variable.kind) {
-            (Stored::Listener { filter, events, overflowed }, &[KindPart::Listener(old)], Kind::Listener(new)) => {
+        match stored {
+            Stored::Listener { filter, events, overflowed } => {
+                let (&[KindPart::Listener(old)], &Type::Listener(new)) = (old_kind, &variable.ty) else {
+                    return Err(damaged());
+                };
                 let event = |atoms: &format::Atoms| {
-                    self.converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Kind::Struct(new))
+                    self.converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Type::Struct(new))
                 };
                 let backlog =
                     Backlog { events: events.iter().map(event).collect::<Result<_, _>>()?, overflowed: *overflowed };
-                let topic = self.topic(filter, old, new)?;
+                let topic = self.topic(filter, old, new as u32)?;
                 Ok(Some(
                     attempt
                         .open(topic, |wait| (wait.backlog, wait.waited) = (Some(Box::new(backlog)), false))
                         .to_value(),
                 ))
             }
-            (Stored::Value(atoms), ..) => {
-                self.converter.convert_fitting(&unflatten(atoms)?, old_kind, &variable.kind).map(Some)
+            Stored::Value(atoms) => {
+                self.converter.convert_fitting(&unflatten(atoms)?, old_kind, &variable.ty).map(Some)
             }
-            _ => Err(damaged()),
         }
     }
 }

@@ -32,10 +32,10 @@ impl<'a> Rebuilder<'a> {
         for (field, atoms) in filter {
             let field = was.fields.get(*field as usize).ok_or_else(damaged)?;
             let name = || format!("the field `{}.{}` that it waits on", was.name, field.name);
-            let position = is.fields.iter().position(|now| now.name == field.name).ok_or_else(|| removed(&name()))?;
+            let position = is.fields.iter().position(|now| now.name == *field.name).ok_or_else(|| removed(&name()))?;
             values.insert(
                 position,
-                self.converter.convert(&unflatten(atoms)?, &field.kind, &is.fields[position].kind, &name)?,
+                self.converter.convert(&unflatten(atoms)?, &field.kind, &is.fields[position].ty, &name)?,
             );
         }
         Ok(Topic::event(new, values.keys().map(|position| 1 << position).sum(), values.into_values()))
@@ -63,12 +63,12 @@ impl<'a> Rebuilder<'a> {
             }
             _ => None,
         };
-        let id = match (is.kind, held, key.target, &was.answer[..]) {
+        let id = match (is.kind, held, &key.target, &was.answer[..]) {
             (WaitKind::Yield | WaitKind::Forever, Held::Nothing | Held::Frames(_) | Held::Nanos(_), ..) => {
                 return Ok(None);
             }
             (WaitKind::Frames | WaitKind::Seconds, ..) => return timer(attempt, held, is.kind).map(Some),
-            (WaitKind::Call, Held::Call, Target::Function(callee), _) => {
+            (WaitKind::Call, Held::Call, &Target::Function(callee), _) => {
                 let frame = attempt.frames.next().filter(|frame| !frame.waits.is_empty()).ok_or_else(damaged)?;
                 let trust = functions::as_callee(
                     self.tables,
@@ -88,12 +88,12 @@ impl<'a> Rebuilder<'a> {
                 attempt.caller = caller;
                 return node.map(Some);
             }
-            (WaitKind::NextEvent, Held::Nothing, Target::Listener(_, field), _) => {
+            (WaitKind::NextEvent, Held::Nothing, &Target::Listener(_, field), _) => {
                 let id = fields[field as usize].as_ref().map(WaitId::from_value).ok_or_else(damaged)?;
                 attempt.scheduler.waits.get_mut(id).ok_or_else(damaged)?.waited = true;
                 id
             }
-            (WaitKind::Event, Held::Event { filter, .. }, Target::Event(event), &[KindPart::Struct(old_event)]) => {
+            (WaitKind::Event, Held::Event { filter, .. }, &Target::Event(event), &[KindPart::Struct(old_event)]) => {
                 attempt.open(self.topic(filter, old_event, event)?, |wait| {
                     (wait.over, wait.answer) = (answer.is_some(), answer)
                 })
@@ -102,7 +102,7 @@ impl<'a> Rebuilder<'a> {
                 let (task, owns_task) = (task_id(task), is.kind == WaitKind::Child);
                 let over = over || !attempt.scheduler.watch(task);
                 let running = attempt.scheduler.roster.find(task).map(|slot| attempt.scheduler.roster[slot].function);
-                if matches!((target, running), (Target::Function(named), Some(running)) if running != named && running != NO_FUNCTION)
+                if matches!((target, running), (&Target::Function(named), Some(running)) if running != named && running != NO_FUNCTION)
                 {
                     return Err(
                         Cause::OtherFunction.because("the call with `as` that it waits for now names another function")

@@ -105,7 +105,7 @@ impl<'a> Loader<'a> {
     }
 
     pub fn scope_of(&self, clock: &format::Clock) -> Result<u8, LostValue> {
-        let scope = self.rebuilder.tables.catalog.scopes.iter().position(|scope| scope.name == clock.scope);
+        let scope = self.rebuilder.tables.catalog.scopes.iter().position(|scope| scope.name == *clock.scope);
         scope.map(|scope| scope as u8).ok_or_else(|| LostValue {
             what: format!("the clock of `{}`", clock.scope),
             owner: None,
@@ -191,7 +191,7 @@ impl<'a> Loader<'a> {
             let mut attempt = Attempt::new(self.scheduler, script, saved);
             let node = owner.clone().and_then(|owner| match catalog.scopes[usize::from(scope)].this {
                 Some(this) if this != owner.kind => {
-                    let handle = catalog.handles[usize::from(this)];
+                    let handle = &catalog.handles[usize::from(this)];
                     Err(Cause::OtherOwner.because(format!("its function now needs an owner of type `{handle}`")))
                 }
                 _ => self.rebuilder.root(&mut attempt, function, trust, true),
@@ -217,9 +217,9 @@ impl<'a> Loader<'a> {
     }
 
     fn why_not_found(&self, function: u32) -> Reason {
-        let functions = self.rebuilder.tables.catalog.functions;
+        let functions = &self.rebuilder.tables.catalog.functions;
         match self.rebuilder.old_function(function) {
-            Ok(old) if functions.iter().any(|new| new.name == old.name) => Cause::FunctionUnclear
+            Ok(old) if functions.iter().any(|new| new.name == *old.name) => Cause::FunctionUnclear
                 .because("its function left its file, and none of that name elsewhere is clearly the same"),
             Ok(_) => Cause::FunctionRemoved.because("its function no longer exists"),
             Err(damaged) => damaged,

@@ -11,7 +11,7 @@ use crate::{
         Job, Notice, Phase, Scheduler,
         roster::{NO_FUNCTION, Script, flag},
     },
-    support::Kind,
+    support::Type,
 };
 use alloc::{
     collections::{BTreeSet, VecDeque},
@@ -118,10 +118,12 @@ impl Loader<'_> {
     fn event(&mut self, old: u32, atoms: &format::Atoms) -> Result<Option<Job>, Reason> {
         let converter = &mut self.rebuilder.converter;
         let name = &converter.old_type(old)?.name;
-        let named =
-            || converter.catalog.types.iter().position(|info| info.is_event && info.name == name).map(|new| new as u32);
+        let named = || {
+            converter.catalog.types.iter().position(|info| info.is_event && info.name == **name).map(|new| new as u32)
+        };
         let Some(new) = *self.events.entry(old).or_insert_with(named) else { return Ok(None) };
-        let payload = converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Kind::Struct(new))?;
+        let payload =
+            converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Type::Struct(new as usize))?;
         self.scheduler.payloads.push(&payload);
         Ok(Some(Job::Event(new)))
     }

@@ -53,7 +53,7 @@ macro_rules! __machines {
 
             $crate::__if_saving! {
                 fn layouts() -> &'static [$crate::__private::Layout] {
-                    LAYOUTS
+                    &LAYOUTS
                 }
             }
         }

@@ -53,7 +53,7 @@ fn fingerprints_are_those_that_saves_hold() {
     let mut text = format!("body {:x}\n", layout.body);
     layout.variables.iter().for_each(|variable| writeln!(text, "variable {}", variable.name).unwrap());
     layout.defers.iter().for_each(|defer| writeln!(text, "defer {:x}", defer.body).unwrap());
-    for wait in layout.waits {
+    for wait in &layout.waits {
         writeln!(text, "wait {:x} in {:x} before {:x?}", wait.text, wait.context, wait.sequel).unwrap();
     }
     assert_eq!(text, fixture("fingerprints.txt", || text.clone()).replace('\r', ""));

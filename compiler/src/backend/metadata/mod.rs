@@ -1,0 +1,70 @@
+//! The tables in which a program describes itself. The interpreter takes them as they are, and generated code holds
+//! what [`Encoded::encode`] makes of them.
+
+mod catalog;
+mod interface;
+mod layouts;
+
+pub use catalog::catalog;
+pub use interface::interface;
+pub use layouts::layouts;
+pub use waitscript_core::tables::Encoded;
+
+use crate::{hir::Program, lower::ir::Machine, sources::Sources};
+use waitscript_core::{
+    Type, Value,
+    tables::{Catalog, Interface, Layouts},
+};
+
+pub struct Tables {
+    pub catalog: Catalog,
+    pub layouts: Layouts,
+    pub interface: Interface,
+}
+
+pub fn tables(sources: &Sources, program: &Program, machines: &[Machine]) -> Tables {
+    Tables {
+        catalog: catalog(sources, program, machines),
+        layouts: layouts(program, machines),
+        interface: interface(sources, program),
+    }
+}
+
+/// The type as saves know it. What a `[]` or `none` that nothing says more of would hold counts as `int`.
+fn settled(ty: &Type) -> Type {
+    match ty {
+        Type::Unknown | Type::Error => Type::Int,
+        Type::List(inner) => settled(inner).list(),
+        Type::Optional(inner) => settled(inner).optional(),
+        Type::Nothing
+        | Type::Bool
+        | Type::Int
+        | Type::Float
+        | Type::Text
+        | Type::Vec2
+        | Type::Vec3
+        | Type::Task
+        | Type::Handle(_)
+        | Type::Struct(_)
+        | Type::Enum(_)
+        | Type::Listener(_) => ty.clone(),
+    }
+}
+
+/// The bits of a NaN depend on the machine that worked it out, and the tables must not.
+fn canonical(value: &Value) -> Value {
+    let part = |part: f32| if part.is_nan() { f32::NAN } else { part };
+    match value {
+        Value::Float(number) => Value::Float(if number.is_nan() { f64::NAN } else { *number }),
+        Value::Vec2(vector) => Value::Vec2(<[f32; 2]>::from(*vector).map(part).into()),
+        Value::Vec3(vector) => Value::Vec3(<[f32; 3]>::from(*vector).map(part).into()),
+        Value::List(parts) => Value::List(parts.iter().map(canonical).collect()),
+        Value::None
+        | Value::Bool(_)
+        | Value::Int(_)
+        | Value::Text(_)
+        | Value::Task(_)
+        | Value::Handle(_)
+        | Value::Variant(_) => value.clone(),
+    }
+}

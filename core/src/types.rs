@@ -1,0 +1,234 @@
+//! The one description of a script's types, and the questions that follow from their structure.
+//!
+//! No `match` on a [`Type`] or a [`Value`] has a wildcard, so a new variant does not compile until each has an answer.
+
+use crate::{Data, List, Value};
+use alloc::{format, string::String, sync::Arc};
+
+/// What a listener holds while it has no open wait.
+pub const CLOSED_WAIT: u32 = u32::MAX;
+
+/// What the indices in a [`Type`] stand for: a checked program, or its catalog.
+pub trait Declarations {
+    fn handle_name(&self, handle: usize) -> &str;
+    /// Of a struct, event or enum.
+    fn declared_name(&self, named: usize) -> &str;
+    fn field_types(&self, named: usize) -> impl ExactSizeIterator<Item = &Type>;
+    fn variant_count(&self, named: usize) -> usize;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// What a function without a result gives.
+    Nothing,
+    Bool,
+    Int,
+    Float,
+    Text,
+    Vec2,
+    Vec3,
+    Task,
+    Handle(usize),
+    Struct(usize),
+    Enum(usize),
+    List(Arc<Type>),
+    Optional(Arc<Type>),
+    /// The open wait of an `Events` loop over this event.
+    Listener(usize),
+    /// What `[]` and `none` hold, until their place says more.
+    Unknown,
+    /// The type of something with a mistake in it. It fits everywhere, so that one mistake gives one error.
+    Error,
+}
+
+pub const BUILT_IN_TYPES: [(&str, Type); 7] = [
+    ("bool", Type::Bool),
+    ("int", Type::Int),
+    ("float", Type::Float),
+    ("string", Type::Text),
+    ("vec2", Type::Vec2),
+    ("vec3", Type::Vec3),
+    ("task", Type::Task),
+];
+
+impl Type {
+    pub fn list(self) -> Self {
+        if self == Self::Error { self } else { Self::List(Arc::new(self)) }
+    }
+
+    /// Optionals do not nest.
+    pub fn optional(self) -> Self {
+        if matches!(self, Self::Optional(_) | Self::Error) { self } else { Self::Optional(Arc::new(self)) }
+    }
+
+    /// Without its `?`, if it has one.
+    pub fn required(&self) -> &Self {
+        if let Self::Optional(inner) = self { inner } else { self }
+    }
+
+    /// What a list or an optional holds.
+    pub fn inner(&self) -> Option<&Self> {
+        match self {
+            Self::List(inner) | Self::Optional(inner) => Some(inner),
+            Self::Nothing
+            | Self::Bool
+            | Self::Int
+            | Self::Float
+            | Self::Text
+            | Self::Vec2
+            | Self::Vec3
+            | Self::Task
+            | Self::Handle(_)
+            | Self::Struct(_)
+            | Self::Enum(_)
+            | Self::Listener(_)
+            | Self::Unknown
+            | Self::Error => None,
+        }
+    }
+
+    /// What is left within all lists and optionals, and how many there are.
+    pub fn innermost(&self) -> (&Self, usize) {
+        let Some(inner) = self.inner() else { return (self, 0) };
+        let (innermost, depth) = inner.innermost();
+        (innermost, depth + 1)
+    }
+
+    /// The narrowest type that both could widen to.
+    pub fn join(&self, other: &Self) -> Option<Self> {
+        match self {
+            Self::Unknown => Some(other.clone()),
+            Self::Error => Some(Self::Error),
+            ty if matches!(other, Self::Unknown | Self::Error) => other.join(ty),
+            Self::Optional(inner) => inner.join(other.required()).map(Self::optional),
+            ty if let Self::Optional(inner) = other => ty.join(inner).map(Self::optional),
+            Self::List(a) if let Self::List(b) = other => a.join(b).map(Self::list),
+            Self::Int | Self::Float if self != other => matches!(other, Self::Int | Self::Float).then_some(Self::Float),
+            Self::Nothing
+            | Self::Bool
+            | Self::Int
+            | Self::Float
+            | Self::Text
+            | Self::Vec2
+            | Self::Vec3
+            | Self::Task
+            | Self::Handle(_)
+            | Self::Struct(_)
+            | Self::Enum(_)
+            | Self::List(_)
+            | Self::Listener(_) => (self == other).then(|| self.clone()),
+        }
+    }
+
+    /// Whether its Rust type is `Copy`.
+    pub fn is_copy(&self) -> bool {
+        match self {
+            Self::Text | Self::List(_) | Self::Struct(_) => false,
+            Self::Optional(inner) => inner.is_copy(),
+            Self::Nothing
+            | Self::Bool
+            | Self::Int
+            | Self::Float
+            | Self::Vec2
+            | Self::Vec3
+            | Self::Task
+            | Self::Handle(_)
+            | Self::Enum(_)
+            | Self::Listener(_)
+            | Self::Unknown
+            | Self::Error => true,
+        }
+    }
+
+    /// Whether it can hold no list or string.
+    pub fn is_flat(&self, declared: &impl Declarations) -> bool {
+        match self {
+            Self::Text | Self::List(_) => false,
+            Self::Struct(named) => declared.field_types(*named).all(|field| field.is_flat(declared)),
+            Self::Optional(inner) => inner.is_flat(declared),
+            Self::Nothing
+            | Self::Bool
+            | Self::Int
+            | Self::Float
+            | Self::Vec2
+            | Self::Vec3
+            | Self::Task
+            | Self::Handle(_)
+            | Self::Enum(_)
+            | Self::Listener(_)
+            | Self::Unknown
+            | Self::Error => true,
+        }
+    }
+
+    /// As a script would write it.
+    pub fn name(&self, declared: &impl Declarations) -> String {
+        match self {
+            Self::Bool | Self::Int | Self::Float | Self::Text | Self::Vec2 | Self::Vec3 | Self::Task => {
+                BUILT_IN_TYPES.iter().find(|(_, known)| known == self).map_or("", |(name, _)| name).into()
+            }
+            Self::Nothing => "nothing".into(),
+            Self::Handle(handle) => declared.handle_name(*handle).into(),
+            Self::Struct(named) | Self::Enum(named) => declared.declared_name(*named).into(),
+            Self::List(inner) => format!("[{}]", inner.name(declared)),
+            Self::Optional(inner) if **inner == Self::Unknown => "none".into(),
+            Self::Optional(inner) => format!("{}?", inner.name(declared)),
+            Self::Listener(event) => format!("Events({})", declared.declared_name(*event)),
+            Self::Unknown | Self::Error => String::new(),
+        }
+    }
+
+    /// Its zero, empty or first value.
+    pub fn blank(&self, declared: &impl Declarations) -> Value {
+        match self {
+            Self::Bool => Value::Bool(false),
+            Self::Int => Value::Int(0),
+            Self::Float => Value::Float(0.0),
+            Self::Text => Value::Text(Data::blank()),
+            Self::Vec2 => Value::Vec2(Data::blank()),
+            Self::Vec3 => Value::Vec3(Data::blank()),
+            Self::Task => Value::Task(Data::blank()),
+            Self::Handle(_) => Value::Handle(0),
+            Self::Struct(named) => Value::List(declared.field_types(*named).map(|ty| ty.blank(declared)).collect()),
+            Self::Enum(_) => Value::Variant(0),
+            Self::List(_) => Value::List(List::new()),
+            Self::Listener(_) => Value::Variant(CLOSED_WAIT),
+            Self::Nothing | Self::Optional(_) | Self::Unknown | Self::Error => Value::None,
+        }
+    }
+
+    /// Whether a value is one of this type.
+    pub fn admits(&self, value: &Value, declared: &impl Declarations) -> bool {
+        match self {
+            Self::Nothing | Self::Unknown | Self::Error => matches!(value, Value::None),
+            Self::Bool => matches!(value, Value::Bool(_)),
+            Self::Int => matches!(value, Value::Int(_)),
+            Self::Float => matches!(value, Value::Float(_)),
+            Self::Text => matches!(value, Value::Text(_)),
+            Self::Vec2 => matches!(value, Value::Vec2(_)),
+            Self::Vec3 => matches!(value, Value::Vec3(_)),
+            Self::Task => matches!(value, Value::Task(_)),
+            Self::Handle(_) => matches!(value, Value::Handle(_)),
+            Self::Struct(named) => {
+                matches!(value, Value::List(parts) if Self::all_admit(declared.field_types(*named), parts, declared))
+            }
+            Self::Enum(named) => {
+                matches!(value, Value::Variant(index) if (*index as usize) < declared.variant_count(*named))
+            }
+            Self::List(inner) => {
+                matches!(value, Value::List(parts) if parts.iter().all(|part| inner.admits(part, declared)))
+            }
+            Self::Optional(inner) => matches!(value, Value::None) || inner.admits(value, declared),
+            Self::Listener(_) => matches!(value, Value::Variant(_)),
+        }
+    }
+
+    /// Whether there is one value of each type, in order.
+    pub fn all_admit<'a>(
+        types: impl ExactSizeIterator<Item = &'a Self>,
+        values: &[Value],
+        declared: &impl Declarations,
+    ) -> bool {
+        types.len() == values.len() && types.zip(values).all(|(ty, value)| ty.admits(value, declared))
+    }
+}
