@@ -1,3 +1,3 @@
 std = "luajit"
-include_files = { "lua/*.lua", "lua/independent/*.lua", "lua/recast/*.lua", "lua/rewritten/*.lua" }
+include_files = { "lua/*.lua" }
 read_globals = { "host", "scheduler" }

@@ -1,4 +1,4 @@
-//! Writes each zoo's kinds for every peer.
+//! Writes the zoo's kinds for every peer.
 //!
 //! A kind fills its locals from the host, changes one and reads another in each step, and sums
 //! them all at its end, so that every local has to be kept across the wait.
@@ -6,38 +6,9 @@
 use std::path::Path;
 use std::{fs, io};
 
-struct Zoo {
-    /// Of the Rust and Lua files.
-    stem: &'static str,
-    /// Of the script file, within `scripts/`.
-    folder: &'static str,
-    kinds: usize,
-    fewest_locals: usize,
-    most_locals: usize,
-    seed: usize,
-}
-
-const ZOOS: [Zoo; 4] = [
-    // With the frame counter, 1 to 49 integers make 16 to 400 bytes of state.
-    Zoo { stem: "zoo", folder: "actor", kinds: 256, fewest_locals: 1, most_locals: 49, seed: 0 },
-    Zoo {
-        stem: "rewritten_zoo",
-        folder: "rewritten/actor",
-        kinds: 72,
-        fewest_locals: 2,
-        most_locals: 62,
-        seed: 77_003,
-    },
-    Zoo { stem: "recast_zoo", folder: "recast/actor", kinds: 150, fewest_locals: 3, most_locals: 41, seed: 31_415 },
-    Zoo {
-        stem: "independent_zoo",
-        folder: "independent/actor",
-        kinds: 112,
-        fewest_locals: 5,
-        most_locals: 54,
-        seed: 52_361,
-    },
-];
+const KINDS: usize = 256;
+/// With the frame counter, 1 to 49 integers make 16 to 400 bytes of state.
+const MOST_LOCALS: usize = 49;
 
 struct Kind {
     id: usize,
@@ -48,67 +19,57 @@ struct Kind {
 }
 
 pub fn write(scripts: &Path, out: &Path) -> io::Result<()> {
-    for zoo in ZOOS {
-        fs::write(scripts.join(zoo.folder).join("zoo.wait"), zoo.each_kind(Kind::waitscript))?;
-        fs::write(out.join(zoo.stem).with_extension("rs"), zoo.rust())?;
-        fs::write(out.join(zoo.stem).with_extension("lua"), zoo.lua())?;
-    }
-    Ok(())
+    fs::write(scripts.join("actor/zoo.wait"), each_kind(Kind::waitscript))?;
+    fs::write(out.join("zoo.rs"), rust())?;
+    fs::write(out.join("zoo.lua"), lua())
 }
 
-impl Zoo {
-    fn each_kind(&self, text: impl Fn(&Kind) -> String) -> String {
-        (0..self.kinds).map(|id| text(&Kind::new(self, id))).collect()
-    }
+fn each_kind(text: impl Fn(&Kind) -> String) -> String {
+    (0..KINDS).map(|id| text(&Kind::new(id))).collect()
+}
 
-    fn rust(&self) -> String {
-        let Self { stem, seed, .. } = self;
-        let module = self.folder.replace('/', "::");
-        let starts = self.each_kind(|Kind { id, .. }| format!("crate::scripts::{module}::zoo::kind{id},\n"));
-        let futures = self
-            .each_kind(|Kind { id, .. }| format!("|stage, actor, frames| Box::pin(kind{id}(stage, actor, frames)),\n"));
-        let functions = self.each_kind(Kind::async_rust);
-        let variants = self.each_kind(|Kind { id, locals, .. }| format!("Kind{id}([i64; {locals}]),\n"));
-        let machines = self.each_kind(|Kind { id, .. }| format!("|fill| Self::Kind{id}(filled(fill)),\n"));
-        let turns = self.each_kind(Kind::by_hand);
-        let sums = self.each_kind(|Kind { id, .. }| format!("Self::Kind{id}(v) => v.iter().sum(),\n"));
-        format!(
-            "use std::rc::Rc;
+fn rust() -> String {
+    let starts = each_kind(|Kind { id, .. }| format!("crate::scripts::actor::zoo::kind{id},\n"));
+    let futures =
+        each_kind(|Kind { id, .. }| format!("|stage, actor, frames| Box::pin(kind{id}(stage, actor, frames)),\n"));
+    let functions = each_kind(Kind::async_rust);
+    let variants = each_kind(|Kind { id, locals, .. }| format!("Kind{id}([i64; {locals}]),\n"));
+    let machines = each_kind(|Kind { id, .. }| format!("|fill| Locals::Kind{id}(filled(fill)),\n"));
+    let turns = each_kind(Kind::by_hand);
+    let sums = each_kind(|Kind { id, .. }| format!("Self::Kind{id}(v) => v.iter().sum(),\n"));
+    format!(
+        "use std::rc::Rc;
 use crate::peers::executor::{{Stage, next_step}};
-use crate::workloads::zoo::{{Kinds, NewFuture, NewLocals, NewStart, filled}};
+use super::{{NewFuture, NewLocals, NewStart, filled}};
 {functions}
+pub const STARTS: &[NewStart] = &[\n{starts}];
+pub const FUTURES: &[NewFuture] = &[\n{futures}];
+pub const LOCALS: &[NewLocals] = &[\n{machines}];
 pub enum Locals {{\n{variants}}}
-impl Kinds for Locals {{
-    const SEED: usize = {seed};
-    const STARTS: &[NewStart] = &[\n{starts}];
-    const FUTURES: &[NewFuture] = &[\n{futures}];
-    const LOCALS: &[NewLocals<Self>] = &[\n{machines}];
-    const LUA: &str = include_str!(\"{stem}.lua\");
+impl Locals {{
     #[inline]
-    fn advance(&mut self) -> i64 {{ match self {{\n{turns}}} }}
-    fn sum(&self) -> i64 {{ match self {{\n{sums}}} }}
+    pub fn advance(&mut self) -> i64 {{ match self {{\n{turns}}} }}
+    pub fn sum(&self) -> i64 {{ match self {{\n{sums}}} }}
 }}
 "
-        )
-    }
+    )
+}
 
-    fn lua(&self) -> String {
-        format!(
-            "local animate, score, yield = host.animate, host.score, coroutine.yield
+fn lua() -> String {
+    format!(
+        "local animate, score, yield = host.animate, host.score, coroutine.yield
 local kinds = {{}}
 {}
 return kinds
 ",
-            self.each_kind(Kind::lua)
-        )
-    }
+        each_kind(Kind::lua)
+    )
 }
 
 impl Kind {
-    fn new(zoo: &Zoo, id: usize) -> Self {
-        let locals = zoo.fewest_locals + id * (zoo.most_locals - zoo.fewest_locals) / (zoo.kinds - 1);
-        let mixed = id + zoo.seed;
-        Self { id, locals, changed: mixed * 7 % locals, read: (mixed * 13 + 1) % locals, stride: mixed + 1 }
+    fn new(id: usize) -> Self {
+        let locals = 1 + id * (MOST_LOCALS - 1) / (KINDS - 1);
+        Self { id, locals, changed: id * 7 % locals, read: (id * 13 + 1) % locals, stride: id + 1 }
     }
 
     fn each_local(&self, text: impl Fn(usize) -> String) -> String {

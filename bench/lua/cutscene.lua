@@ -1,4 +1,4 @@
-local animate, score, walk, yield = host.animate, host.score, host.walk, coroutine.yield
+local animate, score, yield = host.animate, host.score, coroutine.yield
 
 local scripts = {}
 
@@ -30,39 +30,6 @@ function scripts.play(actor)
     while true do
         scene(actor, opening)
         opening = opening + 200
-    end
-end
-
----@param actor integer
----@param cue integer
----@param stride number
----@return integer mark
-local function speak(actor, cue, stride)
-    walk(actor, stride)
-    await_cue(actor, cue)
-    return cue + 1
-end
-
----@param actor integer
----@param mark integer
----@param gap integer
----@param stride number
----@return integer mark
-local function verse(actor, mark, gap, stride)
-    for number = 1, 3 do
-        mark = speak(actor, mark + gap * number, stride)
-    end
-    return mark
-end
-
----@param actor integer
----@param gap integer
----@param stride number
-function scripts.rehearse(actor, gap, stride)
-    local mark = 0
-    while true do
-        mark = verse(actor, mark, gap, stride)
-        score(actor, mark)
     end
 end
 

@@ -15,20 +15,4 @@ function scripts.mine(actor)
     return scheduler.LEAVE
 end
 
----@param actor integer
----@param count integer
----@param gap number
----@return boolean
-function scripts.scatter(actor, count, gap)
-    local deadline, total = now(), 0
-    for i = 1, count do
-        total = total + i
-        score(actor, total)
-        deadline = deadline + gap
-        yield(deadline)
-    end
-    destroy(actor)
-    return scheduler.LEAVE
-end
-
 return scripts

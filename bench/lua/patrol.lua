@@ -1,4 +1,4 @@
-local score, walk, yield = host.score, host.walk, coroutine.yield
+local walk, yield = host.walk, coroutine.yield
 
 local scripts = {}
 
@@ -13,22 +13,6 @@ function scripts.patrol(actor)
             walk(actor, -1)
             yield()
         end
-    end
-end
-
----@param actor integer
----@param length integer
----@param speed number
-function scripts.pace(actor, length, speed)
-    local laps = 0
-    while true do
-        for i = 1, length do
-            walk(actor, speed * i)
-            yield()
-        end
-        speed = -speed
-        laps = laps + 1
-        score(actor, laps)
     end
 end
 

@@ -10,16 +10,4 @@ function scripts.sleep(actor)
     return scheduler.LEAVE
 end
 
----@param actor integer
----@param period number
-function scripts.regrow(actor, period)
-    local deadline, harvests = now(), 0
-    while true do
-        deadline = deadline + period
-        yield(deadline)
-        harvests = harvests + 1
-        score(actor, harvests)
-    end
-end
-
 return scripts

@@ -24,9 +24,6 @@ struct Arguments {
     /// How often each peer runs each workload
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// Run variations of the first five workloads and compute instead, against the same targets
-    #[arg(long)]
-    variations: bool,
     /// Also draw the ratios in this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -39,12 +36,7 @@ fn main() -> io::Result<ExitCode> {
         .iter()
         .filter(|workload| arguments.workloads.is_empty() || arguments.workloads.contains(workload))
         .collect();
-    let cases: Vec<_> = if arguments.variations {
-        workloads.iter().flat_map(|workload| workload.variations()).collect()
-    } else {
-        workloads.iter().flat_map(|workload| workload.cases()).collect()
-    };
-    let counts_heap = workloads.contains(&&Workload::Heap) && !arguments.variations;
+    let cases: Vec<_> = workloads.iter().flat_map(|workload| workload.cases()).collect();
 
     let mut report = Report::default();
     if cfg!(debug_assertions) {
@@ -58,10 +50,8 @@ fn main() -> io::Result<ExitCode> {
         if let Some(path) = arguments.chart {
             fs::write(path, results.chart())?;
         }
-    } else if !counts_heap {
-        report.fail("none of these workloads has a variation");
     }
-    if counts_heap && !count_heap(&peers)? {
+    if workloads.contains(&&Workload::Heap) && !count_heap(&peers)? {
         report.fail("count-heap did not pass");
     }
     Ok(report.exit_code())

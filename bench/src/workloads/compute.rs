@@ -14,35 +14,33 @@ const LAST: i64 = 100_000;
 
 const LUA: &str = include_str!("../../lua/compute.lua");
 
-pub(super) const TARGETS: [Target; 2] =
+const TARGETS: [Target; 2] =
     [Target::NearLimit { must: 1.25, goal: 1.0 }, Target::FasterThan { peer: Peer::Luajit, must: 2.5 }];
 
 pub fn case() -> Case {
     let run = |peer| match peer {
-        Peer::Waitscript => Ok(run_script(LAST, |runtime, host, last| {
-            runtime.call(host, scripts::compute::collatz_steps(last)).expect("the script does not fault")
-        })),
-        Peer::Hand => Ok(measure(LAST, collatz_steps)),
+        Peer::Waitscript => Ok(run_script()),
+        Peer::Hand => Ok(measure(collatz_steps)),
         Peer::Async => Err("as by hand"),
-        Peer::Luajit => Ok(run_lua(LAST, LUA, "collatz_steps")),
+        Peer::Luajit => Ok(run_lua()),
     };
     Case::for_some("compute", "run", run).with(TARGETS)
 }
 
-pub(super) fn run_script(input: i64, call: impl FnOnce(&mut Runtime, &mut Host, i64) -> i64) -> Sample {
+fn run_script() -> Sample {
     let (mut runtime, mut host) = (Runtime::new(), Host { world: World::new(0) });
-    measure(input, |input| call(&mut runtime, &mut host, input))
+    measure(|last| runtime.call(&mut host, scripts::compute::collatz_steps(last)).expect("the script does not fault"))
 }
 
-pub(super) fn run_lua(input: i64, source: &str, name: &str) -> Sample {
+fn run_lua() -> Sample {
     let vm = Vm::new(0);
-    let function = vm.load(source).function(name);
-    measure(input, |input| function.call(input).expect("the Lua function runs"))
+    let function = vm.load(LUA).function("collatz_steps");
+    measure(|last| function.call(last).expect("the Lua function runs"))
 }
 
-pub(super) fn measure(input: i64, work: impl FnOnce(i64) -> i64) -> Sample {
+fn measure(work: impl FnOnce(i64) -> i64) -> Sample {
     let start = Instant::now();
-    let result = black_box(work(black_box(input)));
+    let result = black_box(work(black_box(LAST)));
     Sample::new(start.elapsed(), 1, result as u64)
 }
 

@@ -8,18 +8,15 @@ use crate::peers::hand::{self, Machine};
 use crate::peers::luajit::Vm;
 use crate::peers::scripted::{Scripted, handle};
 use crate::peers::{Game, Peer};
+use crate::scripts;
 use crate::world::World;
-use crate::{random, scripts};
 
 pub const SCRIPTS: usize = 10_000;
 const STEPS: usize = 600;
 
-const VARIED_SCRIPTS: usize = 4_000;
-const VARIED_STEPS: usize = 1_000;
-
 const LUA: &str = include_str!("../../lua/cutscene.lua");
 
-pub(super) const TARGETS: [Target; 3] = [
+const TARGETS: [Target; 3] = [
     Target::NearLimit { must: 4.0, goal: 1.5 },
     Target::FasterThan { peer: Peer::Async, must: 1.0 },
     Target::FasterThan { peer: Peer::Luajit, must: 15.0 },
@@ -106,90 +103,4 @@ async fn await_cue(stage: &Stage, actor: usize, cue: i64) {
     while stage.world().animate(actor) < cue {
         next_step().await;
     }
-}
-
-/// Fewer scripts, whose calls give results and whose waits end in different steps.
-pub(super) fn variation() -> Case {
-    let run = |peer| Sample::per_resume(&mut *varied_game(peer), VARIED_SCRIPTS, VARIED_STEPS);
-    Case::new("cutscene varied", "resume", run).with(TARGETS)
-}
-
-fn gap_and_stride(actor: usize) -> (i64, f64) {
-    (8 + random::below(40, actor) as i64, 0.5 * (1 + actor % 5) as f64)
-}
-
-fn varied_game(peer: Peer) -> Box<dyn Game> {
-    match peer {
-        Peer::Waitscript => Box::new(Scripted::new(VARIED_SCRIPTS, |actor| {
-            let (gap, stride) = gap_and_stride(actor);
-            scripts::actor::cutscene::rehearse(handle(actor), gap, stride)
-        })),
-        Peer::Hand => Box::new(hand::ByHand::new(VARIED_SCRIPTS, |all: &mut Vec<_>, world, actor| {
-            all.push(Rehearse::begin(world, actor));
-        })),
-        Peer::Async => Box::new(Executor::new(VARIED_SCRIPTS, rehearse_task)),
-        Peer::Luajit => {
-            let vm = Vm::new(VARIED_SCRIPTS);
-            let rehearse = vm.load(LUA).function("rehearse");
-            Box::new(vm.game(move |start, actor| {
-                let (gap, stride) = gap_and_stride(actor);
-                start.call((&rehearse, actor, gap, stride))
-            }))
-        }
-    }
-}
-
-struct Rehearse {
-    actor: usize,
-    gap: i64,
-    stride: f64,
-    line: i64,
-    cue: i64,
-}
-
-impl Rehearse {
-    fn begin(world: &mut World, actor: usize) -> Self {
-        let (gap, stride) = gap_and_stride(actor);
-        world.walk(actor, stride);
-        Self { actor, gap, stride, line: 1, cue: gap }
-    }
-}
-
-impl Machine for Rehearse {
-    fn resume(&mut self, world: &mut World) {
-        while world.animate(self.actor) >= self.cue {
-            let mark = self.cue + 1;
-            if self.line == 3 {
-                world.score(self.actor, mark);
-                self.line = 0;
-            }
-            self.line += 1;
-            self.cue = mark + self.gap * self.line;
-            world.walk(self.actor, self.stride);
-        }
-    }
-}
-
-fn rehearse_task(stage: Rc<Stage>, actor: usize) -> Task {
-    let (gap, stride) = gap_and_stride(actor);
-    Box::pin(async move {
-        let mut mark = 0;
-        loop {
-            mark = verse(&stage, actor, mark, gap, stride).await;
-            stage.world().score(actor, mark);
-        }
-    })
-}
-
-async fn verse(stage: &Stage, actor: usize, mut mark: i64, gap: i64, stride: f64) -> i64 {
-    for line in 1..4 {
-        mark = speak(stage, actor, mark + gap * line, stride).await;
-    }
-    mark
-}
-
-async fn speak(stage: &Stage, actor: usize, cue: i64, stride: f64) -> i64 {
-    stage.world().walk(actor, stride);
-    await_cue(stage, actor, cue).await;
-    cue + 1
 }

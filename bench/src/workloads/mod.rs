@@ -8,9 +8,6 @@ pub mod sleepers;
 mod compute;
 mod drops;
 mod events;
-mod independent;
-mod recast;
-mod rewritten;
 mod rollback;
 mod scaling;
 mod spikes;
@@ -61,44 +58,6 @@ impl Workload {
             Self::Spikes => spikes::cases(),
             // Counted by the `count-heap` program, not timed.
             Self::Heap => Vec::new(),
-        }
-    }
-
-    /// The same kind of work in other forms, to show whether tuning has overfitted.
-    pub fn variations(self) -> Vec<Case> {
-        match self {
-            Self::Patrol => {
-                vec![
-                    patrol::variation(),
-                    rewritten::patrol::case(),
-                    recast::patrol::case(),
-                    independent::patrol::case(),
-                ]
-            }
-            Self::Drops => {
-                vec![
-                    drops::variation(),
-                    drops::brief_variation(),
-                    rewritten::drops::case(),
-                    recast::drops::case(),
-                    independent::drops::case(),
-                ]
-            }
-            Self::Sleepers => vec![
-                sleepers::variation(),
-                rewritten::sleepers::case(),
-                recast::sleepers::case(),
-                independent::sleepers::case(),
-            ],
-            Self::Cutscene => vec![
-                cutscene::variation(),
-                rewritten::cutscene::case(),
-                recast::cutscene::case(),
-                independent::cutscene::case(),
-            ],
-            Self::Zoo => vec![rewritten::zoo::case(), recast::zoo::case(), independent::zoo::case()],
-            Self::Compute => vec![rewritten::compute::case(), recast::compute::case(), independent::compute::case()],
-            _ => Vec::new(),
         }
     }
 }

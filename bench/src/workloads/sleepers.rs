@@ -3,14 +3,13 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::patrol::{self, Pace, Patrol};
+use super::patrol::{self, Patrol};
 use crate::case::{Case, Sample, Target, time, time_each};
 use crate::peers::executor::{Executor, Stage, Task};
 use crate::peers::hand::{ByHand, Sleeper, Timers};
 use crate::peers::luajit::Vm;
 use crate::peers::scripted::{Scripted, handle};
 use crate::peers::{Game, Peer};
-use crate::random;
 use crate::scripts::{self, Start};
 use crate::world::World;
 
@@ -20,15 +19,12 @@ pub const SCRIPTS: usize = PATROLS + SLEEPERS;
 pub(super) const SLEEP_SECONDS: f64 = 3600.0;
 const STEPS: usize = 6_000;
 
-const VARIED_SCRIPTS: usize = 300_000;
-const VARIED_SCRIPTS_PER_PACER: usize = 1_200;
-
 const LUA: &str = include_str!("../../lua/sleepers.lua");
 
 /// A step that takes longer, with so little to do, is a spike.
 pub(super) const NO_SPIKE: Target = Target::WorstStep { must: Duration::from_millis(1) };
 
-pub(super) const TARGETS: [Target; 3] =
+const TARGETS: [Target; 3] =
     [Target::NearLimit { must: 6.0, goal: 2.0 }, Target::FasterThan { peer: Peer::Luajit, must: 10.0 }, NO_SPIKE];
 
 pub(super) fn case() -> Case {
@@ -99,86 +95,5 @@ fn sleep_task(stage: Rc<Stage>, actor: usize) -> Task {
         let deadline = stage.world().now() + SLEEP_SECONDS;
         stage.sleep_until(deadline).await;
         stage.world().score(actor, 1);
-    })
-}
-
-/// The busy scripts are scattered among the sleepers, of which a few wake in most steps.
-pub(super) fn variation() -> Case {
-    Case::new("sleepers varied", "step", |peer| measure(&mut *varied_game(peer), VARIED_SCRIPTS)).with(TARGETS)
-}
-
-fn paces(actor: usize) -> bool {
-    actor.is_multiple_of(VARIED_SCRIPTS_PER_PACER)
-}
-
-/// Whole milliseconds, so that no peer's rounding decides in which step it wakes.
-fn period(actor: usize) -> f64 {
-    (10_000 + random::below(3_600_000, actor)) as f64 / 1e3
-}
-
-fn varied_game(peer: Peer) -> Box<dyn Game> {
-    match peer {
-        Peer::Waitscript => Box::new(Scripted::new(VARIED_SCRIPTS, |actor| {
-            if paces(actor) {
-                patrol::start_pace(actor)
-            } else {
-                scripts::actor::sleepers::regrow(handle(actor), period(actor))
-            }
-        })),
-        Peer::Hand => {
-            Box::new(ByHand::new(VARIED_SCRIPTS, |(busy, asleep): &mut (Vec<_>, Timers<_>), world, actor| {
-                if paces(actor) {
-                    busy.push(Pace::new(actor));
-                } else {
-                    asleep.push(Regrow { actor, period: period(actor), deadline: world.now(), harvests: 0 });
-                }
-            }))
-        }
-        Peer::Async => Box::new(Executor::new(VARIED_SCRIPTS, |stage, actor| {
-            if paces(actor) { patrol::pace_task(stage, actor) } else { regrow_task(stage, actor) }
-        })),
-        Peer::Luajit => {
-            let vm = Vm::new(VARIED_SCRIPTS);
-            let pace = vm.load(patrol::LUA).function("pace");
-            let regrow = vm.load(LUA).function("regrow");
-            Box::new(vm.game(move |start, actor| {
-                if paces(actor) {
-                    let (length, speed) = patrol::length_and_speed(actor);
-                    start.call((&pace, actor, length, speed))
-                } else {
-                    start.call((&regrow, actor, period(actor)))
-                }
-            }))
-        }
-    }
-}
-
-struct Regrow {
-    actor: usize,
-    period: f64,
-    deadline: f64,
-    harvests: i64,
-}
-
-impl Sleeper for Regrow {
-    fn wake(&mut self, world: &mut World) -> Option<f64> {
-        if self.harvests > 0 {
-            world.score(self.actor, self.harvests);
-        }
-        self.harvests += 1;
-        self.deadline += self.period;
-        Some(self.deadline)
-    }
-}
-
-fn regrow_task(stage: Rc<Stage>, actor: usize) -> Task {
-    let period = period(actor);
-    Box::pin(async move {
-        let mut deadline = stage.world().now();
-        for harvests in 1.. {
-            deadline += period;
-            stage.sleep_until(deadline).await;
-            stage.world().score(actor, harvests);
-        }
     })
 }

@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use self::kinds::{FUTURES, LOCALS, Locals, STARTS};
 use crate::case::{Case, Sample, Target};
 use crate::peers::executor::{Executor, Stage, Task};
 use crate::peers::hand::{ByHand, Scheduler};
@@ -15,83 +16,59 @@ use crate::world::World;
 
 const SCRIPTS: usize = 10_000;
 const STEPS: usize = 200;
+/// The first turn is not timed.
+const FRAMES: i64 = STEPS as i64 + 1;
 
-pub(super) type NewStart = fn(Actor, i64) -> Start;
-pub(super) type NewFuture = fn(Rc<Stage>, usize, i64) -> Task;
-pub(super) type NewLocals<L> = fn(&mut dyn FnMut() -> i64) -> L;
+const LUA: &str = include_str!(concat!(env!("OUT_DIR"), "/zoo.lua"));
 
-/// One generated zoo. The type itself holds the locals of any of its kinds, for the limit.
-pub(super) trait Kinds: Sized + 'static {
-    const SEED: usize;
-    const STARTS: &[NewStart];
-    const FUTURES: &[NewFuture];
-    const LOCALS: &[NewLocals<Self>];
-    const LUA: &str;
+type NewStart = fn(Actor, i64) -> Start;
+type NewFuture = fn(Rc<Stage>, usize, i64) -> Task;
+type NewLocals = fn(&mut dyn FnMut() -> i64) -> Locals;
 
-    fn advance(&mut self) -> i64;
-
-    fn sum(&self) -> i64;
-
-    fn kind_of(actor: usize) -> usize {
-        random::below(Self::STARTS.len(), Self::SEED + actor)
-    }
-}
-
-mod generated {
+mod kinds {
     include!(concat!(env!("OUT_DIR"), "/zoo.rs"));
 }
 
 pub fn case() -> Case {
-    case_of::<generated::Locals>("zoo", SCRIPTS, STEPS)
-}
-
-pub(super) fn case_of<K: Kinds>(name: &'static str, scripts: usize, steps: usize) -> Case {
-    // The first turn is not timed.
-    let frames = steps as i64 + 1;
-    Case::new(name, "resume", move |peer| Sample::per_resume(&mut *game::<K>(peer, scripts, frames), scripts, steps))
+    Case::new("zoo", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS))
         .with([Target::NearLimit { must: 7.0, goal: 3.0 }])
 }
 
-fn game<K: Kinds>(peer: Peer, scripts: usize, frames: i64) -> Box<dyn Game> {
+fn kind_of(actor: usize) -> usize {
+    random::below(STARTS.len(), actor)
+}
+
+fn game(peer: Peer) -> Box<dyn Game> {
     match peer {
-        Peer::Waitscript => {
-            Box::new(Scripted::new(scripts, move |actor| K::STARTS[K::kind_of(actor)](handle(actor), frames)))
-        }
-        Peer::Hand => Box::new(ByHand::new(scripts, move |zoo: &mut Zoo<K>, world, actor| {
-            let locals = K::LOCALS[K::kind_of(actor)](&mut || world.animate(actor));
-            zoo.0.push(Animal { actor, frames, locals });
+        Peer::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| STARTS[kind_of(actor)](handle(actor), FRAMES))),
+        Peer::Hand => Box::new(ByHand::new(SCRIPTS, |zoo: &mut Zoo, world, actor| {
+            let locals = LOCALS[kind_of(actor)](&mut || world.animate(actor));
+            zoo.0.push(Animal { actor, frames: FRAMES, locals });
         })),
-        Peer::Async => {
-            Box::new(Executor::new(scripts, move |stage, actor| K::FUTURES[K::kind_of(actor)](stage, actor, frames)))
-        }
+        Peer::Async => Box::new(Executor::new(SCRIPTS, |stage, actor| FUTURES[kind_of(actor)](stage, actor, FRAMES))),
         Peer::Luajit => {
-            let vm = Vm::new(scripts);
-            let module = vm.load(K::LUA);
-            let kinds: Vec<_> = (0..K::STARTS.len()).map(|kind| module.function(&format!("kind{kind}"))).collect();
-            Box::new(vm.game(move |start, actor| start.call((&kinds[K::kind_of(actor)], actor, frames))))
+            let vm = Vm::new(SCRIPTS);
+            let module = vm.load(LUA);
+            let kinds: Vec<_> = (0..STARTS.len()).map(|kind| module.function(&format!("kind{kind}"))).collect();
+            Box::new(vm.game(move |start, actor| start.call((&kinds[kind_of(actor)], actor, FRAMES))))
         }
     }
 }
 
-pub(super) fn filled<const N: usize>(fill: &mut dyn FnMut() -> i64) -> [i64; N] {
+fn filled<const N: usize>(fill: &mut dyn FnMut() -> i64) -> [i64; N] {
     std::array::from_fn(|_| fill())
 }
 
-struct Animal<K> {
+struct Animal {
     actor: usize,
     frames: i64,
-    locals: K,
+    locals: Locals,
 }
 
-struct Zoo<K>(Vec<Animal<K>>);
+#[derive(Default)]
+struct Zoo(Vec<Animal>);
 
-impl<K> Default for Zoo<K> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<K: Kinds> Scheduler for Zoo<K> {
+impl Scheduler for Zoo {
     fn step(&mut self, world: &mut World) {
         self.0.retain_mut(|animal| {
             if animal.frames == 0 {
@@ -106,6 +83,6 @@ impl<K: Kinds> Scheduler for Zoo<K> {
 
     /// The limit owes no order, so it groups the kinds and its dispatch is predicted.
     fn settle(&mut self) {
-        self.0.sort_by_key(|animal| K::kind_of(animal.actor));
+        self.0.sort_by_key(|animal| kind_of(animal.actor));
     }
 }

@@ -1,36 +1,62 @@
-//! Times building the generated game, at full size and at a tenth.
+//! Measures building the generated game: by itself, beside a tenth of it, and beside another checkout.
 
+mod cost;
+mod edits;
 mod scratch;
 
 use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
+use cost::Cost;
 use large_game::{Game, Shape};
 use scratch::Scratch;
 use waitscript_bench::cargo;
 use waitscript_bench::report::{Bound, Report};
 
-const STAGES: [&str; 3] = ["compiler", "cargo check", "release build"];
 /// For ten times the waits.
 const LINEAR_GROWTH: Bound = Bound::AtMost(13.0);
 
-/// Times the Waitscript compiler as `build.rs` runs it, `cargo check` of its output, and the
-/// release build, for a generated game at full size and at a tenth.
+/// Measures the CPU time and peak memory of building a generated game.
 ///
-/// Dependencies are built beforehand, and incremental compilation is off. Fails if a "must" is
-/// missed. A whole run takes several minutes.
+/// Dependencies are built beforehand, and kept. Fails if a "must" is missed. A whole run takes
+/// several minutes.
 #[derive(Parser)]
 struct Arguments {
+    /// What to measure, separated by commas [default: all]
+    #[arg(long = "stage", value_name = "STAGE", value_delimiter = ',')]
+    stages: Vec<Stage>,
     /// Only this shape of game [default: both]
     #[arg(long)]
     shape: Option<ShapeName>,
     /// Only with the feature `save` on, or off [default: both]
     #[arg(long)]
     save: Option<bool>,
-    /// How often each stage is timed; the fastest counts
+    /// The size of the game, where 1 is full size
+    #[arg(long, default_value_t = 1.0)]
+    scale: f64,
+    /// Also build the game with this other checkout of Waitscript, and compare
+    #[arg(long, value_name = "PATH")]
+    against: Option<PathBuf>,
+    /// Do not compare with a game a tenth of the size
+    #[arg(long)]
+    no_growth: bool,
+    /// How often each stage is measured; the least cost counts
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Stage {
+    /// The Waitscript compiler, as `build.rs` runs it
+    BuildScript,
+    /// `cargo check` of its output
+    Check,
+    /// The release build of its output
+    Release,
+    /// Dev builds after two edits; always many files, `save` on and this checkout alone
+    Incremental,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -41,43 +67,134 @@ enum ShapeName {
     OneFunction,
 }
 
+/// A stage that has no earlier build to reuse.
+struct FreshBuild {
+    stage: Stage,
+    title: &'static str,
+    measure: fn(&Scratch) -> io::Result<Cost>,
+}
+
+const FRESH_BUILDS: [FreshBuild; 3] = [
+    FreshBuild { stage: Stage::BuildScript, title: "build script", measure: Scratch::measure_build_script },
+    FreshBuild { stage: Stage::Check, title: "cargo check", measure: Scratch::measure_check },
+    FreshBuild { stage: Stage::Release, title: "release build", measure: Scratch::measure_release_build },
+];
+
 fn main() -> io::Result<ExitCode> {
     let arguments = Arguments::parse();
-    let scratch = Scratch::create(cargo::target_dir()?.join("build-time"))?;
-    let mut report = Report::default();
-    for (name, shape, title) in [
-        (ShapeName::ManyFiles, Shape::ManyFiles, "many files"),
-        (ShapeName::OneFunction, Shape::OneFunction, "one function"),
-    ] {
-        for (save, switch) in [(false, "off"), (true, "on")] {
+    let mut benchmark = Benchmark {
+        own: Scratch::create("own", cargo::package_dir().parent().expect("the benchmarks are in a checkout"))?,
+        other: arguments.against.as_ref().map(|checkout| Scratch::create("other", checkout)).transpose()?,
+        arguments: &arguments,
+        report: Report::default(),
+    };
+    for (name, shape) in [(ShapeName::ManyFiles, Shape::ManyFiles), (ShapeName::OneFunction, Shape::OneFunction)] {
+        for save in [false, true] {
             if arguments.shape.is_none_or(|only| only == name) && arguments.save.is_none_or(|only| only == save) {
-                report.heading(&format!("{title}, save {switch}"));
-                let measure = |scale| measure(&scratch, &Game::new(shape, scale), save, arguments.rounds, &report);
-                let (tenth, full) = (measure(0.1)?, measure(1.0)?);
-                for (stage, (full, tenth)) in STAGES.iter().zip(full.iter().zip(tenth)) {
-                    report.check(&format!("{stage}: × its time at a tenth"), full / tenth, LINEAR_GROWTH, None);
-                }
-                let [compiler, check, _] = full;
-                report.check("compiler: × cargo check's time, at full size", compiler / check, Bound::Below(1.0), None);
+                benchmark.fresh_builds(shape, save)?;
             }
         }
     }
-    Ok(report.exit_code())
+    if arguments.includes(Stage::Incremental) {
+        benchmark.incremental_builds()?;
+    }
+    Ok(benchmark.report.exit_code())
 }
 
-/// Seconds for each of the [`STAGES`].
-fn measure(scratch: &Scratch, game: &Game, save: bool, rounds: u32, report: &Report) -> io::Result<[f64; 3]> {
-    scratch.write_game(game, save)?;
-    let mut fastest = [f64::INFINITY; 3];
-    for _ in 0..rounds {
-        let times = [scratch.time_compiler()?, scratch.time_check()?, scratch.time_release_build()?];
-        for (fastest, time) in fastest.iter_mut().zip(times) {
-            *fastest = fastest.min(time.as_secs_f64());
+impl Arguments {
+    fn includes(&self, stage: Stage) -> bool {
+        self.stages.is_empty() || self.stages.contains(&stage)
+    }
+}
+
+struct Benchmark<'a> {
+    arguments: &'a Arguments,
+    own: Scratch,
+    other: Option<Scratch>,
+    report: Report,
+}
+
+impl Benchmark<'_> {
+    fn fresh_builds(&mut self, shape: Shape, save: bool) -> io::Result<()> {
+        let arguments = self.arguments;
+        let (game, tenth) = (Game::new(shape, arguments.scale), Game::new(shape, arguments.scale / 10.0));
+        let mut build_script_seconds = None;
+        for build in FRESH_BUILDS.iter().filter(|build| arguments.includes(build.stage)) {
+            let measure = |scratch: &Scratch, game| {
+                scratch.write_game(game, save)?;
+                (1..arguments.rounds).try_fold((build.measure)(scratch)?, |least, _| {
+                    (build.measure)(scratch).map(|cost| cost.least(least))
+                })
+            };
+            self.heading(build.title, shape, &game, save);
+            let own = measure(&self.own, &game)?;
+            self.note("this checkout", own);
+            if !arguments.no_growth {
+                let growth = own.cpu_seconds / measure(&self.own, &tenth)?.cpu_seconds;
+                self.report.check("× its CPU time at a tenth of the size", growth, LINEAR_GROWTH, None);
+            }
+            match (build.stage, build_script_seconds) {
+                (Stage::BuildScript, _) => build_script_seconds = Some(own.cpu_seconds),
+                (Stage::Check, Some(seconds)) => {
+                    let share = seconds / own.cpu_seconds;
+                    self.report.check("build script: × cargo check's CPU time", share, Bound::Below(1.0), None);
+                }
+                _ => {}
+            }
+            if let Some(other) = &self.other {
+                let other = measure(other, &game)?;
+                self.note("the other checkout", other);
+                self.compare(build.stage, own, other, shape == Shape::ManyFiles && save);
+            }
+        }
+        Ok(())
+    }
+
+    fn compare(&mut self, stage: Stage, own: Cost, other: Cost, has_targets: bool) {
+        const TIME: &str = "× the other's CPU time";
+        const MEMORY: &str = "× the other's peak memory";
+        let (time, memory) = (own.cpu_seconds / other.cpu_seconds, own.peak_megabytes / other.peak_megabytes);
+        if !has_targets {
+            self.report.note(TIME, time);
+            self.report.note(MEMORY, memory);
+        } else if stage == Stage::BuildScript {
+            self.report.check(TIME, time, Bound::AtMost(1.0), None);
+            self.report.note(MEMORY, memory);
+        } else {
+            self.report.check(TIME, time, Bound::AtMost(1.0 / 3.0), Some(Bound::AtMost(1.0 / 5.0)));
+            self.report.check(MEMORY, memory, Bound::AtMost(0.5), None);
         }
     }
-    scratch.play()?;
-    for (stage, seconds) in STAGES.iter().zip(fastest) {
-        report.note(&format!("{stage}: seconds for {} waits", game.waits()), seconds);
+
+    fn incremental_builds(&mut self) -> io::Result<()> {
+        let game = Game::new(Shape::ManyFiles, self.arguments.scale);
+        self.heading("incremental", Shape::ManyFiles, &game, true);
+        let measure = || self.own.write_game(&game, true).and_then(|()| self.own.measure_edits());
+        let mut least = measure()?;
+        for _ in 1..self.arguments.rounds {
+            least.iter_mut().zip(measure()?).for_each(|(least, cost)| *least = least.least(cost));
+        }
+        let [first, typo, function] = least;
+        self.note("first build", first);
+        self.note("typo fixed", typo);
+        self.note("function added", function);
+        let ratio = function.cpu_seconds / typo.cpu_seconds;
+        self.report.check("function added: × the typo's CPU time", ratio, Bound::AtMost(2.0), None);
+        Ok(())
     }
-    Ok(fastest)
+
+    fn heading(&self, title: &str, shape: Shape, game: &Game, save: bool) {
+        let place = match shape {
+            Shape::ManyFiles => "many files",
+            Shape::OneFunction => "one function",
+        };
+        let switch = if save { "on" } else { "off" };
+        self.report.heading(&format!("{title}: {} waits in {place}, save {switch}", game.waits()));
+    }
+
+    fn note(&self, subject: &str, cost: Cost) {
+        self.report.note(&format!("{subject}: CPU seconds"), cost.cpu_seconds);
+        self.report.note(&format!("{subject}: wall seconds"), cost.wall_seconds);
+        self.report.note(&format!("{subject}: peak memory in MB"), cost.peak_megabytes);
+    }
 }

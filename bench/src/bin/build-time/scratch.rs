@@ -1,13 +1,15 @@
 //! A game crate on disk, built as its author would build it.
 
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
 use std::{fs, io};
 
 use large_game::Game;
 use serde_json::Value;
 use waitscript_bench::cargo;
+
+use crate::cost::{Cost, run};
+use crate::edits::EditedScript;
 
 const PACKAGE: &str = "scratch-game";
 const BUILD_SCRIPT: &str = "fn main() {\n    waitscript_compiler::build(\"scripts\");\n}\n";
@@ -15,67 +17,84 @@ const GAME_MAIN: &str = include_str!("game_main.rs.in");
 /// Lets cargo build the dependencies and run `build.rs` without compiling the scripts' Rust.
 const EMPTY_MAIN: &str = "fn main() {}\n";
 
+/// The game crate for one checkout of Waitscript. Its dependencies stay built from run to run.
 pub struct Scratch {
     root: PathBuf,
+    checkout: PathBuf,
 }
 
 impl Scratch {
-    pub fn create(root: PathBuf) -> io::Result<Self> {
+    pub fn create(name: &str, checkout: &Path) -> io::Result<Self> {
+        let lock_file = checkout.join("bench/Cargo.lock");
+        if !lock_file.is_file() {
+            return Err(io::Error::other(format!("{} is not a checkout of Waitscript", checkout.display())));
+        }
+        let root = cargo::target_dir()?.join("build-time").join(name);
         fs::create_dir_all(root.join("src"))?;
         fs::write(root.join("build.rs"), BUILD_SCRIPT)?;
-        // The same versions as the benchmarks, from run to run.
-        fs::copy(cargo::package_dir().join("Cargo.lock"), root.join("Cargo.lock"))?;
-        Ok(Self { root })
+        // The same versions as that checkout's benchmarks, from run to run.
+        fs::copy(lock_file, root.join("Cargo.lock"))?;
+        Ok(Self { root, checkout: path::absolute(checkout)? })
     }
 
     pub fn write_game(&self, game: &Game, save: bool) -> io::Result<()> {
-        fs::write(self.root.join("Cargo.toml"), manifest(save))?;
+        fs::write(self.root.join("Cargo.toml"), manifest(&self.checkout, save))?;
         fs::write(self.root.join("src/host.rs"), game.host_source())?;
         game.write_scripts(&empty_folder(self.root.join("scripts"))?)
     }
 
     /// Runs the build script as cargo's default profile builds it, with no earlier output to reuse.
-    pub fn time_compiler(&self) -> io::Result<Duration> {
+    pub fn measure_build_script(&self) -> io::Result<Cost> {
         let mut command = Command::new(self.built_build_script()?);
         command
             .current_dir(&self.root)
             .env("CARGO_MANIFEST_DIR", &self.root)
             .env("CARGO_PKG_NAME", PACKAGE)
             .env("OUT_DIR", empty_folder(self.root.join("out"))?);
-        let start = Instant::now();
-        let output = run(&mut command)?;
-        let elapsed = start.elapsed();
+        let (output, cost) = run(&mut command)?;
         match output.lines().find(|line| line.starts_with("cargo:") && line.contains(":warning=")) {
             Some(warning) => Err(io::Error::other(format!("the game has a warning: {warning}"))),
-            None => Ok(elapsed),
+            None => Ok(cost),
         }
     }
 
-    pub fn time_check(&self) -> io::Result<Duration> {
-        self.time_cargo(&["check"])
+    pub fn measure_check(&self) -> io::Result<Cost> {
+        self.measure_game_alone(&["check"])
     }
 
-    pub fn time_release_build(&self) -> io::Result<Duration> {
-        self.time_cargo(&["build", "--release"])
+    /// Also plays the game, to show that what was measured works.
+    pub fn measure_release_build(&self) -> io::Result<Cost> {
+        let cost = self.measure_game_alone(&["build", "--release"])?;
+        run(&mut self.cargo(&["run", "--release"]))?;
+        Ok(cost)
     }
 
-    /// Runs the release build, to show that what was timed is a game that works.
-    pub fn play(&self) -> io::Result<()> {
-        run(&mut self.cargo(&["run", "--release"])).map(drop)
+    /// Incremental builds: the first, one after a typo is fixed, and one after a function is added.
+    /// The last two include the build script.
+    pub fn measure_edits(&self) -> io::Result<[Cost; 3]> {
+        // Only the game is incremental, as when its dependencies come from a registry.
+        let build = ["build", "--config", &format!("profile.dev.package.{PACKAGE}.incremental=true")];
+        let script = EditedScript::choose(&self.root.join("scripts"))?;
+        script.make_typo()?;
+        empty_folder(self.root.join("target/debug/incremental"))?;
+        let first = self.measure_game_alone(&build)?;
+        script.fix_typo()?;
+        let (_, typo) = run(&mut self.cargo(&build))?;
+        script.add_waiting_function()?;
+        let (_, function) = run(&mut self.cargo(&build))?;
+        Ok([first, typo, function])
     }
 
-    fn time_cargo(&self, arguments: &[&str]) -> io::Result<Duration> {
+    fn measure_game_alone(&self, arguments: &[&str]) -> io::Result<Cost> {
         self.write_main(EMPTY_MAIN)?;
         run(&mut self.cargo(arguments))?;
         self.write_main(GAME_MAIN)?;
-        let start = Instant::now();
-        run(&mut self.cargo(arguments))?;
-        Ok(start.elapsed())
+        run(&mut self.cargo(arguments)).map(|(_, cost)| cost)
     }
 
     fn built_build_script(&self) -> io::Result<PathBuf> {
         self.write_main(EMPTY_MAIN)?;
-        let messages = run(&mut self.cargo(&["check", "--message-format=json-render-diagnostics"]))?;
+        let (messages, _) = run(&mut self.cargo(&["check", "--message-format=json-render-diagnostics"]))?;
         messages
             .lines()
             .filter_map(|line| serde_json::from_str::<Value>(line).ok())
@@ -96,13 +115,13 @@ impl Scratch {
             .arg("--quiet")
             .current_dir(&self.root)
             .env("CARGO_TARGET_DIR", self.root.join("target"))
-            .env("CARGO_INCREMENTAL", "0");
+            .env_remove("CARGO_INCREMENTAL");
         command
     }
 }
 
-fn manifest(save: bool) -> String {
-    let quoted_path = |name| Value::from(cargo::package_dir().with_file_name(name).to_string_lossy());
+fn manifest(checkout: &Path, save: bool) -> String {
+    let quoted_path = |name| Value::from(checkout.join(name).to_string_lossy());
     let (runtime, compiler) = (quoted_path("runtime"), quoted_path("compiler"));
     let default = if save { r#"["save"]"# } else { "[]" };
     format!(
@@ -121,6 +140,9 @@ waitscript = {{ path = {runtime}, default-features = false, features = ["std"] }
 
 [build-dependencies]
 waitscript-compiler = {{ path = {compiler} }}
+
+[profile.dev]
+incremental = false
 "#
     )
 }
@@ -131,16 +153,4 @@ fn empty_folder(path: PathBuf) -> io::Result<PathBuf> {
     }
     fs::create_dir_all(&path)?;
     Ok(path)
-}
-
-/// Gives the command's standard output.
-fn run(command: &mut Command) -> io::Result<String> {
-    let output = command.stderr(Stdio::inherit()).output()?;
-    let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
-    if output.status.success() {
-        return Ok(stdout);
-    }
-    eprint!("{stdout}");
-    let program = Path::new(command.get_program()).display();
-    Err(io::Error::other(format!("{program} ended with {}", output.status)))
 }
