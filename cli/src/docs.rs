@@ -1,17 +1,19 @@
 //! `waitscript docs`
 
 use crate::{
-    declarations::{built_in, handler_keywords, named_type, with_fields},
     input,
     markdown::{code, prose},
     outcome::Outcome,
     output, report,
-    values::{declaration, listed},
 };
 use std::{collections::BTreeSet, path::PathBuf};
 use waitscript_compiler::__private::{
     Form, Special, all_builtins, check_only,
     hir::{Declared, FieldId, NamedType, Program, ROOT_SCOPE, ScopeId, Signature},
+    ide::{
+        declarations::{built_in, handler_keywords, named_type, with_fields},
+        values::{declaration, listed},
+    },
 };
 
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use std::{
 };
 use waitscript_compiler::__private::{
     Sources,
-    editor::{self, ast::ItemKind},
+    ide::{self, ast::ItemKind},
 };
 
 /// The script folders in a workspace, and those that its crates compile from elsewhere.
@@ -67,7 +67,7 @@ fn declares_scope(folder: &Path) -> bool {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let scripts = entries.filter(|entry| Sources::would_read(Path::new(&entry.file_name())) && entry.path().is_file());
     scripts.map(|entry| Sources::load(&entry.path())).any(|sources| {
-        let mut trees = sources.ids().map(|id| editor::parse(&sources, id).0);
+        let mut trees = sources.ids().map(|id| ide::parse(&sources, id).0);
         trees.any(|tree| tree.items.iter().any(|item| matches!(item.kind, ItemKind::Scope { .. })))
     })
 }

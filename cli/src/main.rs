@@ -2,7 +2,6 @@
 
 mod check;
 mod dap;
-mod declarations;
 mod docs;
 mod expand;
 mod fmt;
@@ -18,12 +17,11 @@ mod output;
 mod report;
 mod run;
 mod saves;
-mod values;
 
 use clap::Parser;
 use outcome::Failure;
 use std::process::ExitCode;
-use waitscript_compiler::__private::on_large_stack;
+use waitscript_compiler::__private::{ide::values, on_large_stack};
 
 /// Works on Waitscript scripts without cargo or the game.
 #[derive(Parser)]
@@ -60,5 +58,16 @@ fn main() -> ExitCode {
         Command::Fmt(options) => fmt::run(&options),
         Command::Lsp(options) => lsp::run(&options),
     });
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(fail, |()| ExitCode::SUCCESS)
+}
+
+fn fail(failure: Failure) -> ExitCode {
+    let (message, status) = match failure {
+        Failure::ClosedPipe => return ExitCode::SUCCESS,
+        Failure::Scripts => return ExitCode::FAILURE,
+        Failure::System(message) => (message, 1),
+        Failure::Usage(message) => (message, 2),
+    };
+    output::error(message);
+    ExitCode::from(status)
 }

@@ -1,7 +1,4 @@
-//! How a subcommand ends, and the exit status for it.
-
-use crate::output;
-use std::process::ExitCode;
+//! How a subcommand ends.
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -14,17 +11,4 @@ pub enum Failure {
     System(String),
     /// Nobody reads the output any more, so there is no reason to go on.
     ClosedPipe,
-}
-
-impl Failure {
-    pub fn report(self) -> ExitCode {
-        let (message, status) = match self {
-            Self::ClosedPipe => return ExitCode::SUCCESS,
-            Self::Scripts => return ExitCode::FAILURE,
-            Self::System(message) => (message, 1),
-            Self::Usage(message) => (message, 2),
-        };
-        output::error(message);
-        ExitCode::from(status)
-    }
 }

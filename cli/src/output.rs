@@ -7,7 +7,7 @@ use std::{
     io::{self, Write},
 };
 
-fn written(result: io::Result<()>) -> Outcome {
+pub fn written(result: io::Result<()>) -> Outcome {
     result.map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
         _ => Failure::System(format!("could not write the output: {error}")),

@@ -1,5 +1,8 @@
 //! Compiles Waitscript to Rust state machines. Call [`build`] from `build.rs`.
 
+// The parser and the checker keep notes and entry points that only `ide` uses.
+#![cfg_attr(not(feature = "ide"), allow(dead_code, unused_imports))]
+
 #[doc(hidden)]
 pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
@@ -16,8 +19,9 @@ pub mod __private {
         special::{Special, SpecialKind, Takes},
     };
 
-    pub mod editor {
-        pub use crate::editor::*;
+    #[cfg(feature = "ide")]
+    pub mod ide {
+        pub use crate::ide::*;
     }
 
     pub mod hir {
@@ -32,9 +36,10 @@ mod build_script;
 mod builtins;
 mod check;
 mod diagnostic;
-mod editor;
 mod evaluate;
 mod hir;
+#[cfg(feature = "ide")]
+mod ide;
 mod limits;
 mod lower;
 mod pipeline;

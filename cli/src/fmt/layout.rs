@@ -4,7 +4,7 @@
 //! here changes either, so formatting again changes nothing.
 
 use super::{pieces::Piece, structure::Structure};
-use waitscript_compiler::__private::editor::Token;
+use waitscript_compiler::__private::ide::Token;
 
 const INDENT: &str = "    ";
 

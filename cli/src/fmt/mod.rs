@@ -17,7 +17,7 @@ use std::{
 };
 use waitscript_compiler::__private::{
     Diagnostic, Sources,
-    editor::{self, Token},
+    ide::{self, Token},
 };
 
 #[derive(clap::Args)]
@@ -68,14 +68,14 @@ pub fn run(options: &Options) -> Outcome {
 
 /// A file's text in the one style, or its syntax errors.
 pub fn formatted(sources: &Sources, id: u32) -> Result<String, Vec<Diagnostic>> {
-    let (text, (tree, errors)) = (&sources.file(id).text, editor::parse(sources, id));
+    let (text, (tree, errors)) = (&sources.file(id).text, ide::parse(sources, id));
     if !errors.is_empty() {
         return Err(errors);
     }
-    let lexed = editor::lex(text);
+    let lexed = ide::lex(text);
     let pieces = pieces::pieces(text, &lexed);
     let new = layout::lay_out(&pieces, &structure::Structure::of(&tree), line_ending(text));
-    if content(&new, editor::lex(&new)) != content(text, lexed) {
+    if content(&new, ide::lex(&new)) != content(text, lexed) {
         let message = "formatting would change more than white space, which is a bug in `waitscript fmt`";
         return Err(vec![Diagnostic::unplaced(message)]);
     }
@@ -89,7 +89,7 @@ pub fn line_ending(text: &str) -> &'static str {
 }
 
 /// The tokens and comments, which formatting must keep.
-fn content(text: &str, lexed: editor::Lexed) -> (Vec<Token>, Vec<&str>) {
+fn content(text: &str, lexed: ide::Lexed) -> (Vec<Token>, Vec<&str>) {
     let tokens = lexed.tokens.into_iter().map(|(_, token, _)| token).filter(|token| *token != Token::Semicolon);
     let comments = lexed.comments.iter().map(|comment| text[comment.start as usize..comment.end as usize].trim_end());
     (tokens.collect(), comments.collect())

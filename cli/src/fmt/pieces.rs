@@ -1,6 +1,6 @@
 //! A file as the pieces that the formatter copies unchanged: tokens, whole strings and comments.
 
-use waitscript_compiler::__private::editor::{Lexed, Token};
+use waitscript_compiler::__private::ide::{Lexed, Token};
 
 pub struct Piece<'a> {
     /// A comment has none, and a string has its opening quote.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use waitscript_compiler::__private::{
     Special,
-    editor::{
+    ide::{
         File,
         ast::{
             Block, Expr, ExprKind, Field, Item, ItemKind, MemberKind, Signature, Statement, StatementKind, Type,

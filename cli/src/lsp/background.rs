@@ -1,6 +1,6 @@
 //! The work that an answer should never wait for: reading folders, and checking all of one.
 
-use super::{Event, snapshot::Snapshot, view::Waiting};
+use super::Event;
 use std::{
     collections::BTreeMap,
     panic::{AssertUnwindSafe, catch_unwind},
@@ -13,7 +13,11 @@ use std::{
     time::Duration,
 };
 use waitscript::__private::Changes;
-use waitscript_compiler::__private::{Diagnostic, Sources, editor, on_large_stack};
+use waitscript_compiler::__private::{
+    Diagnostic, Sources,
+    ide::{self, Snapshot, Waiting},
+    on_large_stack,
+};
 
 /// How long typing must pause before whole folders are checked.
 const PAUSE: Duration = Duration::from_millis(150);
@@ -35,8 +39,8 @@ pub fn checker(events: Sender<Event>) -> Sender<(PathBuf, Arc<Snapshot>)> {
             let mut newest = BTreeMap::from([first]);
             newest.extend(std::iter::from_fn(|| jobs.recv_timeout(PAUSE).ok()));
             for (root, snapshot) in newest {
-                let check = || on_large_stack(|| editor::analyse(&snapshot.sources, &snapshot.trees, &|_| true));
-                if let Ok(editor::Analysis { diagnostics, program, .. }) = catch_unwind(AssertUnwindSafe(check)) {
+                let check = || on_large_stack(|| ide::analyse(&snapshot.sources, &snapshot.trees, &|_| true));
+                if let Ok(ide::Analysis { diagnostics, program, .. }) = catch_unwind(AssertUnwindSafe(check)) {
                     let waiting = Waiting::in_program(&program);
                     drop(events.send(Event::Checked(Checked { root, snapshot, diagnostics, waiting })));
                 }

@@ -1,11 +1,14 @@
 //! The compiler's diagnostics as the editor takes them, and their quick fixes.
 
-use super::{snapshot::Snapshot, view::View};
+use super::positions;
 use crate::{fmt::line_ending, markdown::on_one_line};
 use lsp_types::{
     CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, Range, TextEdit, WorkspaceEdit,
 };
-use waitscript_compiler::__private::{Diagnostic, Severity, Span};
+use waitscript_compiler::__private::{
+    Diagnostic, Severity, Span,
+    ide::{Snapshot, View},
+};
 
 /// The file's syntax errors, and its share of `checked`, which is in source order.
 fn placed<'a>(
@@ -27,11 +30,11 @@ pub fn message(diagnostic: &Diagnostic) -> String {
 
 fn converted(snapshot: &Snapshot, span: Span, diagnostic: &Diagnostic) -> lsp_types::Diagnostic {
     let related = diagnostic.related.clone();
-    let related =
-        related.map(|(span, message)| DiagnosticRelatedInformation { location: snapshot.location(span), message });
+    let related = related
+        .map(|(span, message)| DiagnosticRelatedInformation { location: positions::location(snapshot, span), message });
     let is_error = diagnostic.severity == Severity::Error;
     lsp_types::Diagnostic {
-        range: snapshot.range(span),
+        range: positions::range(snapshot, span),
         severity: Some(if is_error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING }),
         source: Some("waitscript".into()),
         message: message(diagnostic),
@@ -44,7 +47,7 @@ fn converted(snapshot: &Snapshot, span: Span, diagnostic: &Diagnostic) -> lsp_ty
 pub fn quick_fixes(view: &View, file: u32, range: Range) -> Vec<CodeAction> {
     let snapshot = &view.snapshot;
     let fix = |(span, diagnostic): (Span, &Diagnostic)| {
-        let lines = snapshot.range(span);
+        let lines = positions::range(snapshot, span);
         let is_wanted = lines.start.line <= range.end.line && range.start.line <= lines.end.line;
         let (replaced, text) = diagnostic.replacement.as_ref().filter(|_| is_wanted)?;
         let (old, new) = (on_one_line(snapshot.excerpt(*replaced)), on_one_line(text));
@@ -53,7 +56,7 @@ pub fn quick_fixes(view: &View, file: u32, range: Range) -> Vec<CodeAction> {
             ("", _) => format!("Add `{new}`"),
             _ => format!("Change to `{new}`"),
         };
-        let location = snapshot.location(*replaced);
+        let location = positions::location(snapshot, *replaced);
         let edit = TextEdit::new(location.range, text.replace('\n', &inner_line_break(snapshot, span)));
         Some(CodeAction {
             title,

@@ -1,42 +1,29 @@
-//! `waitscript lsp`
+//! `waitscript lsp`: the protocol. The answers come from the compiler's `ide`.
 //!
 //! One thread answers the editor, from a check of only the file in question. Others read the input, watch the folders,
 //! and check whole folders once typing pauses.
 
+mod answers;
 mod background;
 mod builtins;
-mod callables;
 mod client;
-mod colours;
-mod completion;
-mod cursor;
 mod diagnostics;
-mod hover;
-mod navigation;
-mod outline;
-mod places;
-#[cfg(test)]
-mod prefixes;
-mod rename;
+mod positions;
 mod requests;
+mod semantic_tokens;
 mod server;
-mod snapshot;
+mod transport;
 mod uris;
-mod view;
 mod workspace;
 
-use crate::{framing, outcome::Outcome, output};
-use serde_json::Value;
+use crate::outcome::Outcome;
+use lsp_server::Message;
 use std::{
-    io,
     path::PathBuf,
     sync::mpsc::{self, Sender},
     thread,
 };
 use waitscript_compiler::__private::Sources;
-
-/// Above the largest script, however it is escaped.
-const LONGEST_MESSAGE: u64 = 128 << 20;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -46,8 +33,8 @@ pub struct Options {
 }
 
 enum Event {
-    /// From the editor, or why it could not be read.
-    Message(Result<Value, String>),
+    Message(Message),
+    Malformed(transport::Malformed),
     InputEnded,
     /// A folder, and what is now in it.
     Read(PathBuf, Sources),
@@ -73,13 +60,12 @@ pub fn run(_: &Options) -> Outcome {
 }
 
 fn flush(server: &mut server::Server) -> Outcome {
-    server.take_output().iter().try_for_each(|message| output::print(&framing::framed(message)))
+    server.take_output().iter().try_for_each(transport::send)
 }
 
 fn read_input(sender: &Sender<Event>) {
-    let mut input = io::stdin().lock();
-    while let Some(message) = framing::read(&mut input, LONGEST_MESSAGE) {
-        drop(sender.send(Event::Message(message)));
+    for message in transport::incoming() {
+        drop(sender.send(message.map_or_else(Event::Malformed, Event::Message)));
     }
     drop(sender.send(Event::InputEnded));
 }

@@ -1,10 +1,10 @@
 //! What the server offers, and which code answers each request.
 
 use super::{
-    callables, client::Client, colours, completion, diagnostics, hover, navigation, outline, rename,
-    snapshot::Snapshot, uris::path_of, view::View, workspace::Workspace,
+    answers, builtins, client::Client, diagnostics, positions, semantic_tokens, uris::path_of, workspace::Workspace,
 };
 use crate::fmt;
+use lsp_server::{ErrorCode, ResponseError};
 use lsp_types::{
     CodeActionParams, Position, Range, ReferenceParams, RenameParams, TextDocumentIdentifier,
     TextDocumentPositionParams, TextEdit, WorkspaceSymbolParams,
@@ -12,7 +12,10 @@ use lsp_types::{
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::{path::Path, rc::Rc};
-use waitscript_compiler::__private::{Sources, Span};
+use waitscript_compiler::__private::{
+    Sources, Span,
+    ide::{Snapshot, View, colours, completion, hover, navigation, outline, rename, signatures},
+};
 
 pub enum Refusal {
     Unreadable(String),
@@ -26,16 +29,17 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    pub fn code_and_message(self) -> (i32, String) {
-        match self {
-            Self::Unreadable(why) => (-32700, format!("a message was left out: {why}")),
-            Self::Invalid(why) => (-32600, why.into()),
-            Self::UnknownMethod(method) => (-32601, format!("there is no method `{method}`")),
-            Self::WrongParameters(why) => (-32602, format!("wrong parameters: {why}")),
-            Self::Bug => (-32603, "the server has a bug; its log says where".into()),
-            Self::TooEarly => (-32002, "`initialize` must come first".into()),
-            Self::Failed(why) => (-32803, why),
-        }
+    pub fn into_error(self) -> ResponseError {
+        let (code, message) = match self {
+            Self::Unreadable(why) => (ErrorCode::ParseError, format!("a message was left out: {why}")),
+            Self::Invalid(why) => (ErrorCode::InvalidRequest, why.into()),
+            Self::UnknownMethod(method) => (ErrorCode::MethodNotFound, format!("there is no method `{method}`")),
+            Self::WrongParameters(why) => (ErrorCode::InvalidParams, format!("wrong parameters: {why}")),
+            Self::Bug => (ErrorCode::InternalError, "the server has a bug; its log says where".into()),
+            Self::TooEarly => (ErrorCode::ServerNotInitialized, "`initialize` must come first".into()),
+            Self::Failed(why) => (ErrorCode::RequestFailed, why),
+        };
+        ResponseError { code: code as i32, message, data: None }
     }
 }
 
@@ -65,7 +69,7 @@ pub fn capabilities(client: &Client) -> Value {
         "renameProvider": rename,
         "documentSymbolProvider": true,
         "workspaceSymbolProvider": true,
-        "semanticTokensProvider": { "legend": colours::legend(), "full": true },
+        "semanticTokensProvider": { "legend": semantic_tokens::legend(), "full": true },
         "codeActionProvider": actions,
         "documentFormattingProvider": true,
         "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
@@ -74,16 +78,30 @@ pub fn capabilities(client: &Client) -> Value {
 
 pub fn answer(workspace: &mut Workspace, client: &Client, method: &str, params: Value) -> Result<Value, Refusal> {
     let at_cursor: &dyn Fn(&View, u32, u32) -> Result<Value, Refusal> = match method {
-        "textDocument/completion" => {
-            &|view, file, offset| Ok(json!(completion::complete(view, file, offset, client.takes_snippets())))
-        }
-        "textDocument/signatureHelp" => &|view, file, offset| Ok(json!(callables::signature_help(view, file, offset))),
-        "textDocument/hover" => &|view, file, offset| Ok(json!(hover::hover(view, file, offset))),
-        "textDocument/definition" => &|view, file, offset| Ok(json!(navigation::definition(view, file, offset))),
-        "textDocument/documentHighlight" => &|view, file, offset| Ok(json!(navigation::highlights(view, file, offset))),
-        "textDocument/prepareRename" => {
-            &|view, file, offset| rename::prepare(view, file, offset).map(|range| json!(range)).map_err(Refusal::Failed)
-        }
+        "textDocument/completion" => &|view, file, offset| {
+            let offers = completion::complete(view, file, offset, builtins::docs).into_iter();
+            Ok(json!(offers.map(|offer| answers::completion(offer, client.takes_snippets())).collect::<Vec<_>>()))
+        },
+        "textDocument/signatureHelp" => &|view, file, offset| {
+            Ok(json!(signatures::signature_help(view, file, offset, builtins::docs).map(answers::signature_help)))
+        },
+        "textDocument/hover" => &|view, file, offset| {
+            Ok(json!(
+                hover::hover(view, file, offset, builtins::docs).map(|found| answers::hover(&view.snapshot, found))
+            ))
+        },
+        "textDocument/definition" => &|view, file, offset| {
+            Ok(json!(navigation::definition(view, file, offset).map(|span| positions::location(&view.snapshot, span))))
+        },
+        "textDocument/documentHighlight" => &|view, file, offset| {
+            Ok(json!(
+                navigation::highlights(view, file, offset).map(|spans| answers::highlights(&view.snapshot, spans))
+            ))
+        },
+        "textDocument/prepareRename" => &|view, file, offset| {
+            let span = rename::prepare(view, file, offset).map_err(Refusal::Failed)?;
+            Ok(json!(positions::range(&view.snapshot, span)))
+        },
         _ => return answer_other(workspace, client, method, params),
     };
     let (view, file, offset) = locate(workspace, &parameters(params)?)?;
@@ -95,14 +113,16 @@ fn answer_other(workspace: &mut Workspace, client: &Client, method: &str, params
         "textDocument/references" => {
             let ReferenceParams { text_document_position: place, context, .. } = parameters(params)?;
             let (view, file, offset) = locate(workspace, &place)?;
-            json!(navigation::references(&view, file, offset, context.include_declaration))
+            let uses = navigation::references(&view, file, offset, context.include_declaration);
+            json!(uses.map(|spans| answers::locations(&view.snapshot, spans)))
         }
         "textDocument/rename" => {
             let RenameParams { text_document_position: place, new_name, .. } = parameters(params)?;
             // Edits made for an older text would damage a file.
             workspace.read_again(&path_of(&place.text_document.uri));
             let (view, file, offset) = locate(workspace, &place)?;
-            json!(rename::rename(&view, file, offset, &new_name).map_err(Refusal::Failed)?)
+            let spans = rename::rename(&view, file, offset, &new_name).map_err(Refusal::Failed)?;
+            json!(answers::replacement(&view.snapshot, spans, &new_name))
         }
         "textDocument/codeAction" => {
             let CodeActionParams { text_document, range, .. } = parameters(params)?;
@@ -112,14 +132,15 @@ fn answer_other(workspace: &mut Workspace, client: &Client, method: &str, params
         "textDocument/documentSymbol" => {
             let (view, file) = open(workspace, &parameters::<FileParams>(params)?.text_document)?;
             if client.takes_symbol_trees() {
-                json!(outline::of_file(&view.snapshot, file))
+                json!(answers::symbol_tree(&view.snapshot, outline::of_file(&view.snapshot, file)))
             } else {
-                json!(outline::flat(&view.snapshot, file))
+                json!(answers::symbol_list(&view.snapshot, outline::flat(&view.snapshot, file)))
             }
         }
         "textDocument/semanticTokens/full" => {
             let (view, file) = open(workspace, &parameters::<FileParams>(params)?.text_document)?;
-            json!({ "data": colours::tokens(&view, file, client.has_grammar()) })
+            let colours = colours::of_file(&view, file, client.has_grammar());
+            json!({ "data": semantic_tokens::packed(&view.snapshot, &colours) })
         }
         "textDocument/formatting" => {
             let path = path_of(&parameters::<FileParams>(params)?.text_document.uri);
@@ -127,7 +148,8 @@ fn answer_other(workspace: &mut Workspace, client: &Client, method: &str, params
         }
         "workspace/symbol" => {
             let WorkspaceSymbolParams { query, .. } = parameters(params)?;
-            json!(workspace.snapshots().flat_map(|snapshot| outline::search(&snapshot, &query)).collect::<Vec<_>>())
+            let search = |snapshot: &Snapshot| answers::symbol_list(snapshot, outline::search(snapshot, &query));
+            json!(workspace.snapshots().flat_map(|snapshot| search(&snapshot)).collect::<Vec<_>>())
         }
         _ => return Err(Refusal::UnknownMethod(method.into())),
     })
@@ -144,7 +166,7 @@ fn open(workspace: &mut Workspace, document: &TextDocumentIdentifier) -> Result<
 
 fn locate(workspace: &mut Workspace, place: &TextDocumentPositionParams) -> Result<(Rc<View>, u32, u32), Refusal> {
     let (view, file) = open(workspace, &place.text_document)?;
-    let offset = view.snapshot.offset(file, place.position);
+    let offset = positions::offset(&view.snapshot, file, place.position);
     Ok((view, file, offset))
 }
 
@@ -153,7 +175,7 @@ fn formatting(path: &Path, text: &str) -> Option<Vec<TextEdit>> {
     let snapshot = Snapshot::new(Sources::default().overlay(path, path, text.into()), None);
     let file = snapshot.sources.ids().next()?;
     let (old, new) = (snapshot.text(file), fmt::formatted(&snapshot.sources, file).ok()?);
-    let mut end = snapshot.range(Span { file, start: 0, end: old.len() as u32 }).end;
+    let mut end = positions::range(&snapshot, Span { file, start: 0, end: old.len() as u32 }).end;
     // A byte order mark, which the editor counts and the compiler does not, stays.
     let start = Position::new(0, u32::from(text.len() > old.len()));
     end.character += if end.line == 0 { start.character } else { 0 };

@@ -4,10 +4,12 @@ use super::{
     Event,
     client::Client,
     requests::{self, Refusal, parameters},
+    transport,
     uris::{Spellings, folder_of, path_of},
     workspace::Workspace,
 };
 use crate::outcome::{Failure, Outcome};
+use lsp_server::{Message, Notification, Request, Response};
 use lsp_types::{
     DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams, DidCloseTextDocumentParams,
     DidOpenTextDocumentParams, Url, WorkspaceFolder,
@@ -24,8 +26,8 @@ pub struct Server {
     client: Option<Client>,
     spellings: Spellings,
     is_shut_down: bool,
-    output: Vec<Value>,
-    requests_sent: u64,
+    output: Vec<Message>,
+    requests_sent: i32,
 }
 
 /// From the parameters of `initialize`. An editor that knows no workspace folders sends only the root.
@@ -57,17 +59,19 @@ impl Server {
     pub fn handle(&mut self, event: Event) -> Option<Outcome> {
         match event {
             Event::InputEnded => return Some(Ok(())),
-            Event::Message(Ok(message)) if message["method"] == "exit" => {
+            Event::Message(Message::Notification(notification)) if notification.method == "exit" => {
                 let early = Failure::System("the editor sent `exit` before `shutdown`".into());
                 return Some(if self.is_shut_down { Ok(()) } else { Err(early) });
             }
-            Event::Message(Ok(message)) => self.receive(message),
-            Event::Message(Err(why)) => self.reply(&Value::Null, Err(Refusal::Unreadable(why))),
+            Event::Message(message) => self.receive(message),
+            Event::Malformed(malformed) => return transport::refuse(malformed).err().map(Err),
             Event::Read(root, sources) => self.workspace.set_disk(&root, sources),
             Event::Checked(checked) => {
                 if self.workspace.accept(checked) && self.client.as_ref().is_some_and(Client::refreshes_colours) {
                     self.requests_sent += 1;
-                    self.output.push(json!({ "id": self.requests_sent, "method": "workspace/semanticTokens/refresh" }));
+                    let refresh =
+                        Request::new(self.requests_sent.into(), "workspace/semanticTokens/refresh".into(), ());
+                    self.output.push(refresh.into());
                 }
             }
         }
@@ -82,45 +86,38 @@ impl Server {
         }));
     }
 
-    pub fn take_output(&mut self) -> Vec<Value> {
-        let mut messages: Vec<_> = self.workspace.notifications.drain(..).chain(self.output.drain(..)).collect();
+    pub fn take_output(&mut self) -> Vec<Message> {
+        let notifications = self.workspace.notifications.drain(..).map(Message::from);
+        let mut messages: Vec<_> = notifications.chain(self.output.drain(..)).collect();
         for message in &mut messages {
-            if let Some((client, method)) = self.client.as_ref().zip(message["method"].as_str().map(String::from))
-                && let Some(params) = message.get_mut("params")
-            {
-                client.fit(&method, params);
+            match message {
+                Message::Notification(Notification { method, params }) => {
+                    if let Some(client) = &self.client {
+                        client.fit(method, params);
+                    }
+                    self.spellings.apply(params);
+                }
+                Message::Response(Response { response_result: Ok(result), .. }) => self.spellings.apply(result),
+                Message::Response(_) | Message::Request(_) => {}
             }
-            self.spellings.apply(message);
-            message["jsonrpc"] = "2.0".into();
         }
         messages
     }
 
-    fn receive(&mut self, mut message: Value) {
-        let params = message.get_mut("params").map(Value::take).unwrap_or_default();
-        match (message["method"].as_str(), message.get("id")) {
-            (Some(method), Some(id)) => {
-                let answer = guarded(|| self.request(method, params));
-                self.reply(id, answer);
+    fn receive(&mut self, message: Message) {
+        match message {
+            Message::Request(Request { id, method, params }) => {
+                let response_result = guarded(|| self.request(&method, params)).map_err(Refusal::into_error);
+                self.output.push(Response { id, response_result }.into());
             }
-            (Some(_), None) if self.client.is_none() => {}
-            (Some(method), None) => {
-                if let Err(refusal) = guarded(|| self.notification(method, params)) {
-                    let params = json!({ "type": 1, "message": format!("{method}: {}", refusal.code_and_message().1) });
-                    self.output.push(json!({ "method": "window/logMessage", "params": params }));
+            Message::Notification(Notification { method, params }) if self.client.is_some() => {
+                if let Err(refusal) = guarded(|| self.notification(&method, params)) {
+                    let params = json!({ "type": 1, "message": format!("{method}: {}", refusal.into_error().message) });
+                    self.output.push(Notification::new("window/logMessage".into(), params).into());
                 }
             }
-            (None, Some(_)) if message.get("result").or(message.get("error")).is_some() => {}
-            (None, _) => self.reply(&message["id"], Err(Refusal::Invalid("a request needs a `method`"))),
+            Message::Notification(_) | Message::Response(_) => {}
         }
-    }
-
-    fn reply(&mut self, id: &Value, answer: Result<Value, Refusal>) {
-        let (key, value) = match answer.map_err(Refusal::code_and_message) {
-            Ok(result) => ("result", result),
-            Err((code, message)) => ("error", json!({ "code": code, "message": message })),
-        };
-        self.output.push(Value::from_iter([("id", id.clone()), (key, value)]));
     }
 
     fn request(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {

@@ -4,20 +4,22 @@ use super::{
     Event,
     background::{self, Checked},
     diagnostics,
-    snapshot::Snapshot,
     uris::{is_unnamed, uri_of},
-    view::{View, Waiting},
 };
 use crate::folders;
+use lsp_server::Notification;
 use lsp_types::PublishDiagnosticsParams;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     rc::Rc,
     sync::{Arc, mpsc::Sender},
 };
-use waitscript_compiler::__private::{Diagnostic, Sources};
+use waitscript_compiler::__private::{
+    Diagnostic, Sources,
+    ide::{Snapshot, View, Waiting},
+};
 
 struct Buffer {
     text: String,
@@ -49,7 +51,7 @@ pub struct Workspace {
     buffers: BTreeMap<PathBuf, Buffer>,
     edited: BTreeSet<PathBuf>,
     published: BTreeMap<PathBuf, Vec<lsp_types::Diagnostic>>,
-    pub notifications: Vec<Value>,
+    pub notifications: Vec<Notification>,
     events: Sender<Event>,
     checker: Sender<(PathBuf, Arc<Snapshot>)>,
 }
@@ -190,7 +192,7 @@ impl Workspace {
         let shown = std::mem::replace(&mut project.problems, snapshot.sources.problems().to_vec());
         for problem in project.problems.iter().filter(|problem| !shown.contains(problem)) {
             let params = json!({ "type": 1, "message": diagnostics::message(problem) });
-            self.notifications.push(json!({ "method": "window/showMessage", "params": params }));
+            self.notifications.push(Notification::new("window/showMessage".into(), params));
         }
         for file in snapshot.sources.ids().filter(|file| !project.told.contains(file)).collect::<Vec<_>>() {
             let (path, found) = (snapshot.path(file), diagnostics::of_file(&snapshot, &diagnostics, file));
@@ -218,6 +220,6 @@ impl Workspace {
         }
         let params =
             PublishDiagnosticsParams::new(uri_of(path), found, self.buffers.get(path).map(|buffer| buffer.version));
-        self.notifications.push(json!({ "method": "textDocument/publishDiagnostics", "params": params }));
+        self.notifications.push(Notification::new("textDocument/publishDiagnostics".into(), params));
     }
 }

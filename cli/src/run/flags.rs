@@ -1,16 +1,14 @@
 //! Reads what the flags say of the absent game, and checks it against the scripts' declarations.
 
 use super::Options;
-use crate::{
-    outcome::{Failure, Outcome},
-    values::listed,
-};
+use crate::outcome::{Failure, Outcome};
 use serde_json::Value as Json;
 use std::collections::{HashMap, VecDeque};
 use waitscript::__private::Code;
 use waitscript_compiler::__private::{
     Span,
     hir::{Field, Function, HostFunction, Type},
+    ide::values::listed,
 };
 use waitscript_core::{Value, Vec2, Vec3};
 

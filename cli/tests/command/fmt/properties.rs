@@ -11,7 +11,7 @@ use rand_pcg::{
 };
 use waitscript_compiler::__private::{
     Sources, check_only,
-    editor::{self, Token},
+    ide::{self, Token},
     on_large_stack,
 };
 
@@ -33,7 +33,7 @@ fn scrambled(text: &str, seed: u64) -> String {
     ];
     let (mut random, mut scrambled, mut depth, mut done) = (Pcg64Mcg::seed_from_u64(seed), String::new(), 0, 0);
     let rarity = [4, 7, 12, 12][seed as usize % 4];
-    for (start, token, end) in editor::lex(text).tokens {
+    for (start, token, end) in ide::lex(text).tokens {
         if depth == 0 {
             scrambled += GAPS[random.next_u32() as usize % rarity];
             done = start as usize;
@@ -49,13 +49,13 @@ fn scrambled(text: &str, seed: u64) -> String {
 /// Each file's tree without its places, its comments, and its docs.
 fn syntax(sources: &Sources) -> Vec<(String, Vec<&str>, Vec<String>)> {
     let of_file = |id| {
-        let (text, tree) = (&sources.file(id).text, editor::parse(sources, id).0);
+        let (text, tree) = (&sources.file(id).text, ide::parse(sources, id).0);
         let printed = format!("{:?}", tree.items);
         let placeless = printed
             .split("Span {")
             .map(|part| part.split_once('}').filter(|_| part.starts_with(" file")).map_or(part, |(_, rest)| rest));
         let comments =
-            editor::lex(text).comments.into_iter().map(|at| text[at.start as usize..at.end as usize].trim_end());
+            ide::lex(text).comments.into_iter().map(|at| text[at.start as usize..at.end as usize].trim_end());
         let mut docs: Vec<_> = tree.docs.iter().collect();
         docs.sort();
         (placeless.collect(), comments.collect(), docs.into_iter().map(|(_, doc)| doc.clone()).collect())
@@ -88,7 +88,7 @@ fn assert_same_program(sources: [Sources; 2]) {
 #[test]
 fn conformance_cases_as_written_and_scrambled() {
     let (project, corpus) = (Project::with(&[]), Sources::load(&checkout().join("tests/conformance")));
-    let parses = |&id: &u32| on_large_stack(|| editor::parse(&corpus, id).1.is_empty());
+    let parses = |&id: &u32| on_large_stack(|| ide::parse(&corpus, id).1.is_empty());
     let ids: Vec<_> = corpus.ids().filter(parses).collect();
     assert!(ids.len() > 150);
     for id in ids {

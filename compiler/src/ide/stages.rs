@@ -1,23 +1,13 @@
 //! The stages as an editor runs them: files are parsed one by one, and only some are checked.
-//!
-//! All of it must run on a large stack.
-
-pub use crate::{
-    check::{LocalNote, Meaning, Notes, Role, has_method},
-    resolve::{Class, Symbol, Symbols},
-    sources::SourceFile,
-    syntax::{File, Lexed, Spanned, Token, Word, ast, expected_after},
-};
-pub use unicode_ident::is_xid_continue;
 
 use crate::{
     backend::rust as emit,
-    check::{self, Within},
+    check::{self, LocalNote, Notes, Within},
     diagnostic::{Diagnostic, Diagnostics},
     hir::{Program, Type, UnitId},
-    resolve,
+    resolve::{self, Symbols},
     sources::Sources,
-    syntax,
+    syntax::{self, File, Lexed, Spanned},
 };
 use std::sync::Arc;
 

@@ -1,8 +1,8 @@
 //! Values as a script would write them.
 
-use crate::markdown::visible;
-use waitscript_compiler::__private::{
-    Shown,
+use super::markdown::visible;
+use crate::{
+    evaluate::Shown,
     hir::{Field, Program, Type},
 };
 use waitscript_core::{Show, Value};

@@ -1,10 +1,12 @@
 //! What the place of the cursor rules out, although the grammar and the scope allow it.
 
-use super::cursor::{Cursor, unclosed};
-use lsp_types::{CompletionItem, CompletionItemKind as Kind};
-use waitscript_compiler::__private::{
-    Special, SpecialKind,
-    editor::{Spanned, Token},
+use super::{
+    cursor::{Cursor, unclosed},
+    offer::{Kind, Offer},
+};
+use crate::{
+    special::{Special, SpecialKind},
+    syntax::{Spanned, Token},
 };
 
 pub struct Place {
@@ -36,14 +38,13 @@ impl Place {
         }
     }
 
-    pub fn allows(&self, item: &CompletionItem) -> bool {
-        let waits = item.label_details.is_some();
-        match (item.kind, &*item.label) {
-            (Some(Kind::KEYWORD), "break" | "continue") => self.in_loop,
-            (Some(Kind::KEYWORD), "return") => !self.in_defer,
-            (Some(Kind::KEYWORD), "yield" | "race" | "sync") => !self.cannot_wait,
-            (Some(Kind::KEYWORD), "spawn" | "this" | "global") | (Some(Kind::VARIABLE), _) => !self.takes_a_constant,
-            _ => !(waits && (self.cannot_wait || self.takes_a_constant)),
+    pub fn allows(&self, offer: &Offer) -> bool {
+        match (offer.kind, &*offer.label) {
+            (Kind::Keyword, "break" | "continue") => self.in_loop,
+            (Kind::Keyword, "return") => !self.in_defer,
+            (Kind::Keyword, "yield" | "race" | "sync") => !self.cannot_wait,
+            (Kind::Keyword, "spawn" | "this" | "global") | (Kind::Variable, _) => !self.takes_a_constant,
+            _ => !(offer.waits && (self.cannot_wait || self.takes_a_constant)),
         }
     }
 }

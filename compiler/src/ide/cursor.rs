@@ -1,14 +1,17 @@
 //! What surrounds a place in a file. It goes by the tokens before it, since the statement there is seldom whole.
 
-use super::view::View;
-use waitscript_compiler::__private::{
-    Span,
-    editor::{
-        self, Class, LocalNote, Meaning, Notes, Spanned, Symbol, Token,
+use super::{stages, view::View};
+use crate::{
+    check::{LocalNote, Meaning, Notes},
+    hir::{ScopeId, Type, UnitId},
+    resolve::{Class, Symbol},
+    sources::Span,
+    syntax::{
+        Spanned, Token,
         ast::{Item, ItemKind},
     },
-    hir::{ScopeId, Type, UnitId},
 };
+use unicode_ident::is_xid_continue;
 
 pub struct Cursor<'a> {
     pub view: &'a View,
@@ -35,8 +38,8 @@ impl<'a> Cursor<'a> {
     pub fn new(view: &'a View, file: u32, offset: u32) -> Self {
         let text = view.snapshot.text(file);
         let (before, after) = text.split_at(offset as usize);
-        let start = before.trim_end_matches(editor::is_xid_continue).len() as u32;
-        let end = (text.len() - after.trim_start_matches(editor::is_xid_continue).len()) as u32;
+        let start = before.trim_end_matches(is_xid_continue).len() as u32;
+        let end = (text.len() - after.trim_start_matches(is_xid_continue).len()) as u32;
         let (tokens, is_in_code) = tokens_before(&text[..start as usize]);
         // A block that is never closed reaches to the end of the file, and takes in a cursor there.
         let is_before = |end: u32| start < end || end as usize == text.len() && !text.ends_with('}');
@@ -84,7 +87,7 @@ impl<'a> Cursor<'a> {
 
     fn check(&self, tokens: &[Spanned]) -> Option<(Type, Notes)> {
         let snapshot = &self.view.snapshot;
-        editor::check_fragment(&snapshot.sources, &snapshot.trees, (self.unit, &self.locals), tokens)
+        stages::check_fragment(&snapshot.sources, &snapshot.trees, (self.unit, &self.locals), tokens)
     }
 
     /// That of the operand that these tokens end with.
@@ -144,7 +147,7 @@ pub fn meaning_at(view: &View, file: u32, offset: u32) -> Option<(Span, Meaning)
     view.use_at(file, offset).cloned().or_else(|| {
         let cursor = Some(Cursor::new(view, file, offset)).filter(|cursor| cursor.is_in_code)?;
         let (word, text) = (cursor.word, view.snapshot.text(file));
-        let (_, name, _) = editor::lex(&text[word.range()]).tokens.pop()?;
+        let (_, name, _) = stages::lex(&text[word.range()]).tokens.pop()?;
         // A name that parsed and has no meaning is a mistake, or is declared here.
         name.spelling().filter(|name| view.snapshot.trees[file as usize].doubtful.contains(*name))?;
         let tokens = [&cursor.tokens[..], &[(word.start, name, word.end)]].concat();
@@ -163,7 +166,7 @@ pub fn argument_name(argument: &[Spanned]) -> Option<&str> {
 /// The tokens of a text, and whether a name after it would be one more.
 fn tokens_before(text: &str) -> (Vec<Spanned>, bool) {
     let with_ending = |ending: &str| {
-        let mut tokens = editor::lex(&format!("{text}{ending}")).tokens;
+        let mut tokens = stages::lex(&format!("{text}{ending}")).tokens;
         let name = tokens.iter().rposition(|(start, token, _)| *start as usize == text.len() && token.is_name());
         tokens.truncate(name.unwrap_or(tokens.len()));
         (tokens, name.is_some())

@@ -1,21 +1,20 @@
-//! The parameters of whatever can be called, and signature help.
+//! The parameters of whatever can be called.
 
 use super::{
     cursor::{Cursor, OpenCall, argument_name},
-    hover::{self, markdown},
-    view::View,
+    declarations::{Callable, Parameter, built_in, with_fields},
 };
-use crate::declarations::{Callable, Parameter, built_in, with_fields};
-use lsp_types::{Documentation, ParameterInformation, ParameterLabel, SignatureHelp, SignatureInformation};
-use waitscript_compiler::__private::{
-    Form, Special, Takes, all_builtins,
-    editor::{Class, Meaning, Symbol, Token},
+use crate::{
+    builtins::{self, Form},
+    check::Meaning,
     hir::{Program, Type},
+    resolve::{Class, Symbol},
+    special::{Special, Takes},
 };
 
 impl Callable {
     /// The position of the parameter that the last argument is for.
-    pub fn active(&self, call: &OpenCall) -> Option<usize> {
+    pub(super) fn active(&self, call: &OpenCall) -> Option<usize> {
         match call.arguments.last().and_then(|argument| argument_name(argument)) {
             Some(name) => self.parameters.iter().position(|parameter| parameter.name.as_deref() == Some(name)),
             None => Some(call.arguments.len() - 1).filter(|&position| position < self.parameters.len()),
@@ -40,7 +39,7 @@ pub fn overloads(program: &Program, meaning: &Meaning) -> Vec<Callable> {
         Meaning::Method(method) => return vec![built_in(program, method)],
         Meaning::BuiltIn(name) => {
             let special = Special::named(name).into_iter().flat_map(|special| special_overloads(program, special));
-            let tabled = all_builtins(Form::Function).filter(|builtin| *builtin.name == **name);
+            let tabled = builtins::all(Form::Function).filter(|builtin| *builtin.name == **name);
             return special.chain(tabled.map(|builtin| built_in(program, builtin))).collect();
         }
         _ => return Vec::new(),
@@ -81,34 +80,4 @@ pub fn of_call(cursor: &Cursor, call: &OpenCall) -> Option<(Meaning, Vec<Callabl
         all = vec![filter];
     }
     Some((meaning, all))
-}
-
-pub fn signature_help(view: &View, file: u32, offset: u32) -> Option<SignatureHelp> {
-    let cursor = Cursor::new(view, file, offset);
-    let call = cursor.open_call().filter(|call| !matches!(call.callee, [.., (_, Token::Function, _), _]))?;
-    let (meaning, all) = of_call(&cursor, &call).filter(|(_, all)| !all.is_empty())?;
-    let signature = |callable: &Callable| {
-        let units = |text: &str| text.encode_utf16().count() as u32;
-        let mut next = units(&callable.name) + 1;
-        let parameters = callable.parameters.iter().map(|parameter| {
-            let (start, end) = (next, next + units(&parameter.label));
-            next = end + 2;
-            let documentation = Some(&parameter.docs).filter(|docs| !docs.is_empty());
-            let documentation = documentation.map(|docs| Documentation::MarkupContent(markdown(docs.clone())));
-            ParameterInformation { label: ParameterLabel::LabelOffsets([start, end]), documentation }
-        });
-        SignatureInformation {
-            label: callable.label(),
-            documentation: Some(Documentation::MarkupContent(markdown(hover::explanation(view, &meaning)))),
-            parameters: Some(parameters.collect()),
-            active_parameter: Some(callable.active(&call).unwrap_or(callable.parameters.len()) as u32),
-        }
-    };
-    let signatures: Vec<_> = all.iter().map(signature).collect();
-    let active = all.iter().position(|callable| callable.active(&call).is_some()).unwrap_or(0);
-    Some(SignatureHelp {
-        active_parameter: signatures[active].active_parameter,
-        active_signature: Some(active as u32),
-        signatures,
-    })
 }

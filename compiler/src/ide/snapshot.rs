@@ -1,12 +1,12 @@
 //! The parsed files of one folder at one moment, and places in them as the editor counts.
 
-use super::uris::uri_of;
-use lsp_types::{Location, Position, Range};
-use std::{path::Path, sync::Arc};
-use waitscript_compiler::__private::{
-    Diagnostic, Sources, Span,
-    editor::{self, File},
+use super::stages;
+use crate::{
+    diagnostic::Diagnostic,
+    sources::{Sources, Span},
+    syntax::File,
 };
+use std::{path::Path, sync::Arc};
 
 #[derive(Default)]
 pub struct Snapshot {
@@ -30,7 +30,7 @@ impl Snapshot {
             if let Some(earlier) = earlier.filter(|earlier| index < earlier.trees.len() && earlier.text(id) == text) {
                 return (earlier.trees[index].clone(), earlier.details[index].clone());
             }
-            let (tree, syntax_errors) = editor::parse(&sources, id);
+            let (tree, syntax_errors) = stages::parse(&sources, id);
             let wide = text.char_indices().filter(|(_, character)| character.len_utf16() == 2);
             (tree, Arc::new(Details { syntax_errors, wide: wide.map(|(offset, _)| offset as u32).collect() }))
         };
@@ -58,32 +58,25 @@ impl Snapshot {
         &self.details[file as usize].syntax_errors
     }
 
-    pub fn position(&self, file: u32, offset: u32) -> Position {
+    /// Both count from 0, and the column in UTF-16 units.
+    pub fn line_and_column(&self, file: u32, offset: u32) -> (u32, u32) {
         let (source, wide) = (self.sources.file(file), &self.details[file as usize].wide);
         let (line, column) = source.line_and_column(offset);
         let wide_before = |offset: u32| wide.partition_point(|&at| at < offset) as u32;
-        Position::new(line - 1, column - 1 + wide_before(offset) - wide_before(source.line_range(line).start as u32))
+        (line - 1, column - 1 + wide_before(offset) - wide_before(source.line_range(line).start as u32))
     }
 
-    /// A position past the end of its line, or of the file, means that end.
-    pub fn offset(&self, file: u32, position: Position) -> u32 {
+    /// A place past the end of its line, or of the file, means that end.
+    pub fn offset(&self, file: u32, (line, column): (u32, u32)) -> u32 {
         let source = self.sources.file(file);
-        if position.line >= source.line_count() {
+        if line >= source.line_count() {
             return source.text.len() as u32;
         }
-        let (line, mut units) = (source.line_range(position.line + 1), 0);
+        let (line, mut units) = (source.line_range(line + 1), 0);
         let within = source.text[line.clone()].char_indices().find(|(_, character)| {
             units += character.len_utf16() as u32;
-            units > position.character
+            units > column
         });
         within.map_or(line.end, |(offset, _)| line.start + offset) as u32
-    }
-
-    pub fn range(&self, span: Span) -> Range {
-        Range::new(self.position(span.file, span.start), self.position(span.file, span.end))
-    }
-
-    pub fn location(&self, span: Span) -> Location {
-        Location::new(uri_of(self.path(span.file)), self.range(span))
     }
 }

@@ -3,16 +3,16 @@
 use super::{
     navigation::{files_with, uses_of, view_of},
     snapshot::Snapshot,
-    uris::uri_of,
+    stages,
     view::View,
 };
-use crate::report::place;
-use lsp_types::{Range, TextEdit, WorkspaceEdit};
-use std::{collections::HashMap, path::Path, sync::Arc};
-use waitscript_compiler::__private::{
-    Diagnostic, Severity, Span,
-    editor::{self, Token},
+use crate::{
+    check::Role,
+    diagnostic::{Diagnostic, Severity},
+    sources::{Location, Span},
+    syntax::Token,
 };
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 /// The name at the cursor, and what identifies all its uses.
 fn target(view: &View, file: u32, offset: u32) -> Result<(Span, Span), String> {
@@ -21,13 +21,14 @@ fn target(view: &View, file: u32, offset: u32) -> Result<(Span, Span), String> {
     Ok((*span, identity))
 }
 
-pub fn prepare(view: &View, file: u32, offset: u32) -> Result<Range, String> {
-    target(view, file, offset).map(|(span, _)| view.snapshot.range(span))
+pub fn prepare(view: &View, file: u32, offset: u32) -> Result<Span, String> {
+    target(view, file, offset).map(|(span, _)| span)
 }
 
-pub fn rename(view: &View, file: u32, offset: u32, new: &str) -> Result<WorkspaceEdit, String> {
+/// The names to replace with `new`, in source order.
+pub fn rename(view: &View, file: u32, offset: u32, new: &str) -> Result<Vec<Span>, String> {
     let (snapshot, (span, identity)) = (&view.snapshot, target(view, file, offset)?);
-    match &editor::lex(new).tokens[..] {
+    match &stages::lex(new).tokens[..] {
         [(0, token, end)] if *end as usize == new.len() && token.is_name() => {}
         [(_, token, _)] if token.is_reserved() => return Err(format!("`{new}` is a reserved word")),
         _ => return Err(format!("`{new}` is not a name: it takes letters, digits and `_`, and no digit comes first")),
@@ -53,14 +54,7 @@ pub fn rename(view: &View, file: u32, offset: u32, new: &str) -> Result<Workspac
     if bindings(&before) != bindings(&after) {
         return Err(format!("`{new}` is in use, so some names would come to mean something else"));
     }
-    let mut changes = HashMap::<_, Vec<_>>::new();
-    for span in spans {
-        changes
-            .entry(uri_of(snapshot.path(span.file)))
-            .or_default()
-            .push(TextEdit::new(snapshot.range(span), new.into()));
-    }
-    Ok(WorkspaceEdit::new(changes))
+    Ok(spans)
 }
 
 fn errors(view: &View) -> Vec<&Diagnostic> {
@@ -71,7 +65,7 @@ fn errors(view: &View) -> Vec<&Diagnostic> {
 /// Fails if there may be a use that the checker did not get to.
 fn require_all_uses(view: &View, name: &str, identity: Span) -> Result<(), String> {
     let sources = &view.snapshot.sources;
-    let is_local = view.locals.get(&identity).is_some_and(|local| local.role != editor::Role::Parameter);
+    let is_local = view.locals.get(&identity).is_some_and(|local| local.role != Role::Parameter);
     if let Some(problem) = sources.problems().first().filter(|_| !is_local) {
         return Err(format!("a file that may use `{name}` cannot be read: {}", problem.message));
     }
@@ -81,13 +75,16 @@ fn require_all_uses(view: &View, name: &str, identity: Span) -> Result<(), Strin
     let Some(hidden) = files.find_map(|file| word_without_meaning(view, file, name)) else { return Ok(()) };
     let mistakes = errors.iter().filter_map(|error| error.span);
     let nearest = mistakes.min_by_key(|span| (span.file != hidden.file, span.start.abs_diff(hidden.start)));
-    let [hidden, mistake] = [hidden, nearest.unwrap_or(hidden)].map(|span| place(sources.location(span)));
+    let [hidden, mistake] = [hidden, nearest.unwrap_or(hidden)].map(|span| {
+        let Location { file, line, column } = sources.location(span);
+        format!("{file}:{line}:{column}")
+    });
     Err(format!("a mistake may hide what `{name}` means at {hidden}; first mend the error at {mistake}"))
 }
 
 fn word_without_meaning(view: &View, file: u32, name: &str) -> Option<Span> {
-    let (_, name, _) = editor::lex(name).tokens.pop()?;
-    let mut tokens = editor::lex(view.snapshot.text(file)).tokens.into_iter();
+    let (_, name, _) = stages::lex(name).tokens.pop()?;
+    let mut tokens = stages::lex(view.snapshot.text(file)).tokens.into_iter();
     let is_hidden = |(start, token, _): &(u32, Token, u32)| *token == name && view.use_at(file, *start).is_none();
     tokens.find(is_hidden).map(|(start, _, end)| Span { file, start, end })
 }

@@ -1,11 +1,11 @@
 //! Declarations as a script would write them, for the reference and for the editor.
 
-use crate::{
+use super::{
     markdown::prose,
     values::{declaration, listed},
 };
-use waitscript_compiler::__private::{
-    Builtin, Form, Shape,
+use crate::{
+    builtins::{Builtin, Form, Shape},
     hir::{Field, Modes, NamedType, Program, Type},
 };
 

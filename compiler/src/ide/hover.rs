@@ -1,41 +1,44 @@
 //! Describes what a name stands for.
 
-use super::{builtins, callables, cursor::meaning_at, view::View};
-use crate::{
+use super::{
+    callables,
+    cursor::meaning_at,
     declarations::{handler_keywords, mode_words, named_type},
     markdown::{code, prose, visible},
     values::{declaration, listed},
+    view::View,
 };
-use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
-use waitscript_compiler::__private::{
-    builtin_constant,
-    editor::{Meaning, Role, Symbol},
+use crate::{
+    builtins,
+    check::{Meaning, Role},
     hir::{Declared, ROOT_SCOPE},
+    resolve::Symbol,
+    sources::Span,
 };
 
 /// A constant or an enum may be of any length.
 const LONGEST_LINE: usize = 400;
 
-pub fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
-}
+/// Gives the Markdown for the name of a built-in.
+pub type BuiltInHelp = fn(&str) -> Option<&'static str>;
 
-pub fn hover(view: &View, file: u32, offset: u32) -> Option<Hover> {
+/// The name at the cursor, and its description in Markdown.
+pub fn hover(view: &View, file: u32, offset: u32, help: BuiltInHelp) -> Option<(Span, String)> {
     let (span, meaning) = meaning_at(view, file, offset)?;
     // Each line starts with a word, so none can end the fence.
-    let text = format!("```waitscript\n{}\n```\n\n{}", source(view, &meaning).join("\n"), explanation(view, &meaning));
-    let contents = HoverContents::Markup(markdown(text.trim_end().into()));
-    Some(Hover { contents, range: Some(view.snapshot.range(span)) })
+    let text =
+        format!("```waitscript\n{}\n```\n\n{}", source(view, &meaning).join("\n"), explanation(view, &meaning, help));
+    Some((span, text.trim_end().into()))
 }
 
 /// As a script would declare it, with a line for each overload.
-pub fn source(view: &View, meaning: &Meaning) -> Vec<String> {
+pub(super) fn source(view: &View, meaning: &Meaning) -> Vec<String> {
     let program = &view.program;
     let overloads = || callables::overloads(program, meaning).into_iter().map(|callable| callable.label());
     let callable = |keywords: &str| format!("{keywords} {}", listed(overloads()));
     let variable = |keyword: &str, field: usize| format!("{keyword} {}", declaration(program, &program.fields[field]));
     let line = match *meaning {
-        Meaning::BuiltIn(ref name) if let Some(value) = builtin_constant(name) => {
+        Meaning::BuiltIn(ref name) if let Some(value) = builtins::constant(name) => {
             format!("const {name}: float = {value}")
         }
         Meaning::BuiltIn(_) | Meaning::Method(_) => return overloads().collect(),
@@ -71,12 +74,10 @@ pub fn source(view: &View, meaning: &Meaning) -> Vec<String> {
 }
 
 /// Its docs, then its scope and whether it waits, in Markdown.
-pub fn explanation(view: &View, meaning: &Meaning) -> String {
+pub(super) fn explanation(view: &View, meaning: &Meaning, help: BuiltInHelp) -> String {
     let mut paragraphs: Vec<_> = match (meaning, documented(view, meaning)) {
-        (Meaning::BuiltIn(name) | Meaning::BuiltInType(name), _) => {
-            builtins::docs(name).map(String::from).into_iter().collect()
-        }
-        (Meaning::Method(method), _) => builtins::docs(method.name).map(String::from).into_iter().collect(),
+        (Meaning::BuiltIn(name) | Meaning::BuiltInType(name), _) => help(name).map(String::from).into_iter().collect(),
+        (Meaning::Method(method), _) => help(method.name).map(String::from).into_iter().collect(),
         (_, declared) => declared.iter().flat_map(|declared| declared.docs.split("\n\n")).map(prose).collect(),
     };
     let waits = match meaning {

@@ -3,43 +3,34 @@
 use super::{
     callables::{self, takes_event_name},
     cursor::{Cursor, argument_name},
-    hover::{self, markdown},
+    hover::{self, BuiltInHelp},
+    offer::{Insertion, Kind, Offer, Rank},
     places::Place,
     view::View,
 };
-use lsp_types::{
-    CompletionItem, CompletionItemKind as Kind, CompletionItemLabelDetails, Documentation, InsertTextFormat,
+use crate::{
+    builtins::{self, CONSTANTS, Form},
+    check::{Meaning, has_method},
+    hir::{BUILT_IN_TYPES, Modes, Program, Type},
+    resolve::{Class, Symbol},
+    special::{Special, SpecialKind},
+    syntax::{Token, expected_after},
 };
 use std::collections::BTreeMap;
-use waitscript_compiler::__private::{
-    CONSTANTS, Form, Special, SpecialKind, all_builtins, builtin_constant,
-    editor::{self, Class, Meaning, Symbol, Token, has_method},
-    hir::{BUILT_IN_TYPES, Modes, Program, Type},
-};
-
-/// The order of the list, where what has been typed does not decide it.
-#[derive(Clone, Copy)]
-enum Rank {
-    Fitting,
-    Local,
-    Declared,
-    BuiltIn,
-    Keyword,
-}
 
 struct Offers<'a> {
     cursor: &'a Cursor<'a>,
     program: &'a Program,
     place: Place,
-    takes_snippets: bool,
+    help: BuiltInHelp,
     /// By label. The first with a label hides the others, as it does in a script.
-    items: BTreeMap<String, CompletionItem>,
+    items: BTreeMap<String, Offer>,
 }
 
-pub fn complete(view: &View, file: u32, offset: u32, takes_snippets: bool) -> Vec<CompletionItem> {
+pub fn complete(view: &View, file: u32, offset: u32, help: BuiltInHelp) -> Vec<Offer> {
     let cursor = Cursor::new(view, file, offset);
     let place = Place::of(&cursor);
-    let mut offers = Offers { cursor: &cursor, program: &view.program, place, takes_snippets, items: BTreeMap::new() };
+    let mut offers = Offers { cursor: &cursor, program: &view.program, place, help, items: BTreeMap::new() };
     let is_in_number = view.snapshot.excerpt(cursor.word).starts_with(|first: char| first.is_ascii_digit());
     match (cursor.back(2), cursor.back(1)) {
         _ if !cursor.is_in_code || is_in_number => {}
@@ -54,7 +45,7 @@ impl Offers<'_> {
     fn by_grammar(&mut self) {
         let cursor = self.cursor;
         let source = cursor.view.snapshot.sources.file(cursor.word.file);
-        let expected = editor::expected_after(source, cursor.tokens.clone(), cursor.word.start)
+        let expected = expected_after(source, cursor.tokens.clone(), cursor.word.start)
             .unwrap_or_else(|| ["name", "int", "this", "true", "false", "none"].map(String::from).into());
         let expects = |terminal: &str| expected.iter().any(|expected| expected == terminal);
         let is_mode = |token: &Token| token.spelling().is_some_and(|word| Modes::NAMES.contains(&word));
@@ -100,7 +91,7 @@ impl Offers<'_> {
 
     fn value(&mut self) {
         if self.arguments() {
-            self.items.retain(|_, item| item.kind != Some(Kind::KEYWORD));
+            self.items.retain(|_, item| item.kind != Kind::Keyword);
             return;
         }
         let cursor = self.cursor;
@@ -143,12 +134,11 @@ impl Offers<'_> {
             let open = callable.parameters.iter().skip(earlier.len() - named.len()).filter(|_| current.is_empty());
             for (name, parameter) in open.filter_map(|parameter| Some((parameter.name.as_deref()?, parameter))) {
                 if !named.contains(&name) {
-                    let item = CompletionItem {
-                        detail: Some(parameter.label.clone()),
-                        insert_text: Some(format!("{name}: ")),
-                        ..Default::default()
-                    };
-                    self.push(format!("{name}:"), Kind::PROPERTY, Rank::Local, item);
+                    self.push(Offer {
+                        source: Some(parameter.label.clone()),
+                        insertion: Insertion::Text(format!("{name}: ")),
+                        ..Offer::new(format!("{name}:"), Kind::Argument, Rank::Local)
+                    });
                 }
             }
         }
@@ -201,7 +191,7 @@ impl Offers<'_> {
             | Type::Unknown
             | Type::Error => {}
         }
-        for method in all_builtins(Form::Method).filter(|method| has_method(&ty, method)) {
+        for method in builtins::all(Form::Method).filter(|method| has_method(&ty, method)) {
             self.add(method.name, Meaning::Method(method), Rank::BuiltIn);
         }
     }
@@ -220,7 +210,7 @@ impl Offers<'_> {
         }
     }
 
-    /// Those that the file could still define, each with its signature and a body.
+    /// Those that the file could still define, each with its signature.
     fn handlers(&mut self, keyword: &str) {
         let (cursor, program) = (self.cursor, self.program);
         let rest = &cursor.view.snapshot.text(cursor.word.file)[cursor.word.end as usize..];
@@ -229,13 +219,9 @@ impl Offers<'_> {
             if program.sees(cursor.scope, handler.declared.scope)
                 && !cursor.view.symbols.by_unit[cursor.unit].contains_key(name)
             {
-                let body = if self.takes_snippets { "\n{\n\t$0\n}" } else { "" };
-                let item = CompletionItem {
-                    insert_text: Some(format!("{keyword}{}{body}", program.show_signature(name, &handler.signature))),
-                    insert_text_format: self.takes_snippets.then_some(InsertTextFormat::SNIPPET),
-                    ..self.described(&Meaning::Handler(id))
-                };
-                self.push(name.to_string(), Kind::EVENT, Rank::Fitting, item);
+                let head = format!("{keyword}{}", program.show_signature(name, &handler.signature));
+                let offer = self.described(name, &Meaning::Handler(id), Rank::Fitting);
+                self.push(Offer { insertion: Insertion::Head(head), ..offer });
             }
         }
     }
@@ -264,48 +250,45 @@ impl Offers<'_> {
             _ => true,
         };
         for name in
-            all_builtins(Form::Function).map(|builtin| builtin.name).chain(Special::names()).filter(can_stand_here)
+            builtins::all(Form::Function).map(|builtin| builtin.name).chain(Special::names()).filter(can_stand_here)
         {
             self.add(name, Meaning::BuiltIn(name.into()), Rank::BuiltIn);
         }
     }
 
     fn keywords<'w>(&mut self, words: impl IntoIterator<Item = &'w str>) {
-        words.into_iter().for_each(|word| self.push(word.into(), Kind::KEYWORD, Rank::Keyword, Default::default()));
+        words.into_iter().for_each(|word| self.push(Offer::new(word, Kind::Keyword, Rank::Keyword)));
     }
 
-    fn described(&self, meaning: &Meaning) -> CompletionItem {
+    fn described(&self, label: &str, meaning: &Meaning, rank: Rank) -> Offer {
+        let kind = match meaning {
+            Meaning::BuiltIn(name) if builtins::constant(name).is_some() => Kind::Constant,
+            Meaning::Symbol(Symbol::Const(_)) => Kind::Constant,
+            Meaning::Symbol(Symbol::Function(_) | Symbol::Host(_)) | Meaning::BuiltIn(_) => Kind::Function,
+            Meaning::Symbol(Symbol::Named(id)) if self.program.types[*id].is_event => Kind::Event,
+            Meaning::Symbol(Symbol::Named(id)) if !self.program.types[*id].variants.is_empty() => Kind::Enum,
+            Meaning::Symbol(Symbol::Named(_) | Symbol::Handle(_)) | Meaning::BuiltInType(_) => Kind::Struct,
+            Meaning::Handler(_) => Kind::Event,
+            Meaning::Field(_) | Meaning::Axis(_) => Kind::Field,
+            Meaning::Variant(..) => Kind::Variant,
+            Meaning::Method(_) => Kind::Method,
+            Meaning::Scope(_) => Kind::Scope,
+            _ => Kind::Variable,
+        };
         let view = self.cursor.view;
-        let waits =
-            view.waits(meaning).then(|| CompletionItemLabelDetails { detail: None, description: Some("waits".into()) });
-        let explanation = Some(hover::explanation(view, meaning)).filter(|text| !text.is_empty());
-        CompletionItem {
-            detail: hover::source(view, meaning).into_iter().next(),
-            documentation: explanation.map(|text| Documentation::MarkupContent(markdown(text))),
-            label_details: waits,
-            ..Default::default()
+        Offer {
+            source: hover::source(view, meaning).into_iter().next(),
+            explanation: hover::explanation(view, meaning, self.help),
+            waits: view.waits(meaning),
+            ..Offer::new(label, kind, rank)
         }
     }
 
     fn add(&mut self, label: &str, meaning: Meaning, rank: Rank) {
-        let kind = match &meaning {
-            Meaning::BuiltIn(name) if builtin_constant(name).is_some() => Kind::CONSTANT,
-            Meaning::Symbol(Symbol::Const(_)) => Kind::CONSTANT,
-            Meaning::Symbol(Symbol::Function(_) | Symbol::Host(_)) | Meaning::BuiltIn(_) => Kind::FUNCTION,
-            Meaning::Symbol(Symbol::Named(id)) if self.program.types[*id].is_event => Kind::EVENT,
-            Meaning::Symbol(Symbol::Named(id)) if !self.program.types[*id].variants.is_empty() => Kind::ENUM,
-            Meaning::Symbol(Symbol::Named(_) | Symbol::Handle(_)) | Meaning::BuiltInType(_) => Kind::STRUCT,
-            Meaning::Field(_) | Meaning::Axis(_) => Kind::FIELD,
-            Meaning::Variant(..) => Kind::ENUM_MEMBER,
-            Meaning::Method(_) => Kind::METHOD,
-            Meaning::Scope(_) => Kind::MODULE,
-            _ => Kind::VARIABLE,
-        };
-        self.push(label.into(), kind, rank, self.described(&meaning));
+        self.push(self.described(label, &meaning, rank));
     }
 
-    fn push(&mut self, label: String, kind: Kind, rank: Rank, item: CompletionItem) {
-        let sort_text = Some(format!("{}{label}", rank as u8));
-        self.items.entry(label.clone()).or_insert(CompletionItem { label, kind: Some(kind), sort_text, ..item });
+    fn push(&mut self, offer: Offer) {
+        self.items.entry(offer.label.clone()).or_insert(offer);
     }
 }

@@ -1,14 +1,14 @@
-//! Types each scenario character by character. It runs in process, since JSON would take most of its time.
+//! Types each scenario character by character.
 
 use super::{
-    callables::signature_help,
     completion::complete,
     hover::hover,
+    signatures::signature_help,
     snapshot::Snapshot,
     view::{View, Waiting},
 };
+use crate::{pipeline::on_large_stack, sources::Sources};
 use std::{path::Path, sync::Arc};
-use waitscript_compiler::__private::{Sources, on_large_stack};
 
 fn type_out(stage: &Sources, path: &Path, text: &str) {
     let (mut snapshot, mut completed, mut hovered) = (Arc::new(Snapshot::default()), 0, 0);
@@ -17,10 +17,10 @@ fn type_out(stage: &Sources, path: &Path, text: &str) {
         snapshot = Arc::new(Snapshot::new(sources, Some(&snapshot)));
         let (file, end) = (snapshot.find(path).unwrap(), end as u32);
         let view = View::new(snapshot.clone(), &|other| other == file, &Waiting::default());
-        completed += usize::from(!complete(&view, file, end, true).is_empty());
+        completed += usize::from(!complete(&view, file, end, |_| None).is_empty());
         let last_letter = text[..end as usize].rfind(char::is_alphabetic).unwrap_or(0);
-        hovered += usize::from(hover(&view, file, last_letter as u32).is_some());
-        signature_help(&view, file, end);
+        hovered += usize::from(hover(&view, file, last_letter as u32, |_| None).is_some());
+        signature_help(&view, file, end, |_| None);
     }
     assert!(completed > text.len() / 2 && hovered > text.len() / 20, "{path:?}: {completed}, {hovered}");
 }

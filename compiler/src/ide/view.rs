@@ -1,17 +1,24 @@
 //! A check of some files of a snapshot, with what each name in them stands for.
 
-use super::snapshot::Snapshot;
+use super::{
+    snapshot::Snapshot,
+    stages::{self, Analysis},
+};
+use crate::{
+    check::{LocalNote, Meaning},
+    diagnostic::Diagnostic,
+    hir::{Declared, Function, Program},
+    resolve::{Symbol, Symbols},
+    sources::Span,
+    special::Special,
+    syntax::{
+        Word,
+        ast::{Item, ItemKind, MemberKind, Name, Type, TypeKind},
+    },
+};
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
-};
-use waitscript_compiler::__private::{
-    Diagnostic, Span, Special,
-    editor::{
-        self, Analysis, LocalNote, Meaning, Symbol, Symbols, Word,
-        ast::{Item, ItemKind, MemberKind, Name, Type, TypeKind},
-    },
-    hir::{Declared, Function, Program},
 };
 
 pub struct View {
@@ -44,7 +51,7 @@ impl Waiting {
 impl View {
     pub fn new(snapshot: Arc<Snapshot>, is_wanted: &dyn Fn(u32) -> bool, waiting: &Waiting) -> Self {
         let Analysis { diagnostics, mut program, symbols, notes } =
-            editor::analyse(&snapshot.sources, &snapshot.trees, is_wanted);
+            stages::analyse(&snapshot.sources, &snapshot.trees, is_wanted);
         for id in (0..program.functions.len()).filter(|&id| !notes.checked[id]) {
             program.functions[id].flow.waits = waiting.0.contains(&Waiting::key(&program, &program.functions[id]));
         }
