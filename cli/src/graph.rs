@@ -23,7 +23,7 @@ pub fn draw(sources: &Sources, mut program: Program) -> String {
         page += &format!("\n## {} in {}\n\n", code(&function.declared.name), code(&script));
         if function.flow.waits {
             let mut diagram = Diagram { sources, machine: &machine, text: String::new() };
-            diagram.region(0, 1);
+            diagram.region(RegionId::BODY, 1);
             page += &format!("```mermaid\nstateDiagram-v2\n{}```\n", diagram.text);
         } else {
             page += "It never waits, so it is a plain function.\n";
@@ -60,13 +60,13 @@ impl Diagram<'_> {
         for state in states.clone() {
             match machine.states[state].kind {
                 StateKind::Start => {}
-                StateKind::Loop => self.line(depth, &format!("state \"loop\" as s{state}")),
-                StateKind::Join => self.line(depth, &format!("state s{state} <<choice>>")),
+                StateKind::Loop => self.line(depth, &format!("state \"loop\" as {state}")),
+                StateKind::Join => self.line(depth, &format!("state {state} <<choice>>")),
                 StateKind::Wait(wait) => self.wait(&machine.waits[wait], depth),
             }
         }
         let node = |state: Option<StateId>| match state {
-            Some(state) if machine.states[state].kind != StateKind::Start => format!("s{state}"),
+            Some(state) if machine.states[state].kind != StateKind::Start => state.to_string(),
             _ => "[*]".into(),
         };
         for state in states {
@@ -78,7 +78,7 @@ impl Diagram<'_> {
 
     fn wait(&mut self, wait: &WaitSite, depth: usize) {
         let line = self.sources.location(wait.span).line;
-        let state = format!("state \"{}, line {line}\" as s{}", mermaid(&excerpt(self.sources, wait)), wait.state);
+        let state = format!("state \"{}, line {line}\" as {}", mermaid(&excerpt(self.sources, wait)), wait.state);
         let Suspension::Fork { branches, .. } = &wait.kind else { return self.line(depth, &state) };
         self.line(depth, &format!("{state} {{"));
         for (index, &branch) in branches.iter().enumerate() {

@@ -1,7 +1,8 @@
 //! The way in from `build.rs`.
 
-use crate::{diagnostic::Severity, pipeline::compile, sources::Sources};
+use crate::{backend::rust::Output, diagnostic::Severity, pipeline::compile_to_modules, sources::Sources};
 use std::{
+    collections::HashSet,
     fs, io,
     path::{Path, PathBuf},
     sync::{Mutex, Once, PoisonError},
@@ -23,9 +24,9 @@ pub fn build(path: impl AsRef<Path>) {
     println!("cargo::rerun-if-changed={name}");
     warn_of_interpreter_in_release();
     let sources = Sources::load_from(&crate_root(), path);
-    let compiled = compile(&sources);
+    let (diagnostics, rust) = compile_to_modules(&sources, Default::default());
     let mut errors = 0;
-    for diagnostic in &compiled.diagnostics {
+    for diagnostic in &diagnostics {
         let text = sources.render(diagnostic);
         if diagnostic.severity == Severity::Error {
             errors += 1;
@@ -35,13 +36,13 @@ pub fn build(path: impl AsRef<Path>) {
             text.split(['\n', '\r']).for_each(|line| println!("cargo::warning={line}"));
         }
     }
-    let Some(rust) = compiled.rust else {
+    let Some(rust) = rust else {
         fail(&format!("could not compile `{name}` due to {errors} error{}", if errors == 1 { "" } else { "s" }));
     };
     let Some(out) = std::env::var_os("OUT_DIR") else {
         fail("`waitscript_compiler::build` must be called from build.rs")
     };
-    if let Err(error) = write_output(&PathBuf::from(out).join("waitscript"), &name, &rust) {
+    if let Err(error) = write_output(&PathBuf::from(out).join("waitscript"), &name, rust) {
         fail(&format!("could not write the code for `{name}`: {error}"));
     }
 }
@@ -72,7 +73,7 @@ fn fail(message: &str) -> ! {
 }
 
 /// `include_scripts!` finds a path's output through an index, since a path with `..` in it cannot name a file.
-fn write_output(folder: &Path, name: &str, rust: &str) -> io::Result<()> {
+fn write_output(folder: &Path, name: &str, rust: Output) -> io::Result<()> {
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
     let position = built.iter().position(|known| known == name).unwrap_or(built.len());
     if position == built.len() {
@@ -86,8 +87,15 @@ fn write_output(folder: &Path, name: &str, rust: &str) -> io::Result<()> {
     };
     let arms: Vec<_> = built.iter().enumerate().map(arm).collect();
     let unknown = r#"($other:tt) => { ::core::compile_error!(::core::concat!("build.rs does not call `waitscript_compiler::build` with exactly this path: ", $other)); };"#;
-    fs::create_dir_all(folder)?;
-    write_if_changed(&folder.join(format!("{position}.rs")), rust)?;
+    let ((root, files), own) = (rust.into_files(&position.to_string()), folder.join(position.to_string()));
+    fs::create_dir_all(&own)?;
+    let mut stale: HashSet<_> = fs::read_dir(&own)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+    for (name, text) in files {
+        stale.remove(&own.join(&name));
+        write_if_changed(&own.join(name), &text)?;
+    }
+    stale.iter().try_for_each(fs::remove_file)?;
+    write_if_changed(&folder.join(format!("{position}.rs")), &root)?;
     write_if_changed(
         &folder.join("index.rs"),
         &format!("macro_rules! __waitscript_folder {{\n{}\n{unknown}\n}}\n", arms.join("\n")),

@@ -1,11 +1,13 @@
 //! Works out the values of expressions without running Rust that was generated from them.
 
 use crate::{
+    builtins::Access,
     hir::{Expr, ExprKind, LocalId, Program, Statement, Type, Variable},
-    sources::Span,
+    span::Span,
 };
 use std::{collections::HashMap, fmt};
-use waitscript_core::{Data, Decimals, Meter, Problem, Show, Unmetered, Value, ops, show_list, show_record};
+use waitscript_core::ops::{Environment, Mishap};
+use waitscript_core::{Data, Decimals, Problem, Show, Unmetered, Value, ops, show_list, show_record};
 
 /// Why an expression has no value.
 pub enum Halt {
@@ -14,12 +16,12 @@ pub enum Halt {
     Fault(Problem, Span),
 }
 
-/// What an expression reads besides constants: variables, `this`, and the built-ins that need a runtime.
+/// What an expression reads besides constants: variables and `this`.
 pub trait Surroundings {
-    fn read(&mut self, expr: &Expr, operands: &[Value]) -> Option<Value>;
+    fn read(&mut self, expr: &Expr) -> Option<Value>;
 
-    /// There is none for a constant, or in a debugger.
-    fn meter(&mut self) -> Option<&mut dyn Meter> {
+    /// There is none for a constant.
+    fn environment(&mut self) -> Option<&mut dyn Environment> {
         None
     }
 }
@@ -30,7 +32,7 @@ pub fn evaluate(program: &Program, expr: &Expr, around: &mut dyn Surroundings) -
     // The interpreter comes here for every expression, so the usual ones allocate nothing.
     match (&expr.kind, expr.operands.len()) {
         (ExprKind::Literal(value), _) => Ok(value.clone()),
-        (ExprKind::Read(_) | ExprKind::Take(_), _) => around.read(expr, &[]).ok_or(Halt::Unavailable(expr.span)),
+        (ExprKind::Read(_) | ExprKind::Take(_), _) => around.read(expr).ok_or(Halt::Unavailable(expr.span)),
         (ExprKind::And, _) => {
             if yes(operand(0)?) {
                 operand(1)
@@ -53,14 +55,14 @@ pub fn evaluate(program: &Program, expr: &Expr, around: &mut dyn Surroundings) -
             }
         }
         (ExprKind::Some | ExprKind::Present, _) => operand(0),
-        (_, 1) => combine(program, expr, &[operand(0)?], around),
-        (_, 2) => combine(program, expr, &[operand(0)?, operand(1)?], around),
-        (_, count) => combine(program, expr, &(0..count).map(operand).collect::<Result<Vec<_>, _>>()?, around),
+        (_, 1) => combine(program, expr, &mut [operand(0)?], around),
+        (_, 2) => combine(program, expr, &mut [operand(0)?, operand(1)?], around),
+        (_, count) => combine(program, expr, &mut (0..count).map(operand).collect::<Result<Vec<_>, _>>()?, around),
     }
 }
 
 /// The value of an expression whose operands have these values.
-fn combine(program: &Program, expr: &Expr, values: &[Value], around: &mut dyn Surroundings) -> Result<Value, Halt> {
+fn combine(program: &Program, expr: &Expr, values: &mut [Value], around: &mut dyn Surroundings) -> Result<Value, Halt> {
     let at = |span: Span| move |problem| Halt::Fault(problem, span);
     Ok(match &expr.kind {
         ExprKind::Constant(field) => program.fields[*field].value.clone().unwrap_or_default(),
@@ -85,25 +87,33 @@ fn combine(program: &Program, expr: &Expr, values: &[Value], around: &mut dyn Su
             let Value::List(list) = &values[0] else { return Ok(Value::None) };
             ops::element(list, i64::from_value(&values[1])).map_err(at(*span))?.clone()
         }
-        ExprKind::Apply(builtin, span) if let Some(apply) = &builtin.evaluate => {
-            apply(values, around.meter().unwrap_or(&mut Unmetered)).map_err(at(*span))?
+        ExprKind::Apply(builtin, span) => {
+            let outcome = match around.environment() {
+                Some(environment) => (builtin.run)(values, environment),
+                None if builtin.access <= Access::Meter => (builtin.run)(values, &mut Unmetered),
+                None => return Err(Halt::Unavailable(expr.span)),
+            };
+            outcome.map_err(|mishap| match mishap {
+                Mishap::Problem(problem) => Halt::Fault(problem, *span),
+                Mishap::Assertion(_) => unreachable!("an assertion is a statement"),
+            })?
         }
         ExprKind::IsSome => Value::Bool(!matches!(values[0], Value::None)),
         ExprKind::Successor => Value::Int(i64::from_value(&values[0]).wrapping_add(1)),
-        ExprKind::Struct => Value::List(values.into()),
+        ExprKind::Struct => Value::List((&*values).into()),
         ExprKind::List => {
             let bytes = waitscript_core::ALLOCATION + size_of_val(values) as u64;
-            around.meter().map_or(Ok(()), |meter| meter.allocate(bytes)).map_err(at(expr.span))?;
-            Value::List(values.into())
+            around.environment().map_or(Ok(()), |meter| meter.allocate(bytes)).map_err(at(expr.span))?;
+            Value::List((&*values).into())
         }
         ExprKind::Text(decimals) => {
             let parts = values.iter().zip(&expr.operands).zip(decimals);
             let shown: Vec<_> =
                 parts.map(|((value, part), &decimals)| Shown { program, ty: &part.ty, value, decimals }).collect();
             let parts: Vec<_> = shown.iter().map(|part| part as &dyn Show).collect();
-            Value::Text(ops::text(&parts, around.meter().unwrap_or(&mut Unmetered)).map_err(at(expr.span))?)
+            Value::Text(ops::text(&parts, around.environment().unwrap_or(&mut Unmetered)).map_err(at(expr.span))?)
         }
-        _ => around.read(expr, values).ok_or(Halt::Unavailable(expr.span))?,
+        _ => around.read(expr).ok_or(Halt::Unavailable(expr.span))?,
     })
 }
 
@@ -154,11 +164,15 @@ impl Show for Shown<'_> {
 struct Temporaries<'a>(HashMap<LocalId, Value>, Option<&'a mut dyn Surroundings>);
 
 impl Surroundings for Temporaries<'_> {
-    fn read(&mut self, expr: &Expr, operands: &[Value]) -> Option<Value> {
+    fn read(&mut self, expr: &Expr) -> Option<Value> {
         match expr.kind {
             ExprKind::Take(local) | ExprKind::Read(Variable::Local(local)) => self.0.get(&local).cloned(),
-            _ => self.1.as_mut()?.read(expr, operands),
+            _ => self.1.as_mut()?.read(expr),
         }
+    }
+
+    fn environment(&mut self) -> Option<&mut dyn Environment> {
+        self.1.as_mut()?.environment()
     }
 }
 

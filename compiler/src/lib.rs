@@ -8,15 +8,21 @@ pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
         backend::metadata::Tables,
+        backend::rust::formatted,
         build_script::crate_root,
-        builtins::{Builtin, CONSTANTS, Form, Shape, all as all_builtins, builtin_names, constant as builtin_constant},
+        builtins::special::{Special, SpecialKind, Takes},
+        builtins::{
+            Builtin, CONSTANTS, Form, Shape, all as all_builtins, builtin_names, constant as builtin_constant,
+            docs as builtin_docs,
+        },
         diagnostic::{Diagnostic, Severity},
         evaluate::{Halt, Shown, Surroundings, evaluate},
-        lower::{ir, lower},
-        pipeline::{Compiled, Lowered, check_only, compile, compile_to_ir, on_large_stack},
+        lower::lower,
+        passes::{PASSES, Passes},
+        pipeline::{Compiled, Lowered, check_only, compile, compile_to_ir, compile_with, dump_ir, on_large_stack},
         question::Question,
-        sources::{Location, Sources, Span},
-        special::{Special, SpecialKind, Takes},
+        sources::{Location, Sources},
+        span::Span,
     };
 
     #[cfg(feature = "ide")]
@@ -24,29 +30,37 @@ pub mod __private {
         pub use crate::ide::*;
     }
 
+    pub mod ir {
+        pub use crate::ir::*;
+    }
+
     pub mod hir {
         pub use crate::hir::*;
     }
 }
 
-// The only module with a public item.
 mod backend;
+// The only module with a public item.
 #[warn(missing_docs)]
 mod build_script;
 mod builtins;
 mod check;
 mod diagnostic;
 mod evaluate;
+mod hashing;
 mod hir;
 #[cfg(feature = "ide")]
 mod ide;
+mod ir;
 mod limits;
 mod lower;
+mod passes;
 mod pipeline;
 mod question;
+mod render;
 mod resolve;
 mod sources;
-mod special;
+mod span;
 mod syntax;
 
 pub use build_script::build;

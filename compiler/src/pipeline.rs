@@ -5,7 +5,9 @@ use crate::{
     check,
     diagnostic::{Diagnostic, Diagnostics},
     hir::{DebugPoints, Program},
-    lower::{self, ir::Machine},
+    ir::{self, Machine},
+    lower::lower,
+    passes::{self, Passes},
     resolve,
     sources::Sources,
     syntax,
@@ -26,18 +28,40 @@ pub struct Lowered {
     pub tables: metadata::Tables,
 }
 
+/// Also validates the IR between passes, which is for tests and tools.
 pub fn compile(sources: &Sources) -> Compiled {
-    let (diagnostics, rust) = check_then(sources, None, |mut program, names| {
-        let machines = lower::lower(&mut program);
-        emit::emit(sources, &program, &machines, names)
-    });
-    Compiled { diagnostics, rust }
+    compile_with(sources, Passes { without: &[], validate: true })
 }
 
-/// As [`compile`], but stops short of Rust, and has debug points for a debugger.
+pub fn compile_with(sources: &Sources, passes: Passes<'_>) -> Compiled {
+    let (diagnostics, output) = compile_to_modules(sources, passes);
+    Compiled { diagnostics, rust: output.map(emit::Output::into_text) }
+}
+
+pub fn compile_to_modules(sources: &Sources, passes: Passes<'_>) -> (Vec<Diagnostic>, Option<emit::Output>) {
+    check_then(sources, None, |mut program, names| {
+        let machines = optimised(&mut program, passes);
+        emit::emit(sources, &program, &machines, names)
+    })
+}
+
+pub fn dump_ir(sources: &Sources, passes: Passes<'_>) -> (Vec<Diagnostic>, Option<String>) {
+    check_then(sources, None, |mut program, _| {
+        let machines = optimised(&mut program, passes);
+        ir::dump(&program, &machines)
+    })
+}
+
+fn optimised(program: &mut Program, passes: Passes<'_>) -> Vec<Machine> {
+    let mut machines = lower(program);
+    passes::run(program, &mut machines, passes);
+    machines
+}
+
+/// As [`compile`], but stops short of the passes, and has debug points for a debugger.
 pub fn compile_to_ir(sources: &Sources) -> (Vec<Diagnostic>, Option<Lowered>) {
     check_then(sources, Some(DebugPoints::default()), |mut program, _| {
-        let machines = lower::lower(&mut program);
+        let machines = lower(&mut program);
         Lowered { tables: metadata::tables(sources, &program, &machines), program, machines }
     })
 }

@@ -2,8 +2,9 @@
 
 use crate::{
     diagnostic::Diagnostic,
+    hashing::{combine, hash_bytes},
     limits,
-    syntax::fingerprints::{combine, hash_bytes},
+    span::Span,
 };
 use std::{
     fs::File,
@@ -11,24 +12,6 @@ use std::{
     path::{Path, PathBuf},
 };
 use unicode_normalization::UnicodeNormalization;
-
-/// A range of bytes in a file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Span {
-    pub file: u32,
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    pub fn to(self, last: Self) -> Self {
-        Self { end: last.end, ..self }
-    }
-
-    pub fn range(self) -> std::ops::Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
 
 /// Lines and columns count from 1, columns in characters.
 #[derive(Clone, Debug, PartialEq, Eq)]

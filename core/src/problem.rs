@@ -49,7 +49,7 @@ impl fmt::Display for Problem {
             Self::TooManyScripts(limit) => write!(f, "passed the limit of {limit} scripts at once"),
             Self::TooManyEvents(limit) => write!(
                 f,
-                "more events queued up for this loop than the limit of {limit}, or than its share of memory and work allows"
+                "this loop was sent more events than its share of work and memory allows, or than the limit of {limit} at once"
             ),
         }
     }

@@ -4,7 +4,7 @@ mod fragments;
 mod inline;
 
 use proc_macro::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
-use waitscript_compiler::__private::{Compiled, Diagnostic, Severity, Sources, compile, crate_root};
+use waitscript_compiler::__private::{Compiled, Diagnostic, Severity, Sources, compile_with, crate_root};
 
 /// Compiles scripts in place, with no build script.
 ///
@@ -42,7 +42,7 @@ fn from_path(path: &str, span: Span) -> TokenStream {
 }
 
 fn expand(sources: &Sources, as_error: impl Fn(&Diagnostic) -> TokenStream) -> TokenStream {
-    let Compiled { diagnostics, rust } = compile(sources);
+    let Compiled { diagnostics, rust } = compile_with(sources, Default::default());
     let mut output = rust.as_deref().map(parse).unwrap_or_default();
     for diagnostic in &diagnostics {
         match diagnostic.severity {

@@ -8,7 +8,6 @@ use crate::{
     support::{Catalog, Data, Program},
 };
 use alloc::{sync::Arc, vec::Vec};
-use rand_pcg::{Pcg64Mcg, rand_core::SeedableRng};
 
 /// Everything of a [`Runtime`](crate::Runtime) that a host function may use while a script runs.
 ///
@@ -27,7 +26,7 @@ pub struct World<P: Program> {
     pub states: States,
     #[cfg(feature = "save")]
     pub(crate) blanks: crate::save::Blanks,
-    pub(crate) random: Pcg64Mcg,
+
     /// The machines of new scripts. They move to their slots once no machine is running.
     pub(crate) arrivals: Vec<(Slot, P::Machine)>,
     /// Once there is one, every script runs on the interpreter, and the catalog is that of its code.
@@ -38,7 +37,7 @@ pub struct World<P: Program> {
 }
 
 clone_by_field!(World<P> {
-    scheduler, catalog, globals, constants, states, random, arrivals,
+    scheduler, catalog, globals, constants, states, arrivals,
     #[cfg(feature = "save")] blanks,
     #[cfg(feature = "hot-reload")] live,
     #[cfg(feature = "hot-reload")] reloading,
@@ -53,14 +52,14 @@ impl<P: Program> Context<P> {
     pub(crate) fn sharing(seed: u64, constants: Arc<P::Constants>, states: States) -> Self {
         let catalog = P::catalog();
         Self(World {
-            scheduler: Scheduler::new(catalog.scopes.len()),
+            scheduler: Scheduler::new(catalog.scopes.len(), seed),
             catalog,
             globals: Data::from_value(&crate::support::first_values(&catalog.globals)),
             constants,
             states,
             #[cfg(feature = "save")]
             blanks: Default::default(),
-            random: Pcg64Mcg::seed_from_u64(seed),
+
             arrivals: Vec::new(),
             #[cfg(feature = "hot-reload")]
             live: None,

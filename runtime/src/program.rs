@@ -18,6 +18,9 @@ pub trait Program: Sized + 'static {
     type Machine: Root;
     #[doc(hidden)]
     type Constants: Send + Sync;
+    /// Any host, as cold code takes it.
+    #[doc(hidden)]
+    type Host<'a>: crate::Host + ?Sized;
     #[cfg(feature = "hot-reload")]
     #[doc(hidden)]
     const BRIDGE: crate::dev::hidden::Bridge<Self>;
@@ -30,6 +33,13 @@ pub trait Program: Sized + 'static {
     fn constants() -> Self::Constants;
     #[doc(hidden)]
     fn scope_index(scope: Self::Scope) -> u8;
+    /// These two are by function.
+    #[cfg(feature = "save")]
+    #[doc(hidden)]
+    fn layouts() -> &'static [crate::support::Layout];
+    #[cfg(feature = "save")]
+    #[doc(hidden)]
+    fn rebuilders() -> &'static [&'static dyn crate::support::Rebuilder<Self>];
 }
 
 /// A program that can run on the host `H`, because `H` implements the traits of all its scopes.

@@ -293,7 +293,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         let clock = self.cx.0.catalog.function(start.function).scope;
         scheduler.roster.fill_call_slot(start.function, clock, start.owner);
         scheduler.begin_turn(&scheduler.roster.entry(CALL_SLOT), 0);
-        scheduler.spawns_in_step = 0;
+
         scheduler.fill_budget();
         let mut machine = start.machine;
         self.running = Running::Other;

@@ -113,6 +113,8 @@ fn a_steady_stream_of_events_allocates_nothing() {
 #[test]
 fn a_list_that_was_passed_is_changed_without_a_copy() {
     let mut runtime = Runtime::new();
+    // The first call reads the tables that it needs.
+    runtime.call(&mut Game::default(), scripts::pile(Actor(0), 0)).unwrap();
     let allocations = measure(|| runtime.call(&mut Game::default(), scripts::pile(Actor(0), 1_000)).unwrap());
     assert_eq!(runtime.globals().heap.len(), 1_000);
     assert!(allocations.count_total < 20, "{allocations:?}");

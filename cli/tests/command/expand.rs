@@ -1,13 +1,24 @@
 use crate::project::{Project, Ran};
 use pulldown_cmark::{Event, Tag};
-use waitscript_compiler::__private::{Sources, compile};
+use waitscript_compiler::__private::{Sources, compile, formatted};
 
 #[test]
 fn it_prints_what_a_build_generates_wherever_the_folder_is() {
     let project = Project::with(&[("scripts/a.wait", "WaitSeconds(1) print(1)")]);
-    let built = compile(&Sources::load_from(&project.path(""), "scripts".as_ref())).rust.unwrap();
+    let built = formatted(&compile(&Sources::load_from(&project.path(""), "scripts".as_ref())).rust.unwrap());
     assert_eq!(project.run("expand scripts").exits(0).stdout, built);
     assert_eq!(Ran::of(project.command("expand").arg(project.path("scripts"))).stdout, built);
+}
+
+#[test]
+fn each_pass_can_be_left_out_of_the_ir() {
+    let script = "function Twice(n: int) -> int { return n * 2 }
+        function Count() { var n = 0 while (true) { if (n > 9) { n = 0 } n = Twice(n) yield } }";
+    let project = Project::with(&[("a.wait", script)]);
+    let ir = |options: &str| project.run(&format!("expand . --ir {options}")).exits(0).stdout.clone();
+    for pass in waitscript_compiler::__private::PASSES {
+        assert_ne!(ir(&format!("--without {}", pass.name)), ir(""), "{}", pass.name);
+    }
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use super::{Checker, Code, Meaning};
 use crate::{
+    builtins::special::{Special, Takes},
     diagnostic::Diagnostic,
     hir::{Expr, FieldId, Statement, Type},
-    special::{Special, Takes},
     syntax::{
         Word,
         ast::{self, Argument, Call},

@@ -6,7 +6,7 @@ use crate::{
     diagnostic::Diagnostic,
     hir::{ActionKind, Expr, ExprKind, LocalId, Place, Projection, Statement, Type, Variable},
     resolve::{Class, Symbol},
-    sources::Span,
+    span::Span,
     syntax::ast::{self, Name, Operator, Suffix},
 };
 

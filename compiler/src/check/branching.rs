@@ -5,7 +5,7 @@ use crate::{
     diagnostic::Diagnostic,
     hir::{Expr, ExprKind, Statement, Type, Variable},
     limits,
-    sources::Span,
+    span::Span,
     syntax::ast::{self, Block, Case, Condition, Operator, StatementKind},
 };
 use std::collections::HashMap;

@@ -7,12 +7,12 @@ use super::{
     operators::first_fitting,
 };
 use crate::{
+    builtins::special::{Special, SpecialKind},
     builtins::{self, Builtin, Form},
     diagnostic::Diagnostic,
     hir::{ActionKind, Expr, ExprKind, Signature, Type, Wait},
     resolve::{Class, Symbol},
-    sources::Span,
-    special::{Special, SpecialKind},
+    span::Span,
     syntax::ast::Call,
 };
 

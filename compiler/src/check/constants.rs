@@ -6,7 +6,7 @@ use crate::{
     evaluate::{self, Halt},
     hir::{Expr, ExprKind, FieldId},
     limits,
-    sources::Span,
+    span::Span,
 };
 use waitscript_core::Value;
 

@@ -5,7 +5,7 @@ use crate::{
     diagnostic::Diagnostic,
     hir::{LocalId, Type},
     resolve::{Class, Symbol},
-    sources::Span,
+    span::Span,
     syntax::{
         Word,
         ast::{Expr, ExprKind, Name, Suffix},

@@ -7,7 +7,7 @@ use crate::{
     hir::{Expr, ExprKind, Type},
     limits,
     resolve::Class,
-    sources::Span,
+    span::Span,
     syntax::ast::{self, TextPart},
 };
 use waitscript_core::{Text, Value};

@@ -4,7 +4,7 @@ use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     hir::{ActionKind, Flow, FunctionId, Label, Program},
     limits,
-    sources::Span,
+    span::Span,
 };
 use std::ops::Range;
 

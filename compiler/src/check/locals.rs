@@ -6,7 +6,7 @@ use crate::{
     evaluate,
     hir::{Expr, ExprKind, FieldId, Local, LocalId, Statement, Type, Variable},
     resolve::Class,
-    sources::Span,
+    span::Span,
     syntax::{
         Word,
         ast::{self, Name},

@@ -8,13 +8,13 @@ use super::{
     waits::Filter,
 };
 use crate::{
+    builtins::special::{Special, SpecialKind},
     builtins::{self, Form},
     diagnostic::Diagnostic,
     evaluate,
     hir::{ActionKind, Expr, ExprKind, Label, LocalId, Place, Statement, Type, Wait},
     resolve::Class,
-    sources::Span,
-    special::{Special, SpecialKind},
+    span::Span,
     syntax::ast::{self, Block, Condition, Name, Operator, Sequence},
 };
 use waitscript_core::Value;

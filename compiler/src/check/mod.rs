@@ -37,12 +37,13 @@ pub use suffixes::has_method;
 
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
+    hashing,
     hir::{
         Action, ActionKind, Declared, Expr, Function, FunctionId, Label, LocalId, Mark, Program, ScopeId, Signature,
         Statement, Type, UnitId, Wait, completes,
     },
     resolve::{Resolved, Symbol, Symbols, Syntax},
-    sources::Span,
+    span::Span,
     syntax::{self, Word, ast, fingerprints},
 };
 use constants::Progress;
@@ -278,7 +279,7 @@ impl<'a> Checker<'a> {
             self.report(Diagnostic::error(declared.span, message).note(note));
         }
         let fingerprint =
-            statements.iter().fold(0, |all, statement| fingerprints::combine(all, self.fingerprint(statement.span)));
+            statements.iter().fold(0, |all, statement| hashing::combine(all, self.fingerprint(statement.span)));
         let Body { locals, effects, .. } = std::mem::replace(&mut self.body, Body::new(0, 0, None));
         let function = &mut self.program.functions[id];
         (function.locals, function.body, function.fingerprint) = (locals.all, body, fingerprint);

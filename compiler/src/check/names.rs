@@ -2,12 +2,12 @@
 
 use super::{Checker, Code, Meaning, constants::not_constant, foreign};
 use crate::{
+    builtins::special::Special,
     builtins::{self, CONSTANTS, Form},
     diagnostic::{Diagnostic, Severity},
     hir::{BUILT_IN_TYPES, Expr, ExprKind, FieldId, FunctionId, LocalId, Type, Variable},
     resolve::{Class, HANDLER_HINT, Symbol, why_in_scope},
-    sources::Span,
-    special::Special,
+    span::Span,
     syntax::{
         Word,
         ast::{self, Name, StatementKind},
@@ -153,7 +153,7 @@ impl Checker<'_> {
     fn candidates(&self, class: Class) -> Vec<&str> {
         let mut names: Vec<_> = self.symbols.visible(&self.program, self.body.unit, self.body.scope, class).collect();
         match class {
-            Class::Value => names.extend(self.body.locals.names().chain(CONSTANTS.map(|(name, _)| name))),
+            Class::Value => names.extend(self.body.locals.names().chain(CONSTANTS.map(|constant| constant.name))),
             Class::Callable => {
                 names.extend(builtins::all(Form::Function).map(|builtin| builtin.name).chain(Special::names()))
             }

@@ -5,7 +5,7 @@ use crate::{
     builtins::Builtin,
     hir::{FieldId, FunctionId, ScopeId, Type},
     resolve::Symbol,
-    sources::Span,
+    span::Span,
     syntax::{Word, ast},
 };
 use std::ops::Range;

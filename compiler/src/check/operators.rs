@@ -5,7 +5,7 @@ use crate::{
     builtins::{self, Builtin, Form, Shape},
     diagnostic::Diagnostic,
     hir::{Expr, ExprKind, Place, Statement, Type},
-    sources::Span,
+    span::Span,
     syntax::ast::{self, Operator},
 };
 use waitscript_core::Value;

@@ -109,7 +109,7 @@ impl Checker<'_> {
     }
 
     /// The value of the first arm whose condition holds. All the values have the type of `otherwise`.
-    pub(super) fn choose(&mut self, mut arms: Vec<(Code, Code)>, otherwise: Code, span: crate::sources::Span) -> Code {
+    pub(super) fn choose(&mut self, mut arms: Vec<(Code, Code)>, otherwise: Code, span: crate::span::Span) -> Code {
         let ty = otherwise.value.ty.clone();
         let mut before = std::mem::take(&mut arms[0].0.before);
         let pure = otherwise.before.is_empty()

@@ -3,11 +3,11 @@
 use super::{Checker, Code};
 use crate::{
     builtins::Form,
+    builtins::special::Special,
     diagnostic::Diagnostic,
     hir::{Expr, ExprKind, LocalId, Type, Variable},
     resolve::{Class, Symbol},
-    sources::Span,
-    special::Special,
+    span::Span,
     syntax::{
         Word,
         ast::{self, Name, StatementKind, Suffix, TextPart},

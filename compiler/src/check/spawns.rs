@@ -6,7 +6,7 @@ use crate::{
     diagnostic::Diagnostic,
     hir::{ActionKind, FunctionId, Modes, Owner, Type, Wait},
     resolve::{self, Class, Symbol},
-    sources::Span,
+    span::Span,
     syntax::{
         ast::{self, Call, Name},
         habits,

@@ -3,9 +3,10 @@
 use super::{Checker, Code, flow::Rule, foreign, order::is_settled};
 use crate::{
     diagnostic::Diagnostic,
+    hashing,
     hir::{ExprKind, Statement, Type},
     resolve::Class,
-    sources::Span,
+    span::Span,
     syntax::{
         ast::{self, StatementKind},
         fingerprints,
@@ -28,7 +29,7 @@ impl Checker<'_> {
         let (mut sequels, mut rest) = (vec![(0, 0)], 0);
         for statement in statements.iter().skip(1).rev() {
             let next = self.fingerprint(statement.span);
-            rest = fingerprints::combine(rest, next);
+            rest = hashing::combine(rest, next);
             sequels.push((fingerprints::shorten(next), fingerprints::shorten(rest)));
         }
         let (outer, mut checked) = (self.body.sequel, Vec::new());
@@ -61,12 +62,10 @@ impl Checker<'_> {
 
     /// Checks code that a saved game can tell from its like by `keyword` and the code at `head`.
     pub(super) fn under<T>(&mut self, keyword: &str, head: Option<Span>, check: impl FnOnce(&mut Self) -> T) -> T {
-        let head = fingerprints::combine(
-            fingerprints::hash_bytes(keyword.as_bytes()),
-            head.map_or(0, |head| self.fingerprint(head)),
-        );
+        let head =
+            hashing::combine(hashing::hash_bytes(keyword.as_bytes()), head.map_or(0, |head| self.fingerprint(head)));
         let outer = self.body.context;
-        self.body.context = fingerprints::combine(outer, head);
+        self.body.context = hashing::combine(outer, head);
         let checked = check(self);
         self.body.context = outer;
         checked

@@ -84,7 +84,7 @@ impl Checker<'_> {
         }
     }
 
-    fn variant(&mut self, named: usize, name: &Name, span: crate::sources::Span) -> Code {
+    fn variant(&mut self, named: usize, name: &Name, span: crate::span::Span) -> Code {
         let declared = &self.program.types[named];
         let hinted = self.diagnostics.has_room_for(Severity::Error);
         let names = declared.variants.iter().map(|variant| &*variant.name).take_while(|_| hinted);
@@ -145,7 +145,7 @@ impl Checker<'_> {
         None
     }
 
-    pub(super) fn element_of(&mut self, ty: &Type, brackets: crate::sources::Span) -> Type {
+    pub(super) fn element_of(&mut self, ty: &Type, brackets: crate::span::Span) -> Type {
         let hint = match ty {
             Type::List(element) if **element != Type::Unknown => return (**element).clone(),
             Type::List(_) => {
@@ -200,7 +200,7 @@ impl Checker<'_> {
         Some((method, element, arguments.into_iter().map(|(position, code)| (position + 1, code)).collect()))
     }
 
-    fn method(&mut self, receiver: Code, call: &Call, span: crate::sources::Span) -> Code {
+    fn method(&mut self, receiver: Code, call: &Call, span: crate::span::Span) -> Code {
         let Some((method, element, mut arguments)) = self.method_call(&receiver.value.ty, call) else {
             return self.placeholder(span);
         };
@@ -237,7 +237,7 @@ impl Checker<'_> {
     }
 }
 
-fn not_a_place(span: crate::sources::Span, method: &Name) -> Diagnostic {
+fn not_a_place(span: crate::span::Span, method: &Name) -> Diagnostic {
     Diagnostic::error(
         span,
         format!("`{}` changes its list, so it needs a variable, a field or an element", method.text),
@@ -248,8 +248,7 @@ pub fn has_method(receiver: &Type, method: &Builtin) -> bool {
     if let Shape::Is(ty) = &method.parameters[0] {
         return ty == receiver;
     }
-    // Optionals do not nest, so a list of them has a `Pop` of its own.
-    matches!(receiver, Type::List(element) if !(method.rust == "pop" && matches!(**element, Type::Optional(_))))
+    matches!(receiver, Type::List(_))
 }
 
 fn method_meant(receiver: &Type, typed: &str) -> Option<Ours> {

@@ -5,7 +5,7 @@ use crate::{
     hir::{BUILT_IN_TYPES, Type},
     limits,
     resolve::{Class, Symbol},
-    sources::Span,
+    span::Span,
     syntax::ast::{self, TypeKind},
 };
 

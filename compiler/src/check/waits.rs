@@ -2,11 +2,11 @@
 
 use super::{Checker, Code, arguments::Parameter, flow::Rule};
 use crate::{
+    builtins::special::Special,
     diagnostic::Diagnostic,
     hir::{ActionKind, Expr, Statement, Type, Wait},
     resolve::{Class, Symbol},
-    sources::Span,
-    special::Special,
+    span::Span,
     syntax::ast::{self, Argument, Call},
 };
 use waitscript_core::Value;

@@ -5,7 +5,7 @@ use crate::{
     builtins::{self, Form},
     diagnostic::Diagnostic,
     hir::{Expr, ExprKind, Type},
-    sources::Span,
+    span::Span,
     syntax::ast,
 };
 use waitscript_core::Value;

@@ -1,7 +1,7 @@
 //! The bodies of functions. An expression may read and fault, but only a statement changes anything or waits.
 
 use super::{DebugPointId, FieldId, FunctionId, Modes, Type};
-use crate::{builtins::Builtin, sources::Span, syntax::Word};
+use crate::{builtins::Builtin, span::Span, syntax::Word};
 use waitscript_core::Value;
 
 pub type LocalId = usize;
@@ -209,6 +209,13 @@ impl Expr {
     pub fn wrap(self, kind: ExprKind, ty: Type) -> Self {
         let span = self.span;
         Self::new(kind, vec![self], ty, span)
+    }
+
+    /// That of its own built-in. A division by a constant is a product.
+    pub fn builtin_cost(&self) -> Option<u32> {
+        let ExprKind::Apply(builtin, _) = self.kind else { return None };
+        let is_product = matches!(builtin.rust, "div" | "rem") && matches!(self.operands[1].kind, ExprKind::Literal(_));
+        Some(if is_product { 3 } else { builtin.cost })
     }
 
     /// Visits it and everything in it.

@@ -1,7 +1,7 @@
 //! The places where a debugger can stop. Only a program that is to be interpreted has them.
 
 use super::{FunctionId, LocalId};
-use crate::sources::Span;
+use crate::span::Span;
 use std::collections::HashMap;
 
 pub type DebugPointId = usize;

@@ -8,7 +8,7 @@ pub use code::*;
 pub use debug_points::*;
 pub use types::*;
 
-use crate::{sources::Span, syntax::Word};
+use crate::{span::Span, syntax::Word};
 use std::ops::Range;
 use waitscript_core::Value;
 
@@ -190,6 +190,13 @@ impl Program {
     /// Whether `scope` has the names of `other`.
     pub fn sees(&self, scope: ScopeId, other: ScopeId) -> bool {
         self.lineage(scope).any(|ancestor| ancestor == other)
+    }
+
+    /// Within a recursion there is no such order.
+    pub fn callees_first(&self) -> Vec<FunctionId> {
+        let mut functions: Vec<_> = (0..self.functions.len()).collect();
+        functions.sort_by_key(|&function| self.functions[function].flow.order);
+        functions
     }
 
     pub fn scope_name(&self, scope: ScopeId) -> &str {

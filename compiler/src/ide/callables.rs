@@ -5,11 +5,11 @@ use super::{
     declarations::{Callable, Parameter, built_in, with_fields},
 };
 use crate::{
+    builtins::special::{Special, Takes},
     builtins::{self, Form},
     check::Meaning,
     hir::{Program, Type},
     resolve::{Class, Symbol},
-    special::{Special, Takes},
 };
 
 impl Callable {

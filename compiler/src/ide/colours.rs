@@ -5,7 +5,7 @@ use crate::{
     builtins,
     check::{Meaning, Role},
     resolve::Symbol,
-    sources::Span,
+    span::Span,
     syntax::Token,
 };
 

@@ -9,11 +9,11 @@ use super::{
     view::View,
 };
 use crate::{
+    builtins::special::{Special, SpecialKind},
     builtins::{self, CONSTANTS, Form},
     check::{Meaning, has_method},
     hir::{BUILT_IN_TYPES, Modes, Program, Type},
     resolve::{Class, Symbol},
-    special::{Special, SpecialKind},
     syntax::{Token, expected_after},
 };
 use std::collections::BTreeMap;
@@ -110,7 +110,10 @@ impl Offers<'_> {
         let may_call = !self.place.takes_a_constant;
         self.symbols(Class::Callable, |symbol| may_call || matches!(symbol, Symbol::Named(_)));
         self.builtin_functions();
-        CONSTANTS.iter().for_each(|(name, _)| self.add(name, Meaning::BuiltIn((*name).into()), Rank::BuiltIn));
+        CONSTANTS
+            .map(|constant| constant.name)
+            .iter()
+            .for_each(|name| self.add(name, Meaning::BuiltIn((*name).into()), Rank::BuiltIn));
     }
 
     /// Offers what suits the call around the cursor. Says whether nothing else can stand here.

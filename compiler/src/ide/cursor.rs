@@ -5,7 +5,7 @@ use crate::{
     check::{LocalNote, Meaning, Notes},
     hir::{ScopeId, Type, UnitId},
     resolve::{Class, Symbol},
-    sources::Span,
+    span::Span,
     syntax::{
         Spanned, Token,
         ast::{Item, ItemKind},

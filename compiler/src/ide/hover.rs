@@ -13,7 +13,7 @@ use crate::{
     check::{Meaning, Role},
     hir::{Declared, ROOT_SCOPE},
     resolve::Symbol,
-    sources::Span,
+    span::Span,
 };
 
 /// A constant or an enum may be of any length.

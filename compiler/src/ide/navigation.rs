@@ -5,7 +5,7 @@ use super::{
     snapshot::Snapshot,
     view::{View, Waiting},
 };
-use crate::{check::Meaning, resolve::Symbol, sources::Span};
+use crate::{check::Meaning, resolve::Symbol, span::Span};
 use std::sync::Arc;
 
 /// From the name of a function that defines a handler, it leads on to the handler.

@@ -2,7 +2,7 @@
 
 use super::snapshot::Snapshot;
 use crate::{
-    sources::Span,
+    span::Span,
     syntax::ast::{Field, Item, ItemKind, Member, MemberKind, Name, Storage},
 };
 

@@ -5,7 +5,7 @@ use super::{
     offer::{Kind, Offer},
 };
 use crate::{
-    special::{Special, SpecialKind},
+    builtins::special::{Special, SpecialKind},
     syntax::{Spanned, Token},
 };
 

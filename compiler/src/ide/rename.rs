@@ -9,7 +9,8 @@ use super::{
 use crate::{
     check::Role,
     diagnostic::{Diagnostic, Severity},
-    sources::{Location, Span},
+    sources::Location,
+    span::Span,
     syntax::Token,
 };
 use std::{collections::HashMap, path::Path, sync::Arc};

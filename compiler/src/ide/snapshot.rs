@@ -1,11 +1,7 @@
 //! The parsed files of one folder at one moment, and places in them as the editor counts.
 
 use super::stages;
-use crate::{
-    diagnostic::Diagnostic,
-    sources::{Sources, Span},
-    syntax::File,
-};
+use crate::{diagnostic::Diagnostic, sources::Sources, span::Span, syntax::File};
 use std::{path::Path, sync::Arc};
 
 #[derive(Default)]

@@ -5,12 +5,12 @@ use super::{
     stages::{self, Analysis},
 };
 use crate::{
+    builtins::special::Special,
     check::{LocalNote, Meaning},
     diagnostic::Diagnostic,
     hir::{Declared, Function, Program},
     resolve::{Symbol, Symbols},
-    sources::Span,
-    special::Special,
+    span::Span,
     syntax::{
         Word,
         ast::{Item, ItemKind, MemberKind, Name, Type, TypeKind},

@@ -72,9 +72,20 @@ impl Mover<'_> {
                     self.lend_to_call(block, &place, &value);
                     block.push(Statement::Assign(place, value));
                 }
+                Statement::Return(Some(value)) if let Some(local) = self.own_first_part(&value) => {
+                    let read = Expr::leaf(ExprKind::Read(Variable::Local(local)), Type::Text, value.span);
+                    self.append(block, Place::local(local), value, Vec::new());
+                    block.push(Statement::Return(Some(read)));
+                }
                 other => block.push(other),
             }
         }
+    }
+
+    /// The local that a returned string begins with, if nothing will see it again.
+    fn own_first_part(&self, text: &Expr) -> Option<LocalId> {
+        let ExprKind::Read(Variable::Local(local)) = first_part(text)?.kind else { return None };
+        (!self.seen_by_defers.contains(&local) && !self.locals[local].temporary).then_some(local)
     }
 
     fn hold(&mut self, block: &mut Vec<Statement>, value: Expr) -> Expr {
@@ -136,15 +147,17 @@ fn is_join(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Apply(Builtin { rust: "join", .. }, _))
 }
 
+/// The string that it joins more to, if it does.
+fn first_part(text: &Expr) -> Option<&Expr> {
+    match &text.kind {
+        ExprKind::Text(_) if text.operands.len() > 1 && text.operands[0].ty == Type::Text => Some(&text.operands[0]),
+        _ => std::iter::successors(Some(text), |it| is_join(it).then(|| &it.operands[0])).skip(1).last(),
+    }
+}
+
 /// Whether it joins more to a string that is, or may have been, read from this variable.
 fn may_begin_with(text: &Expr, variable: Variable) -> bool {
-    let mut first = match &text.kind {
-        ExprKind::Text(_) if text.operands.len() > 1 && text.operands[0].ty == Type::Text => &text.operands[0],
-        _ if is_join(text) => {
-            std::iter::successors(Some(text), |it| is_join(it).then(|| &it.operands[0])).last().unwrap_or(text)
-        }
-        _ => return false,
-    };
+    let Some(mut first) = first_part(text) else { return false };
     while let ExprKind::Field(_) | ExprKind::Index(_) = first.kind {
         first = &first.operands[0];
     }

@@ -6,8 +6,8 @@
 
 use crate::{
     builtins::{self, Form},
-    hir::{ActionKind, Expr, ExprKind, FunctionId, Place, Program, Projection, Statement, Type, Variable},
-    sources::Span,
+    hir::{ActionKind, Expr, ExprKind, Place, Program, Projection, Statement, Type, Variable},
+    span::Span,
 };
 use waitscript_core::Value;
 
@@ -29,9 +29,9 @@ const DEFER: u32 = 32;
 /// Of a spawn, an event, or a wait that the scheduler holds.
 const SCHEDULING: u32 = 256;
 
-pub fn charge(program: &mut Program, callees_first: &[FunctionId]) {
+pub fn charge(program: &mut Program) {
     let mut ends_turn = vec![false; program.functions.len()];
-    for &id in callees_first {
+    for id in program.callees_first() {
         let mut body = std::mem::take(&mut program.functions[id].body);
         let span = program.functions[id].declared.span;
         let cost = Assessor { program, ends_turn: &ends_turn }.block(&mut body);
@@ -158,7 +158,7 @@ impl Assessor<'_> {
     /// Also gives a comparison of lists or strings the meter. `is_copied` is false for what is only looked into.
     fn expr(&self, expr: &mut Expr, is_copied: bool) -> u32 {
         let is_literal = |operand: &Expr| matches!(operand.kind, ExprKind::Literal(_));
-        let copy = if is_copied { self.copy(&expr.ty) } else { 0 };
+        let (copy, applying) = (if is_copied { self.copy(&expr.ty) } else { 0 }, expr.builtin_cost().unwrap_or(0));
         let (own, copies_operands) = match &mut expr.kind {
             ExprKind::Literal(_) | ExprKind::This | ExprKind::Cancelled | ExprKind::Take(_) => (0, false),
             ExprKind::Read(Variable::State(_)) => (STATE + copy, false),
@@ -171,11 +171,7 @@ impl Assessor<'_> {
                 }
                 (builtin.cost + self.copy(ty) / 4, false)
             }
-            // With a constant divisor it is a product.
-            ExprKind::Apply(builtin, _) if matches!(builtin.rust, "div" | "rem") && is_literal(&expr.operands[1]) => {
-                (3, false)
-            }
-            ExprKind::Apply(builtin, _) => (builtin.cost, false),
+            ExprKind::Apply(..) => (applying, false),
             ExprKind::List => (ALLOCATING, true),
             ExprKind::Text(_) => (ALLOCATING + expr.operands.iter().map(|part| showing(&part.ty)).sum::<u32>(), false),
             ExprKind::Struct | ExprKind::Some | ExprKind::Present | ExprKind::Choose => (1, true),
@@ -185,10 +181,22 @@ impl Assessor<'_> {
     }
 
     fn copy(&self, ty: &Type) -> u32 {
-        match ty.required() {
+        match ty {
             Type::Text | Type::List(_) => SHARING,
+            Type::Optional(inner) => self.copy(inner),
             Type::Struct(named) => self.program.fields_of(*named).iter().map(|field| self.copy(&field.ty).max(1)).sum(),
-            _ => 0,
+            Type::Nothing
+            | Type::Bool
+            | Type::Int
+            | Type::Float
+            | Type::Vec2
+            | Type::Vec3
+            | Type::Task
+            | Type::Handle(_)
+            | Type::Enum(_)
+            | Type::Listener(_)
+            | Type::Unknown
+            | Type::Error => 0,
         }
     }
 }
@@ -200,9 +208,21 @@ fn reaching(Place { variable, path }: &Place) -> u32 {
 
 /// Beyond what writing its characters costs.
 fn showing(ty: &Type) -> u32 {
-    match ty.required() {
+    match ty {
         Type::Float => 256,
         Type::Vec2 | Type::Vec3 => 512,
-        _ => 0,
+        Type::Optional(inner) => showing(inner),
+        Type::Nothing
+        | Type::Bool
+        | Type::Int
+        | Type::Text
+        | Type::Task
+        | Type::Handle(_)
+        | Type::Struct(_)
+        | Type::Enum(_)
+        | Type::List(_)
+        | Type::Listener(_)
+        | Type::Unknown
+        | Type::Error => 0,
     }
 }

@@ -3,8 +3,8 @@
 //! A wait keeps every named local in scope, read later or not, since a patch may add a read to a saved script. It keeps
 //! a temporary only until its last use. Code is seen in source order, so a local's waits are one range.
 
-use super::ir::{BlockId, Kept, Machine, Op, RegionId, WaitId};
 use crate::hir::{Action, ActionKind, Expr, ExprKind, Function, LocalId, Place, Type, Variable, Wait};
+use crate::ir::{BlockId, Id, Kept, Machine, Op, RegionId, WaitId};
 use std::collections::{BTreeMap, HashMap};
 
 /// With more statements in a block, or locals in a state, rustc grows slow and at last overflows its stack.
@@ -148,7 +148,7 @@ impl Lifetimes {
     pub fn assign_storage(self, machine: &mut Machine, function: &Function) {
         machine.storage = vec![None; machine.locals.len()];
         let mut declared = vec![0; machine.blocks.len()];
-        self.lives.values().filter_map(|life| life.home).for_each(|home| declared[home] += 1);
+        self.lives.values().filter_map(|life| life.home).for_each(|home| declared[home.index()] += 1);
         machine.spilled = machine.blocks.iter().map(Vec::len).chain(declared).any(|count| count > LONGEST_UNSPILLED);
         let has_vars = function.flow.waits || !machine.defers.is_empty();
         let mut lives: Vec<_> = self.lives.into_iter().collect();
@@ -160,10 +160,10 @@ impl Lifetimes {
             let (local, is_parameter) = (&machine.locals[id], id < function.signature.parameters.len());
             let (first, last) =
                 if local.temporary { (life.last_written, life.last_read) } else { (life.declared, life.scope_end) };
-            let waits = if local.key.is_empty() { 0..0 } else { first.waits..last.waits };
+            let waits = if local.key.is_empty() { Default::default() } else { first.waits..last.waits };
             if !(machine.spilled || is_parameter && has_vars || life.wanders || !waits.is_empty()) {
                 if is_parameter {
-                    machine.kept.push(Kept { local: id, waits, unread_from: 0 });
+                    machine.kept.push(Kept { local: id, waits, unread_from: WaitId(0) });
                 }
                 continue;
             }

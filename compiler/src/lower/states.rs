@@ -1,9 +1,10 @@
 //! Splits a function into states at its waits, and gives each way out of a block its defers.
 
-use super::{ir::*, lifetimes::Lifetimes};
+use super::lifetimes::Lifetimes;
 use crate::hir::{
     Action, ActionKind, Expr, ExprKind, Function, Label, Local, LocalId, Place, Program, Statement, Wait,
 };
+use crate::ir::*;
 use std::collections::{HashMap, HashSet};
 
 /// How many states deep the code of one may be inlined in another's.
@@ -39,11 +40,13 @@ struct Splitter<'a> {
     current: Option<BlockId>,
     region: RegionId,
     /// By block: the state or defer whose code it is part of, and how deep that is inlined.
-    homes: Vec<(BlockId, usize)>,
+    homes: IdList<BlockId, (BlockId, usize)>,
     scopes: Vec<Scope>,
     /// How many of the scopes are outside the current branch or defer.
     outer_scopes: usize,
     targets: HashMap<Label, Target>,
+    /// How many loops with waits are around the code.
+    loops: usize,
     broken: HashSet<Label>,
     /// The ways in which the branches of the innermost `race` or `sync` are left.
     jumps: Vec<Jump>,
@@ -56,14 +59,19 @@ pub fn split(program: &Program, function: &Function) -> Machine {
     crate::hir::completes(&function.body, &mut broken);
     let mut splitter = Splitter {
         program,
-        machine: Machine { locals: function.locals.clone(), ..Machine::default() },
+        machine: Machine {
+            locals: function.locals.clone(),
+            parameters: function.signature.parameters.len(),
+            ..Machine::default()
+        },
         lifetimes: Lifetimes::default(),
         current: None,
-        region: 0,
-        homes: Vec::new(),
+        region: RegionId::BODY,
+        homes: IdList::default(),
         scopes: Vec::new(),
         outer_scopes: 0,
         targets: HashMap::new(),
+        loops: 0,
         broken,
         jumps: Vec::new(),
         branch_result: None,
@@ -79,9 +87,8 @@ pub fn split(program: &Program, function: &Function) -> Machine {
 
 impl Splitter<'_> {
     fn new_block(&mut self, home: Option<(BlockId, usize)>) -> BlockId {
-        self.machine.blocks.push(Vec::new());
-        self.homes.push(home.unwrap_or((self.homes.len(), 0)));
-        self.homes.len() - 1
+        let block = self.machine.blocks.push(Vec::new());
+        self.homes.push(home.unwrap_or((block, 0)))
     }
 
     fn nested_block(&mut self) -> BlockId {
@@ -102,12 +109,12 @@ impl Splitter<'_> {
 
     /// Opens a state, and goes to it from the ends of these blocks.
     fn open_state(&mut self, kind: StateKind, from: &[BlockId]) -> StateId {
-        let (state, block) = (self.machine.states.len(), self.new_block(None));
+        let (state, block) = (self.machine.states.next_id(), self.new_block(None));
         let inline = kind == StateKind::Join && matches!(from, [only] if self.homes[*only].1 < DEEPEST_INLINING);
         if inline {
             self.homes[block].1 = self.homes[from[0]].1 + 1;
         }
-        self.machine.states.push(State { kind, block, inline });
+        self.machine.states.push(State { kind, region: self.region, block, inline });
         self.machine.regions[self.region].states.push(state);
         from.iter().for_each(|&from| self.machine.blocks[from].push(Op::Goto(state)));
         self.current = Some(block);
@@ -116,26 +123,31 @@ impl Splitter<'_> {
 
     /// Says whether its end can be reached.
     fn region(&mut self, body: &[Statement], branch_of: Option<(WaitId, usize)>, parameters: usize) -> bool {
-        let (id, first_defer) = (self.machine.regions.len(), self.machine.defers.len());
-        self.machine.regions.push(Region { states: Vec::new(), defers: 0..0, branch_of, size: Default::default() });
+        let (id, first_defer) = (self.machine.regions.next_id(), self.machine.defers.next_id());
+        self.machine.regions.push(Region {
+            states: Vec::new(),
+            defers: Default::default(),
+            branch_of,
+            size: Default::default(),
+        });
         let outer =
             (std::mem::replace(&mut self.region, id), std::mem::replace(&mut self.outer_scopes, self.scopes.len()));
         self.lifetimes.region = id;
         self.open_state(StateKind::Start, &[]);
         self.lifetimes.open_scope();
-        (0..parameters).for_each(|local| self.lifetimes.declare(local, 0));
+        (0..parameters).for_each(|local| self.lifetimes.declare(local, BlockId(0)));
         self.scope(body);
         self.lifetimes.close_scope();
         let completes = self.current.is_some();
         self.end_with(if branch_of.is_some() { Op::Exit(None) } else { Op::Return(None) });
-        self.machine.regions[id].defers = first_defer..self.machine.defers.len();
+        self.machine.regions[id].defers = first_defer..self.machine.defers.next_id();
         (self.region, self.outer_scopes) = outer;
         self.lifetimes.region = self.region;
         completes
     }
 
     fn scope(&mut self, body: &[Statement]) {
-        self.scopes.push(Scope { first_defer: self.machine.defers.len(), defers: Vec::new() });
+        self.scopes.push(Scope { first_defer: self.machine.defers.next_id(), defers: Vec::new() });
         self.lifetimes.open_scope();
         for statement in body {
             if self.current.is_some() {
@@ -145,7 +157,7 @@ impl Splitter<'_> {
         self.run_defers(self.scopes.len() - 1);
         self.lifetimes.close_scope();
         for defer in self.scopes.pop().into_iter().flat_map(|scope| scope.defers) {
-            self.machine.defers[defer].waits.end = self.machine.waits.len();
+            self.machine.defers[defer].waits.end = self.machine.waits.next_id();
         }
     }
 
@@ -158,7 +170,7 @@ impl Splitter<'_> {
 
     fn defers_from(&self, scope: usize) -> Option<std::ops::Range<DeferId>> {
         let outermost = self.scopes[scope..].iter().find(|scope| !scope.defers.is_empty())?;
-        Some(outermost.first_defer..self.machine.defers.len())
+        Some(outermost.first_defer..self.machine.defers.next_id())
     }
 
     fn run_defers(&mut self, from_scope: usize) {
@@ -228,7 +240,9 @@ impl Splitter<'_> {
             self.scope_into(block, body);
         } else if repeats {
             let head = self.open_state(StateKind::Loop, before.as_slice());
+            self.loops += 1;
             self.scope(body);
+            self.loops -= 1;
             self.end_with(Op::Goto(head));
         } else {
             self.scope(body);
@@ -246,7 +260,7 @@ impl Splitter<'_> {
 
     fn jump(&mut self, jump: Jump) {
         let target = if let Jump::Break(label) = jump { self.targets.get(&label) } else { None };
-        let (region, scopes) = target.map_or((0, 0), |target| (target.region, target.scopes));
+        let (region, scopes) = target.map_or((RegionId::BODY, 0), |target| (target.region, target.scopes));
         if region != self.region {
             self.run_defers(self.outer_scopes);
             if !self.jumps.contains(&jump) {
@@ -279,7 +293,7 @@ impl Splitter<'_> {
     fn leave_function(&mut self, value: Option<&Expr>) {
         match value {
             None => self.jump(Jump::Return),
-            Some(value) if self.region != 0 => {
+            Some(value) if self.region != RegionId::BODY => {
                 let result = self.branch_result.unwrap_or_else(|| self.result_local(value));
                 self.branch_result = Some(result);
                 self.push(Op::Assign(Place::local(result), value.clone()));
@@ -296,31 +310,31 @@ impl Splitter<'_> {
     }
 
     fn defer(&mut self, body: &[Statement], fingerprint: Option<u32>) {
-        let (id, block, now) = (self.machine.defers.len(), self.new_block(None), self.machine.waits.len());
-        self.machine.defers.push(Defer { block, nested: 0..0, fingerprint, waits: now..now });
+        let (id, block, now) = (self.machine.defers.next_id(), self.new_block(None), self.machine.waits.next_id());
+        self.machine.defers.push(Defer { block, nested: id..id, fingerprint, waits: now..now });
         let before = self.current;
         crate::hir::completes(body, &mut self.broken);
         self.lifetimes.defers += 1;
         self.scope_into(block, body);
         self.end_with(Op::Return(None));
         self.lifetimes.defers -= 1;
-        self.machine.defers[id].nested = id + 1..self.machine.defers.len();
+        self.machine.defers[id].nested = DeferId(id.0 + 1)..self.machine.defers.next_id();
         self.current = before;
         self.push(Op::Reach(id));
         self.scopes.last_mut().into_iter().for_each(|scope| scope.defers.push(id));
     }
 
-    fn begin(&mut self, kind: Suspension, span: crate::sources::Span) -> WaitId {
-        let id = self.machine.waits.len();
+    fn begin(&mut self, kind: Suspension, span: crate::span::Span) -> WaitId {
+        let id = self.machine.waits.next_id();
         self.end_with(Op::Begin(id));
-        self.lifetimes.waits += 1;
+        self.lifetimes.waits.0 += 1;
         let state = self.open_state(StateKind::Wait(id), &[]);
-        self.machine.waits.push(WaitSite { kind, span, region: self.region, state });
+        self.machine.waits.push(WaitSite { kind, span, region: self.region, state, is_in_loop: self.loops > 0 });
         id
     }
 
     fn wait(&mut self, action: &Action) {
-        let home = |splitter: &Self| splitter.current.map_or(0, |current| splitter.homes[current].0);
+        let home = |splitter: &Self| splitter.current.map_or(BlockId(0), |current| splitter.homes[current].0);
         self.lifetimes.note_inputs(action, home(self));
         self.begin(Suspension::Action(Box::new(action.clone())), action.span);
         action.result.into_iter().for_each(|result| self.lifetimes.declare(result, home(self)));
@@ -329,14 +343,14 @@ impl Splitter<'_> {
         }
     }
 
-    fn fork(&mut self, race: bool, bodies: &[Vec<Statement>], span: crate::sources::Span) {
+    fn fork(&mut self, race: bool, bodies: &[Vec<Statement>], span: crate::span::Span) {
         let id = self.begin(Suspension::Fork { race, branches: Vec::new() }, span);
         let (after, outer_jumps) = (self.current, std::mem::take(&mut self.jumps));
         self.lifetimes.open_repeat(true);
         let (branches, completes): (Vec<_>, Vec<_>) = bodies
             .iter()
             .enumerate()
-            .map(|(index, body)| (self.machine.regions.len(), self.region(body, Some((id, index)), 0)))
+            .map(|(index, body)| (self.machine.regions.next_id(), self.region(body, Some((id, index)), 0)))
             .unzip();
         self.lifetimes.close_repeat(true);
         self.machine.waits[id].kind = Suspension::Fork { race, branches };

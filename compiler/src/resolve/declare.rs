@@ -8,7 +8,7 @@ use crate::{
         Unit, UnitId,
     },
     limits,
-    sources::Span,
+    span::Span,
     syntax::{
         self,
         ast::{self, Item, ItemKind, Member, MemberKind, Name, Storage, TypeKind},

@@ -3,7 +3,7 @@
 use crate::{
     diagnostic::Diagnostic,
     hir::{Declared, FieldId, FunctionId, Program, ROOT_SCOPE, ScopeFrom, ScopeId, UnitId},
-    sources::Span,
+    span::Span,
     syntax::{
         File, Word,
         ast::{Item, ItemKind, Name},

@@ -4,7 +4,8 @@ use super::scopes::Scopes;
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     hir::{ROOT_SCOPE, ScopeFrom, Unit, UnitId},
-    sources::{Sources, Span},
+    sources::Sources,
+    span::Span,
     syntax::{
         self,
         ast::{Item, ItemKind, Name},

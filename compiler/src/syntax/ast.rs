@@ -1,7 +1,7 @@
 //! The syntax tree. Chains of operators, suffixes and `else if`s are flat, so only brackets make it deep.
 
 use super::token::Word;
-use crate::{limits, sources::Span};
+use crate::{limits, span::Span};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Name {

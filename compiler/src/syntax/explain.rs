@@ -6,7 +6,7 @@ use super::{
     repair::Repairer,
     token::Token,
 };
-use crate::{diagnostic::Diagnostic, sources::Span};
+use crate::{diagnostic::Diagnostic, span::Span};
 
 /// Gives nothing for an error that follows from one already reported.
 pub(super) fn explain(file: u32, tokens: &Repairer<'_>, failure: &Failure) -> Option<Diagnostic> {

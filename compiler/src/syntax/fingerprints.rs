@@ -4,24 +4,16 @@
 //! and semicolons do not count.
 
 use super::token::{Spanned, Token};
-use crate::sources::Span;
-
-const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
+use crate::{
+    hashing::{BASE, combine, hash_bytes},
+    span::Span,
+};
 
 /// Running sums, so that any span is hashed at once.
 #[derive(Default)]
 pub struct Fingerprints {
     starts: Vec<u32>,
     sums: Vec<u64>,
-}
-
-/// FNV-1a.
-pub fn hash_bytes(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0xCBF2_9CE4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
-}
-
-pub fn combine(first: u64, second: u64) -> u64 {
-    first.wrapping_mul(BASE).wrapping_add(second)
 }
 
 /// Halves a fingerprint, for the many that are only compared within one function.

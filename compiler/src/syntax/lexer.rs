@@ -4,7 +4,7 @@ use super::token::{MARKS, Spanned, Token, Word};
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     limits,
-    sources::Span,
+    span::Span,
 };
 use std::{collections::HashMap, ops::Range};
 use unicode_ident::{is_xid_continue, is_xid_start};

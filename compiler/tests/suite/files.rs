@@ -32,8 +32,9 @@ fn paths(sources: &Sources) -> Vec<&str> {
 fn marks_line_endings_and_spaces_do_not_change_the_code() {
     let code = |script: &str| {
         let rust = accepted(&one_file(script));
-        // Hot reload tells by a hash whether the text was edited at all.
-        rust.lines().filter(|line| !line.trim_start().starts_with("sources: ")).collect::<Vec<_>>().join("\n")
+        // In this table, hot reload keeps a hash that tells whether the text was edited at all.
+        let (before, table) = rust.split_once("static INTERFACE").unwrap();
+        [before, table.split_once("pub mod code").unwrap().1].concat()
     };
     assert_eq!(accepted(&one_file(&SCRIPT.replace('\n', "\r\n"))), accepted(&one_file(SCRIPT)));
     let plain = code(SCRIPT);

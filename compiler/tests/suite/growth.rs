@@ -86,7 +86,7 @@ rejects! {
 
 #[test]
 fn a_large_constant_is_written_once() {
-    grows_in_proportion(2000, |n| format!("const C = '{}'\n{}", "text ".repeat(n), "print(C)\n".repeat(n)));
+    grows_in_proportion(8000, |n| format!("const C = '{}'\n{}", "text ".repeat(n), "print(C)\n".repeat(n)));
 }
 
 #[test]

@@ -1,6 +1,7 @@
-//! Scripts above the Rust that they become. Review a change with `cargo insta review`.
+//! Scripts above the IR and the Rust that they become. Review a change with `cargo insta review`.
 
 use crate::support::{accepted, one_file};
+use waitscript_compiler::__private::{Passes, dump_ir, formatted};
 
 /// The text of the last module of this name, which is the one that holds code.
 fn module(rust: &str, name: &str) -> String {
@@ -12,10 +13,26 @@ fn module(rust: &str, name: &str) -> String {
 
 fn check(name: &str, function: &str, script: &str) {
     let script = script.trim().replace("\n        ", "\n");
-    let shown = format!("{script}\n\n----- becomes -----\n\n{}", module(&accepted(&one_file(&script)), function));
+    let sources = one_file(&script);
+    let ir = dump_ir(&sources, Passes { without: &[], validate: true }).1.unwrap();
+    let rust = module(&formatted(&accepted(&sources)), function);
+    let shown = format!("{script}\n\n----- is lowered to -----\n\n{ir}\n----- and becomes -----\n\n{rust}");
     insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
         insta::assert_snapshot!(name, shown);
     });
+}
+
+#[test]
+fn sequence() {
+    let script = "
+        in Game
+        scope Game { wait function Say(line: string) }
+        function Greet(visits: int) {
+            if (visits > 0) { Say('Back again?') } else { Say('Who are you?') }
+            WaitSeconds(1)
+            Say('That makes {visits + 1}.')
+        }";
+    check("sequence", "greet", script);
 }
 
 #[test]

@@ -23,14 +23,6 @@ pub fn element<T>(list: &[T], index: i64) -> Checked<&T> {
 }
 
 #[inline]
-pub fn elements_mut<'a, T: Data + Clone>(
-    list: &'a mut List<T>,
-    meter: &mut (impl Meter + ?Sized),
-) -> Checked<&'a mut [T]> {
-    list.elements_mut(meter)
-}
-
-#[inline]
 pub fn element_mut<'a, T: Data + Clone>(
     list: &'a mut List<T>,
     index: i64,
@@ -96,14 +88,6 @@ pub fn insert<T: Data + Clone>(
 
 pub fn pop<T: Data + Clone>(list: &mut List<T>, meter: &mut (impl Meter + ?Sized)) -> Checked<Option<T>> {
     list.len().checked_sub(1).map(|last| list.remove_at(last, meter)).transpose()
-}
-
-/// `Pop()` on a list of optionals, which do not nest.
-pub fn pop_optional<T: Data + Clone>(
-    list: &mut List<Option<T>>,
-    meter: &mut (impl Meter + ?Sized),
-) -> Checked<Option<T>> {
-    pop(list, meter).map(Option::flatten)
 }
 
 pub fn remove<T: Data + Clone>(list: &mut List<T>, value: &T, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {

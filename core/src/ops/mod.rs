@@ -1,12 +1,14 @@
-//! The operators and the built-ins that need no runtime. Those whose cost goes by a size take a meter last.
+//! The operators and the built-ins. Those whose cost goes by a size take a meter last.
 
 mod lists;
 mod numbers;
+mod running;
 mod strings;
 mod vectors;
 
 pub use lists::*;
 pub use numbers::*;
+pub use running::*;
 pub use strings::*;
 pub use vectors::*;
 

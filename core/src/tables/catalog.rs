@@ -61,6 +61,19 @@ records! {
         pub place: (u32, u32),
         /// The line, column and kind of each wait, in source order.
         pub waits: Box<[(u32, u32, WaitKind)]>,
+        pub plan: Plan,
+    }
+
+    /// What it takes to run a function's branches and defers without code of its own for that.
+    pub struct Plan {
+        /// Whether a fault may run defers, or give up waits, before it has left the function.
+        pub catches: bool,
+        /// Each `race` and `sync` by its wait, in order, with the region of each branch.
+        pub forks: Box<[(u32, Box<[u32]>)]>,
+        /// For the body and then each branch: the range of the defers in it.
+        pub regions: Box<[(u32, u32)]>,
+        /// By defer: the first that comes after it and is not within it.
+        pub nested_ends: Box<[u32]>,
     }
 }
 
@@ -87,6 +100,12 @@ variants!(WaitKind { Yield, Frames, Seconds, Forever, Event, NextEvent, Task, Ch
 /// The record that holds each field's first value.
 pub fn first_values(fields: &[Field]) -> Value {
     Value::List(fields.iter().map(|field| field.first.clone().unwrap_or_default()).collect())
+}
+
+impl Plan {
+    pub fn branches(&self, wait: u32) -> &[u32] {
+        self.forks.binary_search_by_key(&wait, |fork| fork.0).map_or(&[], |fork| &self.forks[fork].1)
+    }
 }
 
 impl Catalog {

@@ -1,15 +1,14 @@
-//! Calls and the other actions that do not wait: what `emit/actions.rs` in the compiler writes out.
+//! Calls and the other actions that do not wait.
 
 use super::{
     bridge::{CallHost, HostCall},
     debug::Frame,
     machine::{Activation, Live, Vars},
-    ops::{Interpreter, parts_mut},
+    ops::Interpreter,
 };
 use crate::{
     Host, Text, TicketId,
-    scheduler::Scheduler,
-    support::{self as rt, Data, Modes, OwnerKey, Problem, Step, Value, WaitId},
+    support::{self as rt, Data, Modes, OwnerKey, Step, Value, WaitId},
 };
 use alloc::vec::Vec;
 use waitscript_compiler::__private::{
@@ -29,8 +28,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
         let (mut arguments, span) = (self.values(&action.arguments)?, action.span);
         match &action.kind {
             ActionKind::Host(function) => return self.call_host(*function, &arguments, None, span),
-            ActionKind::Builtin(builtin, None) => return self.apply(builtin, &arguments, span),
-            ActionKind::Builtin(builtin, Some(place)) => return self.change(builtin, place, arguments, span),
+            ActionKind::Builtin(builtin, place) => return self.builtin(builtin, place.as_ref(), arguments, span),
             ActionKind::Print => {
                 let printed = rt::print(&argument::<Text>(&arguments, 0), self.host, &mut self.cx.0.scheduler);
                 self.at(span, printed)?;
@@ -125,71 +123,23 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
         self.at(span, outcome)
     }
 
-    /// The built-ins that change no variable.
-    pub fn apply(&mut self, builtin: &Builtin, arguments: &[Value], span: Span) -> Step<Value> {
-        let cx = &mut *self.cx;
-        Ok(match builtin.rust {
-            "cancel" => {
-                rt::cancel(argument(arguments, 0), cx);
-                Value::None
+    fn builtin(
+        &mut self,
+        builtin: &Builtin,
+        place: Option<&Place>,
+        mut arguments: Vec<Value>,
+        span: Span,
+    ) -> Step<Value> {
+        let outcome = match place {
+            None => (builtin.run)(&mut arguments, &mut self.cx.0.scheduler),
+            Some(place) => {
+                let (target, runtime) = self.place(place)?;
+                arguments.insert(0, core::mem::take(target));
+                let outcome = (builtin.run)(&mut arguments, runtime);
+                *target = arguments.swap_remove(0);
+                outcome
             }
-            "done" => rt::done(argument(arguments, 0), cx).to_value(),
-            "delta_time" => rt::delta_time(cx).to_value(),
-            "time" => rt::time(cx).to_value(),
-            "random" => rt::random(cx).to_value(),
-            "random_float" => rt::random_float(argument(arguments, 0), argument(arguments, 1), cx).to_value(),
-            "random_int" => {
-                let drawn = rt::random_int(argument(arguments, 0), argument(arguments, 1), cx);
-                self.at(span, drawn)?.to_value()
-            }
-            "work" => {
-                let paid = rt::work(argument(arguments, 0), &mut cx.0.scheduler);
-                self.at(span, paid)?.to_value()
-            }
-            "assert" => self.at(span, rt::assert(argument(arguments, 0)))?.to_value(),
-            "assert_with" => {
-                self.at(span, rt::assert_with(argument(arguments, 0), &argument::<Text>(arguments, 1)))?.to_value()
-            }
-            other => unreachable!("`{other}` is worked out as an expression"),
-        })
-    }
-
-    /// The built-ins that change a string or a list in place.
-    fn change(&mut self, builtin: &Builtin, place: &Place, arguments: Vec<Value>, span: Span) -> Step<Value> {
-        let seed = if builtin.rust == "shuffle" { rt::random_bits(self.cx) } else { 0 };
-        let (target, meter) = self.place(place)?;
-        let outcome = change(builtin, target, arguments, seed, meter);
+        };
         self.at(span, outcome)
     }
-}
-
-fn change(
-    builtin: &Builtin,
-    target: &mut Value,
-    mut arguments: Vec<Value>,
-    seed: u64,
-    meter: &mut Scheduler,
-) -> Result<Value, Problem> {
-    if let Value::Text(text) = target {
-        let last = Text::from_value(&arguments.pop().unwrap_or_default());
-        return Ok(match arguments.pop() {
-            Some(Value::Text(first)) => rt::set_joined(text, first, &last, meter)?,
-            _ => rt::append(text, &last, meter)?,
-        }
-        .to_value());
-    }
-    let (list, arguments) = (parts_mut(target), &arguments);
-    Ok(match builtin.rust {
-        "push" => rt::push(list, argument(arguments, 0), meter)?.to_value(),
-        "insert" => rt::insert(list, argument(arguments, 0), argument(arguments, 1), meter)?.to_value(),
-        "pop" | "pop_optional" => rt::pop(list, meter)?.unwrap_or_default(),
-        "remove" => rt::remove(list, &arguments[0], meter)?.to_value(),
-        "remove_at" => rt::remove_at(list, argument(arguments, 0), meter)?,
-        "clear" => {
-            rt::clear(list);
-            Value::None
-        }
-        "shuffle" => rt::shuffle(seed, list, meter)?.to_value(),
-        other => unreachable!("`{other}` changes no list"),
-    })
 }

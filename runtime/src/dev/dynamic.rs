@@ -113,12 +113,11 @@ use machines::Machine;
 type Context = crate::Context<Dynamic>;
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
-static LAYOUTS: [Layout; 0] = [];
 static INTERFACE: LazyLock<Interface> = LazyLock::new(Interface::default);
 
 #[allow(unused, unreachable_code, clippy::match_single_binding)]
 mod machines {
-    use super::{Context, LAYOUTS, Program, Scopes};
+    use super::{Context, Program, Scopes, rt};
 
     crate::__machines! {}
 }
@@ -128,6 +127,7 @@ impl rt::Program for Dynamic {
     type Globals = ();
     type Constants = ();
     type Scope = u8;
+    type Host<'a> = dyn DynamicHost + 'a;
 
     fn catalog() -> &'static Catalog {
         &CATALOG
@@ -138,6 +138,14 @@ impl rt::Program for Dynamic {
     }
 
     fn constants() {}
+
+    fn layouts() -> &'static [Layout] {
+        &[]
+    }
+
+    fn rebuilders() -> &'static [&'static dyn rt::Rebuilder<Self>] {
+        &[]
+    }
 
     fn scope_index(scope: u8) -> u8 {
         scope

@@ -4,7 +4,7 @@ use super::code::Code;
 use crate::{
     HashMap, hash_of,
     save::Tables,
-    support::{Declaration, Interface, Program, Root, Type},
+    support::{Declaration, Interface, Program, Type},
 };
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use waitscript_compiler::__private::{Diagnostic, Span};
@@ -12,7 +12,7 @@ use waitscript_compiler::__private::{Diagnostic, Span};
 impl Tables {
     /// Those that the game was compiled with.
     pub(crate) fn built<P: Program>() -> Self {
-        Self { catalog: P::catalog(), layouts: P::Machine::layouts() }
+        Self { catalog: P::catalog(), layouts: P::layouts() }
     }
 
     pub(super) fn of(code: &Code) -> Self {

@@ -86,9 +86,8 @@ impl<P: Program> World<P> {
 
     /// Makes a world that has no scripts yet one of this code.
     pub(super) fn adopt(&mut self, code: Arc<Code>) {
-        let limits = self.scheduler.limits;
-        self.scheduler = Scheduler::new(code.catalog.scopes.len());
-        self.scheduler.limits = limits;
+        let old = core::mem::replace(&mut self.scheduler, Scheduler::new(code.catalog.scopes.len(), 0));
+        (self.scheduler.limits, self.scheduler.random) = (old.limits, old.random);
         for file in &code.catalog.files {
             if Tables::built::<P>().file_named(&file.name).is_none()
                 && !self.reloading.added_files.contains(&&*file.name)
@@ -120,7 +119,7 @@ impl<P: Program> World<P> {
         match (&self.live, node) {
             (Some(link), Node::Call(frame)) => (P::BRIDGE.from_live)(Live::rebuild(&link.code, *frame)),
             (Some(_), _) => Root::VACANT,
-            (None, node) => crate::support::Inspect::rebuild(node),
+            (None, node) => crate::support::Rebuild::rebuild(node),
         }
     }
 

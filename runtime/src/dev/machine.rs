@@ -11,7 +11,7 @@ use crate::{
     support::{Data, Frame, Frames, Inspect, Node, Seconds, Step, Value, Visitor, WaitId, keep_result},
 };
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
-use waitscript_compiler::__private::ir::{RegionId, StateId, StateKind, Suspension};
+use waitscript_compiler::__private::ir::{self, RegionId, StateId, StateKind, Suspension};
 
 /// An interpreted script. Clones share it until one of them runs.
 #[derive(Clone)]
@@ -96,14 +96,14 @@ impl Live {
     pub fn unwind<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) {
         cx.0.reflect(None);
         let (code, Activation { vars, at }) = Arc::make_mut(&mut self.0);
-        Interpreter::new(code, vars, cx, host, None).unwind(0, at);
+        Interpreter::new(code, vars, cx, host, None).unwind(RegionId::BODY, at);
         reach(cx, host, Milestone::Unwound);
     }
 
     fn resume<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Value> {
         cx.0.reflect(None);
         let (code, Activation { vars, at }) = Arc::make_mut(&mut self.0);
-        if matches!(at, At::In(0, _)) {
+        if matches!(at, At::In(StateId::START, _)) {
             reach(cx, host, Milestone::Started);
         }
         let outcome = Interpreter::new(code, vars, cx, host, None).resume_body(at);
@@ -121,7 +121,7 @@ impl Activation {
         let mut values = storage.first_values.clone();
         storage.slots.iter().zip(arguments).for_each(|(&slot, argument)| values[slot] = argument);
         let vars = Vars { function, values, reached: vec![false; machine.defers.len()] };
-        Self { vars, at: At::start(code, function, 0) }
+        Self { vars, at: At::start(code, function, RegionId::BODY) }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -155,7 +155,7 @@ impl Activation {
         }
         let flags = fields.next().unwrap_or_default();
         vars.reached.iter_mut().zip(flags.parts()).for_each(|(reached, flag)| *reached = bool::from_value(flag));
-        Self { vars, at: At::rebuild(code, function, 0, at) }
+        Self { vars, at: At::rebuild(code, function, RegionId::BODY, at) }
     }
 }
 
@@ -175,13 +175,13 @@ impl At {
             Held::Callee(callee) => vec![callee.inspect(code)],
             Held::Branches(branches) => branches.iter().map(|branch| branch.inspect(code, function)).collect(),
         });
-        Node::Wait(wait as u32, held)
+        Node::Wait(wait.0, held)
     }
 
     fn rebuild(code: &Code, function: u32, region: RegionId, node: Node) -> Self {
         let (site, mut nodes) = match node {
-            Node::Wait(wait, held) => (&code.machines[function as usize].waits[wait as usize], held.into_iter()),
-            Node::Done if region != 0 => return Self::Done,
+            Node::Wait(wait, held) => (&code.machines[function as usize].waits[ir::WaitId(wait)], held.into_iter()),
+            Node::Done if region != RegionId::BODY => return Self::Done,
             _ => return Self::start(code, function, region),
         };
         let held = with_stack(|| match &site.kind {

@@ -1,4 +1,4 @@
-//! The structured code within a state, a plain function or a defer: what `emit/ops.rs` in the compiler writes out.
+//! The structured code within a state, a plain function or a defer.
 
 use super::{
     bridge::CallHost,
@@ -100,7 +100,7 @@ impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
                 }
             },
             Op::Break(label) => return Ok(Flow::Break(*label)),
-            Op::Reach(defer) => self.vars.reached[*defer] = true,
+            Op::Reach(defer) => self.vars.reached[defer.0 as usize] = true,
             Op::RunDefers(defers) => self.run_defers(defers.clone(), false),
             Op::Goto(state) => return Ok(Flow::Goto(*state)),
             Op::Begin(wait) => return Ok(Flow::Begin(*wait)),
@@ -115,8 +115,8 @@ impl<'a, P: CallHost<H>, H: Host> Interpreter<'a, P, H> {
     }
 
     pub fn run_defers(&mut self, defers: Range<DeferId>, cancelled: bool) {
-        for id in defers.rev() {
-            if core::mem::take(&mut self.vars.reached[id]) {
+        for id in ir::ids(&defers).rev() {
+            if core::mem::take(&mut self.vars.reached[id.0 as usize]) {
                 let (defer, outer) = (&self.machine.defers[id], core::mem::replace(&mut self.cancelled, cancelled));
                 rt::begin_defer(self.cx);
                 let outcome = self.block(defer.block).map(drop).inspect_err(|stop| self.show_fault(stop));
@@ -242,7 +242,7 @@ pub(super) fn parts_mut(value: &mut Value) -> &mut List<Value> {
 }
 
 impl<P: CallHost<H>, H: Host> Surroundings for Interpreter<'_, P, H> {
-    fn read(&mut self, expr: &Expr, operands: &[Value]) -> Option<Value> {
+    fn read(&mut self, expr: &Expr) -> Option<Value> {
         Some(match expr.kind {
             // A list that a temporary still held would be copied when it is next changed.
             ExprKind::Take(local) if matches!(self.local(local), Value::List(_) | Value::Text(_)) => {
@@ -258,12 +258,12 @@ impl<P: CallHost<H>, H: Host> Surroundings for Interpreter<'_, P, H> {
             }
             ExprKind::This => Value::Handle(rt::state_owner(&self.cx.0.scheduler, true).id),
             ExprKind::Cancelled => Value::Bool(self.cancelled),
-            ExprKind::Apply(builtin, span) => self.apply(builtin, operands, span).ok()?,
+
             _ => return None,
         })
     }
 
-    fn meter(&mut self) -> Option<&mut dyn rt::Meter> {
+    fn environment(&mut self) -> Option<&mut dyn rt::Environment> {
         Some(&mut self.cx.0.scheduler)
     }
 }

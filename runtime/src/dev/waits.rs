@@ -1,4 +1,4 @@
-//! Going from state to state, and beginning, polling and giving up waits: what `emit/machine.rs` writes out.
+//! Going from state to state, and beginning, polling and giving up waits.
 
 use super::{
     bridge::CallHost,
@@ -25,7 +25,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             // No one unwinds a function that never waits, so it runs its own defers.
             Err(fault) if !self.vars.reached.is_empty() && !self.waits() => {
                 let reported = rt::report(self.cx, self.host, fault);
-                self.run_defers(0..self.machine.defers.len(), true);
+                self.run_defers(ir::DeferId(0)..self.machine.defers.next_id(), true);
                 Err(reported)
             }
             Err(stop) => Err(stop),
@@ -184,7 +184,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
             }
             (Suspension::Action(action), Held::Callee(callee)) => {
                 let Activation { vars, at } = &mut **callee;
-                self.within_call(action.span, vars, |callee| callee.unwind(0, at));
+                self.within_call(action.span, vars, |callee| callee.unwind(RegionId::BODY, at));
             }
             // The listener of an `Events` loop is closed by the loop's own defer.
             (Suspension::Action(action), _) if matches!(action.kind, ActionKind::Wait(Wait::NextEvent(_))) => {}

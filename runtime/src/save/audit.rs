@@ -50,7 +50,7 @@ pub fn audit(old: &Code, new: &Code) -> Vec<Finding> {
         let mut sampler = Sampler::new(old, new.catalog, round);
         let scripts: Vec<_> = (0..old.catalog.functions.len()).map(|function| sampler.scripts(function)).collect();
         let saved = sampler.into_save();
-        let (mut scheduler, mut same_handle) = (Scheduler::new(new.catalog.scopes.len()), Mapped::To);
+        let (mut scheduler, mut same_handle) = (Scheduler::new(new.catalog.scopes.len(), 0), Mapped::To);
         let mut blanks = Blanks::new();
         let loader = Loader::new(tables(new), &saved, &mut scheduler, &mut blanks, &mut same_handle);
         let mut auditor = Auditor { old, loader, found: &mut found };
@@ -136,7 +136,7 @@ impl<'a> Auditor<'a, '_> {
     }
 
     fn span_of(&self, (function, wait): (u32, u32)) -> Span {
-        self.old.machines[function as usize].waits[wait as usize].span
+        self.old.machines[function as usize].waits[waitscript_compiler::__private::ir::WaitId(wait)].span
     }
 
     fn drops(&mut self, sample: &Sample, reason: Reason, place: Option<(u32, u32)>, through: Option<Span>) {

@@ -54,11 +54,11 @@ impl Tables {
 #[cfg(not(feature = "hot-reload"))]
 impl<P: Program> crate::context::World<P> {
     fn tables(&self) -> Tables {
-        Tables { catalog: self.catalog, layouts: P::Machine::layouts() }
+        Tables { catalog: self.catalog, layouts: P::layouts() }
     }
 
     fn rebuild(&self, node: crate::support::Node) -> P::Machine {
-        crate::support::Inspect::rebuild(node)
+        crate::support::Rebuild::rebuild(node)
     }
 
     fn global_values(&self) -> crate::support::Value {

@@ -171,16 +171,16 @@ impl<'a> Sampler<'a> {
         let mut add = |wait: Option<WaitId>, others, moment| {
             let frames = self.frames(function, wait, others, moment == Moment::Answered);
             let script = format::Script { id: 0, owner, clock: 0, flags: 0, frames, blanks: Vec::new() };
-            samples.push(Sample { script, wait: wait.map(|wait| wait as u32), moment });
+            samples.push(Sample { script, wait: wait.map(|wait| wait.0), moment });
         };
-        let waits = machine.waits.iter().enumerate().filter(|(_, site)| matches!(site.kind, Suspension::Action(_)));
+        let waits = machine.waits.with_ids().filter(|(_, site)| matches!(site.kind, Suspension::Action(_)));
         for (wait, site) in waits.clone() {
             add(Some(wait), Others::AtFirstWait, Moment::Any);
-            if site.region != 0 {
+            if site.region != RegionId::BODY {
                 add(Some(wait), Others::AtLastWait, Moment::Any);
             }
         }
-        let in_branches = waits.clone().filter(|(_, site)| site.region != 0);
+        let in_branches = waits.clone().filter(|(_, site)| site.region != RegionId::BODY);
         in_branches.for_each(|(wait, _)| add(Some(wait), Others::EndedIfSync, Moment::BranchEnded));
         waits.for_each(|(wait, _)| add(Some(wait), Others::AtFirstWait, Moment::Answered));
         add(None, Others::AtFirstWait, Moment::BeforeFirstTurn);
@@ -198,10 +198,10 @@ impl<'a> Sampler<'a> {
         let mut callees = Vec::new();
         for &wait in &waits {
             let held = self.held(function, wait, answered);
-            if let (Held::Call, &Target::Function(function)) = (&held, &layout.waits[wait].target) {
+            if let (Held::Call, &Target::Function(function)) = (&held, &layout.waits[wait.0 as usize].target) {
                 callees.push(Frame { function, waits: vec![(0, Held::Nothing)], ..Frame::default() });
             }
-            frame.waits.push((wait as u32, held));
+            frame.waits.push((wait.0, held));
         }
         for (index, (variable, kept)) in (0..).zip(layout.variables.iter().zip(&machine.kept)) {
             // The waits are in source order.
@@ -221,7 +221,10 @@ impl<'a> Sampler<'a> {
     }
 
     fn held(&self, function: usize, wait: WaitId, over: bool) -> Held {
-        let (key, kind) = (&self.old.layouts[function].waits[wait], self.old.catalog.functions[function].waits[wait].2);
+        let (key, kind) = (
+            &self.old.layouts[function].waits[wait.0 as usize],
+            self.old.catalog.functions[function].waits[wait.0 as usize].2,
+        );
         let answer = (over && kind != WaitKind::Task).then(|| self.atoms(&tables(self.old).answer(key, kind)));
         let Suspension::Action(action) = &self.old.machines[function].waits[wait].kind else { return Held::Nothing };
         let ActionKind::Wait(what) = action.kind else { return Held::Call };
@@ -233,7 +236,7 @@ impl<'a> Sampler<'a> {
             Wait::Task => Held::Task { task: 0, over, answer },
             // The audit enrols a script of each function under this id.
             Wait::Child(callee) => Held::Task { task: callee as u64 + 1, over, answer },
-            Wait::Host(_) => Held::Ticket { number: wait as u64, over, answer },
+            Wait::Host(_) => Held::Ticket { number: wait.0.into(), over, answer },
         }
     }
 }
@@ -256,7 +259,7 @@ fn place(
         };
         match path.iter().copied().find(|&wait| machine.waits[wait].region == region).or(other) {
             Some(inner) => place(machine, inner, path, others, waits, idle),
-            None => idle.push((wait as u32, branch, !race)),
+            None => idle.push((wait.0, branch, !race)),
         }
     }
 }

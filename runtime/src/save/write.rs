@@ -70,7 +70,7 @@ pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
     let newborns = Job::FirstTurns(scheduler.newborns.start, scheduler.newborns.end);
     Saved {
         clocks: clocks(tables, scheduler),
-        random: world.random.state(),
+        random: scheduler.random.state(),
         next_task: scheduler.roster.ids.next(),
         next_ticket: scheduler.waits.next_ticket,
         globals,

@@ -54,13 +54,14 @@ pub struct Budget {
     drawn: Drawn,
     step: Pool,
     memory: Pool,
+    spawns: Pool,
     /// As the step began.
     scripts: usize,
     ranks: usize,
     pub usage: Usage,
 }
 
-clone_by_field!(Budget { work_left, bytes_left, drawn, step, memory, scripts, ranks, usage });
+clone_by_field!(Budget { work_left, bytes_left, drawn, step, memory, spawns, scripts, ranks, usage });
 
 /// What is known of the memory of values. Nothing notes when one is dropped, so now and then a census counts them all.
 #[derive(Clone, Copy, Default)]
@@ -88,10 +89,12 @@ impl Budget {
 
     /// Pays for an event in the queue of a script that is not running, and says whether it could.
     #[inline]
-    pub(super) fn queue_event(&mut self, slot: Slot, roster: &Roster) -> bool {
+    pub(super) fn queue_event(&mut self, slot: Slot, queued: usize, roster: &Roster) -> bool {
         let payer = self.payer(roster[slot].rank, roster);
-        self.usage.made += price::QUEUED_BYTES;
-        self.step.take(payer, price::DELIVERY, 0).is_some() && self.memory.take(payer, price::QUEUED_BYTES, 0).is_some()
+        // A loop that keeps up with its events needs no room for more.
+        let bytes = if queued == 0 { 0 } else { price::QUEUED_BYTES };
+        self.usage.made += bytes;
+        self.step.take(payer, price::DELIVERY, 0).is_some() && self.memory.take(payer, bytes, 0).is_some()
     }
 }
 
@@ -125,6 +128,7 @@ impl Scheduler {
         let budget = &mut self.budget;
         budget.memory.fill(limit.saturating_sub(used), reserve);
         budget.step.fill(self.limits.work_per_step, self.limits.work_per_step / 2);
+        budget.spawns.fill(self.limits.spawns_per_step.into(), (self.limits.spawns_per_step / 4).into());
         budget.usage.made -= mem::take(&mut budget.bytes_left).min(budget.usage.made);
         budget.usage.steps_to_wait = budget.usage.steps_to_wait.saturating_sub(1);
         (budget.work_left, budget.scripts, budget.ranks) = (0, self.roster.count, self.roster.slots.len());
@@ -157,6 +161,15 @@ impl Scheduler {
         if self.budget.step.take(payer, price::TURN, 0).is_none() {
             self.budget.step.take_owed(payer, price::TURN);
             self.turn.rounds_left = 0;
+        }
+    }
+
+    /// Says whether the running script may spawn. Past the limit, a newborn has no share: it is part of the burst.
+    #[inline]
+    pub fn count_spawn(&mut self) -> bool {
+        self.budget.spawns.take_open(1) || {
+            let payer = self.budget.payer(self.turn.entry.rank, &self.roster);
+            payer.among.is_some() && self.budget.spawns.take(payer, 1, 0).is_some()
         }
     }
 

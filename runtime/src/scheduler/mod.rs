@@ -4,6 +4,7 @@ mod bits;
 pub mod budget;
 pub mod clocks;
 mod covers;
+mod environment;
 mod far;
 mod lifecycle;
 pub mod lookahead;
@@ -36,6 +37,7 @@ use covers::Covers;
 use lookahead::FetchMachine;
 use owners::Owners;
 use payloads::Payloads;
+use rand_pcg::{Pcg64Mcg, rand_core::SeedableRng};
 use roster::{Roster, Script, Slot};
 use run_queue::{QueueEntry, RunQueue};
 use sweeps::Sweeps;
@@ -86,6 +88,7 @@ pub struct Scheduler {
     pub turn: Turn,
     pub limits: Limits,
     pub budget: Budget,
+    pub random: Pcg64Mcg,
     pub roster: Roster,
     pub run_queue: RunQueue,
     /// The timers that turns from jobs have asked for in this step, each in an entry that was left.
@@ -104,7 +107,6 @@ pub struct Scheduler {
     pub follow_ups: VecDeque<Job>,
     pub payloads: Payloads,
     pub notices: VecDeque<Notice>,
-    pub spawns_in_step: u32,
     finishes_in_step: u32,
     /// Transient scripts with lower ids than this belong to scenes that have ended.
     scene_start: TaskId,
@@ -120,6 +122,7 @@ clone_by_field!(Scheduler {
     turn,
     limits,
     budget,
+    random,
     roster,
     run_queue,
     alarms,
@@ -135,7 +138,6 @@ clone_by_field!(Scheduler {
     follow_ups,
     payloads,
     notices,
-    spawns_in_step,
     finishes_in_step,
     scene_start,
     retired,
@@ -144,11 +146,12 @@ clone_by_field!(Scheduler {
 });
 
 impl Scheduler {
-    pub fn new(scopes: usize) -> Self {
+    pub fn new(scopes: usize, seed: u64) -> Self {
         Self {
             turn: Turn::default(),
             limits: Limits::default(),
             budget: Budget::default(),
+            random: Pcg64Mcg::seed_from_u64(seed),
             roster: Roster::new(),
             run_queue: RunQueue::default(),
             alarms: Vec::new(),
@@ -164,7 +167,7 @@ impl Scheduler {
             follow_ups: VecDeque::new(),
             payloads: Payloads::default(),
             notices: VecDeque::new(),
-            spawns_in_step: 0,
+
             finishes_in_step: 0,
             scene_start: TaskId::default(),
             retired: Vec::new(),
@@ -182,7 +185,7 @@ impl Scheduler {
         self.phase = Phase::Stepping;
         self.inbox_left = self.inbox.len();
         self.turn.time = turn::TurnTime::default();
-        (self.spawns_in_step, self.finishes_in_step) = (0, 0);
+        self.finishes_in_step = 0;
         self.fill_budget();
         self.covers.are_too_many = false;
         self.sweeps.begin_step();
@@ -289,8 +292,9 @@ impl Scheduler {
     pub fn deliver(&mut self, event: u32) -> Option<Slot> {
         let payload = self.payloads.queue.pop_front()?;
         let Self { budget, roster, limits, .. } = self;
-        let has_room =
-            |script: Script, queued: usize| queued < limits.length.max(1) && budget.queue_event(script.slot, roster);
+        let has_room = |script: Script, queued: usize| {
+            queued < limits.length.max(1) && budget.queue_event(script.slot, queued, roster)
+        };
         self.waits.deliver_event(event, &payload, has_room, &mut self.woken);
         self.payloads.recycle(payload);
         if self.woken.len() > 1 {

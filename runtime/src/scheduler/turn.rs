@@ -8,7 +8,10 @@ use super::{
     run_queue::QueueEntry,
     timer::Timer,
 };
-use crate::{Fault, support::Site};
+use crate::{
+    Fault,
+    support::{Noted, Site},
+};
 use alloc::vec::Vec;
 use waitscript_core::Value;
 
@@ -48,6 +51,9 @@ pub struct Turn {
     pub active_calls: usize,
     pub recursion: u32,
     pub running_defers: u32,
+    /// The cold function whose code runs, and the fault that it has yet to stop for.
+    pub cold_function: u32,
+    pub fault: Option<Noted>,
     /// What the script returned, if anyone is interested.
     pub result: Option<Value>,
     /// The fault of a `Runtime::call`, which is returned rather than reported.

@@ -1,6 +1,9 @@
 //! One file's `state`: a row for each owner that has changed any.
 
-use crate::{scheduler::OwnerKey, support::Data};
+use crate::{
+    scheduler::OwnerKey,
+    support::{AnyData, Variables, weigh_fields},
+};
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::{any::Any, mem};
 use waitscript_core::{Scale, Value};
@@ -10,7 +13,7 @@ pub const FIRST: usize = 0;
 /// What it takes to find a row.
 const ROW_BYTES: usize = 80;
 
-/// A `Vec` of a file's `State` structs, with their type erased. It is compiled for every such file, so it does little.
+/// A `Vec` of a file's variables, with their type erased. It is compiled for every such type, so it does little.
 pub trait StateRows: Any + Send + Sync {
     fn duplicate(&self) -> Box<dyn StateRows>;
     /// Gives a row the first values. It may be the one after the last.
@@ -21,28 +24,37 @@ pub trait StateRows: Any + Send + Sync {
     fn weigh(&self, scale: &mut dyn Scale) -> u64;
 }
 
-impl<S: Data + Clone + Any + Send + Sync> StateRows for Vec<S> {
+impl<S: Variables> StateRows for Vec<S> {
     fn duplicate(&self) -> Box<dyn StateRows> {
-        Box::new(self.clone())
+        Box::new(self.iter().map(S::duplicate).collect::<Self>())
     }
 
     fn reset(&mut self, row: usize) {
-        let first = self[FIRST].clone();
+        let first = self[FIRST].duplicate();
         if row < self.len() { self[row] = first } else { self.push(first) }
     }
 
     fn fields(&self, row: usize) -> Value {
-        self[row].to_value()
+        let mut record = Value::None;
+        self[row].show(&mut |fields| record = record_of(fields));
+        record
     }
 
     fn set(&mut self, row: usize, fields: &Value) {
-        self[row] = S::from_value(fields);
+        self[row] = S::from_fields(&mut fields.parts().iter());
     }
 
     fn weigh(&self, scale: &mut dyn Scale) -> u64 {
-        self.iter().for_each(|row| _ = row.weigh(scale));
+        for row in self {
+            row.show(&mut |fields| _ = weigh_fields(fields, scale));
+        }
         (self.capacity() * (size_of::<S>() + ROW_BYTES)) as u64
     }
+}
+
+#[inline(never)]
+fn record_of(fields: &[&dyn AnyData]) -> Value {
+    Value::List(fields.iter().map(|field| field.value()).collect())
 }
 
 #[derive(Clone, Copy)]
@@ -140,7 +152,8 @@ mod tests {
     #[test]
     fn owners_come_and_go_as_in_a_plain_map_and_their_rows_are_used_again() {
         let (mut random, mut plain) = (Pcg64Mcg::new(9), BTreeMap::new());
-        let (mut table, mut most) = (Table::new(Box::new(vec![-1i64])), 0);
+        let (mut table, mut most) = (Table::new(Box::new(vec![(-1i64,)])), 0);
+        let record = |number| Value::List([Value::Int(number)].into());
         let owner =
             |number: u32| OwnerKey { kind: number as u8 % 2, id: u64::from(number / 2) << (number / 2 % 3 * 20) };
         for round in 0..3_000 {
@@ -149,13 +162,13 @@ mod tests {
                 table.remove(chosen);
             } else {
                 let row = table.add(chosen);
-                assert_eq!(table.rows.fields(row), Value::Int(-1), "round {round}");
-                table.rows.set(row, &Value::Int(round));
+                assert_eq!(table.rows.fields(row), record(-1), "round {round}");
+                table.rows.set(row, &record(round));
                 plain.insert(chosen, round);
             }
             (table, most) = (table.clone(), most.max(plain.len()));
             for owner in (0..120).map(owner) {
-                let expected = Value::Int(plain.get(&owner).copied().unwrap_or(-1));
+                let expected = record(plain.get(&owner).copied().unwrap_or(-1));
                 assert_eq!(table.rows.fields(table.row_of(owner)), expected, "round {round}");
             }
         }

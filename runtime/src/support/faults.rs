@@ -30,6 +30,35 @@ pub enum Stop {
 
 pub type Step<T> = Result<T, Stop>;
 
+/// A fault that cold code has noted, and goes on past.
+#[derive(Clone)]
+pub enum Noted {
+    Raised(Box<Raised>),
+    Reported,
+}
+
+impl From<Noted> for Stop {
+    fn from(noted: Noted) -> Self {
+        match noted {
+            Noted::Raised(raised) => Self::Fault(ManuallyDrop::new(raised)),
+            Noted::Reported => Self::Reported,
+        }
+    }
+}
+
+impl crate::scheduler::turn::Turn {
+    /// Only the first counts.
+    pub(crate) fn note_fault(&mut self, stop: Stop) {
+        let noted = if let Stop::Fault(raised) = stop {
+            Noted::Raised(ManuallyDrop::into_inner(raised))
+        } else {
+            Noted::Reported
+        };
+        self.fault.get_or_insert(noted);
+    }
+}
+
+#[derive(Clone)]
 pub struct Raised {
     pub(crate) message: String,
     pub(crate) trace: Vec<Site>,
@@ -91,6 +120,14 @@ impl Failure for Problem {
     #[inline]
     fn at(self, function: u32, line: u32, column: u32) -> Stop {
         Stop::Fault(raise_problem(self, function, line, column))
+    }
+}
+
+impl Failure for super::Mishap {
+    #[cold]
+    #[inline(never)]
+    fn at(self, function: u32, line: u32, column: u32) -> Stop {
+        Stop::Fault(raise(self.to_string(), Site { function, line, column }))
     }
 }
 

@@ -1,11 +1,16 @@
 //! What machines are, and how they are resumed.
 
-use super::{At, Data, Inspect, Program, Step, Stop, converted};
+use super::{AnyData, At, Data, Inspect, Program, Step, Stop, convert_any};
 use crate::{Context, Host, scheduler::roster::flag};
 pub use core::hint::cold_path as seldom;
 
+#[cfg(feature = "save")]
+pub use super::Rebuild as Saved;
+#[cfg(not(feature = "save"))]
+pub use Sized as Saved;
+
 /// The machine of any script of a program.
-pub trait Root: Inspect + Clone + Send + Sync {
+pub trait Root: Inspect + Saved + Clone + Send + Sync {
     /// What a slot holds when it has no script, or one that is dropped without its defers.
     const VACANT: Self;
 
@@ -14,15 +19,11 @@ pub trait Root: Inspect + Clone + Send + Sync {
 
     /// What it takes on the heap, apart from its values and callees.
     fn boxed_bytes(&self) -> u64;
-
-    /// By function.
-    #[cfg(feature = "save")]
-    fn layouts() -> &'static [super::Layout];
 }
 
-/// The machine of a hot function. Other machines have a `resume` and an `unwind` of their own.
+/// The machine of a hot function.
 pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
-    type Output: Data;
+    type Output: Data + 'static;
 
     fn is_new(&self) -> bool;
 
@@ -49,12 +50,6 @@ pub trait Resume<P: Program, H: Host + ?Sized>: Sized {
     fn resume(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<Self::Output> {
         let outcome = if self.is_new() { Err(Stop::Elsewhere) } else { self.step::<false>(cx, host) };
         self.complete(outcome, cx, host)
-    }
-
-    /// Starts the new machine of a brief function, which always gets to a wait or a fault.
-    #[inline(always)]
-    fn begin(&mut self, cx: &mut Context<P>, host: &mut H) -> Stop {
-        self.step::<true>(cx, host).err().expect("a brief function begins with a wait")
     }
 
     /// Most turns stay in one state, and with no loop around them LLVM knows much more of the turn. So the loop is
@@ -92,17 +87,17 @@ pub fn occupy<M: Root>(vacant: &mut M, machine: M) {
 
 /// Keeps a script's result, if another script or the host wants it.
 #[inline]
-pub fn keep_result<P: Program, T: Data>(outcome: Step<T>, cx: &mut Context<P>) -> Step<()> {
-    outcome.and_then(|result| if size_of::<T>() == 0 { Ok(()) } else { keep(result, cx) })
+pub fn keep_result<P: Program, T: Data + 'static>(outcome: Step<T>, cx: &mut Context<P>) -> Step<()> {
+    outcome.and_then(|result| if size_of::<T>() == 0 { Ok(()) } else { keep(&result, cx) })
 }
 
 #[inline(never)]
-fn keep<P: Program>(result: impl Data, cx: &mut Context<P>) -> Step<()> {
+pub(super) fn keep<P: Program>(result: &dyn AnyData, cx: &mut Context<P>) -> Step<()> {
     let scheduler = &mut cx.0.scheduler;
     let record = scheduler.roster[scheduler.turn.entry.slot];
     if record.has(flag::WATCHED) {
         let (line, column) = cx.0.catalog.function(record.function).place;
-        scheduler.turn.result = Some(converted(&result, scheduler).at(record.function, line, column)?);
+        scheduler.turn.result = Some(convert_any(result, scheduler).at(record.function, line, column)?);
     }
     Ok(())
 }

@@ -7,18 +7,6 @@ use crate::{
 };
 use waitscript_core::{ALLOCATION, Allocation, Meter, Scale, ops::Checked};
 
-/// The work of a stretch of code, which the compiler has added up.
-#[inline(always)]
-pub fn work(units: i64, meter: &mut Scheduler) -> Checked<()> {
-    meter.work(units as u64)
-}
-
-/// Counts a call whose machine is about to be put on the heap.
-#[inline]
-pub fn pay_for_box<M>(meter: &mut Scheduler) -> Checked<()> {
-    meter.allocate(ALLOCATION + size_of::<M>() as u64)
-}
-
 #[inline(never)]
 pub fn print(text: &str, host: &mut (impl Host + ?Sized), meter: &mut Scheduler) -> Checked<()> {
     meter.work(price::PRINT + text.len() as u64 / 2)?;
@@ -47,7 +35,11 @@ pub(crate) fn pay_to_convert<T: Data>(value: &T, meter: &mut Scheduler) -> Check
     if T::IS_FLAT { Ok(()) } else { value.weigh(&mut Conversion(meter)) }
 }
 
-/// For an event's filter, or a script's result.
+pub(super) fn convert_any(value: &dyn super::AnyData, meter: &mut Scheduler) -> Checked<Value> {
+    value.put_on(&mut Conversion(meter)).map(|()| value.value())
+}
+
+/// For an event's filter.
 #[inline]
 pub fn converted<T: Data>(value: &T, meter: &mut Scheduler) -> Checked<Value> {
     pay_to_convert(value, meter).map(|()| value.to_value())
@@ -76,7 +68,7 @@ pub fn adopt<T: Data>(result: crate::Result<T>, meter: &mut Scheduler) -> crate:
 
 #[inline]
 pub(crate) fn event_bytes<E: Data>() -> u64 {
-    price::QUEUED_BYTES + E::VALUES * size_of::<Value>() as u64
+    price::QUEUED_BYTES + (E::VALUES + 3) * size_of::<Value>() as u64
 }
 
 /// `index` is that of the event's type.

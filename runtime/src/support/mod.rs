@@ -1,12 +1,11 @@
 //! Everything that generated code calls, under the short names it uses.
 
 mod alike;
-mod boxed;
 mod branches;
-mod builtins;
+mod callee;
 mod calls;
 mod catalog;
-pub mod compact;
+mod cold;
 mod defers;
 mod faults;
 mod finding;
@@ -17,27 +16,29 @@ mod metering;
 mod no_interpreter;
 mod node;
 mod records;
+#[cfg(feature = "save")]
+mod serde_records;
 mod spawning;
 mod variables;
 mod waiting;
 
 pub use crate::{
-    __at as at, __bridge as bridge, __data_enum as data_enum, __data_handle as data_handle,
-    __data_struct as data_struct, __ended as ended, __if_reloading as if_reloading, __if_saving as if_saving,
-    __machine as machine, __machines as machines, __plain_machine as plain_machine, __ready as ready,
-    __resume_branch as resume_branch, __return_reloaded_handler as return_reloaded_handler, __states as states,
-    __unless_yielding as unless_yielding, Program, Run,
-    scheduler::{OwnerKey, lookahead::fetch, run_queue::QueueEntry, waits::WaitId},
+    __at as at, __bridge as bridge, __cold_support as cold_support, __data_enum as data_enum,
+    __data_handle as data_handle, __data_struct as data_struct, __if_reloading as if_reloading,
+    __if_saving as if_saving, __machine as machine, __machines as machines, __or_return as or_return, __ready as ready,
+    __resume_branch as resume_branch, __return_reloaded_handler as return_reloaded_handler,
+    __state_struct as state_struct, __states as states, __unless_yielding as unless_yielding, __variables as variables,
+    Program, Run,
+    scheduler::{OwnerKey, Scheduler, lookahead::fetch, run_queue::QueueEntry, waits::WaitId},
     state::{MakeState, StateRows},
 };
 pub use alike::*;
 pub use alloc::{boxed::Box, vec, vec::Vec};
-pub use boxed::*;
 pub use branches::*;
-pub use builtins::*;
+pub use callee::*;
 pub use calls::*;
 pub use catalog::*;
-pub use core::convert::identity;
+pub use cold::*;
 pub use defers::*;
 pub use faults::*;
 pub use finding::*;
@@ -49,6 +50,8 @@ pub use node::*;
 pub use records::*;
 #[cfg(feature = "save")]
 pub use serde;
+#[cfg(feature = "save")]
+pub use serde_records::*;
 pub use spawning::*;
 pub use variables::*;
 pub use waiting::*;

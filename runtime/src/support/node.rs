@@ -38,12 +38,12 @@ impl Node {
 }
 
 /// A variable of any type.
-pub trait AnyData {
+pub trait AnyData: core::any::Any {
     fn value(&self) -> Value;
     fn put_on(&self, scale: &mut dyn Scale) -> Checked<()>;
 }
 
-impl<T: Data> AnyData for T {
+impl<T: Data + 'static> AnyData for T {
     fn value(&self) -> Value {
         self.to_value()
     }
@@ -73,12 +73,12 @@ pub trait Inspect {
     {
         Tree { last: Node::Start, has_values: true }.of(self)
     }
+}
 
-    /// The loader only builds nodes that fit the function's layout.
-    #[cfg(feature = "save")]
-    fn rebuild(node: Node) -> Self
-    where
-        Self: Sized;
+/// The loader only builds nodes that fit the function's layout.
+#[cfg(feature = "save")]
+pub trait Rebuild {
+    fn rebuild(node: Node) -> Self;
 }
 
 /// A machine's tree without its variables, which may be large.
@@ -124,8 +124,10 @@ impl<T: Inspect> Inspect for Box<T> {
         visitor.boxed(size_of::<T>());
         T::visit(self, visitor);
     }
+}
 
-    #[cfg(feature = "save")]
+#[cfg(feature = "save")]
+impl<T: Rebuild> Rebuild for Box<T> {
     fn rebuild(node: Node) -> Self {
         Self::new(T::rebuild(node))
     }
@@ -135,8 +137,10 @@ impl Inspect for WaitId {
     fn visit(&self, visitor: &mut dyn Visitor) {
         visitor.node(Node::Open(*self));
     }
+}
 
-    #[cfg(feature = "save")]
+#[cfg(feature = "save")]
+impl Rebuild for WaitId {
     fn rebuild(node: Node) -> Self {
         if let Node::Open(id) = node { id } else { Self::CLOSED }
     }
@@ -148,18 +152,4 @@ impl Inspect for WaitId {
 #[inline(never)]
 pub fn next_held(held: &mut alloc::vec::IntoIter<Node>) -> Node {
     held.next().unwrap_or_default()
-}
-
-/// Where a function that never waits always is.
-pub struct NotBegun;
-
-impl Inspect for NotBegun {
-    fn visit(&self, visitor: &mut dyn Visitor) {
-        visitor.node(Node::Start);
-    }
-
-    #[cfg(feature = "save")]
-    fn rebuild(_: Node) -> Self {
-        Self
-    }
 }

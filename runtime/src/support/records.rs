@@ -3,7 +3,6 @@
 use super::{AnyData, Checked, Data, Scale, Value, Vec};
 
 /// As [`next_field`], for the variables of machines: there are many, and only loading needs them.
-#[cfg(feature = "save")]
 #[inline(never)]
 pub fn next_variable<T: Data>(fields: &mut core::slice::Iter<'_, Value>) -> T {
     next_field(fields)

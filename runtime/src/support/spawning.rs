@@ -28,14 +28,14 @@ pub fn spawn<P: Program>(
 ) -> Result<TaskId, Problem> {
     let scheduler = &mut cx.0.scheduler;
     let limits = scheduler.limits;
-    if scheduler.spawns_in_step >= limits.spawns_per_step {
+    if !scheduler.count_spawn() {
         return Err(Problem::TooManySpawns(limits.spawns_per_step));
     }
     if scheduler.roster.count >= limits.live_scripts as usize {
         return Err(Problem::TooManyScripts(limits.live_scripts));
     }
     scheduler.allocate(price::SCRIPT_BYTES + machine.boxed_bytes())?;
-    scheduler.spawns_in_step += 1;
+
     let spawner = scheduler.roster[scheduler.turn.entry.slot];
     let persistent = cx.0.catalog.function(function).modes.with(modes).has(Modes::PERSISTENT);
     let (owner, clock) = match named_owner {

@@ -1,6 +1,6 @@
 //! What running code reads besides its own locals: `this`, constants and `state`.
 
-use super::{Data, OwnerKey, Program, StateRows, Value};
+use super::{Data, OwnerKey, Program, StateRows, Value, Variables};
 use crate::{Context, scheduler::Scheduler, state::States};
 use alloc::{boxed::Box, vec};
 use core::any::Any;
@@ -11,15 +11,8 @@ pub fn owner_id<P: Program>(cx: &Context<P>) -> u64 {
     cx.0.scheduler.turn.entry.owner_id
 }
 
-/// The struct that holds one file's `state`.
-pub trait FileState: Data + Clone + Any + Send + Sync {
-    const FILE: u32;
-    /// Whether the file's scope has a `this`.
-    const PER_OWNER: bool;
-}
-
-pub fn make_state<S: Data + Clone + Any + Send + Sync>(fields: &Value) -> Box<dyn StateRows> {
-    Box::new(vec![S::from_value(fields)])
+pub fn make_state<S: Variables>(fields: &Value) -> Box<dyn StateRows> {
+    Box::new(vec![S::from_fields(&mut fields.parts().iter())])
 }
 
 #[inline]
@@ -32,31 +25,32 @@ pub(crate) fn state_owner(scheduler: &Scheduler, per_owner: bool) -> OwnerKey {
     }
 }
 
+/// `per_owner` is whether the file's scope has a `this`.
 #[inline(never)]
-pub fn state<'a, S: FileState>(states: &'a States, scheduler: &Scheduler) -> &'a S {
-    states.get(state_owner(scheduler, S::PER_OWNER), S::FILE)
+pub fn state<'a, S: Any>(file: u32, per_owner: bool, states: &'a States, scheduler: &Scheduler) -> &'a S {
+    states.get(state_owner(scheduler, per_owner), file)
 }
 
 #[inline(never)]
-pub fn state_mut<'a, S: FileState>(states: &'a mut States, scheduler: &Scheduler) -> &'a mut S {
-    states.get_mut(state_owner(scheduler, S::PER_OWNER), S::FILE)
+pub fn state_mut<'a, S: Any>(file: u32, per_owner: bool, states: &'a mut States, scheduler: &Scheduler) -> &'a mut S {
+    states.get_mut(state_owner(scheduler, per_owner), file)
 }
 
 /// The host's typed view of an owner's `state`.
-pub fn read_state<P: Program, S: FileState>(cx: &Context<P>, owner: OwnerKey) -> S {
+pub fn read_state<P: Program, S: Data>(cx: &Context<P>, owner: OwnerKey, file: u32) -> S {
     #[cfg(feature = "hot-reload")]
     if cx.0.live.is_some() {
-        return S::from_value(&cx.0.built_state(owner, S::FILE));
+        return S::from_value(&cx.0.built_state(owner, file));
     }
-    S::from_value(&cx.0.states.fields(owner, S::FILE))
+    S::from_value(&cx.0.states.fields(owner, file))
 }
 
-pub fn write_state<P: Program, S: FileState>(cx: &mut Context<P>, owner: OwnerKey, state: &S) {
+pub fn write_state<P: Program>(cx: &mut Context<P>, owner: OwnerKey, file: u32, state: &impl Data) {
     #[cfg(feature = "hot-reload")]
     if cx.0.live.is_some() {
-        return cx.0.set_built_state(owner, S::FILE, &state.to_value());
+        return cx.0.set_built_state(owner, file, &state.to_value());
     }
-    cx.0.states.set(owner, S::FILE, &state.to_value());
+    cx.0.states.set(owner, file, &state.to_value());
 }
 
 /// What a variable holds until the script first sets it.
@@ -69,6 +63,31 @@ pub fn blank<T: Data>() -> T {
 #[inline]
 pub fn take<T: Data>(variable: &mut T) -> T {
     core::mem::replace(variable, T::blank())
+}
+
+/// Works out both sides of a choice, before it is known which is wanted.
+#[inline(always)]
+pub fn both(sides: impl FnOnce() -> super::Checked<[i64; 2]>) -> super::Checked<[i64; 2]> {
+    sides()
+}
+
+/// Optionals do not nest, so an optional element of a list of optionals is flattened.
+pub trait Unnested<T> {
+    fn unnested(self) -> Option<T>;
+}
+
+impl<T> Unnested<T> for Option<T> {
+    #[inline]
+    fn unnested(self) -> Self {
+        self
+    }
+}
+
+impl<T> Unnested<T> for Option<Option<T>> {
+    #[inline]
+    fn unnested(self) -> Option<T> {
+        self.flatten()
+    }
 }
 
 /// The value of an optional that the script has found not to be `none`.

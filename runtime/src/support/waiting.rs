@@ -111,8 +111,10 @@ macro_rules! inspect_deadline {
             fn visit(&self, visitor: &mut dyn super::Visitor) {
                 visitor.node(Node::$name(self.0));
             }
+        }
 
-            #[cfg(feature = "save")]
+        #[cfg(feature = "save")]
+        impl super::Rebuild for $name {
             fn rebuild(node: Node) -> Self {
                 Self(if let Node::$name(deadline) = node { deadline } else { NEVER })
             }
@@ -131,6 +133,9 @@ pub fn wait_for_event<P: Program>(event: u32, fields: u64, values: &[Value], cx:
 /// Opens the wait of an `Events` loop, which lasts until it is abandoned.
 #[inline(never)]
 pub fn listen<P: Program>(event: u32, fields: u64, values: &[Value], cx: &mut Context<P>) -> WaitId {
+    if super::has_faulted(&cx.0.scheduler) {
+        return WaitId::CLOSED;
+    }
     let id = wait_for_event(event, fields, values, cx);
     if let Some(wait) = cx.0.scheduler.waits.get_mut(id) {
         wait.backlog = Some(Box::default());
@@ -151,15 +156,20 @@ pub fn check_backlog<P: Program>(cx: &Context<P>, listener: WaitId) -> Result<()
 pub fn poll_next_event<P: Program, T: Data>(cx: &mut Context<P>, listener: WaitId) -> Step<T> {
     let scheduler = &mut cx.0.scheduler;
     scheduler.pay_for_answer::<T>(listener)?;
+    let mut event = take_next_event(scheduler, listener)?;
+    let result = T::from_value(&event);
+    scheduler.payloads.recycle_in(&mut event);
+    Ok(result)
+}
+
+#[inline]
+pub(crate) fn take_next_event(scheduler: &mut Scheduler, listener: WaitId) -> Step<Value> {
     let wait = scheduler.waits.get_mut(listener).ok_or(Stop::Waiting)?;
     let event = wait.backlog.as_mut().and_then(|backlog| backlog.events.pop_front());
     if core::mem::replace(&mut wait.waited, event.is_none()) {
         scheduler.turn.lateness = 0;
     }
-    let mut event = event.ok_or(Stop::Waiting)?;
-    let result = T::from_value(&event);
-    scheduler.payloads.recycle_in(&mut event);
-    Ok(result)
+    event.ok_or(Stop::Waiting)
 }
 
 fn wait_for_end(scheduler: &mut Scheduler, task: TaskId, owns_task: bool) -> WaitId {
@@ -232,6 +242,11 @@ fn poll_answer<T>(scheduler: &mut Scheduler, id: &mut WaitId, read: impl FnOnce(
 pub fn poll<P: Program, T: Data>(cx: &mut Context<P>, wait: &mut WaitId) -> Step<T> {
     cx.0.scheduler.pay_for_answer::<T>(*wait)?;
     poll_answer(&mut cx.0.scheduler, wait, |answer| T::from_value(answer.unwrap_or(&Value::None)))
+}
+
+/// A task that did not return leaves none.
+pub(crate) fn take_answer(scheduler: &mut Scheduler, wait: &mut WaitId) -> Step<Option<Value>> {
+    poll_answer(scheduler, wait, |answer| answer.cloned())
 }
 
 /// Says whether the task got to return.

@@ -3,12 +3,13 @@
 use super::{canonical, settled};
 use crate::{
     hir::{ActionKind, Declared, FieldId, Program, Wait},
-    lower::ir::{Machine, Suspension, WaitSite},
-    sources::{Sources, Span},
+    ir::{Machine, Suspension, WaitSite},
+    sources::Sources,
+    span::Span,
 };
 use waitscript_core::{
     Text,
-    tables::{Catalog, Field, FileInfo, FunctionInfo, Modes, ScopeInfo, TypeInfo, WaitKind},
+    tables::{Catalog, Field, FileInfo, FunctionInfo, Modes, Plan, ScopeInfo, TypeInfo, WaitKind},
 };
 
 pub fn catalog(sources: &Sources, program: &Program, machines: &[Machine]) -> Catalog {
@@ -42,6 +43,7 @@ pub fn catalog(sources: &Sources, program: &Program, machines: &[Machine]) -> Ca
         recursive: function.flow.recursive,
         place: place(function.declared.span),
         waits: machine.waits.iter().map(wait).collect(),
+        plan: plan(machine, function.flow.catches),
     });
     Catalog {
         scopes: scopes.collect(),
@@ -50,6 +52,19 @@ pub fn catalog(sources: &Sources, program: &Program, machines: &[Machine]) -> Ca
         globals: fields(program, program.globals.iter().copied()),
         files: files.collect(),
         functions: functions.collect(),
+    }
+}
+
+fn plan(machine: &Machine, catches: bool) -> Plan {
+    let forks = machine.waits.with_ids().filter_map(|(id, wait)| match &wait.kind {
+        Suspension::Fork { branches, .. } => Some((id.0, branches.iter().map(|branch| branch.0).collect())),
+        Suspension::Action(_) => None,
+    });
+    Plan {
+        catches,
+        forks: forks.collect(),
+        regions: machine.regions.iter().map(|region| (region.defers.start.0, region.defers.end.0)).collect(),
+        nested_ends: machine.defers.iter().map(|defer| defer.nested.end.0).collect(),
     }
 }
 

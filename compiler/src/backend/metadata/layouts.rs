@@ -3,7 +3,7 @@
 use super::{canonical, settled};
 use crate::{
     hir::{ActionKind, Function, Mark, Program, Type, Wait},
-    lower::ir::{Machine, Suspension, WaitSite},
+    ir::{Machine, Suspension, WaitSite},
 };
 use std::collections::{HashMap, HashSet};
 use waitscript_core::{
@@ -50,7 +50,7 @@ fn layout(program: &Program, function: &Function, machine: &Machine, census: &Ce
             name: Text::from(&*local.key),
             ty: settled(&local.ty),
             field: machine.storage[kept.local].filter(|_| waits).unwrap_or(kept.local) as u32,
-            waits: (kept.waits.start as u32, kept.unread_from as u32, kept.waits.end as u32),
+            waits: (kept.waits.start.0, kept.unread_from.0, kept.waits.end.0),
             first: local.first.as_ref().map(canonical),
         }
     });
@@ -61,14 +61,14 @@ fn layout(program: &Program, function: &Function, machine: &Machine, census: &Ce
             text,
             context,
             sequel,
-            branch: machine.regions[wait.region].branch_of.map(|(fork, branch)| (fork as u32, branch as u32)),
+            branch: machine.regions[wait.region].branch_of.map(|(fork, branch)| (fork.0, branch as u32)),
             label: label_of(wait).map(|label| (label.into(), census.labels[label] == 1)),
             target: target(program, machine, wait),
         }
     });
     let defers = machine.defers.iter().filter(|_| waits).map(|defer| DeferKey {
         body: defer.fingerprint.unwrap_or(0),
-        waits: (defer.waits.start as u32, defer.waits.end as u32),
+        waits: (defer.waits.start.0, defer.waits.end.0),
         implicit: defer.fingerprint.is_none(),
     });
     Layout {

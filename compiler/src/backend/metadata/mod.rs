@@ -10,7 +10,7 @@ pub use interface::interface;
 pub use layouts::layouts;
 pub use waitscript_core::tables::Encoded;
 
-use crate::{hir::Program, lower::ir::Machine, sources::Sources};
+use crate::{hir::Program, ir::Machine, sources::Sources};
 use waitscript_core::{
     Type, Value,
     tables::{Catalog, Interface, Layouts},

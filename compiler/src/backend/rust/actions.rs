@@ -1,23 +1,25 @@
 //! Calls and the other actions that do not wait.
 
 use super::{
-    METER,
+    cold_builtins,
     function::Writer,
-    text::{call, enclosed},
+    hosts::lend,
+    tokens::{ident, number},
 };
 use crate::{
-    builtins::{Builtin, Needs, Shape},
-    hir::{Action, ActionKind, Expr, ExprKind, FunctionId, Modes, Owner, Type, Variable},
-    sources::Span,
+    builtins::{Builtin, Passing, Shape},
+    hir::{Action, ActionKind, Expr, ExprKind, FunctionId, Modes, Owner, Place, Type, Variable},
+    span::Span,
 };
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
 fn may_fault(expr: &Expr) -> bool {
-    let mut faults = false;
-    expr.walk(&mut |part| {
-        faults |= matches!(part.kind, ExprKind::Index(_) | ExprKind::Text(_) | ExprKind::List)
-            || matches!(part.kind, ExprKind::Apply(builtin, _) if builtin.faults)
-    });
-    faults
+    let faults = match expr.kind {
+        ExprKind::Apply(builtin, _) => builtin.faults,
+        ref kind => matches!(kind, ExprKind::Index(_) | ExprKind::Text(_) | ExprKind::List),
+    };
+    faults || expr.operands.iter().any(may_fault)
 }
 
 /// Whether it is a local or a part of one, and so can be lent while the context is.
@@ -28,199 +30,250 @@ fn is_in_local(expr: &Expr) -> bool {
     }
 }
 
-/// A place of this type, as a host function takes it.
-pub fn lend(ty: &Type, place: String) -> String {
-    match (ty, ty.required()) {
-        _ if ty.is_copy() => place,
-        (Type::Optional(_), Type::Struct(_)) => place + ".as_ref()",
-        (Type::Optional(_), _) => place + ".as_deref()",
-        _ => format!("&{place}"),
-    }
-}
-
 impl Writer<'_> {
-    pub(super) fn action(&self, action: &Action) -> String {
-        let (span, arguments) = (action.span, &action.arguments);
-        let done = match &action.kind {
-            ActionKind::Call(callee) => {
-                let (counted, mut arguments) = self.counted_call(action, *callee);
-                arguments.splice(0..0, ["cx".into(), self.host_for(*callee).into()]);
-                let called = call(&(self.module_of(*callee) + "::call"), &arguments);
-                return counted + &self.with_outcome(action, &self.noted_call(action, *callee, &called));
-            }
+    pub(super) fn action(&self, action: &Action) -> TokenStream {
+        let (span, arguments, is_hot) = (action.span, &action.arguments, self.machine.is_hot);
+        let Self { cx, scheduler, host: game, .. } = self;
+        match &action.kind {
+            ActionKind::Call(callee) => self.call(action, *callee),
             ActionKind::Host(host) => {
-                let (bound, mut called) = self.host_call(*host, action, false);
-                if !self.emitter.program.is_flat(&self.emitter.program.hosts[*host].signature.result) {
-                    called = format!("rt::adopt({called}, {METER})");
+                let (module, arguments) = self.host_call(*host, action);
+                if is_hot {
+                    return self
+                        .with_result(action, self.attempt(span, quote!(hosts::#module::call(#arguments cx, host))));
                 }
-                if bound.is_empty() {
-                    self.at(span, &called)
-                } else {
-                    format!("{{\n{bound}let outcome = {};\noutcome\n}}", self.at(span, &called))
-                }
+                let position = self.noting(span);
+                self.with_result(action, quote!(hosts::#module::call_at(#arguments #position, turn)))
             }
-            ActionKind::Builtin(builtin, place) => {
-                let changed = place.as_ref().map(|place| format!("&mut {}", self.place_mut(place)));
-                self.call_builtin(builtin, changed, arguments, span)
+            ActionKind::Builtin(builtin, place) => self.builtin_action(action, builtin, place.as_ref()),
+            ActionKind::Print => self.effect(action, &[Passing::Lent], |text| {
+                self.attempt(span, quote!(rt::print(#(#text)*, #game, &mut #scheduler)))
+            }),
+            ActionKind::Emit if !is_hot => {
+                let (event, position) = (self.value(&arguments[0]), self.noting(span));
+                quote!(cold::emit(#event, #position, turn);)
             }
-            ActionKind::Print => self.at(span, &format!("rt::print({}, host, {METER})", self.lent(&arguments[0]))),
-            ActionKind::Emit => self.at(span, &format!("rt::emit({}, {METER})", self.borrowed(&arguments[0]))),
-            ActionKind::Spawn { function, modes, owner } => self.spawn(*function, *modes, *owner, action),
-            ActionKind::Listen { event, fields } => self.open_event_wait("listen", *event, *fields, action),
+            ActionKind::Emit => self.effect(action, &[Passing::Borrowed], |event| {
+                self.attempt(span, quote!(rt::emit(#(#event)*, &mut cx.0.scheduler)))
+            }),
+            ActionKind::Spawn { function, modes, owner } => {
+                self.effect(action, &vec![Passing::Owned; arguments.len()], |values| {
+                    self.spawn(*function, *modes, *owner, values, span)
+                })
+            }
+            ActionKind::Listen { event, fields } => {
+                let filter = self.filter(*event, *fields, action);
+                self.with_result(action, quote!(rt::listen(#filter, #cx)))
+            }
             ActionKind::CheckBacklog(listener) => {
-                self.at(span, &format!("rt::check_backlog(cx, {})", self.local(*listener)))
+                let listener = self.local(*listener);
+                self.with_result(action, self.attempt(span, quote!(rt::check_backlog(#cx, #listener))))
             }
-            ActionKind::StopListening(listener) => format!("rt::abandon(cx, host, &mut {})", self.local(*listener)),
-            ActionKind::DebugPoint(_) => unreachable!("only interpreted programs have debug_points"),
+            ActionKind::StopListening(listener) => {
+                let listener = self.local(*listener);
+                quote!(rt::abandon(#cx, #game, &mut #listener);)
+            }
+            ActionKind::DebugPoint(_) => unreachable!("only interpreted programs have debug points"),
             ActionKind::Wait(_) => unreachable!("a wait is a state of its own"),
-        };
-        self.with_result(action, &done)
-    }
-
-    pub(super) fn with_result(&self, action: &Action, done: &str) -> String {
-        action.result.map_or_else(|| format!("{done};\n"), |result| self.declare(result, done))
-    }
-
-    fn module_of(&self, function: FunctionId) -> String {
-        if self.emitter.program.functions[function].declared.unit == self.function.declared.unit {
-            format!("super::{}", self.emitter.names.functions[function].module)
-        } else {
-            self.emitter.path_of(function)
         }
     }
 
-    pub(super) fn machine_of(&self, function: FunctionId) -> String {
-        format!("{}::{}", self.module_of(function), self.emitter.names.functions[function].machine)
+    pub(super) fn with_result(&self, action: &Action, done: TokenStream) -> TokenStream {
+        match action.result {
+            Some(result) => self.declare(result, done),
+            None => quote!(#done;),
+        }
     }
 
-    /// The host, as this function passes it to that one.
-    pub(super) fn host_for(&self, callee: FunctionId) -> &'static str {
-        if self.machine.is_hot && !self.emitter.machines[callee].is_hot { "host.__erased()" } else { "host" }
+    pub(super) fn passed(&self, argument: &Expr, passing: Passing) -> TokenStream {
+        match passing {
+            Passing::Owned => self.value(argument),
+            Passing::Lent => self.lent(argument),
+            Passing::Borrowed | Passing::Changed => self.borrowed(argument),
+        }
     }
 
     /// Adds a statement that works out an argument, and gives its name.
-    fn bind(&self, index: usize, argument: &Expr, bound: &mut String) -> String {
-        *bound +=
-            &format!("let argument_{index}: {} = {};\n", self.emitter.rust_type(&argument.ty), self.value(argument));
-        format!("argument_{index}")
+    fn bind(&self, index: usize, argument: &Expr, bound: &mut TokenStream) -> Ident {
+        let (name, ty, value) =
+            (format_ident!("argument_{index}"), self.emitter.rust_type(&argument.ty), self.value(argument));
+        bound.extend(quote!(let #name: #ty = #value;));
+        name
     }
 
-    /// The statements that count a call against the limits, and its arguments.
-    pub(super) fn counted_call(&self, action: &Action, callee: FunctionId) -> (String, Vec<String>) {
-        let binds = action.arguments.iter().any(may_fault);
-        let mut bound = String::new();
-        let passed =
-            |(index, argument)| if binds { self.bind(index, argument, &mut bound) } else { self.value(argument) };
+    /// An action that cold code must not do after a fault, even one in its arguments.
+    fn effect(
+        &self,
+        action: &Action,
+        passing: &[Passing],
+        call: impl FnOnce(Vec<TokenStream>) -> TokenStream,
+    ) -> TokenStream {
+        let mut bound = TokenStream::new();
+        let pass = |(index, (argument, &passing)): (usize, (&Expr, &Passing))| {
+            // A temporary that is only lent would keep its string shared until its block ends.
+            let is_left_over =
+                matches!(argument.kind, ExprKind::Take(_)) && !argument.ty.is_copy() && passing != Passing::Owned;
+            if !is_left_over && (self.machine.is_hot || !may_fault(argument)) {
+                return self.passed(argument, passing);
+            }
+            let name = self.bind(index, argument, &mut bound);
+            if passing == Passing::Owned { quote!(#name) } else { quote!(&#name) }
+        };
+        let arguments = action.arguments.iter().zip(passing).enumerate().map(pass).collect();
+        let (test, called) = (self.test_for_fault(), call(arguments));
+        if bound.is_empty() {
+            let done = self.with_result(action, called);
+            return quote!(#test #done);
+        }
+        self.with_result(action, quote!({ #bound #test let outcome = #called; outcome }))
+    }
+
+    fn builtin_action(&self, action: &Action, builtin: &Builtin, changed: Option<&Place>) -> TokenStream {
+        let is_left_over = |argument: &Expr| matches!(argument.kind, ExprKind::Take(_)) && !argument.ty.is_copy();
+        // Its function in `cold` tests for a fault itself.
+        if !self.machine.is_hot
+            && cold_builtins::name_of(builtin).is_some()
+            && !action.arguments.iter().any(is_left_over)
+        {
+            let arguments =
+                action.arguments.iter().zip(&builtin.passing).map(|(it, &passing)| self.passed(it, passing));
+            return self.with_result(action, self.call_builtin(builtin, arguments.collect(), action.span));
+        }
+        self.effect(action, &builtin.passing[usize::from(changed.is_some())..], |arguments| {
+            let receiver = changed.map(|place| self.place_mut(place)).map(|place| quote!(&mut #place));
+            let called = self.call_builtin(builtin, receiver.into_iter().chain(arguments).collect(), action.span);
+            // Optionals do not nest.
+            let is_nested = builtin.result == Shape::OptionalElement && action.result.is_some();
+            if is_nested { quote!(rt::Unnested::unnested(#called)) } else { called }
+        })
+    }
+
+    pub(super) fn call_builtin(&self, builtin: &Builtin, arguments: Vec<TokenStream>, span: Span) -> TokenStream {
+        if !self.machine.is_hot
+            && let Some(name) = cold_builtins::name_of(builtin)
+        {
+            let (name, position) = (ident(&name), self.noting(span));
+            return quote!(cold::#name(#(#arguments,)* #position, &mut turn.cx.0.scheduler));
+        }
+        let called = cold_builtins::called(builtin, &arguments, &self.scheduler);
+        if builtin.faults { self.attempt(span, called) } else { called }
+    }
+
+    pub(super) fn module_of(&self, function: FunctionId) -> TokenStream {
+        if self.emitter.program.functions[function].declared.unit != self.function.declared.unit {
+            return self.emitter.path_of(function);
+        }
+        let module = ident(&self.emitter.names.functions[function].module);
+        quote!(super::#module)
+    }
+
+    /// A new machine of this function, on the heap.
+    pub(super) fn boxed_callee(&self, callee: FunctionId, arguments: Vec<TokenStream>) -> TokenStream {
+        let module = self.module_of(callee);
+        let new = quote!(#module::new(#(#arguments),*));
+        if self.emitter.is_hot_machine(callee) { quote!(Callee::hot(#module::ID, #new)) } else { new }
+    }
+
+    /// Of a function that never waits.
+    fn call(&self, action: &Action, callee: FunctionId) -> TokenStream {
+        let (module, is_plain) = (self.module_of(callee), self.emitter.machines[callee].is_hot);
+        let result = self.emitter.rust_type(&self.emitter.program.functions[callee].signature.result);
+        if !self.machine.is_hot {
+            let (arguments, position) = (self.values(&action.arguments), self.noting(action.span));
+            return self.with_result(
+                action,
+                match is_plain {
+                    true => quote!(#module::call_at(#(#arguments,)* #position, turn)),
+                    false => quote!(rt::call_cold::<_, #result>(#module::new(#(#arguments),*), #position, turn.cx, turn.host)),
+                },
+            );
+        }
+        let (mut counted, arguments) = self.counted_call(action, callee);
+        let called = match is_plain {
+            true => quote!(#module::call(cx, host, #(#arguments),*)),
+            false => quote!(#module::new(#(#arguments),*).resume::<#result>(cx, host.__erased())),
+        };
+        counted.extend(self.with_result(action, self.attempt(action.span, self.noted_call(action, callee, called))));
+        counted
+    }
+
+    /// In hot code: the statements that count a call against the limits, and its arguments. If any of those can fault,
+    /// they are all worked out first.
+    pub(super) fn counted_call(&self, action: &Action, callee: FunctionId) -> (TokenStream, Vec<TokenStream>) {
+        let (binds, mut bound) = (action.arguments.iter().any(may_fault), TokenStream::new());
+        let passed = |(index, argument)| match binds.then(|| self.bind(index, argument, &mut bound)) {
+            Some(name) => quote!(#name),
+            None => self.value(argument),
+        };
         let arguments = action.arguments.iter().enumerate().map(passed).collect();
         let recursive = self.emitter.program.functions[callee].flow.recursive;
-        let count = self.at(action.span, if recursive { "rt::count_recursive(cx)" } else { "rt::count(cx)" });
-        (format!("{bound}{count};\n"), arguments)
+        let count =
+            self.attempt(action.span, if recursive { quote!(rt::count_recursive(cx)) } else { quote!(rt::count(cx)) });
+        (quote!(#bound #count;), arguments)
     }
 
     /// Notes the call while the callee runs, if a fault's trace or the limit on recursion needs it.
-    pub(super) fn noted_call(&self, action: &Action, callee: FunctionId, called: &str) -> String {
-        let (flow, mut called) = (self.emitter.program.functions[callee].flow, called.to_owned());
+    pub(super) fn noted_call(&self, action: &Action, callee: FunctionId, mut called: TokenStream) -> TokenStream {
+        let flow = self.emitter.program.functions[callee].flow;
         if flow.recursive {
-            let again = if flow.waits { "re" } else { "" };
-            called = format!("rt::leave_recursion(rt::{again}enter_recursion(cx), {called}, cx)");
+            let enter = ident(if flow.waits { "reenter_recursion" } else { "enter_recursion" });
+            called = quote!(rt::leave_recursion(rt::#enter(cx), #called, cx));
         }
         if flow.catches {
-            called = format!("rt::leave(rt::enter(cx, {}), {called}, cx)", self.site(action.span));
+            let (line, column) = self.line_and_column(action.span);
+            called = quote!(rt::leave(rt::enter(cx, ID, #line, #column), #called, cx));
         }
         called
     }
 
-    /// Gives a callee's outcome this call's place if it is a fault, and else its local.
-    pub(super) fn with_outcome(&self, action: &Action, outcome: &str) -> String {
-        self.with_result(action, &self.at(action.span, outcome))
-    }
-
-    /// Gives the statements that must come before a ticket is opened, and the call.
-    pub(super) fn host_call(&self, host: usize, action: &Action, takes_ticket: bool) -> (String, String) {
-        let (emitter, method) = (self.emitter, &self.emitter.names.hosts[host]);
-        let scope = emitter.program.hosts[host].declared.scope;
-        let mut bound = String::new();
-        let mut arguments = vec!["cx".to_string()];
-        arguments.extend(emitter.program.scopes[scope].this.map(|handle| emitter.this(&Type::Handle(handle))));
-        arguments.extend(action.arguments.iter().enumerate().map(|(index, argument)| {
-            let place = match argument {
-                // It may need the meter, and must fault before a ticket is opened.
-                _ if may_fault(argument) => self.bind(index, argument, &mut bound),
-                _ if argument.ty.is_copy() => return self.value(argument),
-                _ if argument.ty == Type::Text && matches!(argument.kind, ExprKind::Literal(_)) => {
-                    return self.lent(argument);
-                }
-                _ if is_in_local(argument) => self.place(argument),
-                _ => self.receiver(argument),
-            };
-            lend(&argument.ty, place)
-        }));
-        arguments.extend(takes_ticket.then(|| "ticket".into()));
-        let function = if emitter.names.ambiguous_hosts.contains(method) {
-            arguments.insert(0, "host".into());
-            format!("api::{}::{method}", emitter.trait_name(scope))
-        } else {
-            format!("host.{method}")
-        };
-        (bound, call(&function, &arguments))
-    }
-
-    /// A call of the built-in's Rust function. `changed` is the place that it changes.
-    pub(super) fn call_builtin(
-        &self,
-        builtin: &Builtin,
-        changed: Option<String>,
-        operands: &[Expr],
-        span: Span,
-    ) -> String {
-        let (first, last) = match builtin.needs {
-            Needs::Nothing => (None, None),
-            Needs::Meter => (None, Some(METER)),
-            Needs::Seed => (Some("rt::random_bits(cx)"), Some(METER)),
-            Needs::Context | Needs::ContextMut => (None, Some("cx")),
-        };
-        let shapes = &builtin.parameters[usize::from(changed.is_some())..];
-        let keeps = matches!(builtin.rust, "push" | "insert");
-        let operands = operands.iter().zip(shapes).enumerate().map(|(index, (operand, shape))| match shape {
-            Shape::Is(Type::Text) if (builtin.rust, index) == ("set_joined", 0) => self.value(operand),
-            Shape::Is(Type::Text) if builtin.rust == "set_joined" => format!("&rt::identity({})", self.value(operand)),
-            Shape::Is(Type::Text) if builtin.rust != "characters" => self.lent(operand),
-            Shape::Is(Type::Text) | Shape::List => self.borrowed(operand),
-            Shape::Is(_) => self.value(operand),
-            _ if keeps => self.value(operand),
-            _ => self.borrowed(operand),
+    /// The host function's module, and its arguments with a comma after each.
+    pub(super) fn host_call(&self, host: usize, action: &Action) -> (Ident, TokenStream) {
+        let arguments = action.arguments.iter().map(|argument| match argument {
+            _ if argument.ty.is_copy() => self.value(argument),
+            _ if argument.ty == Type::Text
+                && (is_in_local(argument) || matches!(argument.kind, ExprKind::Literal(_))) =>
+            {
+                self.lent(argument)
+            }
+            _ if argument.ty == Type::Text => self.as_str(lend(&argument.ty, self.receiver(argument))),
+            _ if is_in_local(argument) => lend(&argument.ty, self.place(argument)),
+            _ => lend(&argument.ty, self.receiver(argument)),
         });
-        let arguments: Vec<_> =
-            first.map(String::from).into_iter().chain(changed).chain(operands).chain(last.map(String::from)).collect();
-        let called = call(&format!("rt::{}", builtin.rust), &arguments);
-        if builtin.faults { self.at(span, &called) } else { called }
+        (ident(&self.emitter.names.host_modules[host]), quote!(#(#arguments,)*))
     }
 
-    fn spawn(&self, function: FunctionId, modes: Modes, owner: Owner, action: &Action) -> String {
-        let mut arguments = self.values(&action.arguments);
+    fn spawn(
+        &self,
+        function: FunctionId,
+        modes: Modes,
+        owner: Owner,
+        mut arguments: Vec<TokenStream>,
+        span: Span,
+    ) -> TokenStream {
         let owner = match owner {
-            Owner::Inherited => "None".into(),
-            Owner::Nobody => "Some(rt::OwnerKey::NOBODY)".into(),
-            Owner::LastArgument => format!("Some(rt::OwnerKey::of({}))", arguments.pop().unwrap_or_default()),
+            Owner::Inherited => quote!(None),
+            Owner::Nobody => quote!(Some(rt::OwnerKey::NOBODY)),
+            Owner::LastArgument => {
+                let handle = arguments.pop();
+                quote!(Some(rt::OwnerKey::of(#handle)))
+            }
         };
-        let modes = Modes::NAMES.into_iter().filter(|name| modes.has(name));
-        let modes = modes.map(|name| format!("rt::Modes::{}", name.to_uppercase()));
-        let modes = modes.reduce(|all, mode| format!("{all}.with({mode})")).unwrap_or("rt::Modes::NONE".into());
-        let machine = self.emitter.root_machine(function, &call(&(self.machine_of(function) + "::new"), &arguments));
-        let id = self.module_of(function) + "::ID";
-        self.at(action.span, &call("rt::spawn", &[id, machine, owner, modes, "cx".into()]))
+        let cx = &self.cx;
+        let (module, modes) = (self.module_of(function), number(modes.0));
+        let machine = self.emitter.root_machine(function, quote!(#module::new(#(#arguments),*)));
+        self.attempt(span, quote!(rt::spawn(#module::ID, #machine, #owner, rt::Modes(#modes), #cx)))
     }
 
-    pub(super) fn open_event_wait(&self, function: &str, event: usize, fields: u64, action: &Action) -> String {
-        let event = self.emitter.rust_type(&Type::Struct(event));
+    /// The event, the fields and their values, as the runtime takes them.
+    pub(super) fn filter(&self, event: usize, fields: u64, action: &Action) -> TokenStream {
+        let (event, fields) = (self.emitter.rust_type(&Type::Struct(event)), number(fields));
+        let scheduler = &self.scheduler;
         let values = action.arguments.iter().map(|value| {
-            if self.emitter.program.is_flat(&value.ty) {
-                format!("rt::Data::to_value({})", self.borrowed(value))
-            } else {
-                self.at(action.span, &format!("rt::converted({}, {METER})", self.borrowed(value)))
+            match (self.borrowed(value), self.emitter.program.is_flat(&value.ty)) {
+                (value, true) => quote!(rt::Data::to_value(#value)),
+                (value, false) => self.attempt(action.span, quote!(rt::converted(#value, &mut #scheduler))),
             }
         });
-        let values = enclosed("&[", &values.collect::<Vec<_>>(), "]");
-        format!("rt::{function}(<{event} as ::waitscript::Event>::INDEX, {fields}, {values}, cx)")
+        quote!(<#event as ::waitscript::Event>::INDEX, #fields, &[#(#values),*])
     }
 }

@@ -1,12 +1,14 @@
 //! The tree of modules in which the host finds everything under the script's own names.
 
-use super::{Emitter, text::module};
+use super::{Emitter, tokens::ident};
+use proc_macro2::TokenStream;
+use quote::quote;
 use std::collections::BTreeMap;
 
 #[derive(Default)]
 struct Module<'a> {
     /// Each with its path from the root of the generated code, and its public name.
-    items: Vec<(String, &'a str)>,
+    items: Vec<(TokenStream, &'a str)>,
     children: BTreeMap<&'a str, Module<'a>>,
 }
 
@@ -19,42 +21,41 @@ impl<'a> Module<'a> {
         self.items.iter().any(|(_, public)| *public == name)
     }
 
-    fn print(&self, depth: usize, with_fixed_items: bool) -> String {
-        let root = "super::".repeat(depth + 1);
-        let mut text = if with_fixed_items { format!("pub use {root}api::*;\n") } else { String::new() };
-        for (path, public) in &self.items {
-            let renamed =
-                if path.rsplit("::").next() == Some(public) { String::new() } else { format!(" as {public}") };
-            text += &format!("pub use {root}{path}{renamed};\n");
-        }
-        for (name, child) in &self.children {
-            text += if text.is_empty() { "" } else { "\n" };
-            text += &module("", name, &child.print(depth + 1, depth == 0 && *name == "api"));
-        }
-        text
+    fn tokens(&self, root: &TokenStream, is_top: bool, with_fixed_items: bool) -> TokenStream {
+        let (fixed, further) = (with_fixed_items.then(|| quote!(pub use #root api::*;)), quote!(super::#root));
+        let items = self
+            .items
+            .iter()
+            .map(|(path, public)| (path, ident(public)))
+            .map(|(path, public)| quote!(pub use #root #path as #public;));
+        let children = self.children.iter().map(|(&name, child)| {
+            let (items, name) = (child.tokens(&further, false, is_top && name == "api"), ident(name));
+            quote!(pub mod #name { #items })
+        });
+        quote!(#fixed #(#items)* #(#children)*)
     }
 }
 
 impl Emitter<'_> {
-    pub(super) fn exports(self) -> String {
+    pub(super) fn exports(self) -> TokenStream {
         let (program, names, mut root) = (self.program, self.names, Module::default());
         let declared = program.handles.iter().chain(program.types.iter().map(|named| &named.declared));
         for (declared, name) in declared.zip(names.handles.iter().chain(&names.types)) {
-            root.at(names.home_of(declared)).items.push((format!("types::{}", name.defined), &name.public));
+            let defined = ident(&name.defined);
+            root.at(names.home_of(declared)).items.push((quote!(types::#defined), &name.public));
         }
-        for (function, name) in
-            program.functions.iter().zip(&names.functions).filter(|(function, _)| function.wraps.is_none())
-        {
-            let unit = &names.units[function.declared.unit];
-            root.at(&unit.public_path)
-                .items
-                .push((format!("code::{}::{}::start", unit.module, name.module), &name.public));
+        for (id, function) in program.functions.iter().enumerate().filter(|(_, function)| function.wraps.is_none()) {
+            let (unit, path) = (&names.units[function.declared.unit], self.path_of(id));
+            root.at(&unit.public_path).items.push((quote!(#path::start), &names.functions[id].public));
         }
         for unit in names.units.iter().filter(|unit| !unit.state.is_empty()) {
-            let module = root.at(&unit.public_path);
-            let accessors = [("read_state", "state"), ("write_state", "set_state")]
-                .map(|(own, public)| (format!("code::{}::{own}", unit.module), public));
-            for (path, public) in [(format!("types::{}", unit.state), "State")].into_iter().chain(accessors) {
+            let (module, code, state) = (root.at(&unit.public_path), ident(&unit.module), ident(&unit.state));
+            let items = [
+                (quote!(types::#state), "State"),
+                (quote!(code::#code::read_state), "state"),
+                (quote!(code::#code::write_state), "set_state"),
+            ];
+            for (path, public) in items {
                 // The script's own names win.
                 if !module.has(public) {
                     module.items.push((path, public));
@@ -64,6 +65,6 @@ impl Emitter<'_> {
         if !root.has("api") {
             root.children.entry("api").or_default();
         }
-        root.print(0, true)
+        root.tokens(&quote!(super::), true, true)
     }
 }

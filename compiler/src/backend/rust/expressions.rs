@@ -1,22 +1,29 @@
-//! Expressions. They borrow only the meter to change it, and only for a moment, so they nest freely.
+//! Expressions. They borrow only the scheduler to change it, and only for a moment, so they nest freely.
 
 use super::{
-    METER,
     function::Writer,
-    text::{enclosed, literal},
+    tokens::{ident, number},
 };
 use crate::{
     builtins::Builtin,
     hir::{Expr, ExprKind, LocalId, Type, Variable},
 };
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
 use waitscript_core::Value;
 
-pub const AXES: [&str; 3] = ["x", "y", "z"];
+/// Work that may be thrown away must cost less than a mispredicted branch.
+const HIGHEST_SPARE: u32 = 2;
+const DEAREST_SPARE: u32 = 3;
+
+pub fn axis(index: usize) -> Ident {
+    ident(["x", "y", "z"][index])
+}
 
 /// How tightly Rust binds an expression, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Binding {
-    /// An `if`, a cast or a struct literal.
+    /// An `if` or a struct literal.
     Loose,
     Or,
     And,
@@ -27,12 +34,12 @@ enum Binding {
     Suffix,
 }
 
-struct Rust(String, Binding);
+struct Rust(TokenStream, Binding);
 
 impl Rust {
-    fn at_least(self, needed: Binding) -> String {
-        let Self(text, binding) = self;
-        if binding >= needed { text } else { format!("({text})") }
+    fn at_least(self, needed: Binding) -> TokenStream {
+        let Self(tokens, binding) = self;
+        if binding >= needed { tokens } else { quote!((#tokens)) }
     }
 }
 
@@ -43,157 +50,242 @@ fn is_place(expr: &Expr) -> bool {
     )
 }
 
+fn text_literal(expr: &Expr) -> Option<&str> {
+    if let (ExprKind::Literal(Value::Text(text)), Type::Text) = (&expr.kind, &expr.ty) { Some(text) } else { None }
+}
+
 impl Writer<'_> {
     /// An owned value, where Rust knows what type it must have.
-    pub(super) fn value(&self, expr: &Expr) -> String {
+    pub(super) fn value(&self, expr: &Expr) -> TokenStream {
         self.owned(expr, false).0
     }
 
-    pub(super) fn values(&self, exprs: &[Expr]) -> Vec<String> {
+    pub(super) fn values(&self, exprs: &[Expr]) -> Vec<TokenStream> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
     /// An owned value that a method can be called on.
-    pub(super) fn receiver(&self, expr: &Expr) -> String {
+    pub(super) fn receiver(&self, expr: &Expr) -> TokenStream {
         self.owned(expr, true).at_least(Binding::Suffix)
     }
 
     /// The expression without a clone, to be borrowed or have a method called on it.
-    pub(super) fn place(&self, expr: &Expr) -> String {
+    pub(super) fn place(&self, expr: &Expr) -> TokenStream {
         self.uncloned(expr, true).at_least(Binding::Suffix)
     }
 
-    pub(super) fn borrowed(&self, expr: &Expr) -> String {
+    pub(super) fn borrowed(&self, expr: &Expr) -> TokenStream {
+        let place = self.uncloned(expr, true).at_least(Binding::Prefix);
         match expr.kind {
             ExprKind::Read(Variable::Local(local)) | ExprKind::Take(local)
                 if self.is_packed && self.machine.storage[local].is_some() =>
             {
-                format!("&{{ {} }}", self.local(local))
+                quote!(&{ #place })
             }
-            _ => format!("&{}", self.uncloned(expr, true).at_least(Binding::Prefix)),
+            _ => quote!(&#place),
         }
     }
 
     /// A string as a `&str`.
-    pub(super) fn lent(&self, expr: &Expr) -> String {
-        match &expr.kind {
-            ExprKind::Literal(Value::Text(text)) => literal(text),
-            _ => self.borrowed(expr),
-        }
+    pub(super) fn lent(&self, expr: &Expr) -> TokenStream {
+        text_literal(expr).map_or_else(|| self.as_str(self.borrowed(expr)), ToTokens::into_token_stream)
     }
 
-    pub(super) fn condition(&self, expr: &Expr) -> String {
+    /// From a `&Text`. Rust would inline that everywhere.
+    pub(super) fn as_str(&self, borrowed: TokenStream) -> TokenStream {
+        if self.machine.is_hot { borrowed } else { quote!(cold::as_str(#borrowed)) }
+    }
+
+    pub(super) fn condition(&self, expr: &Expr) -> TokenStream {
         self.owned(expr, false).at_least(Binding::Or)
     }
 
-    pub(super) fn negated_condition(&self, expr: &Expr) -> String {
+    pub(super) fn negated_condition(&self, expr: &Expr) -> TokenStream {
         self.negated(expr).at_least(Binding::Or)
     }
 
-    pub(super) fn local(&self, local: LocalId) -> String {
-        match self.machine.storage[local] {
-            Some(field) => format!("vars.{}", self.fields[field]),
-            None => self.locals[local].clone(),
+    pub(super) fn local(&self, local: LocalId) -> TokenStream {
+        match self.machine.storage[local].map(|field| &self.fields[field]) {
+            Some(field) => quote!(vars.#field),
+            None => self.own_name(local).into_token_stream(),
         }
     }
 
-    pub(super) fn variable(&self, variable: Variable, mutable: bool) -> String {
-        let (names, (suffix, borrow)) = (self.emitter.names, if mutable { ("_mut", "&mut ") } else { ("", "&") });
+    pub(super) fn variable(&self, variable: Variable, mutable: bool) -> TokenStream {
+        let (names, cx) = (self.emitter.names, &self.cx);
         match variable {
             Variable::Local(local) => self.local(local),
-            Variable::Global(field) => format!("cx.0.globals.{}", names.fields[field]),
+            Variable::Global(field) => {
+                let field = ident(&names.fields[field]);
+                quote!(#cx.0.globals.#field)
+            }
             Variable::State(field) => {
-                let state = &names.units[self.emitter.program.fields[field].declared.unit].state;
-                format!(
-                    "rt::state{suffix}::<types::{state}>({borrow}cx.0.states, &cx.0.scheduler).{}",
-                    names.fields[field]
-                )
+                let program = self.emitter.program;
+                let file = program.fields[field].declared.unit;
+                let (unit, module) = (&program.units[file], ident(&names.units[file].module));
+                let index = number(unit.state.partition_point(|&earlier| earlier < field));
+                let (file, per_owner) = (number(file), program.scopes[unit.scope].this.is_some());
+                let (access, borrow) =
+                    if mutable { (quote!(state_mut), quote!(&mut)) } else { (quote!(state), quote!(&)) };
+                quote!(rt::#access::<code::#module::Row>(#file, #per_owner, #borrow #cx.0.states, &#cx.0.scheduler).#index)
             }
         }
     }
 
     fn owned(&self, expr: &Expr, typed: bool) -> Rust {
-        let text = match expr.kind {
-            _ if expr.ty.is_copy() || !is_place(expr) => return self.uncloned(expr, typed),
-            ExprKind::Take(local) if self.machine.storage[local].is_none() => self.local(local),
-            ExprKind::Take(local) => format!("rt::take(&mut {})", self.local(local)),
-            _ => self.place(expr) + ".clone()",
+        if expr.ty.is_copy() || !is_place(expr) {
+            return self.uncloned(expr, typed);
+        }
+        let place = self.place(expr);
+        let tokens = match expr.kind {
+            ExprKind::Take(local) if self.machine.storage[local].is_none() => place,
+            ExprKind::Take(_) => quote!(rt::take(&mut #place)),
+            _ => quote!(#place.clone()),
         };
-        Rust(text, Binding::Suffix)
+        Rust(tokens, Binding::Suffix)
     }
 
     /// With `typed`, Rust can tell the type from the expression alone.
     fn uncloned(&self, expr: &Expr, typed: bool) -> Rust {
-        let (names, operands) = (self.emitter.names, &expr.operands);
+        let (emitter, operands) = (self.emitter, &expr.operands);
         let operand = |index: usize| self.owned(&operands[index], typed).0;
-        let text = match &expr.kind {
-            ExprKind::Literal(value) => match self.emitter.constant(value, &expr.ty, typed) {
-                text if matches!(expr.ty, Type::Struct(_)) => return Rust(text, Binding::Loose),
-                text if text.starts_with('-') => return Rust(text, Binding::Prefix),
-                text => text,
-            },
-            ExprKind::Constant(field) => format!("cx.0.constants.{}", names.constants[*field]),
-            ExprKind::Read(variable) => self.variable(*variable, false),
-            ExprKind::Take(local) => self.local(*local),
-            ExprKind::This => self.emitter.this(&expr.ty),
-            ExprKind::Cancelled => "cancelled".into(),
-            ExprKind::Field(field) => format!("{}.{}", self.place(&operands[0]), names.fields[*field]),
-            ExprKind::Axis(axis) => format!("f64::from({}.{})", self.place(&operands[0]), AXES[*axis]),
+        let suffixed = |tokens| Rust(tokens, Binding::Suffix);
+        match &expr.kind {
+            ExprKind::Literal(value) => {
+                let is_negative =
+                    matches!(value, Value::Int(..0)) || matches!(value, Value::Float(it) if it.is_sign_negative());
+                let binding = if is_negative { Binding::Prefix } else { Binding::Suffix };
+                Rust(
+                    emitter.constant(value, &expr.ty, typed),
+                    if matches!(expr.ty, Type::Struct(_)) { Binding::Loose } else { binding },
+                )
+            }
+            ExprKind::Constant(field) => {
+                let (cx, name) = (&self.cx, ident(&emitter.names.constants[*field]));
+                suffixed(quote!(#cx.0.constants.#name))
+            }
+            ExprKind::Read(variable) => suffixed(self.variable(*variable, false)),
+            ExprKind::Take(local) => suffixed(self.local(*local)),
+            ExprKind::This => suffixed(emitter.this(&expr.ty, &self.cx)),
+            ExprKind::Cancelled => {
+                suffixed(if self.machine.is_hot { quote!(cancelled) } else { quote!(turn.own.cancelled) })
+            }
+            ExprKind::Field(field) => {
+                let (whole, field) = (self.place(&operands[0]), ident(&emitter.names.fields[*field]));
+                suffixed(quote!(#whole.#field))
+            }
+            ExprKind::Axis(index) => {
+                let (vector, axis) = (self.place(&operands[0]), axis(*index));
+                suffixed(quote!(f64::from(#vector.#axis)))
+            }
             ExprKind::Index(span) => {
-                let element = format!("rt::element({}, {})", self.borrowed(&operands[0]), self.value(&operands[1]));
-                return Rust(format!("*{}", self.at(*span, &element)), Binding::Prefix);
+                let (list, index) = (self.borrowed(&operands[0]), self.value(&operands[1]));
+                let element = self.attempt_or_return(*span, quote!(rt::element(#list, #index)));
+                Rust(quote!(*#element), Binding::Prefix)
             }
-            ExprKind::Apply(builtin, _) if !builtin.rust.starts_with(char::is_alphabetic) => {
-                return self.operator(builtin, operands);
+            ExprKind::Apply(builtin, _) if builtin.is_rust_operator() => self.operator(builtin, operands),
+            ExprKind::Apply(builtin, span) => {
+                let arguments =
+                    operands.iter().zip(&builtin.passing).map(|(operand, &passing)| self.passed(operand, passing));
+                suffixed(self.call_builtin(builtin, arguments.collect(), *span))
             }
-            ExprKind::Apply(builtin, span) => self.call_builtin(builtin, None, operands, *span),
-            ExprKind::Some => format!("Some({})", operand(0)),
-            ExprKind::Present => format!("rt::present({})", operand(0)),
-            ExprKind::IsSome => self.place(&operands[0]) + ".is_some()",
-            ExprKind::Successor => return Rust(operand(0) + " + 1", Binding::Sum),
-            ExprKind::Struct if let Type::Struct(named) = expr.ty => {
-                return Rust(self.emitter.struct_of(named, self.values(operands)), Binding::Loose);
+            ExprKind::Some => {
+                let inner = operand(0);
+                suffixed(quote!(Some(#inner)))
             }
-            ExprKind::List if let Type::List(element) = &expr.ty => {
-                if operands.is_empty() {
-                    self.emitter.list_of(element, Vec::new(), typed)
-                } else {
-                    let (element, elements) =
-                        (self.emitter.rust_type(element), enclosed("[", &self.values(operands), "]"));
-                    self.at(expr.span, &format!("rt::list::<{element}, _>({elements}, {METER})"))
-                }
+            ExprKind::Present => {
+                let optional = operand(0);
+                suffixed(quote!(rt::present(#optional)))
             }
-            ExprKind::Struct | ExprKind::List => unreachable!("the checker gives them their types"),
-            ExprKind::Text(decimals) => self.text(expr, decimals),
-            ExprKind::And => return self.infix(operands, "&&", Binding::And),
-            ExprKind::Or => return self.infix(operands, "||", Binding::Or),
+            ExprKind::IsSome => {
+                let optional = self.place(&operands[0]);
+                suffixed(quote!(#optional.is_some()))
+            }
+            ExprKind::Successor => {
+                let counter = operand(0);
+                Rust(quote!(#counter + 1), Binding::Sum)
+            }
+            ExprKind::Struct => {
+                let Type::Struct(named) = expr.ty else { unreachable!("the checker gives it its type") };
+                Rust(emitter.struct_of(named, self.values(operands)), Binding::Loose)
+            }
+            ExprKind::List => suffixed(self.list(expr)),
+            ExprKind::Text(decimals) => suffixed(self.text(expr, decimals)),
+            ExprKind::And => self.infix(operands, "&&"),
+            ExprKind::Or => self.infix(operands, "||"),
             ExprKind::Choose => {
-                let chained = matches!(operands[2].kind, ExprKind::Choose);
-                let otherwise = if chained { operand(2) } else { format!("{{ {} }}", operand(2)) };
-                let (condition, then) = (self.condition(&operands[0]), operand(1));
-                return Rust(format!("if {condition} {{ {then} }} else {otherwise}"), Binding::Loose);
+                let (condition, then, otherwise) = (self.condition(&operands[0]), operand(1), operand(2));
+                let plain = quote!(if #condition { #then } else { #otherwise });
+                let Some([then, otherwise]) = self.both_sides(&operands[1..]) else {
+                    return Rust(plain, Binding::Loose);
+                };
+                // LLVM chooses without a branch only between values that it already has.
+                let either = quote!(match rt::both(|| Ok([#then, #otherwise])) {
+                    Ok(outcome) => if #condition { outcome[0] } else { outcome[1] },
+                    Err(_) => { rt::seldom(); #plain }
+                });
+                Rust(either, Binding::Loose)
             }
-        };
-        Rust(text, Binding::Suffix)
+        }
     }
 
-    fn text(&self, expr: &Expr, decimals: &[Option<u8>]) -> String {
-        let parts = expr.operands.iter().zip(decimals).map(|(part, decimals)| match (decimals, &part.kind) {
-            (Some(decimals), _) => format!("&rt::Decimals({}, {decimals})", self.value(part)),
-            (_, ExprKind::Literal(Value::Text(text))) if part.ty == Type::Text => format!("&{}", literal(text)),
-            _ => self.borrowed(part),
+    /// The two sides of a choice in hot code, if they can fault and are cheap enough to be worked out both.
+    fn both_sides(&self, sides: &[Expr]) -> Option<[TokenStream; 2]> {
+        let is_worth_it = self.machine.is_hot && sides[0].ty == Type::Int && sides.iter().any(|side| side.height > 0);
+        is_worth_it.then(|| Some([self.cheap(&sides[0])?, self.cheap(&sides[1])?])).flatten()
+    }
+
+    fn cheap(&self, expr: &Expr) -> Option<TokenStream> {
+        match expr.kind {
+            ExprKind::Literal(_) | ExprKind::Read(Variable::Local(_)) => Some(self.value(expr)),
+            ExprKind::Apply(builtin, _)
+                if builtin.faults && expr.height <= HIGHEST_SPARE && expr.builtin_cost() <= Some(DEAREST_SPARE) =>
+            {
+                let (function, operands) = (
+                    ident(builtin.rust),
+                    expr.operands.iter().map(|operand| self.cheap(operand)).collect::<Option<Vec<_>>>()?,
+                );
+                Some(quote!(rt::#function(#(#operands),*)?))
+            }
+            _ => None,
+        }
+    }
+
+    fn list(&self, expr: &Expr) -> TokenStream {
+        let Type::List(element) = &expr.ty else { unreachable!("the checker gives it its type") };
+        let (element, elements) = (self.emitter.rust_type(element), self.values(&expr.operands));
+        if elements.is_empty() {
+            return quote!(List::<#element>::new());
+        }
+        let scheduler = &self.scheduler;
+        self.attempt(expr.span, quote!(rt::list::<#element, _>([#(#elements),*], &mut #scheduler)))
+    }
+
+    fn text(&self, expr: &Expr, decimals: &[Option<u8>]) -> TokenStream {
+        let parts = expr.operands.iter().zip(decimals).map(|(part, decimals)| match (decimals, text_literal(part)) {
+            (Some(decimals), _) => {
+                let (value, decimals) = (self.value(part), number(*decimals));
+                quote!(&rt::Decimals(#value, #decimals))
+            }
+            (None, Some(text)) => quote!(&#text),
+            (None, None) => self.borrowed(part),
         });
-        let parts = enclosed("&[", &parts.collect::<Vec<_>>(), "]");
-        self.at(expr.span, &format!("rt::text({parts}, {METER})"))
+        let parts = quote!(&[#(#parts),*]);
+        if self.machine.is_hot {
+            return self.attempt(expr.span, quote!(rt::text(#parts, &mut cx.0.scheduler)));
+        }
+        let position = self.noting(expr.span);
+        quote!(rt::text_or_blank(#parts, #position, &mut turn.cx.0.scheduler))
     }
 
     fn operator(&self, builtin: &Builtin, operands: &[Expr]) -> Rust {
         match (builtin.rust, operands) {
             ("!", [operand]) => self.negated(operand),
-            (_, [operand]) => Rust(format!("-{}", self.receiver(operand)), Binding::Prefix),
-            (symbol @ ("+" | "-"), _) => self.infix(operands, symbol, Binding::Sum),
-            (symbol @ ("*" | "/"), _) => self.infix(operands, symbol, Binding::Product),
-            (symbol, _) => self.infix(operands, symbol, Binding::Comparison),
+            (_, [operand]) => {
+                let operand = self.receiver(operand);
+                Rust(quote!(-#operand), Binding::Prefix)
+            }
+            (symbol, _) => self.infix(operands, symbol),
         }
     }
 
@@ -206,28 +298,51 @@ impl Writer<'_> {
             match opposite {
                 // With NaN, the opposite of `<` is not `>=`.
                 Some(opposite) if condition.operands[0].ty != Type::Float => {
-                    return self.infix(&condition.operands, opposite, Binding::Comparison);
+                    return self.infix(&condition.operands, opposite);
                 }
                 _ if builtin.rust == "!" => return self.owned(&condition.operands[0], false),
                 _ => {}
             }
         }
-        Rust(format!("!{}", self.owned(condition, false).at_least(Binding::Prefix)), Binding::Prefix)
+        let condition = self.owned(condition, false).at_least(Binding::Prefix);
+        Rust(quote!(!#condition), Binding::Prefix)
     }
 
-    fn infix(&self, operands: &[Expr], symbol: &str, binding: Binding) -> Rust {
-        let side = |index: usize| {
-            let operand: &Expr = &operands[index];
-            match operand.kind {
-                ExprKind::Literal(_) if operand.ty == Type::Text => return self.lent(operand),
-                _ if operand.ty == Type::Text => return self.place(operand) + ".as_str()",
-                _ => {}
+    fn infix(&self, operands: &[Expr], symbol: &str) -> Rust {
+        if !self.machine.is_hot && operands[0].ty == Type::Text && matches!(symbol, "==" | "!=") {
+            let (not, left, right) =
+                ((symbol == "!=").then(|| quote!(!)), self.lent(&operands[0]), self.lent(&operands[1]));
+            return Rust(quote!(#not cold::same(#left, #right)), Binding::Prefix);
+        }
+        let (operator, binding) = match symbol {
+            "||" => (quote!(||), Binding::Or),
+            "&&" => (quote!(&&), Binding::And),
+            "==" => (quote!(==), Binding::Comparison),
+            "!=" => (quote!(!=), Binding::Comparison),
+            "<" => (quote!(<), Binding::Comparison),
+            "<=" => (quote!(<=), Binding::Comparison),
+            ">" => (quote!(>), Binding::Comparison),
+            ">=" => (quote!(>=), Binding::Comparison),
+            "+" => (quote!(+), Binding::Sum),
+            "-" => (quote!(-), Binding::Sum),
+            "*" => (quote!(*), Binding::Product),
+            "/" => (quote!(/), Binding::Product),
+            other => unreachable!("`{other}` is none of Rust's operators"),
+        };
+        let [left, right] = [0, 1].map(|index| {
+            let operand = &operands[index];
+            if let Some(text) = text_literal(operand) {
+                return quote!(#text);
             }
-            let rust = self.uncloned(operand, index == 0 || !matches!(operand.ty, Type::Int));
+            if operand.ty == Type::Text {
+                let text = self.place(operand);
+                return quote!(#text.as_str());
+            }
+            let rust = self.uncloned(operand, index == 0 || operand.ty != Type::Int);
             // Operators group leftwards, and comparisons not at all.
             let fits = rust.1 > binding || rust.1 == binding && index == 0 && binding != Binding::Comparison;
             if fits { rust.0 } else { rust.at_least(Binding::Suffix) }
-        };
-        Rust(format!("{} {symbol} {}", side(0), side(1)), binding)
+        });
+        Rust(quote!(#left #operator #right), binding)
     }
 }

@@ -1,21 +1,26 @@
-//! One function's module: how the host starts it, and the plain `fn` of one that never waits.
+//! One function's module, and how the host starts it.
 
 use super::{
-    Emitter, IMPORT_RUNTIME,
+    Emitter,
     names::RESERVED_LOCALS,
-    spelling::{Namespace, doc, quoted, script_docs},
-    stand_in::StandIn,
-    text::{braced, call, module, spaced, with_fields},
+    spelling::{Namespace, quoted},
+    tokens::{doc, ident, number, script_docs},
 };
 use crate::{
-    hir::{Function, FunctionId, LocalId},
-    lower::{boxes_root, ir::Machine, packs_variables},
-    sources::Span,
+    hir::{ActionKind, Function, FunctionId, Local, LocalId, Place, Variable, Wait},
+    ir::{
+        Machine, StateId, StateKind, Suspension,
+        visit::{Visitor, walk, walk_block, walk_place},
+    },
+    passes::{boxes_root, packs_variables},
+    span::Span,
 };
-use std::collections::HashMap;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote};
+use std::{cell::Cell, collections::HashMap};
 
 /// Generated code has locals of these names with a number after them.
-const NUMBERED_LOCALS: [&str; 3] = ["branch", "argument", "defer"];
+const NUMBERED_LOCALS: [&str; 4] = ["branch", "argument", "defer", "run_"];
 
 /// Writes the code of one function.
 pub(super) struct Writer<'a> {
@@ -23,39 +28,73 @@ pub(super) struct Writer<'a> {
     pub id: FunctionId,
     pub function: &'a Function,
     pub machine: &'a Machine,
-    /// By local, and by field of `Vars`.
-    pub locals: Vec<String>,
-    pub fields: Vec<String>,
-    /// By local: whether anything changes it after its declaration.
+    /// By local, for the parameters and those that are no fields.
+    locals: Vec<Option<Ident>>,
+    /// By field of `Vars`, which is a tuple in cold code.
+    pub fields: Vec<TokenStream>,
+    /// How its code names the context, the scheduler and the host.
+    pub cx: TokenStream,
+    pub scheduler: TokenStream,
+    pub host: TokenStream,
+    /// By local: whether anything changes it after its declaration, and whether a defer uses it.
     pub changed: Vec<bool>,
+    pub deferred: Vec<bool>,
     /// Whether its fields must be copied to be borrowed.
     pub is_packed: bool,
-    /// By state: the enum that has it, and its variant.
-    pub variants: Vec<(String, String)>,
-    pub stand_in: Option<StandIn>,
+    /// By state, unless it is inline.
+    variants: Vec<Option<Ident>>,
+    /// In cold code: whether what was written last may have noted a fault that nothing has tested for.
+    pub may_have_faulted: Cell<bool>,
+}
+
+struct Changed(Vec<bool>);
+
+impl<'a> Visitor<'a> for Changed {
+    fn place(&mut self, place: &'a Place) {
+        if let Variable::Local(local) = place.variable {
+            self.0[local] = true;
+        }
+        walk_place(self, place);
+    }
+
+    fn expr(&mut self, _: &'a crate::hir::Expr) {}
+}
+
+struct Used(Vec<bool>);
+
+impl Visitor<'_> for Used {
+    fn local(&mut self, local: LocalId) {
+        self.0[local] = true;
+    }
 }
 
 impl Emitter<'_> {
-    pub(super) fn function(self, id: FunctionId) -> String {
-        let writer = Writer::new(self, id);
-        let runtime =
-            if writer.machine.is_hot { IMPORT_RUNTIME } else { "use ::waitscript::__private::compact as rt;\n" };
-        let items = [
-            format!("use super::super::prelude::*;\n{runtime}"),
-            format!("pub const ID: u32 = {id};\n"),
-            if writer.function.wraps.is_none() { writer.start() } else { String::new() },
-            if writer.function.flow.waits { writer.state_machine() } else { writer.plain_function() },
-        ];
-        module("", &self.names.functions[id].module, &spaced(items))
+    pub(super) fn function(self, id: FunctionId) -> TokenStream {
+        let (writer, names) = (Writer::new(self, id), &self.names.functions[id]);
+        let (module, variant) = (ident(&names.module), ident(&names.variant));
+        let start = writer.function.wraps.is_none().then(|| writer.start());
+        let code = match (writer.machine.is_hot, writer.function.flow.waits) {
+            (false, _) => writer.cold_machine(),
+            (true, true) => writer.hot_machine(),
+            (true, false) => writer.plain_function(),
+        };
+        quote! {
+            pub mod #module {
+                use super::super::prelude::*;
+                pub use super::super::super::ids::#variant as ID;
+                #start
+                #code
+            }
+        }
     }
 
-    /// The variant of the program's `Machine` that holds a new machine of this function.
-    pub(super) fn root_machine(self, function: FunctionId, new: &str) -> String {
-        let variant = &self.names.functions[function].variant;
-        if boxes_root(&self.machines[function]) {
-            format!("Machine::{variant}(rt::Box::new({new}))")
-        } else {
-            format!("Machine::{variant}({new})")
+    /// The variant of the program's `Machine` that holds what the function's `new` has given.
+    pub(super) fn root_machine(self, function: FunctionId, new: TokenStream) -> TokenStream {
+        let variant = ident(&self.names.functions[function].variant);
+        match self.is_hot_machine(function) {
+            false => quote!(Machine::Cold(#new)),
+            true if boxes_root(&self.machines[function]) => quote!(Machine::#variant(rt::Box::new(#new))),
+            true => quote!(Machine::#variant(#new)),
         }
     }
 }
@@ -65,26 +104,25 @@ impl<'a> Writer<'a> {
         let (function, machine) = (&emitter.program.functions[id], &emitter.machines[id]);
         let (mut namespace, mut by_name) = (Namespace::without(RESERVED_LOCALS), HashMap::new());
         // Locals of one name are never in view together, so they may share their Rust name.
-        let mut name_of = |local: &'a crate::hir::Local| {
-            let name = if NUMBERED_LOCALS.iter().any(|own| local.name.to_lowercase().contains(own)) {
-                format!("own_{}", local.name)
-            } else {
-                local.name.to_string()
-            };
-            if local.temporary {
-                namespace.snake(&name)
-            } else {
-                by_name.entry(&local.name).or_insert_with(|| namespace.snake(&name)).clone()
-            }
+        let mut name_of = |local: &'a Local| {
+            let is_taken = NUMBERED_LOCALS.iter().any(|own| local.name.to_lowercase().contains(own));
+            let mut fresh =
+                || ident(&namespace.snake(&format!("{}{}", if is_taken { "own_" } else { "" }, local.name)));
+            if local.temporary { fresh() } else { by_name.entry(&local.name).or_insert_with(fresh).clone() }
         };
-        let named: Vec<_> = machine.locals.iter().map(|local| (!local.temporary).then(|| name_of(local))).collect();
-        let locals = named
-            .into_iter()
-            .zip(&machine.locals)
-            .map(|(name, local)| name.unwrap_or_else(|| name_of(local)))
-            .collect();
+        let is_own = |local: LocalId| local < machine.parameters || machine.storage[local].is_none();
+        let locals = machine.locals.iter().enumerate().map(|(id, local)| is_own(id).then(|| name_of(local))).collect();
         let mut namespace = Namespace::without("reached");
-        let fields = machine.fields.iter().map(|&local| namespace.snake(&machine.locals[local].name)).collect();
+        let field = |(index, &local): (usize, &LocalId)| match machine.is_hot {
+            true => ident(&namespace.snake(&machine.locals[local].name)).into_token_stream(),
+            false => number(index).into_token_stream(),
+        };
+        let fields = machine.fields.iter().enumerate().map(field).collect();
+        let (cx, host) = if machine.is_hot { (quote!(cx), quote!(host)) } else { (quote!(turn.cx), quote!(turn.host)) };
+        let (mut changed, mut deferred) =
+            (Changed(vec![false; machine.locals.len()]), Used(vec![false; machine.locals.len()]));
+        walk(&mut changed, machine);
+        machine.defers.iter().for_each(|defer| walk_block(&mut deferred, machine, defer.block));
         let mut writer = Self {
             emitter,
             id,
@@ -92,159 +130,161 @@ impl<'a> Writer<'a> {
             machine,
             locals,
             fields,
-            changed: super::ops::changed_locals(machine),
-            is_packed: function.flow.waits && packs_variables(emitter.program, machine),
+            scheduler: quote!(#cx.0.scheduler),
+            cx,
+            host,
+            changed: changed.0,
+            deferred: deferred.0,
+            is_packed: emitter.is_hot_machine(id) && packs_variables(emitter.program, machine),
             variants: Vec::new(),
-            stand_in: None,
+            may_have_faulted: Cell::new(false),
         };
         writer.variants = writer.name_states();
-        writer.stand_in = writer.choose_stand_in();
         writer
     }
 
-    pub fn machine_name(&self) -> &str {
-        &self.emitter.names.functions[self.id].machine
+    /// Each branch of a hot machine has an enum of its own.
+    fn name_states(&self) -> Vec<Option<Ident>> {
+        let (mut variants, mut namespace) = (vec![None; self.machine.states.len()], Namespace::without("Done Self"));
+        for region in self.machine.regions.iter() {
+            if self.machine.is_hot {
+                namespace = Namespace::without("Done Self");
+            }
+            for &state in region.states.iter().filter(|&&state| !self.machine.states[state].inline) {
+                variants[state.0 as usize] = Some(ident(&namespace.camel(self.word_for(state))));
+            }
+        }
+        variants
     }
 
-    pub fn local_type(&self, local: LocalId) -> String {
-        self.emitter.rust_type(&self.machine.locals[local].ty)
-    }
-
-    pub fn result_type(&self) -> String {
-        self.emitter.rust_type(&self.function.signature.result)
-    }
-
-    /// Each with its type.
-    pub fn parameters(&self) -> Vec<String> {
-        let count = self.function.signature.parameters.len();
-        (0..count).map(|local| format!("{}: {}", self.locals[local], self.local_type(local))).collect()
-    }
-
-    /// The parameters that all its code takes.
-    pub fn context(&self) -> &'static str {
-        if self.machine.is_hot {
-            "cx: &mut Context, host: &mut (impl Scopes + ?Sized)"
-        } else {
-            "cx: &mut Context, host: &mut dyn Scopes"
+    fn word_for(&self, state: StateId) -> &str {
+        let program = self.emitter.program;
+        match self.machine.states[state].kind {
+            StateKind::Start => "Start",
+            StateKind::Loop => "Loop",
+            StateKind::Join => "Join",
+            StateKind::Wait(wait) => match &self.machine.waits[wait].kind {
+                Suspension::Fork { race, .. } => ["Sync", "Race"][usize::from(*race)],
+                Suspension::Action(action) => match (&action.mark.label, &action.kind) {
+                    (Some(label), _) => label,
+                    (_, ActionKind::Call(callee) | ActionKind::Wait(Wait::Child(callee))) => {
+                        &program.functions[*callee].declared.name
+                    }
+                    (_, ActionKind::Wait(Wait::Host(host))) => &program.hosts[*host].declared.name,
+                    (_, ActionKind::Wait(Wait::Yield)) => "Yield",
+                    (_, ActionKind::Wait(Wait::Frames)) => "WaitFrames",
+                    (_, ActionKind::Wait(Wait::Seconds)) => "WaitSeconds",
+                    (_, ActionKind::Wait(Wait::Forever)) => "WaitForever",
+                    (_, ActionKind::Wait(Wait::NextEvent(_))) => "Events",
+                    _ => "WaitFor",
+                },
+            },
         }
     }
 
-    /// A machine with nothing on the heap is `Copy`, which is quicker both to compile and to clone.
-    pub fn derives(&self, is_copy: bool) -> &'static str {
-        if is_copy { "#[derive(Clone, Copy)]\n" } else { "#[derive(Clone)]\n" }
+    pub fn variant(&self, state: StateId) -> &Ident {
+        self.variants[state.0 as usize].as_ref().expect("an inline state is never named")
     }
 
-    /// The arguments that name a place in this function to the runtime.
-    pub fn site(&self, span: Span) -> String {
+    pub fn own_name(&self, local: LocalId) -> &Ident {
+        self.locals[local].as_ref().expect("a field is named as one")
+    }
+
+    pub fn local_type(&self, local: LocalId) -> TokenStream {
+        self.emitter.rust_type(&self.machine.locals[local].ty)
+    }
+
+    pub fn result_type(&self) -> TokenStream {
+        self.emitter.rust_type(&self.function.signature.result)
+    }
+
+    pub fn parameter_names(&self) -> Vec<&Ident> {
+        (0..self.machine.parameters).map(|local| self.own_name(local)).collect()
+    }
+
+    /// Each with its type and a comma.
+    pub fn parameters(&self) -> TokenStream {
+        let (names, types) = (self.parameter_names(), (0..self.machine.parameters).map(|local| self.local_type(local)));
+        quote!(#(#names: #types,)*)
+    }
+
+    /// The fields of `Vars`, each with its type and a comma.
+    pub fn typed_fields(&self) -> TokenStream {
+        let (names, types) = (&self.fields, self.machine.fields.iter().map(|&local| self.local_type(local)));
+        quote!(#(#names: #types,)*)
+    }
+
+    /// What each field of `Vars` holds at first.
+    pub fn first_values(&self) -> impl Iterator<Item = TokenStream> {
+        self.machine.fields.iter().map(|&local| {
+            if local < self.machine.parameters { self.own_name(local).into_token_stream() } else { quote!(rt::blank()) }
+        })
+    }
+
+    pub fn line_and_column(&self, span: Span) -> (Literal, Literal) {
         let (line, column) = self.emitter.sources.file(span.file).line_and_column(span.start);
-        format!("ID, {line}, {column}")
+        (number(line), number(column))
+    }
+
+    /// For cold code that may note a fault at this place.
+    pub fn noting(&self, span: Span) -> Literal {
+        let (line, column) = self.emitter.sources.file(span.file).line_and_column(span.start);
+        self.may_have_faulted.set(true);
+        number(u64::from(line) << 32 | u64::from(column))
     }
 
     /// The result of something that can fail at this place.
-    pub fn at(&self, span: Span, attempt: &str) -> String {
-        let (line, column) = self.emitter.sources.file(span.file).line_and_column(span.start);
-        format!("rt::at!({line}:{column}, {attempt})")
+    pub fn attempt(&self, span: Span, attempt: TokenStream) -> TokenStream {
+        if self.machine.is_hot {
+            let (line, column) = self.line_and_column(span);
+            return quote!(rt::at!(#line: #column, #attempt));
+        }
+        let position = self.noting(span);
+        quote!(rt::or_blank(#attempt, #position, &mut turn.cx.0.scheduler))
     }
 
-    fn start(&self) -> String {
-        let (function, emitter) = (self.function, self.emitter);
-        let names = &self.locals[..function.signature.parameters.len()];
-        let machine = emitter.root_machine(self.id, &call(&format!("{}::new", self.machine_name()), names));
-        let (this, owner) = emitter.owner_in(function.declared.scope);
+    /// The same for a reference, which has no blank.
+    pub fn attempt_or_return(&self, span: Span, attempt: TokenStream) -> TokenStream {
+        if self.machine.is_hot {
+            return self.attempt(span, attempt);
+        }
+        let (before, position) = (self.may_have_faulted.get(), self.noting(span));
+        self.may_have_faulted.set(before);
+        quote!(rt::or_return!(#attempt, #position, turn))
+    }
+
+    /// What must come before an effect in cold code.
+    pub fn test_for_fault(&self) -> Option<TokenStream> {
+        (self.may_have_faulted.replace(false) && !self.machine.is_hot).then(|| {
+            quote!(if cold::has_faulted(turn) {
+                return;
+            })
+        })
+    }
+
+    fn start(&self) -> TokenStream {
+        let (function, emitter, names) = (self.function, self.emitter, self.parameter_names());
+        let (machine, (this, owner)) =
+            (emitter.root_machine(self.id, quote!(new(#(#names),*))), emitter.owner_in(function.declared.scope));
+        let (result, parameters) = (self.result_type(), self.parameters());
         let (gives, make) = if function.flow.waits || function.handler.is_some() {
-            ("api::Start".into(), "start")
+            (quote!(api::Start), quote!(rt::start))
         } else {
-            (format!("api::Call<{}>", self.result_type()), "call")
+            (quote!(api::Call<#result>), quote!(rt::call))
         };
         let place = emitter.sources.location(function.declared.span);
         let signature = emitter.program.show_signature(&function.declared.name, &function.signature);
         let origin = doc(&format!("{}, at line {} of {}.", quoted(&signature), place.line, quoted(&place.file)));
-        let docs = match &*function.declared.docs {
-            "" => origin,
-            own => script_docs(own) + &doc("") + &origin,
-        };
-        let parameters: Vec<_> = this.into_iter().chain(self.parameters()).collect();
-        braced(
-            &format!("{docs}#[inline]\npub fn {} -> {gives}", call("start", &parameters)),
-            &format!("rt::{make}(ID, {owner}, {machine})\n"),
-        )
-    }
-
-    fn plain_function(&self) -> String {
-        let (parameters, result, context) = (self.parameters(), self.result_type(), self.context());
-        let (body, has_vars) =
-            (self.body(self.machine.states[0].block), !self.machine.defers.is_empty() || self.machine.spilled);
-        let (mut declared, mut listed) = (String::new(), Vec::new());
-        for (local, parameter) in parameters.into_iter().enumerate() {
-            let mutable = if self.changed[local] && !has_vars { "mut " } else { "" };
-            declared += &format!(", {mutable}{}: {}", self.locals[local], self.local_type(local));
-            listed.push(parameter);
+        let own = (!function.declared.docs.is_empty())
+            .then(|| [script_docs(&function.declared.docs), doc("")])
+            .into_iter()
+            .flatten();
+        quote! {
+            #(#own)* #origin
+            #[inline]
+            pub fn start(#this #parameters) -> #gives {
+                #make(ID, #owner, #machine)
+            }
         }
-        let hint = if self.machine.is_inlined_helper { "#[inline(always)]\n" } else { "" };
-        let head = format!("{hint}pub fn call({context}{declared}) -> Step<{result}>");
-        let machine = format!("rt::plain_machine!({} -> {result});\n", call(self.machine_name(), &listed));
-        if !has_vars {
-            return spaced([braced(&head, &body), machine]);
-        }
-        let (vars, unwind) = (self.new_vars(), self.run_defers(0..self.machine.defers.len(), true));
-        let guarded = format!(
-            "let vars = &mut {vars};\n\
-             body(vars, cx, host).map_err(|fault| {{\n\
-             let reported = rt::report(cx, host, fault);\n\
-             {unwind}reported\n\
-             }})\n"
-        );
-        let body = braced(&format!("fn body(vars: &mut Vars, {context}) -> Step<{result}>"), &body);
-        spaced([braced(&head, &guarded), body, self.vars(), self.defers(), machine])
-    }
-
-    /// The struct of the locals that outlive one state.
-    pub fn vars(&self) -> String {
-        let fields = self.fields.iter().zip(&self.machine.fields);
-        let mut fields: String =
-            fields.map(|(name, &local)| format!("{name}: {},\n", self.local_type(local))).collect();
-        if !self.machine.defers.is_empty() {
-            fields += &doc("Which defers have been reached and have not run.");
-            fields += &format!("reached: [bool; {}],\n", self.machine.defers.len());
-        }
-        let is_copy = self.machine.fields.iter().all(|&local| self.machine.locals[local].ty.is_copy());
-        let layout = if self.is_packed { "#[repr(C, packed)]\n" } else { "" };
-        braced(&format!("{}{layout}struct Vars", self.derives(is_copy)), &fields)
-    }
-
-    pub fn new_vars(&self) -> String {
-        let parameters = self.function.signature.parameters.len();
-        let values = self.machine.fields.iter().zip(&self.fields).map(|(&local, field)| match &self.locals[local] {
-            _ if local >= parameters => format!("{field}: rt::blank()"),
-            name if name == field => field.clone(),
-            name => format!("{field}: {name}"),
-        });
-        let reached = (!self.machine.defers.is_empty()).then(|| "reached: rt::blank()".into());
-        with_fields("Vars", &values.chain(reached).collect::<Vec<_>>())
-    }
-
-    /// A function for each defer, and one that runs those of a range that were reached.
-    pub fn defers(&self) -> String {
-        let (defers, context) = (&self.machine.defers, self.context());
-        if defers.is_empty() {
-            return String::new();
-        }
-        let arms = defers.iter().enumerate();
-        let arms: String = arms
-            .map(|(id, defer)| format!("{id} => (defer_{id}(vars, cx, host, cancelled), {:?}),\n", defer.nested))
-            .collect();
-        let run = format!(
-            "while let Some(defer) = rt::begin_last_defer(cx, &mut vars.reached, &mut defers) {{\n\
-             let (outcome, nested) = match defer {{\n{arms}_ => (Ok(()), 0..0),\n}};\n\
-             if rt::check_defer(cx, host, outcome) {{\nrun_defers(vars, cx, host, nested, true);\n}}\n\
-             rt::end_defer(cx);\n\
-             }}\n"
-        );
-        let head = format!("fn run_defers(vars: &mut Vars, {context}, mut defers: rt::Defers, cancelled: bool)");
-        let bodies = defers.iter().enumerate().map(|(id, defer)| {
-            let head = format!("fn defer_{id}(vars: &mut Vars, {context}, cancelled: bool) -> Step<()>");
-            braced(&head, &self.body(defer.block))
-        });
-        spaced([braced(&head, &run)].into_iter().chain(bodies))
     }
 }

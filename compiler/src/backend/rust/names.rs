@@ -4,16 +4,16 @@ use super::spelling::{Namespace, Speller};
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     hir::{Declared, FieldId, Program},
-    sources::Span,
+    span::Span,
 };
 use std::collections::{HashMap, HashSet, hash_map::Entry};
 
 /// What the modules of generated code use without a path, and so what no type that they define may be called.
 pub const RESERVED_TYPES: &str = "Self Option Some None Result Ok Err Box Clone Copy Sized Text List Vec2 Vec3 TaskId Step Stop \
-    Exit At Vars Context Scopes Program Machine Resume Globals Constants Host H ID LOOPING";
+    Exit At Vars Context Scopes Program Machine Resume Globals Constants Host H ID LOOPING Callee Turn STATES";
 
 /// What generated functions use for their own ends.
-pub const RESERVED_LOCALS: &str = "cx host vars at this timer wait callee branches exit ticket cancelled outcome call start reached defers sides body run_defers";
+pub const RESERVED_LOCALS: &str = "cx host vars at this timer wait callee branches exit ticket cancelled outcome call start reached defers body run_defers turn run new part rebuild assigned call_at position";
 
 /// Each list runs beside the program's list of the same name.
 #[derive(Default)]
@@ -25,8 +25,8 @@ pub struct Names {
     pub variants: Vec<Vec<String>>,
     pub functions: Vec<FunctionNames>,
     pub hosts: Vec<String>,
-    /// The methods that more than one of the host's traits has.
-    pub ambiguous_hosts: HashSet<String>,
+    /// By host function: the module through which scripts call it.
+    pub host_modules: Vec<String>,
     pub handlers: Vec<String>,
     pub fields: Vec<String>,
     /// By field: its name among the constants that are made once, if it could be one.
@@ -118,15 +118,8 @@ impl Names {
         names.name_types(program, &mut assigner, &mut defined);
         names.name_functions(program, &mut assigner);
         names.name_members(program, &mut assigner);
-        let mut methods = HashSet::from([
-            "on_print",
-            "on_fault",
-            "on_ticket_abandoned",
-            "on_ticket_covered",
-            "on_reload",
-            "owner_exists",
-        ]);
-        names.ambiguous_hosts = names.hosts.iter().filter(|method| !methods.insert(method)).cloned().collect();
+        let mut modules = Namespace::without("rt types api");
+        names.host_modules = program.hosts.iter().map(|host| modules.snake(&host.declared.name)).collect();
         for (unit, named) in program.units.iter().zip(&mut names.units).filter(|(unit, _)| !unit.state.is_empty()) {
             named.state = defined.camel(&format!("{} State", unit.segments.last().map_or("", String::as_str)));
         }
@@ -185,7 +178,7 @@ impl Names {
     }
 
     fn name_functions(&mut self, program: &Program, assigner: &mut Assigner<'_>) {
-        let mut variants = Namespace::without("Vacant Live");
+        let mut variants = Namespace::without("Vacant Live Cold");
         for functions in program.functions.chunk_by(|a, b| a.declared.unit == b.declared.unit) {
             let mut modules = Namespace::without("rt types code api this read_state write_state");
             for function in functions {

@@ -1,83 +1,76 @@
 //! The structured code within a state, a plain function or a defer.
 
-use super::{METER, expressions::AXES, function::Writer, text::braced};
-use crate::{
-    hir::{ActionKind, Expr, ExprKind, Label, LocalId, Place, Projection, Variable},
-    lower::ir::{BlockId, DeferId, Machine, Op, StateId},
+use super::{
+    cold,
+    expressions::axis,
+    function::Writer,
+    hot::region_name,
+    tokens::{ident, number},
 };
+use crate::{
+    hir::{ActionKind, Expr, ExprKind, Label, LocalId, Place, Projection, Variable, Wait},
+    ir::{BlockId, DeferId, Op, RegionId, StateId},
+};
+use proc_macro2::{Ident, Punct, Spacing, TokenStream};
+use quote::{format_ident, quote};
+use std::ops::Range;
 
 /// Of a long block, in a function whose locals are all fields.
 const OPS_IN_A_PART: usize = 64;
 
 /// Where in a function some code stands.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Position {
-    state: Option<StateId>,
-    /// Whether nothing runs after it in its state, so that going to another needs no `continue`.
+    /// There is none in a plain function or a defer.
+    state: Option<(RegionId, StateId)>,
+    /// Whether nothing runs after it in its state or defer, so that it need not jump to leave.
     last: bool,
-    /// The loop that a `break` without a label would leave.
-    innermost_loop: Option<Label>,
     in_defer: bool,
 }
 
-/// By local: whether anything writes to it after its declaration.
-pub fn changed_locals(machine: &Machine) -> Vec<bool> {
-    let mut changed = vec![false; machine.locals.len()];
-    for op in machine.blocks.iter().flatten() {
-        let place = match op {
-            Op::Assign(place, _) => place,
-            Op::Do(action) if let ActionKind::Builtin(_, Some(place)) = &action.kind => place,
-            _ => continue,
-        };
-        if let Variable::Local(local) = place.variable {
-            changed[local] = true;
-        }
-    }
-    changed
+fn label(label: Label) -> TokenStream {
+    let (tick, name): (_, Ident) = (Punct::new('\'', Spacing::Joint), format_ident!("block_{label}"));
+    quote!(#tick #name)
 }
 
 impl Writer<'_> {
     /// The body of a plain function or a defer.
-    pub(super) fn body(&self, block: BlockId) -> String {
-        let in_defer = block != self.machine.states[0].block;
-        let position = Position { state: None, last: false, innermost_loop: None, in_defer };
-        let Some((Op::Return(value), rest)) = self.machine.blocks[block].split_last() else {
-            return self.block(block, position);
-        };
-        format!("{}{}\n", self.ops(rest, position), self.returned(value.as_ref()))
-    }
-
-    pub(super) fn state_body(&self, state: StateId) -> String {
+    pub(super) fn body(&self, block: BlockId) -> TokenStream {
         self.block(
-            self.machine.states[state].block,
-            Position { state: Some(state), last: true, innermost_loop: None, in_defer: false },
+            block,
+            Position { state: None, last: true, in_defer: block != self.machine.states[StateId::START].block },
         )
     }
 
-    fn block(&self, block: BlockId, position: Position) -> String {
+    pub(super) fn state_body(&self, state: StateId) -> TokenStream {
+        let own = &self.machine.states[state];
+        self.block(own.block, Position { state: Some((own.region, state)), last: true, in_defer: false })
+    }
+
+    fn block(&self, block: BlockId, position: Position) -> TokenStream {
         self.ops(&self.machine.blocks[block], position)
     }
 
-    fn ops(&self, ops: &[Op], position: Position) -> String {
+    fn ops(&self, ops: &[Op], position: Position) -> TokenStream {
         if !self.machine.spilled || ops.len() <= OPS_IN_A_PART {
             return self.in_place(ops, position);
         }
         let runs = ops.chunk_by(|a, b| self.machine.goes_straight_on(a) && self.machine.goes_straight_on(b));
         let mut left = ops.len();
-        let (parameter, argument) = if position.in_defer { (", cancelled: bool", ", cancelled") } else { ("", "") };
         let part = |ops: &[Op]| {
             left -= ops.len();
             let code = self.in_place(ops, Position { last: position.last && left == 0, ..position });
             if ops.len() < OPS_IN_A_PART / 4 {
                 return code;
             }
-            let head = format!("#[inline(never)]\nfn part(vars: &mut Vars, {}{parameter}) -> Step<()>", self.context());
-            format!("{{\n{}rt::ready!(part(vars, cx, host{argument}));\n}}\n", braced(&head, &(code + "Ok(())\n")))
+            self.may_have_faulted.set(true);
+            let context = cold::context();
+            quote!({ #[inline(never)] fn part(#context) { #code } part(vars, turn); })
         };
         runs.flat_map(|run| run.chunks(OPS_IN_A_PART)).map(part).collect()
     }
 
-    fn in_place(&self, ops: &[Op], position: Position) -> String {
+    fn in_place(&self, ops: &[Op], position: Position) -> TokenStream {
         let last = ops.len().wrapping_sub(1);
         ops.iter()
             .enumerate()
@@ -85,133 +78,211 @@ impl Writer<'_> {
             .collect()
     }
 
-    fn returned(&self, value: Option<&Expr>) -> String {
-        format!("Ok({})", value.map_or("()".into(), |value| self.value(value)))
-    }
-
-    fn op(&self, op: &Op, position: Position) -> String {
-        let steps = position.state.is_some_and(|state| self.steps(0) && self.variants[state].0 == "At");
-        let go_on = match (steps, position.last) {
-            (true, _) => "return Err(Stop::Elsewhere);\n",
-            (_, true) => "",
-            _ => "continue 'resume;\n",
-        };
+    fn op(&self, op: &Op, position: Position) -> TokenStream {
+        let is_hot = self.machine.is_hot;
         match op {
-            Op::Let(local, None) if self.machine.storage[*local].is_some() => String::new(),
-            Op::Let(local, None) => self.declare(*local, "rt::blank()"),
-            Op::Let(local, Some(value)) => self.declare(*local, &self.value(value)),
-            Op::Assign(place, Expr { kind: ExprKind::Successor, .. }) => self.place_mut(place) + " += 1;\n",
-            Op::Assign(place, value) if matches!(place.path.last(), Some(Projection::Axis(_))) => {
-                format!("{} = rt::narrow({});\n", self.place_mut(place), self.value(value))
-            }
-            Op::Assign(place, value) => format!("{} = {};\n", self.place_mut(place), self.value(value)),
+            Op::Let(local, None) if self.machine.storage[*local].is_some() => quote!(),
+            Op::Let(local, None) => self.declare(*local, quote!(rt::blank())),
+            Op::Let(local, Some(value)) => self.declare(*local, self.value(value)),
+            Op::Assign(place, value) => self.assign(place, value, position),
             Op::Do(action) => self.action(action),
-            Op::Count(span) => self.at(*span, "rt::count(cx)") + ";\n",
-            Op::If(condition, then, otherwise) => {
-                let written = self.conditional(condition, *then, *otherwise, position);
-                let is_hot = self.machine.is_hot && position.innermost_loop.is_some();
-                is_hot.then(|| self.select(condition, [*then, *otherwise], &written)).flatten().unwrap_or(written)
+            Op::Count(span) if is_hot => {
+                let counted = self.attempt(*span, quote!(rt::count(cx)));
+                quote!(#counted;)
             }
-            Op::Loop(label, body) => self.repeat(*label, *body, position),
-            Op::Block(label, body) => {
-                let body = self.block(*body, Position { last: false, innermost_loop: None, ..position });
-                braced(&format!("'block_{label}:"), &body)
+            Op::Count(span) => {
+                let position = self.noting(*span);
+                self.may_have_faulted.set(false);
+                quote!(if cold::round_fails(#position, turn) { return; })
             }
-            Op::Break(label) if position.innermost_loop == Some(*label) => "break;\n".into(),
-            Op::Break(label) => format!("break 'block_{label};\n"),
-            Op::Reach(defer) => format!("vars.reached[{defer}] = true;\n"),
-            Op::RunDefers(defers) => self.run_defers(defers.clone(), false),
+            Op::If(condition, then, otherwise) => self.conditional(condition, *then, *otherwise, position),
+            Op::Loop(id, body) => self.repeat(*id, *body, position),
+            Op::Block(id, body) => {
+                let (label, body) = (label(*id), self.block(*body, Position { last: false, ..position }));
+                self.may_have_faulted.set(true);
+                quote!(#label: { #body })
+            }
+            Op::Break(id) => {
+                let label = label(*id);
+                quote!(break #label;)
+            }
+            Op::Reach(defer) => {
+                let defer = number(defer.0);
+                if is_hot { quote!(vars.reached[#defer] = true;) } else { quote!(cold::reach(#defer, turn);) }
+            }
+            Op::RunDefers(defers) => self.run_defers(defers.clone(), false).unwrap_or_default(),
             Op::Goto(state) if self.machine.states[*state].inline => {
                 self.block(self.machine.states[*state].block, position)
             }
-            Op::Goto(state) => format!("*at = {};\n{go_on}", self.passing(*state)),
-            // Writing the same state again would make its memory dirty in every frame.
-            Op::Begin(wait) if self.is_yield(*wait) && position.state == Some(self.machine.waits[*wait].state) => {
-                "return Err(Stop::Yielding);\n".into()
+            Op::OnJump(jump, body) => {
+                let (exit, jump) = (if is_hot { quote!(exit) } else { quote!(turn.own.exit) }, number(*jump));
+                let (before, body) =
+                    (self.may_have_faulted.get(), self.block(*body, Position { last: false, ..position }));
+                self.may_have_faulted.set(before);
+                quote!(if #exit == Exit::Jump(#jump) { #body })
             }
-            Op::Begin(wait) => self.begin(*wait, go_on),
-            // Unless it is brief, a hot function waits many times for each time that it returns.
-            Op::Return(value) if steps && !self.machine.is_brief => {
-                format!("rt::seldom();\nreturn {};\n", self.returned(value.as_ref()))
+            Op::Goto(_) | Op::Begin(_) | Op::Return(_) | Op::Exit(_) | Op::Stall if is_hot => {
+                self.leave_hot(op, position)
             }
-            Op::Return(value) => format!("return {};\n", self.returned(value.as_ref())),
-            Op::Exit(jump) => {
-                let exit = jump.map_or("Exit::End".into(), |jump| format!("Exit::Jump({jump})"));
-                let end = |state: StateId| format!("*at = {}::Done;\nreturn Ok({exit});\n", self.variants[state].0);
-                position.state.map(end).unwrap_or_default()
+            Op::Goto(_) | Op::Begin(_) | Op::Return(_) | Op::Exit(_) | Op::Stall => {
+                let left = self.leave_cold(op);
+                self.may_have_faulted.set(false);
+                if position.last { quote!(#left;) } else { quote!(return #left;) }
             }
-            Op::OnJump(jump, body) => braced(&format!("if exit == Exit::Jump({jump})"), &self.block(*body, position)),
-            Op::Stall => "return Err(Stop::Waiting);\n".into(),
         }
     }
 
-    fn conditional(&self, condition: &Expr, then: BlockId, otherwise: BlockId, position: Position) -> String {
-        let (condition, then) = (self.condition(condition), self.block(then, position));
-        let otherwise = match &self.machine.blocks[otherwise][..] {
-            [] => "\n".into(),
-            [Op::If(condition, then, otherwise)] => {
-                format!(" else {}", self.conditional(condition, *then, *otherwise, position))
+    fn leave_cold(&self, op: &Op) -> TokenStream {
+        match op {
+            Op::Goto(state) => {
+                let state = self.variant(*state);
+                quote!(cold::goto(At::#state as u32, turn))
             }
-            ops => braced(" else", &self.ops(ops, position)),
-        };
-        format!("if {condition} {{\n{then}}}{otherwise}")
+            Op::Begin(wait) => self.begin_cold(*wait),
+            Op::Return(Some(value)) => {
+                let (ty, value) = (self.result_type(), self.value(value));
+                quote!(cold::give::<#ty>(#value, turn))
+            }
+            Op::Return(None) => quote!(cold::end(turn)),
+            Op::Exit(jump) => {
+                let exit = exit(*jump);
+                quote!(cold::exit(#exit, turn))
+            }
+            _ => quote!(()),
+        }
     }
 
-    fn repeat(&self, label: Label, body: BlockId, position: Position) -> String {
-        let (blocks, position) =
-            (&self.machine.blocks, Position { last: false, innermost_loop: Some(label), ..position });
-        let leaves = |block: BlockId| matches!(blocks[block][..], [Op::Break(left)] if left == label);
+    fn leave_hot(&self, op: &Op, position: Position) -> TokenStream {
+        let (region, own) = position.state.unzip();
+        // The body runs one state at a time, and leaves going on to the runtime's `Resume`.
+        let steps = region == Some(RegionId::BODY);
+        let go_on = match (steps, position.last) {
+            (true, _) => quote!(return Err(Stop::Elsewhere);),
+            (_, true) => quote!(),
+            _ => quote!(continue 'resume;),
+        };
+        let name = region.map(region_name);
+        match op {
+            Op::Goto(state) => {
+                let state = self.variant(*state);
+                quote!(*at = #name::#state; #go_on)
+            }
+            // Writing the same state again would make its memory dirty in every frame.
+            Op::Begin(wait)
+                if own == Some(self.machine.waits[*wait].state)
+                    && matches!(self.machine.waits[*wait].action_kind(), Some(ActionKind::Wait(Wait::Yield))) =>
+            {
+                quote!(return Err(Stop::Yielding);)
+            }
+            Op::Begin(wait) => self.begin_hot(*wait, go_on),
+            Op::Return(value) => {
+                // A hot machine waits many times for each time that it returns.
+                let (hint, value) = (
+                    steps.then(|| quote!(rt::seldom();)),
+                    value.as_ref().map_or(quote!(()), |value| self.value(value)),
+                );
+                quote!(#hint return Ok(#value);)
+            }
+            Op::Exit(jump) => {
+                let exit = exit(*jump);
+                quote!(*at = #name::Done; return Ok(#exit);)
+            }
+            _ => quote!(return Err(Stop::Waiting);),
+        }
+    }
+
+    fn assign(&self, place: &Place, value: &Expr, position: Position) -> TokenStream {
+        let mut written = self.value(value);
+        if matches!(place.path.last(), Some(Projection::Axis(_))) {
+            written = quote!(rt::narrow(#written));
+        }
+        // After a fault, only defers run, or else the code after the defer that faulted.
+        let is_seen =
+            if let Variable::Local(local) = place.variable { position.in_defer || self.deferred[local] } else { true };
+        let (test, target) = (is_seen.then(|| self.test_for_fault()).flatten(), self.place_mut(place));
+        match test {
+            Some(test) => {
+                let ty = (!matches!(place.path.last(), Some(Projection::Axis(_))))
+                    .then(|| self.emitter.rust_type(&value.ty))
+                    .map(|ty| quote!(: #ty));
+                quote!(let assigned #ty = #written; #test #target = assigned;)
+            }
+            None if matches!(value.kind, ExprKind::Successor) => quote!(#target += 1;),
+            None => quote!(#target = #written;),
+        }
+    }
+
+    fn conditional(&self, condition: &Expr, then: BlockId, otherwise: BlockId, position: Position) -> TokenStream {
+        let (condition, before) = (self.condition(condition), self.may_have_faulted.get());
+        let then = self.block(then, position);
+        let after_then = self.may_have_faulted.replace(before);
+        let otherwise = match &self.machine.blocks[otherwise][..] {
+            [] => None,
+            [Op::If(condition, then, otherwise)] => Some(self.conditional(condition, *then, *otherwise, position)),
+            ops => Some(self.ops(ops, position)).map(|ops| quote!({ #ops })),
+        };
+        self.may_have_faulted.set(after_then || self.may_have_faulted.get());
+        let otherwise = otherwise.map(|otherwise| quote!(else #otherwise));
+        quote!(if #condition { #then } #otherwise)
+    }
+
+    fn repeat(&self, id: Label, body: BlockId, position: Position) -> TokenStream {
+        let blocks = &self.machine.blocks;
+        let leaves = |block: BlockId| matches!(blocks[block][..], [Op::Break(left)] if left == id);
+        self.may_have_faulted.set(true);
         let (head, rest) = match blocks[body].split_first() {
             Some((Op::If(stop, then, otherwise), rest)) if leaves(*then) && blocks[*otherwise].is_empty() => {
-                (format!("while {}", self.negated_condition(stop)), rest)
+                let condition = self.negated_condition(stop);
+                (quote!(while #condition), rest)
             }
-            _ => ("loop".into(), &blocks[body][..]),
+            _ => (quote!(loop), &blocks[body][..]),
         };
-        let name = if self.needs_label(label, rest, false) { format!("'block_{label}: ") } else { String::new() };
-        braced(&(name + &head), &self.ops(rest, position))
+        let (label, body) = (label(id), self.ops(rest, Position { last: false, ..position }));
+        self.may_have_faulted.set(true);
+        quote!(#label: #head { #body })
     }
 
-    /// Whether the loop is left from within a block or another loop.
-    fn needs_label(&self, label: Label, ops: &[Op], within: bool) -> bool {
-        let inner = |block: &BlockId, within| self.needs_label(label, &self.machine.blocks[*block], within);
-        ops.iter().any(|op| match op {
-            Op::Break(left) => within && *left == label,
-            Op::If(_, then, otherwise) => inner(then, within) || inner(otherwise, within),
-            Op::Loop(_, body) | Op::Block(_, body) => inner(body, true),
-            _ => false,
+    pub(super) fn run_defers(&self, defers: Range<DeferId>, cancelled: bool) -> Option<TokenStream> {
+        let (first, end) = (number(defers.start.0), number(defers.end.0));
+        (!defers.is_empty()).then(|| match self.machine.is_hot {
+            true => quote!(run_defers(vars, cx, host, #first..#end, #cancelled);),
+            false => quote!(cold::run_defers(#first, #end, run, vars, turn);),
         })
     }
 
-    pub(super) fn run_defers(&self, defers: std::ops::Range<DeferId>, cancelled: bool) -> String {
-        if defers.is_empty() {
-            String::new()
-        } else {
-            format!("run_defers(vars, cx, host, {defers:?}, {cancelled});\n")
-        }
-    }
-
-    pub(super) fn declare(&self, local: LocalId, value: &str) -> String {
-        let (name, mutable) = (self.local(local), if self.changed[local] { "mut " } else { "" });
+    pub(super) fn declare(&self, local: LocalId, value: TokenStream) -> TokenStream {
+        let name = self.local(local);
         if self.machine.storage[local].is_some() {
-            format!("{name} = {value};\n")
-        } else {
-            format!("let {mutable}{name}: {} = {value};\n", self.local_type(local))
+            return quote!(#name = #value;);
         }
+        let (mutable, ty) = (self.changed[local].then(|| quote!(mut)), self.local_type(local));
+        quote!(let #mutable #name: #ty = #value;)
     }
 
-    pub(super) fn place_mut(&self, place: &Place) -> String {
+    pub(super) fn place_mut(&self, place: &Place) -> TokenStream {
         let (mut whole, mut is_reference) = (self.variable(place.variable, true), false);
         for step in &place.path {
             whole = match step {
-                Projection::Field(field) => format!("{whole}.{}", self.emitter.names.fields[*field]),
-                Projection::Axis(axis) => format!("{whole}.{}", AXES[*axis]),
+                Projection::Field(field) => {
+                    let field = ident(&self.emitter.names.fields[*field]);
+                    quote!(#whole.#field)
+                }
+                Projection::Axis(index) => {
+                    let axis = axis(*index);
+                    quote!(#whole.#axis)
+                }
                 Projection::Index(index, span) => {
-                    let borrow = if is_reference { "" } else { "&mut " };
-                    self.at(*span, &format!("rt::element_mut({borrow}{whole}, {}, {METER})", self.value(index)))
+                    let (borrow, index) = ((!is_reference).then(|| quote!(&mut)), self.value(index));
+                    let scheduler = &self.scheduler;
+                    self.attempt_or_return(*span, quote!(rt::element_mut(#borrow #whole, #index, &mut #scheduler)))
                 }
             };
             is_reference = matches!(step, Projection::Index(..));
         }
-        if is_reference { format!("*{whole}") } else { whole }
+        if is_reference { quote!(*#whole) } else { whole }
     }
+}
+
+fn exit(jump: Option<usize>) -> TokenStream {
+    jump.map(number).map_or(quote!(Exit::End), |jump| quote!(Exit::Jump(#jump)))
 }

@@ -4,9 +4,15 @@ use std::collections::{HashMap, HashSet};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::{GeneralSecurityProfile, MixedScript, is_potential_mixed_script_confusable_char, skeleton};
 
-const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false final fn \
-    for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait true try type \
-    typeof unsafe unsized use virtual where while yield";
+#[rustfmt::skip]
+fn is_keyword(name: &str) -> bool {
+    matches!(name,
+        "abstract" | "as" | "async" | "await" | "become" | "box" | "break" | "const" | "continue" | "do"
+        | "dyn" | "else" | "enum" | "extern" | "false" | "final" | "fn" | "for" | "gen" | "if"
+        | "impl" | "in" | "let" | "loop" | "macro" | "match" | "mod" | "move" | "mut" | "override"
+        | "priv" | "pub" | "ref" | "return" | "static" | "struct" | "trait" | "true" | "try" | "type"
+        | "typeof" | "unsafe" | "unsized" | "use" | "virtual" | "where" | "while" | "yield")
+}
 
 /// Mends what Rust does not take as a name.
 fn valid(name: &str) -> String {
@@ -15,7 +21,7 @@ fn valid(name: &str) -> String {
         "self" | "Self" | "super" | "crate" | "_" => format!("{name}_"),
         // It would make `waitscript::include_scripts!` ambiguous in the module that it is exported to.
         "waitscript" => format!("{name}_"),
-        _ if KEYWORDS.split(' ').any(|keyword| keyword == name) => format!("r#{name}"),
+        _ if is_keyword(name) => format!("r#{name}"),
         _ if name.starts_with(|first: char| first.is_ascii_digit()) => format!("_{name}"),
         _ => name.into(),
     }
@@ -23,6 +29,9 @@ fn valid(name: &str) -> String {
 
 /// Accents are dropped, and other letters become their code points.
 fn in_ascii(name: &str) -> String {
+    if name.is_ascii() {
+        return name.into();
+    }
     let (mut ascii, mut after_ascii) = (String::new(), false);
     for character in name.nfd() {
         if character.is_ascii() {
@@ -130,16 +139,11 @@ pub fn quoted(text: &str) -> String {
     format!("`{}{}`", words.join(" "), if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
 }
 
-/// One line of a doc comment that we wrote.
-pub fn doc(line: &str) -> String {
-    if line.is_empty() { "///\n".into() } else { format!("/// {line}\n") }
-}
-
 /// A script's own doc comment, with nothing in it that rustdoc would take for a link, HTML or a test.
-pub fn script_docs(text: &str) -> String {
+pub fn plain_lines(text: &str) -> impl Iterator<Item = String> {
     let escape =
         |character: char| if "\\`[]<>~#".contains(character) { format!("\\{character}") } else { visible(character) };
     let plain =
-        |line: &str| line.chars().map(escape).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
-    text.lines().map(|line| doc(&plain(line))).collect()
+        move |line: &str| line.chars().map(escape).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
+    text.lines().map(plain)
 }

@@ -1,155 +1,201 @@
 //! Script types as Rust types, their definitions, and constant values as Rust expressions.
 
 use super::{
-    Emitter, IMPORT_RUNTIME,
-    spelling::{doc, quoted, script_docs},
-    text::{braced, call, enclosed, literal, spaced, with_fields},
+    Emitter,
+    spelling::quoted,
+    tokens::{doc, ident, number, script_docs},
 };
 use crate::hir::{FieldId, Type};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
 use waitscript_core::Value;
 
 impl Emitter<'_> {
-    pub(super) fn rust_type(self, ty: &Type) -> String {
+    pub(super) fn rust_type(self, ty: &Type) -> TokenStream {
+        let defined = |name: &str| {
+            let name = ident(name);
+            quote!(types::#name)
+        };
         match ty {
-            Type::Nothing | Type::Error => "()".into(),
-            Type::Bool => "bool".into(),
-            Type::Int | Type::Unknown => "i64".into(),
-            Type::Float => "f64".into(),
-            Type::Text => "Text".into(),
-            Type::Vec2 => "Vec2".into(),
-            Type::Vec3 => "Vec3".into(),
-            Type::Task => "TaskId".into(),
-            Type::Listener(_) => "rt::WaitId".into(),
-            Type::Handle(handle) => format!("types::{}", self.names.handles[*handle].defined),
-            Type::Struct(named) | Type::Enum(named) => format!("types::{}", self.names.types[*named].defined),
-            Type::List(element) => format!("List<{}>", self.rust_type(element)),
-            Type::Optional(inner) => format!("Option<{}>", self.rust_type(inner)),
+            Type::Nothing | Type::Error => quote!(()),
+            Type::Bool => quote!(bool),
+            Type::Int | Type::Unknown => quote!(i64),
+            Type::Float => quote!(f64),
+            Type::Text => quote!(Text),
+            Type::Vec2 => quote!(Vec2),
+            Type::Vec3 => quote!(Vec3),
+            Type::Task => quote!(TaskId),
+            Type::Listener(_) => quote!(rt::WaitId),
+            Type::Handle(handle) => defined(&self.names.handles[*handle].defined),
+            Type::Struct(named) | Type::Enum(named) => defined(&self.names.types[*named].defined),
+            Type::List(element) => {
+                let element = self.rust_type(element);
+                quote!(List<#element>)
+            }
+            Type::Optional(inner) => {
+                let inner = self.rust_type(inner);
+                quote!(Option<#inner>)
+            }
         }
     }
 
     /// As a host function takes it.
-    pub(super) fn lent_type(self, ty: &Type) -> String {
+    pub(super) fn lent_type(self, ty: &Type) -> TokenStream {
+        let own = self.rust_type(ty);
         match ty {
-            Type::Text => "&str".into(),
-            Type::List(element) => format!("&[{}]", self.rust_type(element)),
-            Type::Struct(_) => format!("&{}", self.rust_type(ty)),
-            Type::Optional(inner) => format!("Option<{}>", self.lent_type(inner)),
-            _ => self.rust_type(ty),
+            Type::Text => quote!(&str),
+            Type::List(element) => {
+                let element = self.rust_type(element);
+                quote!(&[#element])
+            }
+            Type::Struct(_) => quote!(&#own),
+            Type::Optional(inner) => {
+                let inner = self.lent_type(inner);
+                quote!(Option<#inner>)
+            }
+            Type::Nothing
+            | Type::Error
+            | Type::Unknown
+            | Type::Bool
+            | Type::Int
+            | Type::Float
+            | Type::Vec2
+            | Type::Vec3
+            | Type::Task
+            | Type::Listener(_)
+            | Type::Handle(_)
+            | Type::Enum(_) => own,
         }
-    }
-
-    fn type_argument(self, ty: &Type, wanted: bool) -> String {
-        if wanted { format!("::<{}>", self.rust_type(ty)) } else { String::new() }
     }
 
     /// With `typed`, Rust can tell its type from the expression alone.
-    pub(super) fn constant(self, value: &Value, ty: &Type, typed: bool) -> String {
-        match (ty, value) {
-            (Type::Optional(inner), Value::None) => format!("None{}", self.type_argument(inner, typed)),
-            (Type::Optional(inner), _) => format!("Some({})", self.constant(value, inner, typed)),
-            (_, Value::Bool(flag)) => flag.to_string(),
-            (_, Value::Int(i64::MIN)) => "i64::MIN".into(),
-            (_, Value::Int(number)) => format!("{number}{}", if typed { "i64" } else { "" }),
-            (_, Value::Float(number)) => float(*number),
-            (_, Value::Text(text)) => format!("Text::from_static({})", literal(text)),
-            (_, Value::Vec2(v)) => call("rt::vec2", &[v.x, v.y].map(|part| float(part.into()))),
-            (_, Value::Vec3(v)) => call("rt::vec3", &[v.x, v.y, v.z].map(|part| float(part.into()))),
-            (Type::Enum(named), Value::Variant(index)) => {
-                format!("{}::{}", self.rust_type(ty), self.names.variants[*named][*index as usize])
+    pub(super) fn constant(self, value: &Value, ty: &Type, typed: bool) -> TokenStream {
+        let argument = |ty: &Type| typed.then(|| self.rust_type(ty)).map(|ty| quote!(::<#ty>));
+        if let Type::Optional(inner) = ty {
+            let (argument, some) =
+                (argument(inner), (*value != Value::None).then(|| self.constant(value, inner, typed)));
+            return some.map_or_else(|| quote!(None #argument), |value| quote!(Some(#value)));
+        }
+        match value {
+            Value::Bool(flag) => quote!(#flag),
+            Value::Int(i64::MIN) => quote!(i64::MIN),
+            Value::Int(number) if typed => quote!(#number),
+            Value::Int(number) => Literal::i64_unsuffixed(*number).into_token_stream(),
+            Value::Float(number) => float(*number),
+            Value::Text(text) => {
+                let text = text.as_str();
+                quote!(Text::from_static(#text))
             }
-            (Type::Struct(named), _) => {
-                let fields = self.program.fields_of(*named).iter().zip(value.parts());
-                self.struct_of(*named, fields.map(|(field, part)| self.constant(part, &field.ty, false)).collect())
+            Value::Vec2(v) => {
+                let parts = [v.x, v.y].map(|part| float(part.into()));
+                quote!(rt::vec2(#(#parts),*))
             }
-            (Type::List(element), _) => self.list_of(element, self.elements_of(value, ty), typed),
-            _ => "()".into(),
+            Value::Vec3(v) => {
+                let parts = [v.x, v.y, v.z].map(|part| float(part.into()));
+                quote!(rt::vec3(#(#parts),*))
+            }
+            Value::Variant(index) => {
+                let Type::Enum(named) = *ty else { unreachable!("only an enum has variants") };
+                let (ty, variant) = (self.rust_type(ty), ident(&self.names.variants[named][*index as usize]));
+                quote!(#ty::#variant)
+            }
+            Value::List(parts) if let Type::Struct(named) = *ty => {
+                let fields = self.program.fields_of(named).iter().zip(parts);
+                self.struct_of(named, fields.map(|(field, part)| self.constant(part, &field.ty, false)).collect())
+            }
+            Value::List(parts) => {
+                let Type::List(element) = ty else { unreachable!("only lists and structs have parts") };
+                let (argument, elements) =
+                    (argument(element), parts.iter().map(|part| self.constant(part, element, false)));
+                if parts.is_empty() {
+                    quote!(List #argument::new())
+                } else {
+                    quote!(List #argument::from([#(#elements),*]))
+                }
+            }
+            Value::None | Value::Task(_) | Value::Handle(_) => quote!(rt::blank()),
         }
     }
 
-    pub(super) fn elements_of(self, list: &Value, ty: &Type) -> Vec<String> {
-        let Type::List(element) = ty else { unreachable!("only lists have elements") };
-        list.parts().iter().map(|part| self.constant(part, element, false)).collect()
+    pub(super) fn struct_of(self, named: usize, values: Vec<TokenStream>) -> TokenStream {
+        let names = self.names.fields[self.program.types[named].fields.clone()].iter().map(|name| ident(name));
+        let ty = self.rust_type(&Type::Struct(named));
+        quote!(#ty { #(#names: #values),* })
     }
 
-    pub(super) fn struct_of(self, named: usize, values: Vec<String>) -> String {
-        let names = &self.names.fields[self.program.types[named].fields.clone()];
-        let fields: Vec<_> = names.iter().zip(values).map(|(name, value)| format!("{name}: {value}")).collect();
-        with_fields(&self.rust_type(&Type::Struct(named)), &fields)
-    }
-
-    pub(super) fn list_of(self, element: &Type, values: Vec<String>, typed: bool) -> String {
-        let element = self.type_argument(element, typed);
-        if values.is_empty() {
-            format!("List{element}::new()")
-        } else {
-            format!("List{element}::from({})", enclosed("[", &values, "]"))
-        }
-    }
-
-    pub(super) fn types(self) -> String {
+    pub(super) fn types(self) -> TokenStream {
         let (program, names) = (self.program, self.names);
-        let mut items = vec![format!("use super::code::prelude::*;\n{IMPORT_RUNTIME}")];
+        let mut items = quote!(
+            use super::code::prelude::*;
+        );
         for (kind, (handle, name)) in program.handles.iter().zip(&names.handles).enumerate() {
-            let (docs, name, shown) = (script_docs(&handle.docs), &name.defined, literal(&handle.name));
-            items.push(format!(
-                "{docs}#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]\n\
-                 pub struct {name}(pub u64);\n\
-                 rt::data_handle!({name} as {shown}, Program, {kind});\n"
-            ));
+            let (docs, name, shown, kind) =
+                (script_docs(&handle.docs), ident(&name.defined), &*handle.name, number(kind));
+            items.extend(quote! {
+                #docs
+                #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+                pub struct #name(pub u64);
+                rt::data_handle!(#name as #shown, Program, #kind);
+            });
         }
         for (id, named) in program.types.iter().enumerate() {
-            let (docs, name) = (script_docs(&named.declared.docs), &names.types[id].defined);
-            items.push(if named.variants.is_empty() {
-                docs + &self.record(name, &named.declared.name, &named.fields.clone().collect::<Vec<_>>())
+            let name = &names.types[id].defined;
+            items.extend(script_docs(&named.declared.docs));
+            items.extend(if named.variants.is_empty() {
+                self.record("data_struct", name, &named.declared.name, &named.fields.clone().collect::<Vec<_>>())
             } else {
-                docs + &self.enumeration(id)
+                self.enumeration(id)
             });
-            if named.is_event {
-                let members = format!("type Program = Program;\nconst INDEX: u32 = {id};\n");
-                items.push(braced(&format!("impl ::waitscript::Event for {name}"), &members));
-            }
+            let (name, index) = (ident(name), number(id));
+            items.extend(named.is_event.then(
+                || quote!(impl ::waitscript::Event for #name { type Program = Program; const INDEX: u32 = #index; }),
+            ));
         }
-        items.push(doc("The scripts' `global` variables.") + &self.record("Globals", "Globals", &program.globals));
-        for (id, unit) in program.units.iter().enumerate().filter(|(_, unit)| !unit.state.is_empty()) {
-            let (state, per_owner) = (&names.units[id].state, program.scopes[unit.scope].this.is_some());
-            let docs = doc(&format!("The `state` of {}.", quoted(&unit.name())));
-            items.push(docs + &self.record(state, "State", &unit.state));
-            let members = format!("const FILE: u32 = {id};\nconst PER_OWNER: bool = {per_owner};\n");
-            items.push(braced(&format!("impl rt::FileState for {state}"), &members));
+        items.extend([
+            doc("The scripts' `global` variables."),
+            self.record("data_struct", "Globals", "Globals", &program.globals),
+        ]);
+        for (unit, names) in program.units.iter().zip(&names.units).filter(|(unit, _)| !unit.state.is_empty()) {
+            items.extend([
+                doc(&format!("The `state` of {}.", quoted(&unit.name()))),
+                self.record("state_struct", &names.state, "State", &unit.state),
+            ]);
         }
-        spaced(items)
+        items
     }
 
-    fn record(self, name: &str, shown: &str, fields: &[FieldId]) -> String {
-        let (mut defined, mut described) = (String::new(), String::new());
-        for &id in fields {
-            let (field, rust) = (&self.program.fields[id], &self.names.fields[id]);
-            let (docs, ty) = (script_docs(&field.declared.docs), self.rust_type(&field.ty));
-            defined += &format!("{docs}pub {rust}: {ty},\n");
-            described += &format!("{rust} as {}: {ty},\n", literal(&field.declared.name));
+    fn record(self, implemented_by: &str, name: &str, shown: &str, fields: &[FieldId]) -> TokenStream {
+        let implemented_by = ident(implemented_by);
+        let (name, declared) = (ident(name), || fields.iter().map(|&id| &self.program.fields[id].declared));
+        let names: Vec<_> = fields.iter().map(|&id| ident(&self.names.fields[id])).collect();
+        let types: Vec<_> = fields.iter().map(|&id| self.rust_type(&self.program.fields[id].ty)).collect();
+        let (docs, labels) = (declared().map(|field| script_docs(&field.docs)), declared().map(|field| &*field.name));
+        quote! {
+            #[derive(Clone, Debug, PartialEq)]
+            pub struct #name { #(#docs pub #names: #types,)* }
+            rt::#implemented_by!(#name as #shown { #(#names as #labels: #types,)* });
         }
-        let definition = braced(&format!("#[derive(Clone, Debug, PartialEq)]\npub struct {name}"), &defined);
-        format!("{definition}rt::data_struct!({name} as {} {{\n{described}}});\n", literal(shown))
     }
 
-    fn enumeration(self, id: usize) -> String {
-        let (named, name) = (&self.program.types[id], &self.names.types[id].defined);
-        let (mut defined, mut described) = (String::new(), String::new());
-        for (variant, rust) in named.variants.iter().zip(&self.names.variants[id]) {
-            defined += &format!("{}{rust},\n", script_docs(&variant.docs));
-            described += &format!("{rust} as {},\n", literal(&variant.name));
+    fn enumeration(self, id: usize) -> TokenStream {
+        let (named, name) = (&self.program.types[id], ident(&self.names.types[id].defined));
+        let (shown, names) =
+            (&*named.declared.name, self.names.variants[id].iter().map(|name| ident(name)).collect::<Vec<_>>());
+        let (docs, labels) =
+            (named.variants.iter().map(|it| script_docs(&it.docs)), named.variants.iter().map(|it| &*it.name));
+        quote! {
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            pub enum #name { #(#docs #names,)* }
+            rt::data_enum!(#name as #shown { #(#names as #labels,)* });
         }
-        let derives = "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]";
-        let definition = braced(&format!("{derives}\npub enum {name}"), &defined);
-        format!("{definition}rt::data_enum!({name} as {} {{\n{described}}});\n", literal(&named.declared.name))
     }
 }
 
-fn float(number: f64) -> String {
+fn float(number: f64) -> TokenStream {
     match number {
-        f64::INFINITY => "f64::INFINITY".into(),
-        f64::NEG_INFINITY => "-f64::INFINITY".into(),
-        _ if number.is_nan() => "f64::NAN".into(),
-        _ => format!("{number:?}"),
+        f64::INFINITY => quote!(f64::INFINITY),
+        f64::NEG_INFINITY => quote!(-f64::INFINITY),
+        _ if number.is_nan() => quote!(f64::NAN),
+        _ => Literal::f64_unsuffixed(number).into_token_stream(),
     }
 }

@@ -13,7 +13,7 @@ use crate::{
         roster::{CALL_SLOT, Script, Slot, flag},
     },
     state::States,
-    support::{Node, OwnerKey, Value},
+    support::{Checked, Environment, Meter, Node, OwnerKey, Value},
 };
 use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
 use waitscript_compiler::__private::{
@@ -232,20 +232,54 @@ struct Seen<'a> {
 }
 
 impl Surroundings for Seen<'_> {
-    fn read(&mut self, expr: &Expr, operands: &[Value]) -> Option<Value> {
+    fn read(&mut self, expr: &Expr) -> Option<Value> {
         let Self { scene, slot } = *self;
-        let clock = &scene.scheduler.clocks[scene.scheduler.roster[slot].clock];
         Some(match expr.kind {
             ExprKind::Read(Variable::Global(field)) => scene.global(field),
             ExprKind::Read(Variable::State(field)) => scene.state(slot, field),
             ExprKind::This => Value::Handle(scene.owner(slot).id),
-            ExprKind::Apply(builtin, _) => match builtin.rust {
-                "time" => Value::Float(clock.now.nanos as f64 / 1e9),
-                "delta_time" => Value::Float(clock.step as f64 / 1e9),
-                "done" if let [Value::Task(task)] = operands => Value::Bool(!scene.scheduler.is_live(*task)),
-                _ => return None,
-            },
             _ => return None,
         })
+    }
+
+    fn environment(&mut self) -> Option<&mut dyn Environment> {
+        Some(self)
+    }
+}
+
+/// A question costs the scripts nothing.
+impl Meter for Seen<'_> {
+    fn max_length(&self) -> usize {
+        self.scene.scheduler.limits.length
+    }
+
+    fn work(&mut self, _: u64) -> Checked<()> {
+        Ok(())
+    }
+
+    fn allocate(&mut self, _: u64) -> Checked<()> {
+        Ok(())
+    }
+}
+
+impl Environment for Seen<'_> {
+    fn seconds_on_clock(&self) -> f64 {
+        self.scene.scheduler.clocks[self.scene.scheduler.roster[self.slot].clock].now.nanos as f64 / 1e9
+    }
+
+    fn seconds_in_step(&self) -> f64 {
+        self.scene.scheduler.clocks[self.scene.scheduler.roster[self.slot].clock].step as f64 / 1e9
+    }
+
+    fn is_live(&self, task: TaskId) -> bool {
+        self.scene.scheduler.is_live(task)
+    }
+
+    fn cancel_task(&mut self, _: TaskId) {
+        unreachable!("a question has no effects")
+    }
+
+    fn random_bits(&mut self) -> u64 {
+        unreachable!("a question has no effects")
     }
 }

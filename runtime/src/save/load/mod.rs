@@ -60,7 +60,7 @@ pub fn load<P: Program>(
     let (tables, world) = (runtime.0.tables(), &mut runtime.context.0);
     let mut loader = Loader::new(tables, saved, &mut world.scheduler, &mut world.blanks, map_handle);
     loader.set_clocks();
-    world.random = Pcg64Mcg::new(saved.random);
+    loader.scheduler.random = Pcg64Mcg::new(saved.random);
     let globals = variables::globals(&mut loader.rebuilder.converter, &saved.globals, &mut loader.report.lost);
     let homes = loader.homes();
     let lose = |_, _, lost| loader.report.lost.push(lost);

@@ -37,19 +37,6 @@ macro_rules! __unless_yielding {
     };
 }
 
-/// The result or fault of a callee. If it still waits, returns why.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __ended {
-    ($step:expr) => {
-        match $step {
-            Err(Stop::Yielding) => return Err(Stop::Yielding),
-            Err(stop @ (Stop::Waiting | Stop::Sleeping(_) | Stop::Elsewhere)) => return Err(stop),
-            outcome => outcome,
-        }
-    };
-}
-
 /// Gives a branch its part of a turn. After a fault, that branch's defers run here, before any other's.
 #[doc(hidden)]
 #[macro_export]

@@ -5,7 +5,9 @@
 #[macro_export]
 macro_rules! __data_struct {
     ($name:ident as $shown:literal { $($field:ident as $label:literal: $kind:ty),* $(,)? }) => {
-        impl $crate::__private::Data for $name {
+        $crate::__state_struct! {
+            $name as $shown { $($field as $label: $kind),* }
+
             const IS_FLAT: bool = $crate::__private::all_hold(&[$(<$kind as $crate::__private::Data>::IS_FLAT),*]);
             const VALUES: u64 = $crate::__private::values_of_record(&[$(<$kind as $crate::__private::Data>::VALUES),*]);
 
@@ -27,6 +29,29 @@ macro_rules! __data_struct {
                 Ok(true)
             }
 
+            #[inline]
+            fn push_parts(&self, parts: &mut $crate::__private::Vec<$crate::__private::Value>) {
+                $($crate::__private::push_field(parts, &self.$field);)*
+            }
+        }
+
+        impl $crate::__private::Show for $name {
+            fn show(&self, out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
+                $crate::__private::show_record(out, $shown, &[$(($label, &self.$field)),*])
+            }
+        }
+    };
+}
+
+/// The part of that which the host's copy of a file's `state` needs. Other items of `Data` may follow.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __state_struct {
+    ($name:ident as $shown:literal { $($field:ident as $label:literal: $kind:ty),* $(,)? } $($more:tt)*) => {
+        impl $crate::__private::Data for $name {
+            $($more)*
+
+            #[inline]
             fn blank() -> Self {
                 Self { $($field: $crate::__private::Data::blank()),* }
             }
@@ -37,23 +62,46 @@ macro_rules! __data_struct {
             }
 
             #[inline]
-            fn push_parts(&self, parts: &mut $crate::__private::Vec<$crate::__private::Value>) {
-                $($crate::__private::push_field(parts, &self.$field);)*
-            }
-
             fn from_value(value: &$crate::__private::Value) -> Self {
                 let fields = &mut value.parts().iter();
                 Self { $($field: $crate::__private::next_field(fields)),* }
             }
         }
 
-        impl $crate::__private::Show for $name {
-            fn show(&self, out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
-                $crate::__private::show_record(out, $shown, &[$(($label, &self.$field)),*])
+        $crate::__if_saving! {
+            impl $crate::__private::serde::Serialize for $name {
+                fn serialize<__S: $crate::__private::serde::Serializer>(
+                    &self,
+                    to: __S,
+                ) -> ::core::result::Result<__S::Ok, __S::Error> {
+                    let mut fields = to.serialize_struct($shown, <[&str]>::len(&[$($label),*]))?;
+                    $($crate::__private::serde::ser::SerializeStruct::serialize_field(&mut fields, $label, &self.$field)?;)*
+                    $crate::__private::serde::ser::SerializeStruct::end(fields)
+                }
+            }
+
+            impl<'de> $crate::__private::serde::Deserialize<'de> for $name {
+                fn deserialize<__D: $crate::__private::serde::Deserializer<'de>>(
+                    from: __D,
+                ) -> ::core::result::Result<Self, __D::Error> {
+                    $crate::__private::read_record($shown, &[$($label),*], from)
+                }
+            }
+
+            impl $crate::__private::Record for $name {
+                fn read_field<'de, __D: $crate::__private::serde::Deserializer<'de>>(
+                    &mut self,
+                    name: &str,
+                    from: __D,
+                ) -> ::core::result::Result<(), __D::Error> {
+                    match name {
+                        $($label => self.$field = $crate::__private::serde::Deserialize::deserialize(from)?,)*
+                        _ => {}
+                    }
+                    Ok(())
+                }
             }
         }
-
-        $crate::__serde_as! { $name, $shown, struct __Mirror { $(#[serde(rename = $label)] $field: $kind),* } }
     };
 }
 

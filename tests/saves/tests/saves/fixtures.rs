@@ -2,10 +2,7 @@
 
 use crate::samples::{busy, scripts};
 use std::{fmt::Write, fs, path::Path};
-use waitscript::{
-    __private::{Layout, Root},
-    Program, Runtime,
-};
+use waitscript::{__private::Layout, Program, Runtime};
 
 /// A fixture that is missing is written, and its test fails that once.
 fn fixture(name: &str, fresh: impl FnOnce() -> String) -> String {
@@ -44,7 +41,7 @@ fn the_ids_that_a_game_saved_beside_it_are_read_as_they_were() {
 }
 
 fn layout_of<P: Program>(_: &Runtime<P>, name: &str) -> &'static Layout {
-    &P::Machine::layouts()[P::catalog().functions.iter().position(|function| function.name == name).unwrap()]
+    &P::layouts()[P::catalog().functions.iter().position(|function| function.name == name).unwrap()]
 }
 
 #[test]

@@ -188,3 +188,36 @@ fn a_key_that_is_no_ticket_is_named_in_the_error() {
         assert!(error.to_string().contains(&format!(r#"string "{key}", expected a ticket"#)), "{error}");
     }
 }
+
+mod forms {
+    waitscript::script! {
+        struct Chest { gold: int, key: string? }
+    }
+}
+
+#[test]
+fn a_struct_is_read_as_serdes_derive_reads_it() {
+    #[derive(Debug, Deserialize, PartialEq)]
+    struct Chest {
+        gold: i64,
+        key: Option<String>,
+    }
+
+    let texts = [
+        r#"{"key": "iron", "gold": 1}"#,
+        r#"{"gold": 1, "unknown": [2]}"#,
+        r#"[1, "iron"]"#,
+        r#"{"key": null}"#,
+        r#"{"gold": 1, "gold": 2}"#,
+        r#"{"gold": "much"}"#,
+        "[1]",
+        "7",
+    ];
+    for text in texts {
+        let own = serde_json::from_str::<forms::Chest>(text);
+        let own = own.map(|chest| Chest { gold: chest.gold, key: chest.key.map(|key| key.to_string()) });
+        let derived = serde_json::from_str::<Chest>(text);
+        let shown = |error: serde_json::Error| error.to_string().replace(" with 2 elements", "");
+        assert_eq!(own.map_err(shown), derived.map_err(shown), "{text}");
+    }
+}

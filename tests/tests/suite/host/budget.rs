@@ -147,3 +147,17 @@ fn a_deep_fault_prints_few_lines() {
     assert_eq!(aimless.trace().len(), 191);
     assert!(aimless.to_string().lines().count() < 40, "{aimless}");
 }
+
+#[test]
+fn a_family_that_doubles_leaves_older_scripts_their_spawns() {
+    let mut rig = limited(|limits| limits.spawns_per_step = 1_000);
+    rig.rt.start(budget::breed());
+    rig.step(&[]);
+    rig.rt.start(budget::multiply());
+    rig.rt.start(budget::breed());
+    for _ in 0..3 {
+        rig.rt.step(&mut rig.game, STEP);
+    }
+    assert!(last_fault(&rig).contains("1000"));
+    assert_eq!(rig.rt.globals().beats, 3 + 2);
+}

@@ -1,7 +1,7 @@
-//! Decides which machines are held inline and which on the heap.
+//! Decides which hot machines are held inline and which on the heap. It always runs, and runs last.
 
-use super::ir::{Machine, RegionId, Size, StateKind, Suspension};
 use crate::hir::{ActionKind, FunctionId, Program, Type, Wait};
+use crate::ir::{Machine, RegionId, Size, StateKind, Suspension};
 
 /// Every script's slot is this large, with a tag of four bytes. A machine that does not fit is boxed.
 const SLOT: usize = 64;
@@ -17,15 +17,14 @@ pub fn boxes_root(machine: &Machine) -> bool {
 /// Whether its variables are stored without alignment, so that no tag around them needs padding. Numbers are never
 /// borrowed where they lie, and an enum of one byte may be borrowed anywhere.
 pub fn packs_variables(program: &Program, machine: &Machine) -> bool {
-    machine.fields.iter().all(|&local| match &machine.locals[local].ty {
-        ty @ Type::Enum(_) => of_type(program, ty).align == 1,
-        ty => matches!(ty, Type::Int | Type::Float | Type::Bool),
+    machine.fields.iter().map(|&local| &machine.locals[local].ty).all(|ty| {
+        matches!(ty, Type::Int | Type::Float | Type::Bool)
+            || matches!(ty, Type::Enum(_)) && of_type(program, ty).align == 1
     })
 }
 
-pub fn boxes_callee(program: &Program, machines: &[Machine], caller: FunctionId, callee: FunctionId) -> bool {
-    let (size, order) = (machines[callee].size, |function: FunctionId| program.functions[function].flow.order);
-    order(caller) == order(callee) || size.bytes > LARGEST_INLINE_CALLEE || size.depth > DEEPEST_INLINE_CALLEE
+pub fn boxes_callee(callee: &Machine) -> bool {
+    !callee.is_hot || callee.size.bytes > LARGEST_INLINE_CALLEE || callee.size.depth > DEEPEST_INLINE_CALLEE
 }
 
 fn plain(bytes: usize, align: usize) -> Size {
@@ -62,28 +61,35 @@ fn tag(variants: usize) -> Size {
     if variants < 256 { plain(1, 1) } else { plain(4, 4) }
 }
 
-pub fn measure(program: &Program, machines: &mut [Machine], id: FunctionId) {
+pub fn run(program: &Program, machines: &mut [Machine]) {
+    for id in program.callees_first() {
+        if machines[id].is_hot && program.functions[id].flow.waits {
+            measure(program, machines, id);
+        }
+    }
+}
+
+fn measure(program: &Program, machines: &mut [Machine], id: FunctionId) {
     // A branch comes after the region that holds it.
-    for region in (0..machines[id].regions.len()).rev() {
-        machines[id].regions[region].size = of_region(program, machines, id, region);
+    for region in machines[id].regions.ids().rev() {
+        machines[id].regions[region].size = of_region(machines, id, region);
     }
     let (function, machine) = (&program.functions[id], &machines[id]);
     let of_local = |local: usize| of_type(program, &machine.locals[local].ty);
-    let size = if function.flow.waits {
-        let is_packed = packs_variables(program, machine);
-        let align = |size: Size| if is_packed { Size { align: 1, ..size } } else { size };
-        let variables = machine.fields.iter().map(|&local| align(of_local(local)));
-        in_order([machine.regions[0].size, side_by_side(variables.chain([plain(machine.defers.len(), 1)]))])
-    } else {
-        side_by_side((0..function.signature.parameters.len()).map(of_local))
-    };
+    let is_packed = packs_variables(program, machine);
+    let align = |size: Size| if is_packed { Size { align: 1, ..size } } else { size };
+    let variables = machine.fields.iter().map(|&local| align(of_local(local)));
+    let size = in_order([
+        machine.regions[RegionId::BODY].size,
+        side_by_side(variables.chain([plain(machine.defers.len(), 1)])),
+    ]);
     machines[id].size = Size { depth: size.depth + 1, unwinds: size.unwinds || function.flow.catches, ..size };
 }
 
-fn of_region(program: &Program, machines: &[Machine], function: FunctionId, region: RegionId) -> Size {
+fn of_region(machines: &[Machine], function: FunctionId, region: RegionId) -> Size {
     let machine = &machines[function];
     let (states, has_defers) = (&machine.regions[region].states, !machine.regions[region].defers.is_empty());
-    let tag = tag(states.len());
+    let tag = plain(1, 1);
     let variants = states.iter().map(|&state| {
         let StateKind::Wait(wait) = machine.states[state].kind else { return tag };
         let held = match &machine.waits[wait].kind {
@@ -91,7 +97,7 @@ fn of_region(program: &Program, machines: &[Machine], function: FunctionId, regi
                 return in_order([tag].into_iter().chain(branches.iter().map(|&branch| machine.regions[branch].size)));
             }
             Suspension::Action(action) => match action.kind {
-                ActionKind::Call(callee) if boxes_callee(program, machines, function, callee) => {
+                ActionKind::Call(callee) if boxes_callee(&machines[callee]) => {
                     Size { unwinds: true, is_copy: false, ..plain(16, 8) }
                 }
                 ActionKind::Call(callee) => machines[callee].size,
@@ -116,7 +122,8 @@ fn of_type(program: &Program, ty: &Type) -> Size {
         Type::Text => plain(16, 8),
         Type::Struct(named) => side_by_side(program.fields_of(*named).iter().map(|field| of_type(program, &field.ty))),
         Type::Optional(inner) => side_by_side([of_type(program, inner), tag(2)]),
-        _ => plain(8, 8),
+        Type::Int | Type::Float | Type::Task | Type::Handle(_) | Type::List(_) => plain(8, 8),
+        Type::Nothing | Type::Unknown | Type::Error => plain(8, 8),
     };
     Size { is_copy: ty.is_copy(), ..size }
 }

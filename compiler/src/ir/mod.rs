@@ -2,29 +2,32 @@
 //!
 //! Every path through a state's block ends in `Goto`, `Begin`, `Return`, `Exit` or `Stall`.
 
+mod dump;
+mod index;
+mod validate;
+pub mod visit;
+
+pub use dump::dump;
+pub use index::*;
+pub use validate::validate;
+
 use crate::{
     hir::{Action, ActionKind, Expr, Label, Local, LocalId, Place},
-    sources::Span,
+    span::Span,
 };
 use std::ops::Range;
-
-pub type BlockId = usize;
-pub type StateId = usize;
-pub type RegionId = usize;
-/// Waits and defers are each numbered in source order.
-pub type WaitId = usize;
-pub type DeferId = usize;
 
 #[derive(Default)]
 pub struct Machine {
     /// The function's locals, then those that lowering added.
     pub locals: Vec<Local>,
-    pub blocks: Vec<Vec<Op>>,
-    pub states: Vec<State>,
+    pub parameters: usize,
+    pub blocks: IdList<BlockId, Vec<Op>>,
+    pub states: IdList<StateId, State>,
     /// The function's body, then each branch of a `race` or `sync`.
-    pub regions: Vec<Region>,
-    pub waits: Vec<WaitSite>,
-    pub defers: Vec<Defer>,
+    pub regions: IdList<RegionId, Region>,
+    pub waits: IdList<WaitId, WaitSite>,
+    pub defers: IdList<DeferId, Defer>,
     /// By local: the field that holds it, if it outlives the code of one state.
     pub storage: Vec<Option<usize>>,
 
@@ -41,26 +44,14 @@ pub struct Machine {
     pub hot_chain: usize,
     /// If it is hot, waits and is small enough to be inlined in its callers: its code, with its callees'.
     pub inline_weight: Option<usize>,
-    /// Whether it is inlined, starts with a timed wait whatever happens, and has no loop: so it returns in many turns.
-    pub is_brief: bool,
     /// Whether it never waits, is small, and is called from a loop or from a hot function that waits.
     pub is_inlined_helper: bool,
 }
 
 impl Machine {
-    /// The outermost ones, apart from the indexes of places.
-    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
-        let waits = self
-            .waits
-            .iter()
-            .flat_map(|wait| if let Suspension::Action(action) = &wait.kind { &action.arguments[..] } else { &[] });
-        waits.chain(self.blocks.iter().flatten().flat_map(|op| match op {
-            Op::Let(_, Some(value)) | Op::Assign(_, value) | Op::If(value, ..) | Op::Return(Some(value)) => {
-                std::slice::from_ref(value)
-            }
-            Op::Do(action) => &action.arguments,
-            _ => &[],
-        }))
+    /// The blocks that no other holds: those of its states, and of its defers.
+    pub fn roots(&self) -> impl Iterator<Item = BlockId> {
+        self.states.iter().map(|state| state.block).chain(self.defers.iter().map(|defer| defer.block))
     }
 
     /// Whether nothing but a fault keeps it from going on to the next op.
@@ -87,6 +78,7 @@ pub struct Region {
 
 pub struct State {
     pub kind: StateKind,
+    pub region: RegionId,
     pub block: BlockId,
     /// Whether its code stands in place of each `Goto` to it, so that it needs no variant.
     pub inline: bool,
@@ -108,6 +100,7 @@ pub struct WaitSite {
     pub span: Span,
     pub region: RegionId,
     pub state: StateId,
+    pub is_in_loop: bool,
 }
 
 impl WaitSite {
@@ -115,9 +108,12 @@ impl WaitSite {
         matches!(self.action_kind(), Some(ActionKind::Wait(wait)) if wait.is_timed())
     }
 
+    pub fn action(&self) -> Option<&Action> {
+        if let Suspension::Action(action) = &self.kind { Some(action) } else { None }
+    }
+
     pub fn action_kind(&self) -> Option<&ActionKind> {
-        let Suspension::Action(action) = &self.kind else { return None };
-        Some(&action.kind)
+        self.action().map(|action| &action.kind)
     }
 }
 
@@ -171,6 +167,19 @@ pub enum Op {
     OnJump(usize, BlockId),
     /// Waits for ever.
     Stall,
+}
+
+impl Op {
+    /// The blocks directly within it.
+    pub fn blocks(&self) -> impl Iterator<Item = BlockId> + use<> {
+        match *self {
+            Self::If(_, then, otherwise) => [Some(then), Some(otherwise)],
+            Self::Loop(_, body) | Self::Block(_, body) | Self::OnJump(_, body) => [Some(body), None],
+            _ => [None, None],
+        }
+        .into_iter()
+        .flatten()
+    }
 }
 
 /// An upper bound on a machine's Rust type, which decides what is held inline.

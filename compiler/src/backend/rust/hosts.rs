@@ -1,0 +1,107 @@
+//! A module for each host function, through which scripts call it. These take the context last, so that an argument may
+//! use it, and each call site is one call.
+
+use super::{
+    Emitter,
+    tokens::{ident, number},
+};
+use crate::hir::Type;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+/// A place of this type, as a host function takes it.
+pub fn lend(ty: &Type, place: TokenStream) -> TokenStream {
+    if ty.is_copy() {
+        place
+    } else if !matches!(ty, Type::Optional(_)) {
+        quote!(&#place)
+    } else if matches!(ty.required(), Type::Struct(_)) {
+        quote!(#place.as_ref())
+    } else {
+        quote!(#place.as_deref())
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn hosts(self) -> TokenStream {
+        let modules = (0..self.program.hosts.len()).map(|host| self.host(host));
+        let calls = self.program.hosts.iter().enumerate().map(|(index, host)| {
+            let arguments = self.program.parameters(&host.signature).iter().enumerate().map(|(position, field)| {
+                let (ty, position) = (self.rust_type(&field.ty), number(position));
+                lend(&field.ty, quote!(call.argument::<#ty>(#position)))
+            });
+            let (module, ticket) =
+                (ident(&self.names.host_modules[index]), host.wrapper.map(|_| quote!(call.ticket(),)));
+            let index = number(index);
+            quote!(#index => rt::Data::to_value(&self::#module::call(#(#arguments,)* #ticket cx, host)?),)
+        });
+        quote! {
+            #(#modules)*
+
+            ::waitscript::__private::if_reloading! {
+                use super::code::prelude::{Context, List, Program, Scopes, TaskId, Text, Vec2, Vec3, rt, types};
+
+                impl<H: Scopes> rt::CallHost<H> for Program {
+                    fn call_host(call: rt::HostCall<'_>, cx: &mut Context, host: &mut H) -> ::waitscript::Result<rt::Value> {
+                        Ok(match call.function { #(#calls)* _ => rt::Value::None })
+                    }
+                }
+            }
+        }
+    }
+
+    fn host(self, id: usize) -> TokenStream {
+        let (host, module, method) =
+            (&self.program.hosts[id], ident(&self.names.host_modules[id]), ident(&self.names.hosts[id]));
+        let (scope, fields) = (self.trait_name(host.declared.scope), self.program.parameters(&host.signature));
+        let this = self.program.scopes[host.declared.scope]
+            .this
+            .map(|handle| self.this(&Type::Handle(handle), &quote!(cx)))
+            .into_iter();
+        let names: Vec<_> = (0..fields.len()).map(|index| format_ident!("argument_{index}")).collect();
+        let (types, result) =
+            (fields.iter().map(|field| self.lent_type(&field.ty)), self.rust_type(&host.signature.result));
+        let (parameters, arguments) = (quote!(#(#names: #types,)*), quote!(#(#names,)*));
+        let called = |ticket: TokenStream| quote!(api::#scope::#method(host, cx, #(#this,)* #arguments #ticket));
+        let items = if host.wrapper.is_some() {
+            let called = called(quote!(ticket));
+            quote! {
+                #[inline(always)]
+                pub fn call(#parameters ticket: ::waitscript::Ticket<#result>, cx: &mut Context, host: &mut (impl Scopes + ?Sized)) -> ::waitscript::Result<()> {
+                    #called
+                }
+
+                #[inline(always)]
+                pub fn ask(#parameters cx: &mut Context, host: &mut (impl Scopes + ?Sized)) -> (rt::WaitId, ::waitscript::Result<()>) {
+                    let (wait, ticket) = rt::open_ticket(cx);
+                    (wait, call(#arguments ticket, cx, host))
+                }
+
+                #[inline(never)]
+                pub fn call_at(#parameters wait: u32, turn: &mut Turn<'_>) {
+                    rt::ask(turn.own, wait, turn.cx, |cx, ticket| call(#arguments ticket, cx, turn.host))
+                }
+            }
+        } else {
+            let mut called = called(quote!());
+            if !self.program.is_flat(&host.signature.result) {
+                called = quote!(rt::adopt(#called, &mut cx.0.scheduler));
+            }
+            quote! {
+                #[inline(always)]
+                pub fn call(#parameters cx: &mut Context, host: &mut (impl Scopes + ?Sized)) -> ::waitscript::Result<#result> {
+                    #called
+                }
+
+                #[inline(never)]
+                pub fn call_at(#parameters position: u64, turn: &mut Turn<'_>) -> #result {
+                    if cold::has_faulted(turn) {
+                        return rt::blank();
+                    }
+                    rt::or_blank(call(#arguments turn.cx, turn.host), position, &mut turn.cx.0.scheduler)
+                }
+            }
+        };
+        quote!(pub mod #module { use super::super::code::prelude::*; #items })
+    }
+}

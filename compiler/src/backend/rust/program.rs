@@ -1,0 +1,177 @@
+//! How the program describes itself to the runtime.
+
+use super::{
+    Emitter,
+    tokens::{ident, number},
+};
+use crate::{
+    backend::metadata::{self, Encoded},
+    builtins::Builtin,
+    hir::{Action, ActionKind, Expr, ExprKind, FieldId},
+    ir::{
+        Machine,
+        visit::{Visitor, walk, walk_action, walk_expr},
+    },
+    passes::{boxes_callee, boxes_root},
+};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Copy, Default)]
+pub struct Callers {
+    pub any: bool,
+    pub any_cold: bool,
+}
+
+/// What all the code uses.
+#[derive(Default)]
+pub struct Survey {
+    /// By function.
+    pub callers: Vec<Callers>,
+    pub constants: BTreeSet<FieldId>,
+    /// By the name that cold code calls each by.
+    pub cold_builtins: BTreeMap<String, &'static Builtin>,
+    in_cold: bool,
+}
+
+impl Survey {
+    pub fn of(machines: &[Machine]) -> Self {
+        let mut survey = Self { callers: vec![Callers::default(); machines.len()], ..Self::default() };
+        for machine in machines {
+            survey.in_cold = !machine.is_hot;
+            walk(&mut survey, machine);
+        }
+        survey
+    }
+
+    fn note(&mut self, builtin: &'static Builtin) {
+        if self.in_cold {
+            self.cold_builtins.extend(super::cold_builtins::name_of(builtin).map(|name| (name, builtin)));
+        }
+    }
+}
+
+impl<'a> Visitor<'a> for Survey {
+    fn action(&mut self, action: &'a Action) {
+        if let ActionKind::Call(callee) = action.kind {
+            self.callers[callee] = Callers { any: true, any_cold: self.callers[callee].any_cold || self.in_cold };
+        }
+        if let ActionKind::Builtin(builtin, _) = action.kind {
+            self.note(builtin);
+        }
+        walk_action(self, action);
+    }
+
+    fn expr(&mut self, expr: &'a Expr) {
+        if let ExprKind::Constant(field) = expr.kind {
+            self.constants.insert(field);
+        }
+        if let ExprKind::Apply(builtin, _) = expr.kind {
+            self.note(builtin);
+        }
+        walk_expr(self, expr);
+    }
+}
+
+fn table(name: &str, ty: &str, table: &impl Encoded) -> TokenStream {
+    let (name, ty, bytes) = (ident(name), ident(ty), Literal::byte_string(&table.encode()));
+    quote!(static #name: rt::Table<rt::#ty> = rt::Table::new(#bytes);)
+}
+
+impl Emitter<'_> {
+    /// A new function renumbers those after it. Were these constants, rustc would then compile all their users again.
+    pub(super) fn ids(self) -> TokenStream {
+        let (names, indexes) =
+            (self.names.functions.iter().map(|names| ident(&names.variant)), (0..self.machines.len()).map(number));
+        quote!(#(pub static #names: u32 = #indexes;)*)
+    }
+
+    pub(super) fn program(self, constants: &BTreeSet<FieldId>) -> TokenStream {
+        let (program, version) = (self.program, env!("CARGO_PKG_VERSION"));
+        let constants =
+            constants.iter().filter_map(|&id| Some((id, &program.fields[id].ty, program.fields[id].value.as_ref()?)));
+        let names: Vec<_> = constants.clone().map(|(id, ..)| ident(&self.names.constants[id])).collect();
+        let (types, values) = (
+            constants.clone().map(|(_, ty, _)| self.rust_type(ty)),
+            constants.map(|(_, ty, value)| self.constant(value, ty, false)),
+        );
+        let globals = program.globals.iter().map(|&field| ident(&self.names.fields[field]));
+        let states =
+            self.names.units.iter().enumerate().filter(|(_, unit)| !unit.state.is_empty()).map(|(file, unit)| {
+                let (file, module) = (number(file), ident(&unit.module));
+                quote!(#file => Some(rt::make_state::<code::#module::Row>),)
+            });
+        let (machines, rebuilders) =
+            (self.hot_machines(), (0..self.machines.len()).map(|function| self.rebuilder(function)));
+        let catalog = table("CATALOG", "Catalog", &metadata::catalog(self.sources, program, self.machines));
+        let layouts = table("LAYOUTS", "Layouts", &metadata::layouts(program, self.machines));
+        let interface = table("INTERFACE", "Interface", &metadata::interface(self.sources, program));
+        quote! {
+            use super::code::prelude::*;
+
+            const _: () = rt::require_version(#version);
+
+            /// Stands for these scripts in generic types.
+            pub struct Program;
+
+            pub struct Constants { #(pub #names: #types,)* }
+
+            impl rt::Program for Program {
+                type Machine = Machine;
+                type Globals = types::Globals;
+                type Constants = Constants;
+                type Scope = api::Scope;
+                type Host<'a> = dyn Scopes + 'a;
+
+                fn catalog() -> &'static rt::Catalog { &CATALOG }
+
+                fn make_state(file: u32) -> Option<rt::MakeState> {
+                    match file { #(#states)* _ => None }
+                }
+
+                fn constants() -> Constants {
+                    Constants { #(#names: #values,)* }
+                }
+
+                fn scope_index(scope: api::Scope) -> u8 { scope as u8 }
+
+                rt::if_saving! {
+                    fn layouts() -> &'static [rt::Layout] { &LAYOUTS }
+                    fn rebuilders() -> &'static [&'static dyn rt::Rebuilder<Self>] { REBUILDERS }
+                }
+
+                rt::bridge!(#(#globals),*);
+            }
+
+            rt::machines! { #machines }
+
+            #catalog
+            rt::if_saving! { #layouts static REBUILDERS: &[&dyn rt::Rebuilder<Program>] = &[#(#rebuilders),*]; }
+            rt::if_reloading! { #interface }
+        }
+    }
+
+    fn hot_machines(self) -> TokenStream {
+        let entry = |id: usize| {
+            let (names, boxed) = (&self.names.functions[id], boxes_root(&self.machines[id]).then(|| quote!(boxed)));
+            let (index, variant, path, machine) =
+                (number(id), ident(&names.variant), self.path_of(id), ident(&names.machine));
+            quote!(#index #variant #boxed (#path::#machine),)
+        };
+        (0..self.machines.len()).filter(|&id| self.is_hot_machine(id)).map(entry).collect()
+    }
+
+    /// What loads a call of it that is on the heap.
+    fn rebuilder(self, function: usize) -> TokenStream {
+        let (path, callers, machine) =
+            (self.path_of(function), self.callers[function], ident(&self.names.functions[function].machine));
+        match self.is_hot_machine(function) {
+            false => quote!(&cold::Run(#path::run)),
+            true if callers.any_cold || callers.any && boxes_callee(&self.machines[function]) => {
+                quote!(&rt::HotRebuilder::<#path::#machine>(::core::marker::PhantomData))
+            }
+            true => quote!(&rt::NeverOnHeap),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What the built-ins see of the runtime.
+
+use super::Scheduler;
+use crate::TaskId;
+use rand_pcg::rand_core::Rng;
+use waitscript_core::ops::Environment;
+
+impl Environment for Scheduler {
+    #[inline]
+    fn seconds_on_clock(&self) -> f64 {
+        self.turn.time.clock_seconds
+    }
+
+    #[inline]
+    fn seconds_in_step(&self) -> f64 {
+        self.turn.time.step_seconds
+    }
+
+    fn is_live(&self, task: TaskId) -> bool {
+        Self::is_live(self, task)
+    }
+
+    fn cancel_task(&mut self, task: TaskId) {
+        Self::cancel_task(self, task);
+    }
+
+    #[inline]
+    fn random_bits(&mut self) -> u64 {
+        self.random.next_u64()
+    }
+}
