@@ -61,7 +61,7 @@ pub trait RunAlike<P: Program, H: Host + ?Sized>: Resume<P, H> {
         let first_step = loop {
             cx.0.scheduler.begin_turn_at_same_time(&entries[at], mark::FRESH);
             cx.0.scheduler.turn.lateness = 0;
-            debug_assert!(!machine.is_new(), "a first turn never comes from a entry");
+            debug_assert!(!machine.is_new(), "a first turn never comes from an entry");
             let outcome = machine.step::<false>(cx, host);
             let scheduler = &mut cx.0.scheduler;
             let has_follow_up = scheduler.turn.marks & mark::FOLLOW_UP != 0;

@@ -105,6 +105,7 @@ fn a_game_ships_no_parser() {
                 "foldhash",
                 "hashbrown",
                 "libm",
+                "once_cell",
                 "rand_core",
                 "rand_pcg",
                 "triomphe",
