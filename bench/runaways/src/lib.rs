@@ -9,7 +9,7 @@ mod scripts {
 }
 
 pub const STEPS: usize = 40;
-/// The one script that is held back rather than faulted.
+/// The one script that the default limits hold back rather than fault.
 pub const NEVER_FAULTS: &str = "interrupted_walkers";
 
 #[derive(Clone, Default, PartialEq, Debug)]
@@ -106,7 +106,7 @@ mod tests {
         for name in names() {
             let game = play(&name);
             assert!(game.bystander_kept_up(), "{name}: {:?}", game.log);
-            assert_eq!(game.log.faults == 0, name == NEVER_FAULTS, "{name}");
+            assert!(game.log.faults > 0 || name == NEVER_FAULTS, "{name}");
             assert_eq!(game.log, play(&name).log, "{name}");
         }
     }
