@@ -102,7 +102,7 @@ pub struct Scheduler {
     pub inbox: VecDeque<Job>,
     /// How many jobs at the front of the inbox belong to the current step.
     pub inbox_left: usize,
-    /// What is left of a [`Job::FirstTurns`] that was taken from the inbox.
+    /// What is left of a `Job::FirstTurns` that was taken from the inbox.
     pub newborns: Range<u32>,
     pub follow_ups: VecDeque<Job>,
     pub payloads: Payloads,
