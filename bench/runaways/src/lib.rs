@@ -65,12 +65,12 @@ pub struct Game {
 
 impl Game {
     /// The bystander starts second, so that it runs after the runaway has taken all that it can.
-    pub fn new(runaway: &str, limits: Limits) -> Option<Self> {
+    pub fn new(runaway: &str, limits: Limits, bystanders_words: i64) -> Option<Self> {
         let mut rt = Runtime::new();
         rt.set_limits(limits);
         let start = LevelScript::find(&rt, &format!("level/{runaway}"))?.go(&rt)?;
         rt.start(start);
-        rt.start(scripts::host::bystander());
+        rt.start(scripts::host::bystander(bystanders_words));
         Some(Self { rt, log: Log::default(), steps: 0 })
     }
 
@@ -88,14 +88,15 @@ impl Game {
 mod tests {
     use super::*;
 
-    /// A 64th of the defaults, so that it is quick without optimisation.
+    /// A 64th of the defaults, so that it is quick without optimisation. Shares shrink too, so the bystander
+    /// only counts.
     fn play(name: &str) -> Game {
         let mut limits = Limits::default();
         for limit in [&mut limits.rounds_per_turn, &mut limits.work_per_turn, &mut limits.work_per_step] {
             *limit /= 64;
         }
         limits.memory /= 64;
-        let mut game = Game::new(name, limits).unwrap();
+        let mut game = Game::new(name, limits, 0).unwrap();
         (0..STEPS).for_each(|_| game.step());
         game
     }

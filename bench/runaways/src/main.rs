@@ -37,8 +37,8 @@ fn main() -> io::Result<ExitCode> {
 }
 
 fn play(name: &str) -> io::Result<bool> {
-    let mut game =
-        Game::new(name, Default::default()).ok_or_else(|| io::Error::other(format!("there is no runaway `{name}`")))?;
+    let mut game = Game::new(name, Default::default(), 3)
+        .ok_or_else(|| io::Error::other(format!("there is no runaway `{name}`")))?;
     let mut worst = Duration::ZERO;
     for _ in 0..STEPS {
         let start = Instant::now();
