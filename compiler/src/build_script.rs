@@ -90,18 +90,18 @@ fn write_output(folder: &Path, name: &str, rust: Output) -> io::Result<()> {
     let ((root, files), own) = (rust.into_files(&position.to_string()), folder.join(position.to_string()));
     fs::create_dir_all(&own)?;
     let mut stale: HashSet<_> = fs::read_dir(&own)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
-    for (name, text) in files {
+    for (name, contents) in files {
         stale.remove(&own.join(&name));
-        write_if_changed(&own.join(name), &text)?;
+        write_if_changed(&own.join(name), &contents)?;
     }
     stale.iter().try_for_each(fs::remove_file)?;
-    write_if_changed(&folder.join(format!("{position}.rs")), &root)?;
+    write_if_changed(&folder.join(format!("{position}.rs")), root.as_bytes())?;
     write_if_changed(
         &folder.join("index.rs"),
-        &format!("macro_rules! __waitscript_folder {{\n{}\n{unknown}\n}}\n", arms.join("\n")),
+        format!("macro_rules! __waitscript_folder {{\n{}\n{unknown}\n}}\n", arms.join("\n")).as_bytes(),
     )
 }
 
-fn write_if_changed(path: &Path, text: &str) -> io::Result<()> {
-    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) { Ok(()) } else { fs::write(path, text) }
+fn write_if_changed(path: &Path, contents: &[u8]) -> io::Result<()> {
+    if fs::read(path).is_ok_and(|old| old == contents) { Ok(()) } else { fs::write(path, contents) }
 }

@@ -106,6 +106,12 @@ impl Diagnostics {
         }
     }
 
+    pub fn absorb(&mut self, other: Self) {
+        let counts = (self.errors + other.errors, self.warnings + other.warnings);
+        other.all.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        (self.errors, self.warnings) = counts;
+    }
+
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
         self.push(Diagnostic::error(span, message));
     }

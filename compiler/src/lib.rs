@@ -19,10 +19,11 @@ pub mod __private {
         evaluate::{Halt, Shown, Surroundings, evaluate},
         lower::lower,
         passes::{PASSES, Passes},
-        pipeline::{Compiled, Lowered, check_only, compile, compile_to_ir, compile_with, dump_ir, on_large_stack},
+        pipeline::{Compiled, Lowered, check_only, compile, compile_to_ir, compile_with, dump_ir},
         question::Question,
         sources::{Location, Sources},
         span::Span,
+        threads::on_large_stack,
     };
 
     #[cfg(feature = "ide")]
@@ -62,5 +63,6 @@ mod resolve;
 mod sources;
 mod span;
 mod syntax;
+mod threads;
 
 pub use build_script::build;

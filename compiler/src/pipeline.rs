@@ -11,6 +11,7 @@ use crate::{
     resolve,
     sources::Sources,
     syntax,
+    threads::on_large_stack,
 };
 
 pub struct Compiled {
@@ -78,20 +79,12 @@ fn check_then<T: Send>(
 ) -> (Vec<Diagnostic>, Option<T>) {
     on_large_stack(|| {
         let mut diagnostics = Diagnostics::from(sources.problems());
-        let files: Vec<_> = sources.ids().map(|file| syntax::parse(sources, file, &mut diagnostics)).collect();
+        let files = syntax::parse_all(sources, &mut diagnostics);
         let mut resolved = resolve::resolve(sources, &files, &mut diagnostics);
         resolved.program.debug_points = debug_points;
         let program = check::check(&files, resolved, &mut diagnostics);
         let names = emit::Names::assign(&program, &mut diagnostics);
         let output = (!diagnostics.has_errors()).then(|| back_end(program, &names));
         (diagnostics.into_sorted(), output)
-    })
-}
-
-/// The stages recurse as deep as the limits let a script nest, which the caller's stack may not allow.
-pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(128 << 20).spawn_scoped(scope, work);
-        thread.expect("could not start a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

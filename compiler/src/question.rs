@@ -5,13 +5,13 @@ use crate::{
     diagnostic::{Diagnostics, Severity},
     evaluate::{self, Halt, Surroundings},
     hir::{FunctionId, LocalId, Program, Statement, Type},
-    pipeline::on_large_stack,
     resolve,
     sources::Sources,
     syntax::{
         self,
         ast::{self, ItemKind, Name, StatementKind},
     },
+    threads::on_large_stack,
 };
 use waitscript_core::Value;
 

@@ -27,7 +27,10 @@ pub fn take<P: Program>(world: &World<P>, machines: &[P::Machine]) -> Usage {
     #[cfg(feature = "hot-reload")]
     world.live.iter().flat_map(|link| link.global_copies()).for_each(|value| census.add(value));
     census.bytes += world.states.weigh(&mut census);
-    machines.iter().chain(world.arrivals.iter().map(|(_, machine)| machine)).for_each(|any| any.visit(&mut census));
+    machines
+        .iter()
+        .chain(world.arrivals.all().iter().map(|(_, machine)| machine))
+        .for_each(|any| any.visit(&mut census));
     for payload in &scheduler.payloads.queue {
         census.bytes += price::QUEUED_BYTES;
         census.add(payload);

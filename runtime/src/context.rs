@@ -7,7 +7,7 @@ use crate::{
     state::States,
     support::{Catalog, Data, Program},
 };
-use alloc::{sync::Arc, vec::Vec};
+use alloc::sync::Arc;
 
 /// Everything of a [`Runtime`](crate::Runtime) that a host function may use while a script runs.
 ///
@@ -28,7 +28,7 @@ pub struct World<P: Program> {
     pub(crate) blanks: crate::save::Blanks,
 
     /// The machines of new scripts. They move to their slots once no machine is running.
-    pub(crate) arrivals: Vec<(Slot, P::Machine)>,
+    pub(crate) arrivals: crate::arrivals::Arrivals<P>,
     /// Once there is one, every script runs on the interpreter, and the catalog is that of its code.
     #[cfg(feature = "hot-reload")]
     pub(crate) live: Option<crate::dev::Link>,
@@ -60,7 +60,7 @@ impl<P: Program> Context<P> {
             #[cfg(feature = "save")]
             blanks: Default::default(),
 
-            arrivals: Vec::new(),
+            arrivals: crate::arrivals::Arrivals::new(),
             #[cfg(feature = "hot-reload")]
             live: None,
             #[cfg(feature = "hot-reload")]
@@ -81,7 +81,7 @@ impl<P: Program> Context<P> {
     pub(crate) fn start_on_clock(&mut self, start: Start<P>, clock: Option<u8>) -> TaskId {
         let (script, is_new) = self.enrol(&start, clock);
         if is_new {
-            self.0.arrivals.push((script.slot, start.machine));
+            self.0.arrivals.push(script.slot, start.machine);
         }
         script.id
     }

@@ -34,6 +34,7 @@ macro_rules! clone_by_field {
     };
 }
 
+mod arrivals;
 mod census;
 mod context;
 #[cfg(feature = "hot-reload")]

@@ -43,7 +43,7 @@ impl<P: Program> Runtime<P> {
             _ if !is_new => {}
             Ordering::Less => crate::support::occupy(&mut self.machines[script.slot as usize], start.machine),
             Ordering::Equal => self.machines.push(start.machine),
-            Ordering::Greater => self.context.0.arrivals.push((script.slot, start.machine)),
+            Ordering::Greater => self.context.0.arrivals.push(script.slot, start.machine),
         }
         script.id
     }
@@ -96,7 +96,7 @@ impl<P: Program> Runtime<P> {
     pub(crate) fn machines_by_slot(&self) -> Vec<Option<&P::Machine>> {
         let mut machines: Vec<_> = self.machines.iter().map(Some).collect();
         machines.resize(self.0.scheduler.roster.records.len(), None);
-        self.0.arrivals.iter().for_each(|(slot, machine)| machines[*slot as usize] = Some(machine));
+        self.0.arrivals.all().iter().for_each(|(slot, machine)| machines[*slot as usize] = Some(machine));
         machines
     }
 }

@@ -113,7 +113,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     fn place_arrivals(&mut self) {
         if !self.cx.0.arrivals.is_empty() {
             self.machines.resize_with(self.cx.0.scheduler.roster.records.len(), || Root::VACANT);
-            self.cx.0.arrivals.drain(..).for_each(|(slot, machine)| self.machines[slot as usize] = machine);
+            self.cx.0.arrivals.move_to(self.machines, BURST);
         }
     }
 
@@ -281,9 +281,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 world.states.forget(owner);
             }
         }
-        if world.arrivals.capacity() > BURST {
-            world.arrivals.shrink_to_fit();
-        }
+
         scheduler.end_step();
     }
 

@@ -7,7 +7,7 @@ use super::{
     snapshot::Snapshot,
     view::{View, Waiting},
 };
-use crate::{pipeline::on_large_stack, sources::Sources};
+use crate::{sources::Sources, threads::on_large_stack};
 use std::{path::Path, sync::Arc};
 
 fn type_out(stage: &Sources, path: &Path, text: &str) {

@@ -23,6 +23,7 @@ use crate::{
     diagnostic::Diagnostics,
     limits,
     sources::{SourceFile, Sources},
+    threads::share_out,
 };
 use fingerprints::Fingerprints;
 use lalrpop_util::ParseError;
@@ -53,6 +54,16 @@ impl Failure {
     fn expects(&self, terminal: &str) -> bool {
         self.expected.iter().any(|expected| expected.trim_matches('"') == terminal)
     }
+}
+
+pub fn parse_all(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Arc<File>> {
+    let parse_one = |id: usize| {
+        let mut own = Diagnostics::default();
+        (parse(sources, id as u32, &mut own), own)
+    };
+    let (files, found): (_, Vec<_>) = share_out(sources.ids().len(), || parse_one).into_iter().unzip();
+    found.into_iter().for_each(|own| diagnostics.absorb(own));
+    files
 }
 
 pub fn parse(sources: &Sources, id: u32, diagnostics: &mut Diagnostics) -> Arc<File> {

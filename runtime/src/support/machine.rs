@@ -10,7 +10,7 @@ pub use super::Rebuild as Saved;
 pub use Sized as Saved;
 
 /// The machine of any script of a program.
-pub trait Root: Inspect + Saved + Clone + Send + Sync {
+pub trait Root: Inspect + Saved + Clone + Send + Sync + 'static {
     /// What a slot holds when it has no script, or one that is dropped without its defers.
     const VACANT: Self;
 

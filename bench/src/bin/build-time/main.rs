@@ -158,7 +158,8 @@ impl Benchmark<'_> {
             self.report.note(TIME, time);
             self.report.note(MEMORY, memory);
         } else if stage == Stage::BuildScript {
-            self.report.check(TIME, time, Bound::AtMost(1.0), None);
+            self.report.check("× the other's wall time", own.wall_seconds / other.wall_seconds, Bound::AtMost(1.0), None);
+            self.report.note(TIME, time);
             self.report.note(MEMORY, memory);
         } else {
             self.report.check(TIME, time, Bound::AtMost(1.0 / 3.0), Some(Bound::AtMost(1.0 / 5.0)));

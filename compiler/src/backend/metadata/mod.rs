@@ -5,9 +5,6 @@ mod catalog;
 mod interface;
 mod layouts;
 
-pub use catalog::catalog;
-pub use interface::interface;
-pub use layouts::layouts;
 pub use waitscript_core::tables::Encoded;
 
 use crate::{hir::Program, ir::Machine, sources::Sources};
@@ -24,9 +21,9 @@ pub struct Tables {
 
 pub fn tables(sources: &Sources, program: &Program, machines: &[Machine]) -> Tables {
     Tables {
-        catalog: catalog(sources, program, machines),
-        layouts: layouts(program, machines),
-        interface: interface(sources, program),
+        catalog: catalog::catalog(sources, program, machines),
+        layouts: layouts::layouts(program, machines),
+        interface: interface::interface(sources, program),
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::{
     cold_builtins,
-    function::Writer,
+    function::{Surroundings, Writer},
     hosts::lend,
-    tokens::{ident, number},
+    tokens::{ident, number, statement},
 };
 use crate::{
     builtins::{Builtin, Passing, Shape},
@@ -33,25 +33,26 @@ fn is_in_local(expr: &Expr) -> bool {
 impl Writer<'_> {
     pub(super) fn action(&self, action: &Action) -> TokenStream {
         let (span, arguments, is_hot) = (action.span, &action.arguments, self.machine.is_hot);
-        let Self { cx, scheduler, host: game, .. } = self;
+        let Surroundings { cx, meter, host: game, .. } = self.around;
         match &action.kind {
             ActionKind::Call(callee) => self.call(action, *callee),
             ActionKind::Host(host) => {
-                let (module, arguments) = self.host_call(*host, action);
                 if is_hot {
+                    let (module, arguments) = self.host_call(*host, action);
                     return self
                         .with_result(action, self.attempt(span, quote!(hosts::#module::call(#arguments cx, host))));
                 }
+                let (function, arguments) = (self.emitter.cold_host(*host), self.host_arguments(action));
                 let position = self.noting(span);
-                self.with_result(action, quote!(hosts::#module::call_at(#arguments #position, turn)))
+                self.with_result(action, quote!(#function(#(#arguments,)* #position, turn)))
             }
             ActionKind::Builtin(builtin, place) => self.builtin_action(action, builtin, place.as_ref()),
             ActionKind::Print => self.effect(action, &[Passing::Lent], |text| {
-                self.attempt(span, quote!(rt::print(#(#text)*, #game, &mut #scheduler)))
+                self.attempt(span, quote!(rt::print(#(#text)*, #game, #meter)))
             }),
             ActionKind::Emit if !is_hot => {
                 let (event, position) = (self.value(&arguments[0]), self.noting(span));
-                quote!(cold::emit(#event, #position, turn);)
+                quote!(emit(#event, #position, turn);)
             }
             ActionKind::Emit => self.effect(action, &[Passing::Borrowed], |event| {
                 self.attempt(span, quote!(rt::emit(#(#event)*, &mut cx.0.scheduler)))
@@ -81,7 +82,7 @@ impl Writer<'_> {
     pub(super) fn with_result(&self, action: &Action, done: TokenStream) -> TokenStream {
         match action.result {
             Some(result) => self.declare(result, done),
-            None => quote!(#done;),
+            None => statement(done),
         }
     }
 
@@ -132,7 +133,7 @@ impl Writer<'_> {
         let is_left_over = |argument: &Expr| matches!(argument.kind, ExprKind::Take(_)) && !argument.ty.is_copy();
         // Its function in `cold` tests for a fault itself.
         if !self.machine.is_hot
-            && cold_builtins::name_of(builtin).is_some()
+            && self.emitter.cold_builtins.name_of(builtin).is_some()
             && !action.arguments.iter().any(is_left_over)
         {
             let arguments =
@@ -150,28 +151,38 @@ impl Writer<'_> {
 
     pub(super) fn call_builtin(&self, builtin: &Builtin, arguments: Vec<TokenStream>, span: Span) -> TokenStream {
         if !self.machine.is_hot
-            && let Some(name) = cold_builtins::name_of(builtin)
+            && let Some(name) = self.emitter.cold_builtins.name_of(builtin)
         {
-            let (name, position) = (ident(&name), self.noting(span));
-            return quote!(cold::#name(#(#arguments,)* #position, &mut turn.cx.0.scheduler));
+            let (position, meter) = (self.noting(span), &self.around.meter);
+            return quote!(#name(#(#arguments,)* #position, #meter));
         }
-        let called = cold_builtins::called(builtin, &arguments, &self.scheduler);
+        let called = cold_builtins::called(builtin, &arguments, &self.around.scheduler);
         if builtin.faults { self.attempt(span, called) } else { called }
     }
 
-    pub(super) fn module_of(&self, function: FunctionId) -> TokenStream {
+    /// The way to the part that holds a function.
+    fn way_to(&self, function: FunctionId) -> Option<TokenStream> {
         if self.emitter.program.functions[function].declared.unit != self.function.declared.unit {
-            return self.emitter.path_of(function);
+            return Some(self.emitter.part_of(function));
         }
-        let module = ident(&self.emitter.names.functions[function].module);
-        quote!(super::#module)
+        self.machine.is_hot.then(|| quote!(super::))
+    }
+
+    /// That of a hot function.
+    pub(super) fn module_of(&self, function: FunctionId) -> TokenStream {
+        let (way, module) = (self.way_to(function), ident(&self.emitter.names.functions[function].module));
+        quote!(#way #module)
     }
 
     /// A new machine of this function, on the heap.
     pub(super) fn boxed_callee(&self, callee: FunctionId, arguments: Vec<TokenStream>) -> TokenStream {
-        let module = self.module_of(callee);
-        let new = quote!(#module::new(#(#arguments),*));
-        if self.emitter.is_hot_machine(callee) { quote!(Callee::hot(#module::ID, #new)) } else { new }
+        let (way, new) = (self.way_to(callee), self.emitter.item_of(callee, "new"));
+        let new = quote!(#way #new(#(#arguments),*));
+        if !self.emitter.is_hot_machine(callee) {
+            return new;
+        }
+        let id = self.emitter.id_of(callee);
+        quote!(Callee::hot(#id, #new))
     }
 
     /// Of a function that never waits.
@@ -184,14 +195,20 @@ impl Writer<'_> {
                 action,
                 match is_plain {
                     true => quote!(#module::call_at(#(#arguments,)* #position, turn)),
-                    false => quote!(rt::call_cold::<_, #result>(#module::new(#(#arguments),*), #position, turn.cx, turn.host)),
+                    false => {
+                        let callee = self.boxed_callee(callee, arguments);
+                        quote!(rt::call_cold::<_, #result>(#callee, #position, turn.cx, turn.host))
+                    }
                 },
             );
         }
         let (mut counted, arguments) = self.counted_call(action, callee);
         let called = match is_plain {
             true => quote!(#module::call(cx, host, #(#arguments),*)),
-            false => quote!(#module::new(#(#arguments),*).resume::<#result>(cx, host.__erased())),
+            false => {
+                let callee = self.boxed_callee(callee, arguments);
+                quote!(#callee.resume::<#result>(cx, host.__erased()))
+            }
         };
         counted.extend(self.with_result(action, self.attempt(action.span, self.noted_call(action, callee, called))));
         counted
@@ -228,6 +245,11 @@ impl Writer<'_> {
 
     /// The host function's module, and its arguments with a comma after each.
     pub(super) fn host_call(&self, host: usize, action: &Action) -> (Ident, TokenStream) {
+        let arguments = self.host_arguments(action);
+        (ident(&self.emitter.names.host_modules[host]), quote!(#(#arguments,)*))
+    }
+
+    pub(super) fn host_arguments(&self, action: &Action) -> Vec<TokenStream> {
         let arguments = action.arguments.iter().map(|argument| match argument {
             _ if argument.ty.is_copy() => self.value(argument),
             _ if argument.ty == Type::Text
@@ -239,7 +261,7 @@ impl Writer<'_> {
             _ if is_in_local(argument) => lend(&argument.ty, self.place(argument)),
             _ => lend(&argument.ty, self.receiver(argument)),
         });
-        (ident(&self.emitter.names.host_modules[host]), quote!(#(#arguments,)*))
+        arguments.collect()
     }
 
     fn spawn(
@@ -258,20 +280,24 @@ impl Writer<'_> {
                 quote!(Some(rt::OwnerKey::of(#handle)))
             }
         };
-        let cx = &self.cx;
-        let (module, modes) = (self.module_of(function), number(modes.0));
-        let machine = self.emitter.root_machine(function, quote!(#module::new(#(#arguments),*)));
-        self.attempt(span, quote!(rt::spawn(#module::ID, #machine, #owner, rt::Modes(#modes), #cx)))
+        let modes = number(modes.0);
+        if !self.machine.is_hot {
+            let spawn = self.emitter.own_item(function, "spawn");
+            return self.attempt(span, quote!(starts::#spawn(#(#arguments,)* #owner, rt::Modes(#modes), turn.cx)));
+        }
+        let (id, machine) =
+            (self.emitter.id_of(function), self.emitter.root_machine(function, quote!(#(#arguments),*)));
+        self.attempt(span, quote!(rt::spawn(#id, #machine, #owner, rt::Modes(#modes), cx)))
     }
 
     /// The event, the fields and their values, as the runtime takes them.
     pub(super) fn filter(&self, event: usize, fields: u64, action: &Action) -> TokenStream {
         let (event, fields) = (self.emitter.rust_type(&Type::Struct(event)), number(fields));
-        let scheduler = &self.scheduler;
+        let meter = &self.around.meter;
         let values = action.arguments.iter().map(|value| {
             match (self.borrowed(value), self.emitter.program.is_flat(&value.ty)) {
                 (value, true) => quote!(rt::Data::to_value(#value)),
-                (value, false) => self.attempt(action.span, quote!(rt::converted(#value, &mut #scheduler))),
+                (value, false) => self.attempt(action.span, quote!(rt::converted(#value, #meter))),
             }
         });
         quote!(<#event as ::waitscript::Event>::INDEX, #fields, &[#(#values),*])

@@ -18,7 +18,7 @@ impl Emitter<'_> {
         let traits = scopes.clone().filter_map(|scope| self.scope_trait(scope));
         let finders = scopes.filter_map(|scope| self.finder(scope));
         quote! {
-            use super::{code, types};
+            use super::{starts, types};
             use ::waitscript::{__private as rt, Host, List, TaskId, Text, Ticket, Vec2, Vec3};
             pub use super::{program::Program, types::Globals};
 
@@ -123,8 +123,8 @@ impl Emitter<'_> {
         let defining = program.functions.iter().enumerate();
         let arms = defining.filter(|(_, function)| function.handler == Some(id) && fits(function.declared.scope)).map(
             |(function, _)| {
-                let (index, path) = (number(function), self.path_of(function));
-                quote!(#index => Some(#path::start(#passed #(#names),*)),)
+                let (index, start) = (number(function), self.own_item(function, "start"));
+                quote!(#index => Some(starts::#start(#passed #(#names),*)),)
             },
         );
         let docs = match &*handler.declared.docs {

@@ -2,13 +2,13 @@
 
 use super::{
     function::Writer,
-    tokens::{ident, number},
+    tokens::{braced, ident, number},
 };
 use crate::{
     hir::{Action, ActionKind, Type, Wait},
     ir::{BlockId, StateId, StateKind, Suspension, WaitId},
 };
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Group, Ident, TokenStream};
 use quote::{format_ident, quote};
 
 /// rustc's time grows faster than a function does, so a `run` with more arms than twice this is cut into parts.
@@ -16,13 +16,9 @@ const ARMS_IN_A_PART: usize = 32;
 /// The runtime knows the tuples up to this length.
 const LONGEST_TUPLE: usize = 8;
 
-pub fn context() -> TokenStream {
-    quote!(vars: &mut Vars, turn: &mut Turn<'_>)
-}
-
 /// Declares a tuple of these types, or a struct like one.
-pub fn variables_type(name: &str, types: Vec<TokenStream>) -> TokenStream {
-    let (name, indexes) = (ident(name), (0..types.len()).map(number));
+pub fn variables_type(name: &Ident, types: Vec<TokenStream>) -> TokenStream {
+    let indexes = (0..types.len()).map(number);
     if types.len() <= LONGEST_TUPLE {
         return quote!(pub type #name = (#(#types,)*););
     }
@@ -32,7 +28,7 @@ pub fn variables_type(name: &str, types: Vec<TokenStream>) -> TokenStream {
 impl Writer<'_> {
     pub(super) fn cold_machine(&self) -> TokenStream {
         let machine = self.machine;
-        let of_state = |state: StateId| (self.variant(state).clone(), self.cold_arm(state));
+        let of_state = |state: StateId| (self.variant(state).clone(), braced(self.cold_arm(state)));
         let is_passing = |&id: &StateId| {
             matches!(machine.states[id].kind, StateKind::Loop | StateKind::Join) && !machine.states[id].inline
         };
@@ -42,17 +38,17 @@ impl Writer<'_> {
         let defers = machine
             .defers
             .with_ids()
-            .map(|(id, defer)| (format_ident!("Defer_{}", id.0), self.cold_defer(defer.block)));
-        let arms: Vec<(Ident, TokenStream)> =
+            .map(|(id, defer)| (format_ident!("Defer_{}", id.0), braced(self.cold_defer(defer.block))));
+        let arms: Vec<(Ident, Group)> =
             numbered.map(of_state).chain(defers).chain(machine.states.ids().filter(is_passing).map(of_state)).collect();
-        let matching = |arms: &[(Ident, TokenStream)]| {
-            let arms = arms.iter().map(|(state, code)| quote!(At::#state => { #code }));
-            quote!(#(#arms)*)
+        let matching = |arms: &[(Ident, Group)]| {
+            let (states, code) = (arms.iter().map(|arm| &arm.0), arms.iter().map(|arm| &arm.1));
+            quote!(#(#states => #code)*)
         };
-        let context = context();
+        let (context, vars) = (self.cold_context(), self.cold_type());
         let run = if arms.len() <= 2 * ARMS_IN_A_PART {
-            let arms = matching(&arms);
-            quote!(match STATES[turn.own.state] { #arms })
+            let arms = braced(matching(&arms));
+            quote!(match STATES[turn.own.state] #arms)
         } else {
             let parts: Vec<_> =
                 (0..arms.len().div_ceil(ARMS_IN_A_PART)).map(|index| format_ident!("run_{index}")).collect();
@@ -61,7 +57,7 @@ impl Writer<'_> {
                 .map(|(part, arms)| quote!(fn #part(#context) { match STATES[turn.own.state] { #arms _ => {} } }));
             quote! {
                 #(#bodies)*
-                static PARTS: &[fn(&mut Vars, &mut Turn<'_>)] = &[#(#parts),*];
+                static PARTS: &[fn(&mut #vars, &mut Turn<'_>)] = &[#(#parts),*];
                 PARTS[turn.own.state / #ARMS_IN_A_PART](vars, turn)
             }
         };
@@ -69,28 +65,47 @@ impl Writer<'_> {
         let count = states.len();
         let types = machine.fields.iter().map(|&local| self.local_type(local));
         let variables = self.cold_variables(types.collect(), self.first_values());
+        let name = self.cold_item("run");
         quote! {
-            enum At { #(#states,)* }
-            static STATES: [At; #count] = [#(At::#states),*];
             #variables
-            pub fn run(#context) { #run }
+            pub fn #name(#context) {
+                enum At { #(#states,)* }
+                use At::*;
+                static STATES: [At; #count] = [#(#states),*];
+                #run
+            }
         }
     }
 
-    /// The type `Vars`, and the function `new`.
+    /// The name of `new` or `run`, which a function that never waits has in its own module.
+    pub(super) fn cold_item(&self, item: &str) -> Ident {
+        if self.machine.is_hot { ident(item) } else { self.emitter.own_item(self.id, item) }
+    }
+
+    /// That of its variables.
+    fn cold_type(&self) -> Ident {
+        if self.machine.is_hot { ident("Vars") } else { self.emitter.own_item(self.id, "vars") }
+    }
+
+    pub(super) fn cold_context(&self) -> TokenStream {
+        let vars = self.cold_type();
+        quote!(vars: &mut #vars, turn: &mut Turn<'_>)
+    }
+
+    /// The type of its variables, and the function `new`.
     pub(super) fn cold_variables(
         &self,
         types: Vec<TokenStream>,
         first: impl Iterator<Item = TokenStream>,
     ) -> TokenStream {
-        let constructor = (types.len() > LONGEST_TUPLE).then(|| quote!(Vars));
-        let declared = variables_type("Vars", types);
-        let parameters = self.parameters();
+        let (vars, new, run) = (self.cold_type(), self.cold_item("new"), self.cold_item("run"));
+        let constructor = (types.len() > LONGEST_TUPLE).then_some(&vars);
+        let (declared, parameters, id) = (variables_type(&vars, types), self.parameters(), self.emitter.id_of(self.id));
         quote! {
             #declared
 
-            pub fn new(#parameters) -> Callee {
-                cold::new::<Vars>(ID, run, #constructor (#(#first,)*))
+            pub fn #new(#parameters) -> Callee {
+                cold::new::<#vars>(#id, #run, #constructor (#(#first,)*))
             }
         }
     }
@@ -102,7 +117,7 @@ impl Writer<'_> {
         } else {
             None
         };
-        let mut code: TokenStream = action.and_then(|action| self.take_result(action)).unwrap_or_default();
+        let Some(mut code) = action.and_then(|action| self.take_result(action)) else { return self.state_body(state) };
         code.extend(self.state_body(state));
         code
     }
@@ -119,39 +134,38 @@ impl Writer<'_> {
             return Some(self.declare(result, quote!(turn.own.returned())));
         }
         self.may_have_faulted.set(!program.is_flat(&self.machine.locals[result].ty));
-        Some(self.declare(result, quote!(cold::result(turn))))
+        Some(self.declare(result, quote!(result(turn))))
     }
 
     /// Tells the runtime of a wait, which it begins unless there has been a fault.
     pub(super) fn begin_cold(&self, wait: WaitId) -> TokenStream {
         let site = &self.machine.waits[wait];
         let state = self.variant(site.state);
-        let state = quote!(At::#state as u32);
-        let Suspension::Action(action) = &site.kind else { return quote!(cold::begin(#state, turn)) };
+        let Suspension::Action(action) = &site.kind else { return quote!(begin(#state as u32, turn)) };
         let with_argument = |method: &str| {
             let (method, argument) = (ident(method), self.value(&action.arguments[0]));
-            quote!(cold::#method(#state, #argument, turn))
+            quote!(#method(#state as u32, #argument, turn))
         };
         match action.kind {
-            ActionKind::Wait(Wait::Yield | Wait::Forever) => quote!(cold::begin(#state, turn)),
+            ActionKind::Wait(Wait::Yield | Wait::Forever) => quote!(begin(#state as u32, turn)),
             ActionKind::Wait(Wait::Frames) => with_argument("frames"),
             ActionKind::Wait(Wait::Seconds) => with_argument("seconds"),
             ActionKind::Wait(Wait::Task | Wait::Child(_)) => with_argument("task"),
             ActionKind::Wait(Wait::Event { event, fields }) => {
                 let filter = self.filter(event, fields, action);
-                quote!(cold::event(#state, #filter, turn))
+                quote!(event(#state as u32, #filter, turn))
             }
             ActionKind::Wait(Wait::NextEvent(listener)) => {
                 let listener = self.local(listener);
-                quote!(cold::next_event(#state, #listener, turn))
+                quote!(next_event(#state as u32, #listener, turn))
             }
             ActionKind::Wait(Wait::Host(host)) => {
-                let (module, arguments) = self.host_call(host, action);
-                quote!(hosts::#module::call_at(#arguments #state, turn))
+                let (function, arguments) = (self.emitter.cold_host(host), self.host_arguments(action));
+                quote!(#function(#(#arguments,)* #state as u32, turn))
             }
             ActionKind::Call(callee) => {
                 let callee = self.boxed_callee(callee, self.values(&action.arguments));
-                quote!(cold::call(#state, #callee, turn))
+                quote!(call(#state as u32, #callee, turn))
             }
             _ => unreachable!("no other action waits"),
         }

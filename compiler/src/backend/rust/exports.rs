@@ -45,15 +45,15 @@ impl Emitter<'_> {
             root.at(names.home_of(declared)).items.push((quote!(types::#defined), &name.public));
         }
         for (id, function) in program.functions.iter().enumerate().filter(|(_, function)| function.wraps.is_none()) {
-            let (unit, path) = (&names.units[function.declared.unit], self.path_of(id));
-            root.at(&unit.public_path).items.push((quote!(#path::start), &names.functions[id].public));
+            let (unit, start) = (&names.units[function.declared.unit], self.own_item(id, "start"));
+            root.at(&unit.public_path).items.push((quote!(starts::#start), &names.functions[id].public));
         }
         for unit in names.units.iter().filter(|unit| !unit.state.is_empty()) {
             let (module, code, state) = (root.at(&unit.public_path), ident(&unit.module), ident(&unit.state));
             let items = [
                 (quote!(types::#state), "State"),
-                (quote!(code::#code::read_state), "state"),
-                (quote!(code::#code::write_state), "set_state"),
+                (quote!(states::#code::read_state), "state"),
+                (quote!(states::#code::write_state), "set_state"),
             ];
             for (path, public) in items {
                 // The script's own names win.

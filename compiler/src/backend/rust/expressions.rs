@@ -2,7 +2,7 @@
 
 use super::{
     function::Writer,
-    tokens::{ident, number},
+    tokens::{ident, number, shared},
 };
 use crate::{
     builtins::Builtin,
@@ -93,7 +93,7 @@ impl Writer<'_> {
 
     /// From a `&Text`. Rust would inline that everywhere.
     pub(super) fn as_str(&self, borrowed: TokenStream) -> TokenStream {
-        if self.machine.is_hot { borrowed } else { quote!(cold::as_str(#borrowed)) }
+        if self.machine.is_hot { borrowed } else { quote!(as_str(#borrowed)) }
     }
 
     pub(super) fn condition(&self, expr: &Expr) -> TokenStream {
@@ -112,7 +112,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn variable(&self, variable: Variable, mutable: bool) -> TokenStream {
-        let (names, cx) = (self.emitter.names, &self.cx);
+        let (names, cx) = (self.emitter.names, &self.around.cx);
         match variable {
             Variable::Local(local) => self.local(local),
             Variable::Global(field) => {
@@ -120,14 +120,17 @@ impl Writer<'_> {
                 quote!(#cx.0.globals.#field)
             }
             Variable::State(field) => {
-                let program = self.emitter.program;
-                let file = program.fields[field].declared.unit;
-                let (unit, module) = (&program.units[file], ident(&names.units[file].module));
+                let (program, file) = (self.emitter.program, self.function.declared.unit);
+                let unit = &program.units[file];
+                let row = self.rows[usize::from(mutable)].get_or_init(|| {
+                    let (module, per_owner) = (ident(&names.units[file].module), program.scopes[unit.scope].this.is_some());
+                    let (access, borrow) =
+                        if mutable { (quote!(state_mut), quote!(&mut)) } else { (quote!(state), quote!(&)) };
+                    let file = number(file);
+                    shared(quote!(rt::#access::<states::#module::Row>(#file, #per_owner, #borrow #cx.0.states, &#cx.0.scheduler)))
+                });
                 let index = number(unit.state.partition_point(|&earlier| earlier < field));
-                let (file, per_owner) = (number(file), program.scopes[unit.scope].this.is_some());
-                let (access, borrow) =
-                    if mutable { (quote!(state_mut), quote!(&mut)) } else { (quote!(state), quote!(&)) };
-                quote!(rt::#access::<code::#module::Row>(#file, #per_owner, #borrow #cx.0.states, &#cx.0.scheduler).#index)
+                quote!(#row.#index)
             }
         }
     }
@@ -161,12 +164,12 @@ impl Writer<'_> {
                 )
             }
             ExprKind::Constant(field) => {
-                let (cx, name) = (&self.cx, ident(&emitter.names.constants[*field]));
+                let (cx, name) = (&self.around.cx, ident(&emitter.names.constants[*field]));
                 suffixed(quote!(#cx.0.constants.#name))
             }
             ExprKind::Read(variable) => suffixed(self.variable(*variable, false)),
             ExprKind::Take(local) => suffixed(self.local(*local)),
-            ExprKind::This => suffixed(emitter.this(&expr.ty, &self.cx)),
+            ExprKind::This => suffixed(emitter.this(&expr.ty, &self.around.cx)),
             ExprKind::Cancelled => {
                 suffixed(if self.machine.is_hot { quote!(cancelled) } else { quote!(turn.own.cancelled) })
             }
@@ -257,8 +260,8 @@ impl Writer<'_> {
         if elements.is_empty() {
             return quote!(List::<#element>::new());
         }
-        let scheduler = &self.scheduler;
-        self.attempt(expr.span, quote!(rt::list::<#element, _>([#(#elements),*], &mut #scheduler)))
+        let meter = &self.around.meter;
+        self.attempt(expr.span, quote!(rt::list::<#element, _>([#(#elements),*], #meter)))
     }
 
     fn text(&self, expr: &Expr, decimals: &[Option<u8>]) -> TokenStream {
@@ -274,8 +277,8 @@ impl Writer<'_> {
         if self.machine.is_hot {
             return self.attempt(expr.span, quote!(rt::text(#parts, &mut cx.0.scheduler)));
         }
-        let position = self.noting(expr.span);
-        quote!(rt::text_or_blank(#parts, #position, &mut turn.cx.0.scheduler))
+        let (position, meter) = (self.noting(expr.span), &self.around.meter);
+        quote!(rt::text_or_blank(#parts, #position, #meter))
     }
 
     fn operator(&self, builtin: &Builtin, operands: &[Expr]) -> Rust {
@@ -312,7 +315,7 @@ impl Writer<'_> {
         if !self.machine.is_hot && operands[0].ty == Type::Text && matches!(symbol, "==" | "!=") {
             let (not, left, right) =
                 ((symbol == "!=").then(|| quote!(!)), self.lent(&operands[0]), self.lent(&operands[1]));
-            return Rust(quote!(#not cold::same(#left, #right)), Binding::Prefix);
+            return Rust(quote!(#not same(#left, #right)), Binding::Prefix);
         }
         let (operator, binding) = match symbol {
             "||" => (quote!(||), Binding::Or),

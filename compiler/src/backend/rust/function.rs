@@ -2,25 +2,38 @@
 
 use super::{
     Emitter,
-    names::RESERVED_LOCALS,
-    spelling::{Namespace, quoted},
-    tokens::{doc, ident, number, script_docs},
+    spelling::{Namespace, local_name, state_name},
+    tokens::{ident, number, shared},
 };
 use crate::{
-    hir::{ActionKind, Function, FunctionId, Local, LocalId, Place, Variable, Wait},
+    hir::{ActionKind, Function, FunctionId, LocalId, Place, Variable, Wait},
     ir::{
-        Machine, StateId, StateKind, Suspension,
+        Machine, State, StateId, StateKind, Suspension,
         visit::{Visitor, walk, walk_block, walk_place},
     },
-    passes::{boxes_root, packs_variables},
+    passes::packs_variables,
     span::Span,
 };
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Group, Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
-use std::{cell::Cell, collections::HashMap};
+use std::cell::{Cell, OnceCell};
 
-/// Generated code has locals of these names with a number after them.
-const NUMBERED_LOCALS: [&str; 4] = ["branch", "argument", "defer", "run_"];
+/// How code names the context, the scheduler and the host.
+pub(super) struct Surroundings {
+    pub cx: Group,
+    pub scheduler: Group,
+    /// The scheduler, borrowed to be changed.
+    pub meter: Group,
+    pub host: Group,
+}
+
+impl Surroundings {
+    pub fn new(is_hot: bool) -> Self {
+        let (cx, host) = if is_hot { (quote!(cx), quote!(host)) } else { (quote!(turn.cx), quote!(turn.host)) };
+        let (scheduler, meter) = (shared(quote!(#cx.0.scheduler)), shared(quote!(&mut #cx.0.scheduler)));
+        Self { cx: shared(cx), scheduler, meter, host: shared(host) }
+    }
+}
 
 /// Writes the code of one function.
 pub(super) struct Writer<'a> {
@@ -32,10 +45,9 @@ pub(super) struct Writer<'a> {
     locals: Vec<Option<Ident>>,
     /// By field of `Vars`, which is a tuple in cold code.
     pub fields: Vec<TokenStream>,
-    /// How its code names the context, the scheduler and the host.
-    pub cx: TokenStream,
-    pub scheduler: TokenStream,
-    pub host: TokenStream,
+    pub around: &'a Surroundings,
+    /// Its file's `state`, to be read and to be changed.
+    pub rows: [OnceCell<Group>; 2],
     /// By local: whether anything changes it after its declaration, and whether a defer uses it.
     pub changed: Vec<bool>,
     pub deferred: Vec<bool>,
@@ -71,30 +83,16 @@ impl Visitor<'_> for Used {
 impl Emitter<'_> {
     pub(super) fn function(self, id: FunctionId) -> TokenStream {
         let (writer, names) = (Writer::new(self, id), &self.names.functions[id]);
+        if !writer.machine.is_hot {
+            return writer.cold_machine();
+        }
         let (module, variant) = (ident(&names.module), ident(&names.variant));
-        let start = writer.function.wraps.is_none().then(|| writer.start());
-        let code = match (writer.machine.is_hot, writer.function.flow.waits) {
-            (false, _) => writer.cold_machine(),
-            (true, true) => writer.hot_machine(),
-            (true, false) => writer.plain_function(),
-        };
+        let code = if writer.function.flow.waits { writer.hot_machine() } else { writer.plain_function() };
         quote! {
             pub mod #module {
-                use super::super::prelude::*;
-                pub use super::super::super::ids::#variant as ID;
-                #start
+                use super::super::super::{ids::#variant as ID, prelude::*};
                 #code
             }
-        }
-    }
-
-    /// The variant of the program's `Machine` that holds what the function's `new` has given.
-    pub(super) fn root_machine(self, function: FunctionId, new: TokenStream) -> TokenStream {
-        let variant = ident(&self.names.functions[function].variant);
-        match self.is_hot_machine(function) {
-            false => quote!(Machine::Cold(#new)),
-            true if boxes_root(&self.machines[function]) => quote!(Machine::#variant(rt::Box::new(#new))),
-            true => quote!(Machine::#variant(#new)),
         }
     }
 }
@@ -102,23 +100,19 @@ impl Emitter<'_> {
 impl<'a> Writer<'a> {
     fn new(emitter: Emitter<'a>, id: FunctionId) -> Self {
         let (function, machine) = (&emitter.program.functions[id], &emitter.machines[id]);
-        let (mut namespace, mut by_name) = (Namespace::without(RESERVED_LOCALS), HashMap::new());
-        // Locals of one name are never in view together, so they may share their Rust name.
-        let mut name_of = |local: &'a Local| {
-            let is_taken = NUMBERED_LOCALS.iter().any(|own| local.name.to_lowercase().contains(own));
-            let mut fresh =
-                || ident(&namespace.snake(&format!("{}{}", if is_taken { "own_" } else { "" }, local.name)));
-            if local.temporary { fresh() } else { by_name.entry(&local.name).or_insert_with(fresh).clone() }
-        };
         let is_own = |local: LocalId| local < machine.parameters || machine.storage[local].is_none();
-        let locals = machine.locals.iter().enumerate().map(|(id, local)| is_own(id).then(|| name_of(local))).collect();
+        let locals = machine
+            .locals
+            .iter()
+            .enumerate()
+            .map(|(id, local)| is_own(id).then(|| ident(&local_name(&local.name, id))))
+            .collect();
         let mut namespace = Namespace::without("reached");
         let field = |(index, &local): (usize, &LocalId)| match machine.is_hot {
             true => ident(&namespace.snake(&machine.locals[local].name)).into_token_stream(),
             false => number(index).into_token_stream(),
         };
         let fields = machine.fields.iter().enumerate().map(field).collect();
-        let (cx, host) = if machine.is_hot { (quote!(cx), quote!(host)) } else { (quote!(turn.cx), quote!(turn.host)) };
         let (mut changed, mut deferred) =
             (Changed(vec![false; machine.locals.len()]), Used(vec![false; machine.locals.len()]));
         walk(&mut changed, machine);
@@ -130,9 +124,8 @@ impl<'a> Writer<'a> {
             machine,
             locals,
             fields,
-            scheduler: quote!(#cx.0.scheduler),
-            cx,
-            host,
+            around: &emitter.surroundings[usize::from(machine.is_hot)],
+            rows: Default::default(),
             changed: changed.0,
             deferred: deferred.0,
             is_packed: emitter.is_hot_machine(id) && packs_variables(emitter.program, machine),
@@ -143,18 +136,14 @@ impl<'a> Writer<'a> {
         writer
     }
 
-    /// Each branch of a hot machine has an enum of its own.
     fn name_states(&self) -> Vec<Option<Ident>> {
-        let (mut variants, mut namespace) = (vec![None; self.machine.states.len()], Namespace::without("Done Self"));
-        for region in self.machine.regions.iter() {
-            if self.machine.is_hot {
-                namespace = Namespace::without("Done Self");
-            }
-            for &state in region.states.iter().filter(|&&state| !self.machine.states[state].inline) {
-                variants[state.0 as usize] = Some(ident(&namespace.camel(self.word_for(state))));
-            }
-        }
-        variants
+        let name = |(id, state): (StateId, &State)| match state.kind {
+            _ if state.inline => None,
+            // Each branch of a hot machine has an enum of its own.
+            StateKind::Start if self.machine.is_hot => Some(ident("Start")),
+            _ => Some(ident(&state_name(self.word_for(id), id.0))),
+        };
+        self.machine.states.with_ids().map(name).collect()
     }
 
     fn word_for(&self, state: StateId) -> &str {
@@ -239,8 +228,8 @@ impl<'a> Writer<'a> {
             let (line, column) = self.line_and_column(span);
             return quote!(rt::at!(#line: #column, #attempt));
         }
-        let position = self.noting(span);
-        quote!(rt::or_blank(#attempt, #position, &mut turn.cx.0.scheduler))
+        let (position, meter) = (self.noting(span), &self.around.meter);
+        quote!(rt::or_blank(#attempt, #position, #meter))
     }
 
     /// The same for a reference, which has no blank.
@@ -256,35 +245,9 @@ impl<'a> Writer<'a> {
     /// What must come before an effect in cold code.
     pub fn test_for_fault(&self) -> Option<TokenStream> {
         (self.may_have_faulted.replace(false) && !self.machine.is_hot).then(|| {
-            quote!(if cold::has_faulted(turn) {
+            quote!(if has_faulted(turn) {
                 return;
             })
         })
-    }
-
-    fn start(&self) -> TokenStream {
-        let (function, emitter, names) = (self.function, self.emitter, self.parameter_names());
-        let (machine, (this, owner)) =
-            (emitter.root_machine(self.id, quote!(new(#(#names),*))), emitter.owner_in(function.declared.scope));
-        let (result, parameters) = (self.result_type(), self.parameters());
-        let (gives, make) = if function.flow.waits || function.handler.is_some() {
-            (quote!(api::Start), quote!(rt::start))
-        } else {
-            (quote!(api::Call<#result>), quote!(rt::call))
-        };
-        let place = emitter.sources.location(function.declared.span);
-        let signature = emitter.program.show_signature(&function.declared.name, &function.signature);
-        let origin = doc(&format!("{}, at line {} of {}.", quoted(&signature), place.line, quoted(&place.file)));
-        let own = (!function.declared.docs.is_empty())
-            .then(|| [script_docs(&function.declared.docs), doc("")])
-            .into_iter()
-            .flatten();
-        quote! {
-            #(#own)* #origin
-            #[inline]
-            pub fn start(#this #parameters) -> #gives {
-                #make(ID, #owner, #machine)
-            }
-        }
     }
 }

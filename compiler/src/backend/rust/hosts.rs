@@ -39,7 +39,7 @@ impl Emitter<'_> {
             #(#modules)*
 
             ::waitscript::__private::if_reloading! {
-                use super::code::prelude::{Context, List, Program, Scopes, TaskId, Text, Vec2, Vec3, rt, types};
+                use super::prelude::{Context, List, Program, Scopes, TaskId, Text, Vec2, Vec3, rt, types};
 
                 impl<H: Scopes> rt::CallHost<H> for Program {
                     fn call_host(call: rt::HostCall<'_>, cx: &mut Context, host: &mut H) -> ::waitscript::Result<rt::Value> {
@@ -102,6 +102,6 @@ impl Emitter<'_> {
                 }
             }
         };
-        quote!(pub mod #module { use super::super::code::prelude::*; #items })
+        quote!(pub mod #module { use super::super::prelude::*; #items })
     }
 }

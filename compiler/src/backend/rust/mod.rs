@@ -19,6 +19,7 @@ mod output;
 mod plain;
 mod program;
 mod spelling;
+mod starts;
 mod tokens;
 mod types;
 
@@ -26,13 +27,16 @@ pub use names::Names;
 pub use output::{Output, formatted};
 
 use crate::{
+    backend::metadata::{self, Encoded},
     hir::{FunctionId, Program, Type},
     ir::Machine,
     sources::Sources,
+    threads::share_out,
 };
 use output::Module;
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use std::collections::BTreeMap;
 use tokens::ident;
 
 #[derive(Clone, Copy)]
@@ -41,40 +45,61 @@ struct Emitter<'a> {
     program: &'a Program,
     machines: &'a [Machine],
     names: &'a Names,
-    callers: &'a [program::Callers],
+    survey: &'a program::Survey,
+    cold_builtins: &'a cold_builtins::ColdBuiltins,
+    /// For cold code, and for hot.
+    surroundings: &'a [function::Surroundings; 2],
 }
 
+type Writes = fn(Emitter<'_>) -> TokenStream;
+
+/// Each with whether a game's programmer reads it.
+const MODULES: [(&str, bool, Writes); 10] = [
+    ("prelude", false, |_| prelude()),
+    ("exports", false, |emitter| emitter.exports()),
+    ("api", true, |emitter| emitter.api()),
+    ("types", true, |emitter| emitter.types()),
+    ("hosts", false, |emitter| emitter.hosts()),
+    ("cold", false, |emitter| emitter.cold_support()),
+    ("ids", false, |emitter| emitter.ids()),
+    ("starts", false, |emitter| emitter.starts()),
+    ("states", false, |emitter| (0..emitter.names.units.len()).filter_map(|unit| emitter.state_access(unit)).collect()),
+    ("program", false, |emitter| emitter.program()),
+];
+
 pub fn emit(sources: &Sources, program: &Program, machines: &[Machine], names: &Names) -> Output {
-    let survey = program::Survey::of(machines);
-    let emitter = Emitter { sources, program, machines, names, callers: &survey.callers };
-    let module = |name: &str, is_interface, items: TokenStream| Module {
-        name: name.into(),
-        items: items.to_string(),
-        is_interface,
-    };
-    let modules = vec![
-        module("exports", false, emitter.exports()),
-        module("api", true, emitter.api()),
-        module("types", true, emitter.types()),
-        module("hosts", false, emitter.hosts()),
-        module("cold", false, emitter.cold_support(&survey.cold_builtins)),
-        module("ids", false, emitter.ids()),
-        module("program", false, emitter.program(&survey.constants)),
-    ];
-    let mut code = vec![module("prelude", false, prelude())];
-    let mut functions = program.functions.iter().enumerate().peekable();
-    for (id, unit) in names.units.iter().enumerate() {
-        let own = std::iter::from_fn(|| functions.next_if(|(_, function)| function.declared.unit == id));
-        let items: TokenStream =
-            own.map(|(function, _)| emitter.function(function)).chain(emitter.state_access(id)).collect();
-        code.extend((!items.is_empty()).then(|| module(&unit.module, false, items)));
+    let survey = &program::Survey::of(machines);
+    let mut modules = share_out(MODULES.len() + names.units.len(), || {
+        // Tokens cannot leave their thread.
+        let surroundings = [false, true].map(function::Surroundings::new);
+        let cold_builtins = cold_builtins::ColdBuiltins::new(&survey.cold_builtins);
+        move |job: usize| {
+            let (surroundings, cold_builtins) = (&surroundings, &cold_builtins);
+            let emitter = Emitter { sources, program, machines, names, survey, cold_builtins, surroundings };
+            match MODULES.get(job) {
+                Some(&(name, is_interface, write)) => {
+                    Module { name: name.into(), items: write(emitter).to_string(), is_interface }
+                }
+                None => emitter.file(job - MODULES.len()),
+            }
+        }
+    });
+    let mut code = BTreeMap::<_, Vec<_>>::new();
+    for (file, unit) in modules.drain(MODULES.len()..).zip(&names.units).filter(|(file, _)| !file.items.is_empty()) {
+        code.entry(unit.part.clone()).or_default().push(file);
     }
-    Output { modules, code }
+    let tables = metadata::tables(sources, program, machines);
+    let tables = vec![
+        ("CATALOG", tables.catalog.encode()),
+        ("LAYOUTS", tables.layouts.encode()),
+        ("INTERFACE", tables.interface.encode()),
+    ];
+    Output { modules, code, tables }
 }
 
 fn prelude() -> TokenStream {
     quote! {
-        pub use super::super::{api, api::{Context, Scopes}, code, cold, cold::Turn, hosts, ids, program::{Machine, Program}, types};
+        pub use super::{api, api::{Context, Scopes}, code, cold, cold::Turn, hosts, ids, program::{Machine, Program}, starts, states, types};
         pub use ::waitscript::__private::{self as rt, Exit, Resume, Step, Stop};
         pub use ::waitscript::{List, TaskId, Text, Vec2, Vec3};
         pub type Callee = rt::Callee<Program>;
@@ -82,17 +107,23 @@ fn prelude() -> TokenStream {
 }
 
 impl Emitter<'_> {
+    fn file(self, unit: usize) -> Module {
+        let first_in = |unit: usize| self.program.functions.partition_point(|function| function.declared.unit < unit);
+        let items = (first_in(unit)..first_in(unit + 1)).map(|function| self.function(function).to_string() + "\n");
+        Module { name: format!("code-{}", self.names.units[unit].module), items: items.collect(), is_interface: false }
+    }
+
     fn state_access(self, unit: usize) -> Option<TokenStream> {
         self.program.units[unit].state.first()?;
         let (state, (this, owner)) =
             (ident(&self.names.units[unit].state), self.owner_in(self.program.units[unit].scope));
         let types = self.program.units[unit].state.iter().map(|&field| self.rust_type(&self.program.fields[field].ty));
-        let (row, file) = (cold::variables_type("Row", types.collect()), tokens::number(unit));
-        Some(quote! {
-            use super::prelude::*;
+        let (row, file) = (cold::variables_type(&ident("Row"), types.collect()), tokens::number(unit));
+        let module = ident(&self.names.units[unit].module);
+        Some(quote!(pub mod #module {
+            use super::super::prelude::*;
 
             #row
-
 
             /// A copy of this file's `state`.
             #[inline]
@@ -105,7 +136,7 @@ impl Emitter<'_> {
             pub fn write_state(cx: &mut Context, #this state: types::#state) {
                 rt::write_state(cx, #owner, #file, &state);
             }
-        })
+        }))
     }
 
     /// The parameter `this` with its comma, if the scope has one, and the owner that it makes.
@@ -117,16 +148,39 @@ impl Emitter<'_> {
     }
 
     /// The running script's owner, as a handle of this type.
-    fn this(self, handle: &Type, cx: &TokenStream) -> TokenStream {
+    fn this(self, handle: &Type, cx: &impl quote::ToTokens) -> TokenStream {
         let handle = self.rust_type(handle);
         quote!(#handle(rt::owner_id(#cx)))
     }
 
-    /// The function's module, as seen through the prelude.
+    /// The module that holds the function's code, as seen through the prelude.
+    fn part_of(self, function: FunctionId) -> TokenStream {
+        let part = ident(&self.names.units[self.program.functions[function].declared.unit].part);
+        quote!(code::#part::)
+    }
+
+    /// A hot function's own module.
     fn path_of(self, function: FunctionId) -> TokenStream {
-        let unit = ident(&self.names.units[self.program.functions[function].declared.unit].module);
-        let module = ident(&self.names.functions[function].module);
-        quote!(code::#unit::#module)
+        let (part, module) = (self.part_of(function), ident(&self.names.functions[function].module));
+        quote!(#part #module)
+    }
+
+    /// A function's `new` or `run`, from within its part. A cold function has no module to hold them.
+    fn item_of(self, function: FunctionId, item: &str) -> TokenStream {
+        if !self.machines[function].is_hot {
+            return tokens::single(self.own_item(function, item));
+        }
+        let (module, item) = (ident(&self.names.functions[function].module), ident(item));
+        quote!(#module::#item)
+    }
+
+    fn own_item(self, function: FunctionId, item: &str) -> Ident {
+        format_ident!("{item}_{}", self.names.functions[function].module)
+    }
+
+    fn id_of(self, function: FunctionId) -> TokenStream {
+        let variant = ident(&self.names.functions[function].variant);
+        quote!(ids::#variant)
     }
 
     /// Whether it has a machine type of its own, and a variant of the program's `Machine`.

@@ -3,17 +3,19 @@
 use super::spelling::{Namespace, Speller};
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
+    hashing::hash_bytes,
     hir::{Declared, FieldId, Program},
     span::Span,
 };
 use std::collections::{HashMap, HashSet, hash_map::Entry};
 
 /// What the modules of generated code use without a path, and so what no type that they define may be called.
-pub const RESERVED_TYPES: &str = "Self Option Some None Result Ok Err Box Clone Copy Sized Text List Vec2 Vec3 TaskId Step Stop \
-    Exit At Vars Context Scopes Program Machine Resume Globals Constants Host H ID LOOPING Callee Turn STATES";
+const RESERVED_TYPES: &str = "Self Option Some None Result Ok Err Box Clone Copy Sized Text List Vec2 Vec3 TaskId Step Stop \
+    Exit At Vars Context Scopes Program Machine Resume Globals Constants Host H ID LOOPING Callee Turn";
 
-/// What generated functions use for their own ends.
-pub const RESERVED_LOCALS: &str = "cx host vars at this timer wait callee branches exit ticket cancelled outcome call start reached defers body run_defers turn run new part rebuild assigned call_at position";
+/// The code of all script files is spread over this many modules. rustc compiles each module apart, but it merges them
+/// once it has 256, and then a small edit changes how it merges them all.
+const PARTS: u64 = 64;
 
 /// Each list runs beside the program's list of the same name.
 #[derive(Default)]
@@ -42,6 +44,8 @@ pub struct Exported {
 pub struct UnitNames {
     pub public_path: Vec<String>,
     pub module: String,
+    /// The module within `code` that holds its functions.
+    pub part: String,
     /// Empty if it has no state.
     pub state: String,
 }
@@ -127,7 +131,7 @@ impl Names {
     }
 
     fn name_units(&mut self, program: &Program, assigner: &mut Assigner<'_>) {
-        let mut modules = Namespace::without("prelude");
+        let mut modules = Namespace::default();
         let mut exports = vec![false; program.units.len()];
         let functions =
             program.functions.iter().filter(|function| function.wraps.is_none()).map(|function| &function.declared);
@@ -153,7 +157,8 @@ impl Names {
             }
             let module =
                 modules.snake(&if unit.segments.is_empty() { "inline".into() } else { unit.segments.join("_") });
-            self.units.push(UnitNames { public_path, module, state: String::new() });
+            let part = format!("part_{}", hash_bytes(module.as_bytes()) % PARTS);
+            self.units.push(UnitNames { public_path, module, part, state: String::new() });
         }
         assigner.quiet = assigner.diagnostics.has_errors();
     }
@@ -179,21 +184,18 @@ impl Names {
 
     fn name_functions(&mut self, program: &Program, assigner: &mut Assigner<'_>) {
         let mut variants = Namespace::without("Vacant Live Cold");
-        for functions in program.functions.chunk_by(|a, b| a.declared.unit == b.declared.unit) {
-            let mut modules = Namespace::without("rt types code api this read_state write_state");
-            for function in functions {
-                let Declared { name, span, unit, .. } = &function.declared;
-                let public = if function.wraps.is_some() { String::new() } else { assigner.speller.snake(name) };
-                if !public.is_empty() {
-                    assigner.claim(Within::Values(self.units[*unit].public_path.clone()), &public, name, *span);
-                }
-                let machine = Namespace::default().camel(name);
-                let clashes = machine.starts_with("Branch")
-                    || RESERVED_TYPES.split_whitespace().any(|reserved| reserved == machine);
-                let machine = if clashes { format!("The{machine}") } else { machine };
-                let variant = variants.camel(&format!("{} {name}", self.units[*unit].module.trim_start_matches("r#")));
-                self.functions.push(FunctionNames { public, module: modules.snake(name), machine, variant });
+        let mut modules = Namespace::without("rt types code api cold hosts ids starts states defers");
+        for function in &program.functions {
+            let Declared { name, span, unit, .. } = &function.declared;
+            let public = if function.wraps.is_some() { String::new() } else { assigner.speller.snake(name) };
+            if !public.is_empty() {
+                assigner.claim(Within::Values(self.units[*unit].public_path.clone()), &public, name, *span);
             }
+            let machine = Namespace::without(RESERVED_TYPES).camel(name);
+            let machine = if machine.starts_with("Branch") { format!("The{machine}") } else { machine };
+            let whole = format!("{} {name}", self.units[*unit].module.trim_start_matches("r#"));
+            let (module, variant) = (modules.snake(&whole), variants.camel(&whole));
+            self.functions.push(FunctionNames { public, module, machine, variant });
         }
     }
 

@@ -1,11 +1,10 @@
 //! The structured code within a state, a plain function or a defer.
 
 use super::{
-    cold,
     expressions::axis,
     function::Writer,
     hot::region_name,
-    tokens::{ident, number},
+    tokens::{braced, ident, number, single, statement},
 };
 use crate::{
     hir::{ActionKind, Expr, ExprKind, Label, LocalId, Place, Projection, Variable, Wait},
@@ -64,7 +63,7 @@ impl Writer<'_> {
                 return code;
             }
             self.may_have_faulted.set(true);
-            let context = cold::context();
+            let context = self.cold_context();
             quote!({ #[inline(never)] fn part(#context) { #code } part(vars, turn); })
         };
         runs.flat_map(|run| run.chunks(OPS_IN_A_PART)).map(part).collect()
@@ -93,14 +92,14 @@ impl Writer<'_> {
             Op::Count(span) => {
                 let position = self.noting(*span);
                 self.may_have_faulted.set(false);
-                quote!(if cold::round_fails(#position, turn) { return; })
+                quote!(if round_fails(#position, turn) { return; })
             }
             Op::If(condition, then, otherwise) => self.conditional(condition, *then, *otherwise, position),
             Op::Loop(id, body) => self.repeat(*id, *body, position),
             Op::Block(id, body) => {
-                let (label, body) = (label(*id), self.block(*body, Position { last: false, ..position }));
+                let (label, body) = (label(*id), braced(self.block(*body, Position { last: false, ..position })));
                 self.may_have_faulted.set(true);
-                quote!(#label: { #body })
+                quote!(#label: #body)
             }
             Op::Break(id) => {
                 let label = label(*id);
@@ -108,7 +107,7 @@ impl Writer<'_> {
             }
             Op::Reach(defer) => {
                 let defer = number(defer.0);
-                if is_hot { quote!(vars.reached[#defer] = true;) } else { quote!(cold::reach(#defer, turn);) }
+                if is_hot { quote!(vars.reached[#defer] = true;) } else { quote!(reach(#defer, turn);) }
             }
             Op::RunDefers(defers) => self.run_defers(defers.clone(), false).unwrap_or_default(),
             Op::Goto(state) if self.machine.states[*state].inline => {
@@ -127,7 +126,7 @@ impl Writer<'_> {
             Op::Goto(_) | Op::Begin(_) | Op::Return(_) | Op::Exit(_) | Op::Stall => {
                 let left = self.leave_cold(op);
                 self.may_have_faulted.set(false);
-                if position.last { quote!(#left;) } else { quote!(return #left;) }
+                if position.last { statement(left) } else { quote!(return #left;) }
             }
         }
     }
@@ -136,17 +135,17 @@ impl Writer<'_> {
         match op {
             Op::Goto(state) => {
                 let state = self.variant(*state);
-                quote!(cold::goto(At::#state as u32, turn))
+                quote!(goto(#state as u32, turn))
             }
             Op::Begin(wait) => self.begin_cold(*wait),
             Op::Return(Some(value)) => {
                 let (ty, value) = (self.result_type(), self.value(value));
-                quote!(cold::give::<#ty>(#value, turn))
+                quote!(give::<#ty>(#value, turn))
             }
-            Op::Return(None) => quote!(cold::end(turn)),
+            Op::Return(None) => quote!(end(turn)),
             Op::Exit(jump) => {
                 let exit = exit(*jump);
-                quote!(cold::exit(#exit, turn))
+                quote!(exit(#exit, turn))
             }
             _ => quote!(()),
         }
@@ -214,16 +213,16 @@ impl Writer<'_> {
 
     fn conditional(&self, condition: &Expr, then: BlockId, otherwise: BlockId, position: Position) -> TokenStream {
         let (condition, before) = (self.condition(condition), self.may_have_faulted.get());
-        let then = self.block(then, position);
+        let then = braced(self.block(then, position));
         let after_then = self.may_have_faulted.replace(before);
         let otherwise = match &self.machine.blocks[otherwise][..] {
             [] => None,
             [Op::If(condition, then, otherwise)] => Some(self.conditional(condition, *then, *otherwise, position)),
-            ops => Some(self.ops(ops, position)).map(|ops| quote!({ #ops })),
+            ops => Some(single(braced(self.ops(ops, position)))),
         };
         self.may_have_faulted.set(after_then || self.may_have_faulted.get());
         let otherwise = otherwise.map(|otherwise| quote!(else #otherwise));
-        quote!(if #condition { #then } #otherwise)
+        quote!(if #condition #then #otherwise)
     }
 
     fn repeat(&self, id: Label, body: BlockId, position: Position) -> TokenStream {
@@ -237,16 +236,19 @@ impl Writer<'_> {
             }
             _ => (quote!(loop), &blocks[body][..]),
         };
-        let (label, body) = (label(id), self.ops(rest, Position { last: false, ..position }));
+        let (label, body) = (label(id), braced(self.ops(rest, Position { last: false, ..position })));
         self.may_have_faulted.set(true);
-        quote!(#label: #head { #body })
+        quote!(#label: #head #body)
     }
 
     pub(super) fn run_defers(&self, defers: Range<DeferId>, cancelled: bool) -> Option<TokenStream> {
         let (first, end) = (number(defers.start.0), number(defers.end.0));
         (!defers.is_empty()).then(|| match self.machine.is_hot {
             true => quote!(run_defers(vars, cx, host, #first..#end, #cancelled);),
-            false => quote!(cold::run_defers(#first, #end, run, vars, turn);),
+            false => {
+                let run = self.cold_item("run");
+                quote!(run_defers(#first, #end, #run, vars, turn);)
+            }
         })
     }
 
@@ -273,8 +275,8 @@ impl Writer<'_> {
                 }
                 Projection::Index(index, span) => {
                     let (borrow, index) = ((!is_reference).then(|| quote!(&mut)), self.value(index));
-                    let scheduler = &self.scheduler;
-                    self.attempt_or_return(*span, quote!(rt::element_mut(#borrow #whole, #index, &mut #scheduler)))
+                    let meter = &self.around.meter;
+                    self.attempt_or_return(*span, quote!(rt::element_mut(#borrow #whole, #index, #meter)))
                 }
             };
             is_reference = matches!(step, Projection::Index(..));

@@ -1,10 +1,11 @@
 //! The generated Rust as one text, or as files.
 
 use crate::hashing::hash_bytes;
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
+use std::collections::BTreeMap;
 
-/// The items of one module.
+/// The items of one module, or those of one script file.
 pub struct Module {
     pub name: String,
     pub items: String,
@@ -14,43 +15,69 @@ pub struct Module {
 
 pub struct Output {
     pub modules: Vec<Module>,
-    /// Those within the module `code`, one for each script file.
-    pub code: Vec<Module>,
+    /// By module within `code`: the script files that it holds.
+    pub code: BTreeMap<String, Vec<Module>>,
+    /// The constants of the module `tables`.
+    pub tables: Vec<(&'static str, Vec<u8>)>,
+}
+
+enum Piece {
+    Items(Module),
+    Table(&'static str, Vec<u8>),
 }
 
 impl Output {
     pub fn into_text(self) -> String {
-        self.assemble(|module| module.items)
+        self.assemble(|piece| match piece {
+            Piece::Items(module) => module.items,
+            Piece::Table(_, bytes) => Literal::byte_string(&bytes).to_string(),
+        })
     }
 
-    /// Gives the text that includes the rest from a folder beside it, and the name and text of each file there. An edit
-    /// then moves no line of another script's code, which would cost rustc its incremental work on that.
-    pub fn into_files(self, folder: &str) -> (String, Vec<(String, String)>) {
+    /// Gives the text that includes the rest from a folder beside it, and the name and contents of each file there. An
+    /// edit then moves no line of another script's code, which would cost rustc its incremental work on that.
+    pub fn into_files(self, folder: &str) -> (String, Vec<(String, Vec<u8>)>) {
         let mut files = Vec::new();
-        let root = self.assemble(|module| {
-            // A module's own name may be too long for a file, or be one that Windows keeps for itself.
-            let hash = hash_bytes(module.name.as_bytes());
-            let start: String = module.name.chars().filter(|&letter| letter != '#').take(40).collect();
-            let name = format!("{start}-{hash:016x}.rs");
+        let mut add = |name: String, contents: Vec<u8>| {
             let path = format!("{folder}/{name}");
-            files.push((name, if module.is_interface { formatted(&module.items) } else { module.items }));
-            quote!(::core::include!(#path);).to_string()
+            files.push((name, contents));
+            path
+        };
+        let root = self.assemble(|piece| match piece {
+            Piece::Items(Module { name, items, is_interface }) => {
+                // A module's own name may be too long for a file, or be one that Windows keeps for itself.
+                let hash = hash_bytes(name.as_bytes());
+                let start: String = name.chars().filter(|&letter| letter != '#').take(40).collect();
+                let text = if is_interface { formatted(&items) } else { items };
+                let path = add(format!("{start}-{hash:016x}.rs"), text.into_bytes());
+                quote!(::core::include!(#path);).to_string()
+            }
+            Piece::Table(name, bytes) => {
+                let path = add(format!("{name}.bin"), bytes);
+                quote!(::core::include_bytes!(#path)).to_string()
+            }
         });
         (root, files)
     }
 
-    fn assemble(self, mut items: impl FnMut(Module) -> String) -> String {
-        let mut all = |modules: Vec<Module>, prefix: &str| -> String {
-            let module = |module: Module| {
-                let name = module.name.clone();
-                format!("pub mod {name} {{\n{}\n}}\n", items(Module { name: format!("{prefix}{name}"), ..module }))
-            };
-            modules.into_iter().map(module).collect()
+    fn assemble(self, mut text_of: impl FnMut(Piece) -> String) -> String {
+        let module = |name: &str, items: String| format!("pub mod {name} {{\n{items}\n}}\n");
+        let mut all = String::new();
+        for own in self.modules {
+            all += &module(&own.name.clone(), text_of(Piece::Items(own)));
+        }
+        let table = |(name, bytes)| format!("pub const {name}: &[u8] = {};\n", text_of(Piece::Table(name, bytes)));
+        all += &module("tables", self.tables.into_iter().map(table).collect());
+        let imports = quote!(
+            use super::super::{cold::*, prelude::*};
+        );
+        let part = |(name, files): (String, Vec<Module>)| {
+            let files: Vec<_> = files.into_iter().map(|file| text_of(Piece::Items(file))).collect();
+            module(&name, format!("{imports}\n{}", files.join("\n")))
         };
-        let (modules, code, allow) = (all(self.modules, ""), all(self.code, "code-"), allow());
-        format!(
-            "{allow} pub use self::__generated::exports::*;\n{allow} mod __generated {{\n{modules}pub mod code {{\n{code}}}\n}}\n"
-        )
+        all += &module("code", self.code.into_iter().map(part).collect());
+        let allow = allow();
+        format!("{allow} pub use self::__generated::exports::*;\n{allow} mod __generated {{\n{all}}}\n")
     }
 }
 

@@ -41,7 +41,7 @@ impl Writer<'_> {
             };
         }
         let hint = machine.is_inlined_helper.then(|| quote!(#[inline(always)]));
-        let from_cold = self.emitter.callers[self.id].any_cold.then(|| {
+        let from_cold = self.emitter.survey.callers[self.id].any_cold.then(|| {
             quote! {
                 #[inline(never)]
                 pub fn call_at(#parameters position: u64, turn: &mut Turn<'_>) -> #result {

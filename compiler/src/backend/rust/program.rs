@@ -5,7 +5,6 @@ use super::{
     tokens::{ident, number},
 };
 use crate::{
-    backend::metadata::{self, Encoded},
     builtins::Builtin,
     hir::{Action, ActionKind, Expr, ExprKind, FieldId},
     ir::{
@@ -14,14 +13,15 @@ use crate::{
     },
     passes::{boxes_callee, boxes_root},
 };
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Default)]
 pub struct Callers {
     pub any: bool,
     pub any_cold: bool,
+    pub any_cold_spawner: bool,
 }
 
 /// What all the code uses.
@@ -30,8 +30,7 @@ pub struct Survey {
     /// By function.
     pub callers: Vec<Callers>,
     pub constants: BTreeSet<FieldId>,
-    /// By the name that cold code calls each by.
-    pub cold_builtins: BTreeMap<String, &'static Builtin>,
+    pub cold_builtins: Vec<&'static Builtin>,
     in_cold: bool,
 }
 
@@ -46,19 +45,22 @@ impl Survey {
     }
 
     fn note(&mut self, builtin: &'static Builtin) {
-        if self.in_cold {
-            self.cold_builtins.extend(super::cold_builtins::name_of(builtin).map(|name| (name, builtin)));
+        if self.in_cold && !self.cold_builtins.iter().any(|&known| std::ptr::eq(known, builtin)) {
+            self.cold_builtins.push(builtin);
         }
     }
 }
 
 impl<'a> Visitor<'a> for Survey {
     fn action(&mut self, action: &'a Action) {
-        if let ActionKind::Call(callee) = action.kind {
-            self.callers[callee] = Callers { any: true, any_cold: self.callers[callee].any_cold || self.in_cold };
-        }
-        if let ActionKind::Builtin(builtin, _) = action.kind {
-            self.note(builtin);
+        match action.kind {
+            ActionKind::Call(callee) => {
+                self.callers[callee].any = true;
+                self.callers[callee].any_cold |= self.in_cold;
+            }
+            ActionKind::Spawn { function, .. } => self.callers[function].any_cold_spawner |= self.in_cold,
+            ActionKind::Builtin(builtin, _) => self.note(builtin),
+            _ => {}
         }
         walk_action(self, action);
     }
@@ -74,11 +76,6 @@ impl<'a> Visitor<'a> for Survey {
     }
 }
 
-fn table(name: &str, ty: &str, table: &impl Encoded) -> TokenStream {
-    let (name, ty, bytes) = (ident(name), ident(ty), Literal::byte_string(&table.encode()));
-    quote!(static #name: rt::Table<rt::#ty> = rt::Table::new(#bytes);)
-}
-
 impl Emitter<'_> {
     /// A new function renumbers those after it. Were these constants, rustc would then compile all their users again.
     pub(super) fn ids(self) -> TokenStream {
@@ -87,10 +84,13 @@ impl Emitter<'_> {
         quote!(#(pub static #names: u32 = #indexes;)*)
     }
 
-    pub(super) fn program(self, constants: &BTreeSet<FieldId>) -> TokenStream {
+    pub(super) fn program(self) -> TokenStream {
         let (program, version) = (self.program, env!("CARGO_PKG_VERSION"));
-        let constants =
-            constants.iter().filter_map(|&id| Some((id, &program.fields[id].ty, program.fields[id].value.as_ref()?)));
+        let constants = self
+            .survey
+            .constants
+            .iter()
+            .filter_map(|&id| Some((id, &program.fields[id].ty, program.fields[id].value.as_ref()?)));
         let names: Vec<_> = constants.clone().map(|(id, ..)| ident(&self.names.constants[id])).collect();
         let (types, values) = (
             constants.clone().map(|(_, ty, _)| self.rust_type(ty)),
@@ -100,15 +100,12 @@ impl Emitter<'_> {
         let states =
             self.names.units.iter().enumerate().filter(|(_, unit)| !unit.state.is_empty()).map(|(file, unit)| {
                 let (file, module) = (number(file), ident(&unit.module));
-                quote!(#file => Some(rt::make_state::<code::#module::Row>),)
+                quote!(#file => Some(rt::make_state::<states::#module::Row>),)
             });
         let (machines, rebuilders) =
             (self.hot_machines(), (0..self.machines.len()).map(|function| self.rebuilder(function)));
-        let catalog = table("CATALOG", "Catalog", &metadata::catalog(self.sources, program, self.machines));
-        let layouts = table("LAYOUTS", "Layouts", &metadata::layouts(program, self.machines));
-        let interface = table("INTERFACE", "Interface", &metadata::interface(self.sources, program));
         quote! {
-            use super::code::prelude::*;
+            use super::{prelude::*, tables};
 
             const _: () = rt::require_version(#version);
 
@@ -146,9 +143,12 @@ impl Emitter<'_> {
 
             rt::machines! { #machines }
 
-            #catalog
-            rt::if_saving! { #layouts static REBUILDERS: &[&dyn rt::Rebuilder<Program>] = &[#(#rebuilders),*]; }
-            rt::if_reloading! { #interface }
+            static CATALOG: rt::Table<rt::Catalog> = rt::Table::new(tables::CATALOG);
+            rt::if_saving! {
+                static LAYOUTS: rt::Table<rt::Layouts> = rt::Table::new(tables::LAYOUTS);
+                static REBUILDERS: &[&dyn rt::Rebuilder<Program>] = &[#(#rebuilders),*];
+            }
+            rt::if_reloading! { static INTERFACE: rt::Table<rt::Interface> = rt::Table::new(tables::INTERFACE); }
         }
     }
 
@@ -164,14 +164,15 @@ impl Emitter<'_> {
 
     /// What loads a call of it that is on the heap.
     fn rebuilder(self, function: usize) -> TokenStream {
-        let (path, callers, machine) =
-            (self.path_of(function), self.callers[function], ident(&self.names.functions[function].machine));
-        match self.is_hot_machine(function) {
-            false => quote!(&cold::Run(#path::run)),
-            true if callers.any_cold || callers.any && boxes_callee(&self.machines[function]) => {
-                quote!(&rt::HotRebuilder::<#path::#machine>(::core::marker::PhantomData))
-            }
-            true => quote!(&rt::NeverOnHeap),
+        if !self.is_hot_machine(function) {
+            let (part, run) = (self.part_of(function), self.item_of(function, "run"));
+            return quote!(&cold::Run(#part #run));
         }
+        let (path, callers, machine) =
+            (self.path_of(function), self.survey.callers[function], ident(&self.names.functions[function].machine));
+        if callers.any_cold || callers.any && boxes_callee(&self.machines[function]) {
+            return quote!(&rt::HotRebuilder::<#path::#machine>(::core::marker::PhantomData));
+        }
+        quote!(&rt::NeverOnHeap)
     }
 }

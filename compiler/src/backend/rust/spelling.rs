@@ -1,6 +1,6 @@
 //! Script names as Rust identifiers, and script text as Rust comments.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::{GeneralSecurityProfile, MixedScript, is_potential_mixed_script_confusable_char, skeleton};
 
@@ -87,13 +87,15 @@ impl Speller {
 /// Hands out ASCII names that only generated code sees, each once.
 #[derive(Clone, Default)]
 pub struct Namespace {
-    taken: HashSet<String>,
-    next_number: HashMap<String, usize>,
+    /// With a space after each but the last.
+    reserved: &'static str,
+    /// Each with the last number that was put after it.
+    taken: HashMap<String, usize>,
 }
 
 impl Namespace {
-    pub fn without(reserved: &str) -> Self {
-        Self { taken: reserved.split_whitespace().map(String::from).collect(), next_number: HashMap::new() }
+    pub fn without(reserved: &'static str) -> Self {
+        Self { reserved, taken: HashMap::new() }
     }
 
     pub fn snake(&mut self, name: &str) -> String {
@@ -110,13 +112,36 @@ impl Namespace {
 
     fn unique(&mut self, wanted: String, separator: &str) -> String {
         let mut name = valid(&wanted);
-        while !self.taken.insert(name.clone()) {
-            let number = self.next_number.entry(wanted.clone()).or_insert(1);
+        let first = name.clone();
+        while self.is_reserved(&name) || self.taken.contains_key(&name) {
+            let number = self.taken.entry(first.clone()).or_insert(1);
             *number += 1;
             name = valid(&format!("{wanted}{separator}{number}"));
         }
+        self.taken.insert(name.clone(), 1);
         name
     }
+
+    fn is_reserved(&self, name: &str) -> bool {
+        self.reserved.contains(name) && self.reserved.split(' ').any(|reserved| reserved == name)
+    }
+}
+
+/// The name of a function that wraps a `wait function` has a dot.
+fn word_in_ascii(word: &str) -> String {
+    in_ascii(word).replace('.', "_")
+}
+
+/// No name that generated code uses for its own ends has `_` last.
+pub fn local_name(name: &str, number: usize) -> String {
+    format!("{}_{number}_", word_in_ascii(name))
+}
+
+/// Nor does any start with a capital and have `_` before its number, but those of defers.
+pub fn state_name(word: &str, number: u32) -> String {
+    let word = word_in_ascii(word);
+    let is_plain = word.starts_with(|first: char| first.is_ascii_uppercase()) && word != "Defer";
+    format!("{}{word}_{number}", if is_plain { "" } else { "At_" })
 }
 
 /// Control characters, and those that change the direction of text, are errors even in a Rust comment.

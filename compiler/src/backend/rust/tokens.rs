@@ -1,7 +1,8 @@
-//! Small pieces of Rust.
+//! Small pieces of Rust. `quote!` copies each token that it is given, which an unoptimised build script is slow at, so
+//! the commonest pieces are moved or shared instead.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::quote;
+use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
+use quote::{TokenStreamExt, quote};
 
 /// It must be a name that `spelling.rs` has made.
 pub fn ident(name: &str) -> Ident {
@@ -24,4 +25,22 @@ pub fn doc(line: &str) -> TokenStream {
 
 pub fn script_docs(text: &str) -> TokenStream {
     super::spelling::plain_lines(text).map(|line| doc(&line)).collect()
+}
+
+pub fn single(token: impl Into<TokenTree>) -> TokenStream {
+    TokenStream::from(token.into())
+}
+
+/// Tokens that are copied as one.
+pub fn shared(tokens: TokenStream) -> Group {
+    Group::new(Delimiter::None, tokens)
+}
+
+pub fn braced(tokens: TokenStream) -> Group {
+    Group::new(Delimiter::Brace, tokens)
+}
+
+pub fn statement(mut tokens: TokenStream) -> TokenStream {
+    tokens.append(Punct::new(';', Spacing::Alone));
+    tokens
 }

@@ -126,7 +126,7 @@ impl Emitter<'_> {
     pub(super) fn types(self) -> TokenStream {
         let (program, names) = (self.program, self.names);
         let mut items = quote!(
-            use super::code::prelude::*;
+            use super::prelude::*;
         );
         for (kind, (handle, name)) in program.handles.iter().zip(&names.handles).enumerate() {
             let (docs, name, shown, kind) =

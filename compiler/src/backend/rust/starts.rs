@@ -1,0 +1,72 @@
+//! The functions that start scripts. Cold code names the program's `Machine` only through these, so that rustc keeps its
+//! work on that code when a hot function is added.
+
+use super::{
+    Emitter,
+    spelling::{Namespace, quoted},
+    tokens::{doc, ident, script_docs},
+};
+use crate::{hir::FunctionId, passes::boxes_root};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+impl Emitter<'_> {
+    pub(super) fn starts(self) -> TokenStream {
+        let imports = quote!(
+            use super::prelude::*;
+        );
+        [imports].into_iter().chain((0..self.machines.len()).flat_map(|id| self.starts_of(id)).flatten()).collect()
+    }
+
+    /// The variant of the program's `Machine` for a new call with these arguments.
+    pub(super) fn root_machine(self, function: FunctionId, arguments: TokenStream) -> TokenStream {
+        let (part, new) = (self.part_of(function), self.item_of(function, "new"));
+        if !self.is_hot_machine(function) {
+            return quote!(Machine::Cold(#part #new(#arguments)));
+        }
+        let variant = ident(&self.names.functions[function].variant);
+        match boxes_root(&self.machines[function]) {
+            true => quote!(Machine::#variant(rt::Box::new(#part #new(#arguments)))),
+            false => quote!(Machine::#variant(#part #new(#arguments))),
+        }
+    }
+
+    /// For the host, and for cold code that spawns it.
+    fn starts_of(self, id: FunctionId) -> [Option<TokenStream>; 2] {
+        let (function, mut namespace) = (&self.program.functions[id], Namespace::without("this cx owner modes"));
+        let fields = self.program.parameters(&function.signature);
+        let names: Vec<_> = fields.iter().map(|field| ident(&namespace.snake(&field.declared.name))).collect();
+        let types = fields.iter().map(|field| self.rust_type(&field.ty));
+        let parameters = quote!(#(#names: #types,)*);
+        let (machine, index) = (self.root_machine(id, quote!(#(#names),*)), self.id_of(id));
+        let start = function.wraps.is_none().then(|| {
+            let (name, (this, owner)) = (self.own_item(id, "start"), self.owner_in(function.declared.scope));
+            let (gives, make) = if function.flow.waits || function.handler.is_some() {
+                (quote!(api::Start), quote!(rt::start))
+            } else {
+                let result = self.rust_type(&function.signature.result);
+                (quote!(api::Call<#result>), quote!(rt::call))
+            };
+            let docs = self.docs_of(id);
+            quote!(#docs #[inline] pub fn #name(#this #parameters) -> #gives { #make(#index, #owner, #machine) })
+        });
+        let spawn = self.survey.callers[id].any_cold_spawner.then(|| {
+            let name = self.own_item(id, "spawn");
+            quote! {
+                pub fn #name(#parameters owner: Option<rt::OwnerKey>, modes: rt::Modes, cx: &mut Context) -> rt::Checked<TaskId> {
+                    rt::spawn(#index, #machine, owner, modes, cx)
+                }
+            }
+        });
+        [start, spawn]
+    }
+
+    fn docs_of(self, id: FunctionId) -> TokenStream {
+        let function = &self.program.functions[id];
+        let place = self.sources.location(function.declared.span);
+        let signature = self.program.show_signature(&function.declared.name, &function.signature);
+        let origin = doc(&format!("{}, at line {} of {}.", quoted(&signature), place.line, quoted(&place.file)));
+        let own = (!function.declared.docs.is_empty()).then(|| [script_docs(&function.declared.docs), doc("")]);
+        own.into_iter().flatten().chain([origin]).collect()
+    }
+}

@@ -1,0 +1,42 @@
+//! The threads that the compiler works on.
+
+use std::{
+    sync::atomic::{AtomicUsize, Ordering},
+    thread::{self, Scope, ScopedJoinHandle},
+};
+
+/// With fewer, starting a thread costs more than it gains.
+const JOBS_FOR_A_THREAD: usize = 32;
+const MOST_THREADS: usize = 4;
+
+/// The stages recurse as deep as the limits let a script nest, which the caller's stack may not allow.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread::scope(|scope| join(spawn(scope, work)))
+}
+
+/// Does the jobs numbered up to `count`, and gives their results in order. Each thread first makes its own worker. The
+/// caller must be on a large stack.
+pub fn share_out<T: Send, W: FnMut(usize) -> T>(count: usize, worker: impl Fn() -> W + Sync) -> Vec<T> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mut worker = worker();
+        let jobs = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&job| job < count);
+        jobs.map(|job| (job, worker(job))).collect::<Vec<_>>()
+    };
+    let threads =
+        thread::available_parallelism().map_or(1, usize::from).min(count / JOBS_FOR_A_THREAD).min(MOST_THREADS);
+    let mut done = thread::scope(|scope| {
+        let helpers: Vec<_> = (1..threads).map(|_| spawn(scope, work)).collect();
+        work().into_iter().chain(helpers.into_iter().flat_map(join)).collect::<Vec<_>>()
+    });
+    done.sort_by_key(|(job, _)| *job);
+    done.into_iter().map(|(_, result)| result).collect()
+}
+
+fn spawn<'a, T: Send + 'a>(scope: &'a Scope<'a, '_>, work: impl FnOnce() -> T + Send + 'a) -> ScopedJoinHandle<'a, T> {
+    thread::Builder::new().stack_size(128 << 20).spawn_scoped(scope, work).expect("could not start a thread")
+}
+
+fn join<T>(thread: ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
