@@ -1,8 +1,5 @@
 //! Compiles Waitscript to Rust state machines. Call [`build`] from `build.rs`.
 
-// The parser and the checker keep notes and entry points that only `ide` uses.
-#![cfg_attr(not(feature = "ide"), allow(dead_code, unused_imports))]
-
 #[doc(hidden)]
 pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
@@ -45,6 +42,8 @@ mod backend;
 #[warn(missing_docs)]
 mod build_script;
 mod builtins;
+// This and `syntax` keep notes and entry points that only `ide` uses.
+#[cfg_attr(not(feature = "ide"), allow(dead_code, unused_imports))]
 mod check;
 mod diagnostic;
 mod evaluate;
@@ -62,6 +61,7 @@ mod render;
 mod resolve;
 mod sources;
 mod span;
+#[cfg_attr(not(feature = "ide"), allow(dead_code, unused_imports))]
 mod syntax;
 mod threads;
 

@@ -6,26 +6,34 @@
 
 extern crate alloc;
 
-mod list;
-mod meter;
-pub mod ops;
+// Each imports only from those above it.
 mod problem;
-mod show;
-pub mod tables;
+
+mod meter;
+
 mod task;
+
+mod show;
+
 mod text;
-mod types;
-mod value;
+
 mod vector;
 
-pub use list::List;
+mod value;
+
+mod types;
+
+pub mod ops;
+
+pub mod tables;
+
 pub use meter::{ALLOCATION, Allocation, Meter, Scale, Unmetered};
 pub use problem::Problem;
 pub use show::{Decimals, Show, show_list, show_record};
 pub use task::{TaskId, task_id, task_serial};
 pub use text::Text;
 pub use types::{BUILT_IN_TYPES, CLOSED_WAIT, Declarations, Type};
-pub use value::{Data, Value};
+pub use value::{Data, List, Value};
 pub use vector::{Vec2, Vec3};
 
 /// The default limit on the length of a list or string.

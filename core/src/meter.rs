@@ -1,6 +1,6 @@
 //! What work on lists and strings is counted against.
 
-use crate::{MAX_LENGTH, ops::Checked};
+use crate::{MAX_LENGTH, problem::Checked};
 
 /// What the allocator and a header add to the bytes of a list, string or box.
 pub const ALLOCATION: u64 = 80;
@@ -42,8 +42,16 @@ pub struct Allocation {
 /// Is shown the lists and strings in a value. Lists share their elements, so a small value can stand for a vast one,
 /// and a scale must either skip what it has seen or stop.
 pub trait Scale {
-    /// `values` is how many [`Value`](crate::Value)s the elements would make. Says whether to look inside them.
+    /// `values` is how many `Value`s the elements would make. Says whether to look inside them.
     fn list(&mut self, allocation: Allocation, values: u64) -> Checked<bool>;
     /// A literal has no allocation.
     fn text(&mut self, allocation: Option<Allocation>, bytes: u64) -> Checked<()>;
 }
+
+#[inline]
+pub(crate) fn go_through(bytes: usize, meter: &mut (impl Meter + ?Sized)) -> Checked<()> {
+    meter.work(bytes as u64 / BYTES_IN_A_UNIT)
+}
+
+/// So many bytes are compared, counted or copied in a unit of work.
+pub(crate) const BYTES_IN_A_UNIT: u64 = 32;

@@ -54,3 +54,5 @@ impl fmt::Display for Problem {
         }
     }
 }
+
+pub type Checked<T> = Result<T, Problem>;

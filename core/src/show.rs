@@ -1,4 +1,4 @@
-use crate::{List, TaskId, Text};
+use crate::TaskId;
 use alloc::format;
 use core::fmt::{Result, Write};
 
@@ -62,7 +62,7 @@ macro_rules! show_as_displayed {
     )+};
 }
 
-show_as_displayed!(i64, bool, Text, &str);
+show_as_displayed!(i64, bool, &str);
 
 impl Show for TaskId {
     fn show(&self, out: &mut dyn Write) -> Result {
@@ -82,12 +82,6 @@ impl<T: Show> Show for Option<T> {
             Some(value) => value.show(out),
             None => out.write_str("none"),
         }
-    }
-}
-
-impl<T: Show> Show for List<T> {
-    fn show(&self, out: &mut dyn Write) -> Result {
-        show_list(out, self.iter())
     }
 }
 

@@ -1,7 +1,4 @@
-use crate::{
-    ALLOCATION, Allocation, Meter, Problem,
-    ops::{Checked, go_through},
-};
+use crate::{ALLOCATION, Allocation, Meter, Problem, meter::go_through, problem::Checked};
 use alloc::string::String;
 use core::{borrow::Borrow, cmp::Ordering, fmt, hash, ops::Deref};
 use triomphe::Arc;
@@ -194,5 +191,11 @@ impl serde::Serialize for Text {
 impl<'de> serde::Deserialize<'de> for Text {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer).map(Self::from)
+    }
+}
+
+impl crate::Show for Text {
+    fn show(&self, out: &mut dyn fmt::Write) -> fmt::Result {
+        out.write_str(self)
     }
 }

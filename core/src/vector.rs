@@ -1,5 +1,12 @@
-use crate::{Show, ops::Vector, show::without_negative_zero};
+use crate::{Show, show::without_negative_zero};
 use core::{fmt, ops};
+
+/// What `vec2` and `vec3` share. Both methods work part by part, in 64 bits.
+#[doc(hidden)]
+pub trait Vector: Copy + core::ops::Mul<f32, Output = Self> + core::ops::Div<f32, Output = Self> {
+    fn combine(self, other: Self, part: impl Fn(f64, f64) -> f64) -> Self;
+    fn sum(self, other: Self, part: impl Fn(f64, f64) -> f64) -> f64;
+}
 
 macro_rules! vector {
     ($(#[$doc:meta])* $name:ident, $mint:ident, $length:literal, $($part:ident),+) => {

@@ -1,6 +1,15 @@
-use crate::support::{Catalog, Site};
+use crate::tables::Catalog;
 use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::fmt;
+
+/// A place in a script function.
+#[allow(missing_docs)]
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub function: u32,
+    pub line: u32,
+    pub column: u32,
+}
 
 /// A place in a script.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-use crate::{Handle, TaskId};
+use crate::TaskId;
 use core::{fmt, hash, marker::PhantomData};
 
 /// What owns a script: a handle's type and id together.
@@ -80,4 +80,19 @@ impl<T> fmt::Debug for Ticket<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Ticket").field(&self.id).finish()
     }
+}
+
+/// A type generated from a `handle` declaration. Only generated code may implement it.
+pub trait Handle: Copy + 'static {
+    /// The [`Program`](crate::Program) that declares it.
+    type Program;
+    #[doc(hidden)]
+    const KIND: u8;
+    #[doc(hidden)]
+    const NAME: &'static str;
+
+    /// The handle with this id.
+    fn from_handle_id(id: u64) -> Self;
+    /// The id that the game gave it.
+    fn handle_id(self) -> u64;
 }

@@ -22,7 +22,7 @@ extern crate std;
 /// Implements `Clone` with a `clone_from` that reuses each field's memory, which a derive does not.
 macro_rules! clone_by_field {
     ($name:ident $(<$program:ident>)? { $($(#[$only:meta])? $field:ident),+ $(,)? }) => {
-        impl$(<$program: crate::support::Program>)? Clone for $name$(<$program>)? {
+        impl$(<$program: crate::Program>)? Clone for $name$(<$program>)? {
             fn clone(&self) -> Self {
                 Self { $($(#[$only])? $field: Clone::clone(&self.$field)),+ }
             }
@@ -34,49 +34,76 @@ macro_rules! clone_by_field {
     };
 }
 
-mod arrivals;
-mod census;
-mod context;
-#[cfg(feature = "hot-reload")]
-#[allow(missing_docs)]
-mod dev;
-mod fault;
-mod files;
-mod host;
-mod ids;
+// Each imports only from those above it.
 mod limits;
-mod listing;
-mod program;
-mod runtime;
+
+#[allow(missing_docs)]
+mod tables;
+
+mod ids;
+
+mod fault;
+
 #[cfg(feature = "save")]
-mod save;
+mod report;
+
+mod host;
+
+#[allow(missing_docs)]
+mod stop;
+
 #[allow(missing_docs)]
 mod scheduler;
-mod setting;
-mod start;
+
+#[allow(missing_docs)]
+mod node;
+
 #[allow(missing_docs)]
 mod state;
-mod step;
+
+mod listing;
+
+#[cfg(feature = "hot-reload")]
+#[allow(missing_docs)]
+mod interpreted;
+
+mod world;
+
 #[allow(missing_docs)]
 mod support;
 
-pub use context::Context;
+mod files;
+
+mod setting;
+
+mod runtime;
+
+#[cfg(feature = "save")]
+mod save;
+
 #[cfg(feature = "hot-reload")]
-pub use dev::{ReloadError, ReloadReport};
+#[allow(missing_docs)]
+mod dev;
+
+mod step;
+
 pub use fault::{Fault, Place};
 pub use host::{Error, Host, Result};
-pub use ids::{Owner, Ticket, TicketId};
+pub use ids::{Handle, Owner, Ticket, TicketId};
 pub use limits::Limits;
 pub use listing::{ScriptInfo, Until, WaitInfo};
-pub use program::{Event, Handle, Program, Run};
+#[cfg(feature = "save")]
+pub use report::{Cause, DroppedScript, LostValue, Reason, RestoreError, RestoreReport};
+#[cfg(feature = "hot-reload")]
+pub use report::{ReloadError, ReloadReport};
 pub use runtime::Runtime;
 #[cfg(feature = "save")]
-pub use save::{Cause, DroppedScript, LostValue, Mapped, Reason, RestoreError, RestoreReport, Snapshot};
+pub use save::{Mapped, Snapshot};
 pub use setting::{Setting, SettingError};
-pub use start::{Call, Start};
 pub use waitscript_core::{Data, List, TaskId, Text, Vec2, Vec3};
 #[cfg(feature = "macros")]
 pub use waitscript_macros::script;
+pub use world::{Call, Context, Event, Program, Run, Start};
 
 /// What generated code needs. It changes without notice, which is why compiler and runtime must be one version.
 #[doc(hidden)]

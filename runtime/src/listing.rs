@@ -1,14 +1,16 @@
 //! What the live scripts are doing, for debug overlays and tests.
 
 use crate::{
-    Owner, Place, Runtime, TaskId, TicketId,
+    Owner, Place, TaskId, TicketId,
+    node::Node,
     scheduler::{
         Scheduler,
         clocks::NEVER,
         roster::{Script, flag},
         waits::{Topic, WaitId},
     },
-    support::{Catalog, Node, Program, Site, WaitKind, outline},
+    stop::Site,
+    tables::{Catalog, WaitKind},
 };
 use alloc::{string::String, vec::Vec};
 use core::time::Duration;
@@ -59,16 +61,6 @@ pub enum Until {
     Ticket(TicketId),
     /// Nothing.
     Forever,
-}
-
-impl<P: Program> Runtime<P> {
-    /// The live scripts, in start order.
-    pub fn scripts(&self) -> impl Iterator<Item = ScriptInfo> + '_ {
-        let (roster, machines) = (&self.0.scheduler.roster, self.machines_by_slot());
-        let live = roster.in_order(TaskId::default()).filter(|script| roster[script.slot].is_live());
-        let listing = Listing { catalog: self.0.catalog, scheduler: &self.0.scheduler };
-        live.filter_map(move |script| Some(listing.describe(script, &outline(machines[script.slot as usize]?))))
-    }
 }
 
 /// What it takes to describe a script, besides its machine.

@@ -1,10 +1,11 @@
 use crate::{
-    Call, Context, Fault, Host, Start, TaskId,
-    step::{Running, Stepper},
-    support::{Data, Program, Root, Run},
+    Context, ScriptInfo, Start, TaskId,
+    listing::Listing,
+    node::outline,
+    support::{Program, Root},
 };
 use alloc::{vec, vec::Vec};
-use core::{cmp::Ordering, fmt, ops, time::Duration};
+use core::{cmp::Ordering, fmt, ops};
 
 /// Holds the scripts of one game and steps them. It derefs to [`Context`], which starts, cancels and signals them.
 ///
@@ -48,48 +49,12 @@ impl<P: Program> Runtime<P> {
         script.id
     }
 
-    /// Advances the clocks by `dt`, works through what was asked for since the last step, and gives a turn to every
-    /// script with a wait that is over.
-    ///
-    /// # Panics
-    /// Only if the host does. The script that was running then ends without its defers, and the next step first
-    /// completes the interrupted one.
-    pub fn step<H: Host>(&mut self, host: &mut H, dt: Duration)
-    where
-        P: Run<H>,
-    {
-        #[cfg(feature = "hot-reload")]
-        self.before_step(host);
-        self.stepper(host).step(dt);
-        #[cfg(feature = "save")]
-        crate::save::sweep_blanks(&mut self.context.0.blanks, &self.context.0.scheduler.roster);
-    }
-
-    /// Runs a function that never waits and gives its result, for values such as a label's text. What it spawns or
-    /// emits happens in the next step.
-    ///
-    /// # Errors
-    /// Gives the fault that stopped the function, after running its defers. The host is not told of that fault.
-    pub fn call<H: Host, R: Data>(&mut self, host: &mut H, call: Call<P, R>) -> Result<R, Fault>
-    where
-        P: Run<H>,
-    {
-        let start = call.start;
-        #[cfg(feature = "hot-reload")]
-        let start = self.0.call_in_current_code(start)?;
-        #[cfg(feature = "hot-reload")]
-        self.mirror_scripts();
-        self.stepper(host).call(start).map(|result| R::from_value(&result))
-    }
-
-    fn stepper<'a, H>(&'a mut self, host: &'a mut H) -> Stepper<'a, P, H> {
-        Stepper {
-            machines: &mut self.machines,
-            cx: &mut self.context,
-            host,
-            entries: Vec::new(),
-            running: Running::Nothing,
-        }
+    /// The live scripts, in start order.
+    pub fn scripts(&self) -> impl Iterator<Item = ScriptInfo> + '_ {
+        let (roster, machines) = (&self.0.scheduler.roster, self.machines_by_slot());
+        let live = roster.in_order(TaskId::default()).filter(|script| roster[script.slot].is_live());
+        let listing = Listing { catalog: self.0.catalog, scheduler: &self.0.scheduler };
+        live.filter_map(move |script| Some(listing.describe(script, &outline(machines[script.slot as usize]?))))
     }
 
     /// The machine of each slot, including those that have not moved to it yet.

@@ -1,5 +1,8 @@
 use super::Checked;
-use crate::{ALLOCATION, Data, List, Meter, Problem, list::bytes_of};
+use crate::{
+    ALLOCATION, Data, List, Meter, Problem,
+    value::{comparisons, list::bytes_of},
+};
 
 #[inline]
 pub fn list<T, const N: usize>(elements: [T; N], meter: &mut (impl Meter + ?Sized)) -> Checked<List<T>> {
@@ -30,12 +33,6 @@ pub fn element_mut<'a, T: Data + Clone>(
 ) -> Checked<&'a mut T> {
     let position = position(index, list.len(), list.len())?;
     Ok(&mut list.elements_mut(meter)?[position])
-}
-
-/// The work of comparing so many elements, apart from the lists and strings in them.
-#[inline]
-pub(crate) fn comparisons<T: Data>(count: usize) -> u64 {
-    count as u64 * T::VALUES / if T::IS_FLAT { 8 } else { 2 }
 }
 
 #[inline]

@@ -12,4 +12,4 @@ pub use running::*;
 pub use strings::*;
 pub use vectors::*;
 
-pub type Checked<T> = Result<T, crate::Problem>;
+pub use crate::problem::Checked;

@@ -1,15 +1,10 @@
 use super::Checked;
-use crate::{ALLOCATION, Meter, Problem, Show, Text};
+use crate::{
+    ALLOCATION, Meter, Problem, Show, Text,
+    meter::{BYTES_IN_A_UNIT, go_through},
+};
 use alloc::string::String;
 use core::{cmp::Ordering, fmt};
-
-/// So many bytes are compared, counted or copied in a unit of work.
-const BYTES_IN_A_UNIT: u64 = 32;
-
-#[inline]
-pub(crate) fn go_through(bytes: usize, meter: &mut (impl Meter + ?Sized)) -> Checked<()> {
-    meter.work(bytes as u64 / BYTES_IN_A_UNIT)
-}
 
 #[inline]
 pub fn characters(text: &Text, meter: &mut (impl Meter + ?Sized)) -> Checked<i64> {

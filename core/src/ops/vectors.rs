@@ -1,11 +1,5 @@
+pub use crate::vector::Vector;
 use crate::{Vec2, Vec3};
-
-/// What `vec2` and `vec3` share. Both methods work part by part, in 64 bits.
-#[doc(hidden)]
-pub trait Vector: Copy + core::ops::Mul<f32, Output = Self> + core::ops::Div<f32, Output = Self> {
-    fn combine(self, other: Self, part: impl Fn(f64, f64) -> f64) -> Self;
-    fn sum(self, other: Self, part: impl Fn(f64, f64) -> f64) -> f64;
-}
 
 #[inline]
 pub const fn vec2(x: f64, y: f64) -> Vec2 {

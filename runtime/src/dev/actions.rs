@@ -2,12 +2,14 @@
 
 use super::{
     bridge::{CallHost, HostCall},
-    debug::Frame,
-    machine::{Activation, Live, Vars},
     ops::Interpreter,
 };
 use crate::{
     Host, Text, TicketId,
+    interpreted::{
+        debug::Frame,
+        machine::{Activation, Live, Vars},
+    },
     support::{self as rt, Data, Modes, OwnerKey, Step, Value, WaitId},
 };
 use alloc::vec::Vec;

@@ -1,24 +1,12 @@
 //! What generated code provides, so that interpreted scripts can reach the compiled game.
 
-use super::{code::Code, machine::Live, progress::Progress};
+use super::progress::Progress;
 use crate::{
     Context, Host, Start, Ticket, TicketId,
-    support::{Data, Interface, OwnerKey, Program, Value},
+    interpreted::{code::Code, machine::Live},
+    support::{Data, OwnerKey, Program, Value},
 };
-use alloc::vec::Vec;
-
-pub struct Bridge<P: Program> {
-    pub interface: fn() -> &'static Interface,
-    /// In the order of the compiled catalog.
-    pub globals: &'static [GlobalAccess<P::Globals>],
-    pub from_live: fn(Live) -> P::Machine,
-    pub as_live: fn(&P::Machine) -> Option<&Live>,
-}
-
-pub struct GlobalAccess<G> {
-    pub get: fn(&G) -> Value,
-    pub set: fn(&mut G, &Value),
-}
+use alloc::{sync::Arc, vec::Vec};
 
 /// A program whose host functions can be called by index.
 pub trait CallHost<H: Host>: Program {
@@ -30,7 +18,7 @@ pub trait CallHost<H: Host>: Program {
 }
 
 pub struct HostCall<'a> {
-    /// Its index in the compiled [`Interface`].
+    /// Its index in the compiled interface.
     pub function: usize,
     pub(super) arguments: &'a [Value],
     pub(super) ticket: Option<TicketId>,
@@ -61,4 +49,15 @@ pub fn reloaded_handler<P: Program>(
     let this = code.catalog.scopes[usize::from(code.catalog.function(function).scope)].this;
     let fits = is_handler && this.unwrap_or(OwnerKey::NOBODY.kind) == owner.kind && code.takes(function, &arguments);
     fits.then(|| Code::start(code, function, owner, arguments))
+}
+
+impl Code {
+    pub(super) fn start<P: Program>(
+        code: &Arc<Self>,
+        function: u32,
+        owner: OwnerKey,
+        arguments: Vec<Value>,
+    ) -> Start<P> {
+        crate::support::start(function, owner, (P::BRIDGE.from_live)(Live::new(code, function, arguments)))
+    }
 }

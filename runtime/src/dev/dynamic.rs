@@ -1,15 +1,17 @@
 //! Runs scripts with no generated code at all, on a host that takes calls by name: for Waitscript's own tools.
 
+use self::{Dynamic as Program, DynamicHost as Scopes};
 use super::{
     bridge::{CallHost, HostCall},
-    code::Code,
     progress::Progress,
 };
 use crate::{
     Host, Owner, Runtime, Start, Ticket,
+    interpreted::code::Code,
     support::{self as rt, Catalog, Interface, Layout, OwnerKey, Value},
 };
 use alloc::{format, string::String, sync::Arc, vec::Vec};
+use machines::Machine;
 use std::sync::LazyLock;
 use waitscript_compiler::__private::hir::{HostFunction, Type};
 
@@ -107,8 +109,6 @@ impl<H: DynamicHost> CallHost<H> for Dynamic {
 }
 
 // What generated code would have for no scripts, under the names that its macros expect.
-use self::{Dynamic as Program, DynamicHost as Scopes};
-use machines::Machine;
 
 type Context = crate::Context<Dynamic>;
 

@@ -5,33 +5,29 @@
 
 mod actions;
 mod bridge;
-mod code;
-mod debug;
+#[warn(missing_docs)]
+mod debugging;
 mod dynamic;
-mod interface;
-mod link;
-mod machine;
 mod ops;
 mod progress;
 #[warn(missing_docs)]
 mod reload;
-mod translation;
+mod turns;
 mod waits;
-mod watch;
-
-pub(crate) use link::Link;
-pub(crate) use reload::Reloading;
-pub use reload::{ReloadError, ReloadReport};
 
 /// What generated code and Waitscript's own tools use.
 pub mod hidden {
     pub use super::{
         bridge::*,
-        code::Code,
-        debug::{Session, connect, protocol},
         dynamic::*,
-        machine::Live,
         progress::{Milestone, Progress},
-        watch::Changes,
+    };
+    pub use crate::{
+        interpreted::{
+            Code, Live,
+            debug::{Session, connect, protocol},
+            watch::Changes,
+        },
+        world::reloaded::{Bridge, GlobalAccess},
     };
 }

@@ -1,13 +1,13 @@
 //! The structured code within a state, a plain function or a defer.
 
-use super::{
-    bridge::CallHost,
-    code::Code,
-    debug::{Frame, Occasion},
-    machine::{Vars, with_stack},
-};
+use super::bridge::CallHost;
 use crate::{
     Context, Host, List,
+    interpreted::{
+        code::Code,
+        debug::{Frame, Occasion},
+        machine::{Vars, with_stack},
+    },
     scheduler::Scheduler,
     support::{self as rt, Data, Exit, Step, Value},
 };

@@ -1,85 +1,17 @@
 //! Replaces the scripts of a running game.
 
-use super::{code::Code, debug::Debugger, interface::refusals, watch::Watcher};
-use crate::{Context, Fault, Host, RestoreReport, Runtime, support::Program};
-use alloc::{collections::BTreeSet, string::String, string::ToString, sync::Arc, vec, vec::Vec};
-use core::fmt;
+use crate::{
+    Context, Host, ReloadError, ReloadReport, Runtime,
+    interpreted::{
+        edit::{Edit, render},
+        watch::Watcher,
+    },
+    support::Program,
+    world::reloaded::interface::refusals,
+};
+use alloc::{string::ToString, vec};
 use std::path::Path;
-use waitscript_compiler::__private::{Diagnostic, Severity, Sources, crate_root};
-
-/// What a reload did. `Display` sums it up.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ReloadReport {
-    /// The running scripts and the values that could not be carried over.
-    pub carried: RestoreReport,
-    /// The compiler's warnings, each with its excerpt.
-    pub warnings: Vec<String>,
-}
-
-/// Why edited scripts were refused. The old ones run on. `Display` lists the errors.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ReloadError {
-    /// The mistakes in the scripts, or what they change that the game sees, each with its excerpt.
-    pub errors: Vec<String>,
-}
-
-impl fmt::Display for ReloadReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.warnings.iter().try_for_each(|warning| write!(f, "{warning}\n\n"))?;
-        write!(f, "scripts reloaded:{}{}", if self.carried.is_clean() { " " } else { "\n" }, self.carried)
-    }
-}
-
-impl fmt::Display for ReloadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.errors.iter().try_for_each(|error| write!(f, "{error}\n\n"))?;
-        f.write_str("scripts not reloaded: the old ones run on")
-    }
-}
-
-impl core::error::Error for ReloadError {}
-
-/// A folder of scripts as it was at some moment, compiled.
-pub(super) struct Edit {
-    code: Option<Arc<Code>>,
-    /// The warnings if there is code, and else the errors.
-    messages: Vec<String>,
-}
-
-impl Edit {
-    pub fn compile(sources: Sources) -> Self {
-        // The compiler needs a thread, and a platform without files, such as WebAssembly, may have none.
-        if sources.ids().is_empty() {
-            return Self { code: None, messages: render(&sources, sources.problems()) };
-        }
-        let sources = Arc::new(sources);
-        let (mut diagnostics, code) = Code::compile(&sources);
-        diagnostics.retain(|diagnostic| code.is_some() || diagnostic.severity == Severity::Error);
-        Self { code, messages: render(&sources, &diagnostics) }
-    }
-
-    pub fn refused(message: String) -> Self {
-        Self { code: None, messages: vec![message] }
-    }
-}
-
-fn render(sources: &Sources, diagnostics: &[Diagnostic]) -> Vec<String> {
-    diagnostics.iter().map(|diagnostic| sources.render(diagnostic)).collect()
-}
-
-/// What a runtime remembers across reloads and restores.
-#[derive(Clone, Default)]
-pub(crate) struct Reloading {
-    /// The compiled functions that the host has started, or called.
-    pub(super) used: BTreeSet<(u32, bool)>,
-    /// The files that reloads have added, in the order they came.
-    pub(super) added_files: Vec<&'static str>,
-    pub(super) failed_starts: Vec<Fault>,
-    pub(super) debugger: Option<Debugger>,
-    watcher: Option<Watcher>,
-}
+use waitscript_compiler::__private::{Sources, crate_root};
 
 impl<P: Program> Context<P> {
     /// Whether the scripts have been reloaded, and so run on the interpreter.

@@ -2,12 +2,12 @@
 
 use super::{
     bridge::CallHost,
-    machine::{Activation, At, Held, with_stack},
     ops::{Flow, Interpreter},
     progress::{Milestone, reach},
 };
 use crate::{
     Host,
+    interpreted::machine::{Activation, At, Held, with_stack},
     support::{self as rt, Branches, Data, Exit, Step, Stop, Value, WaitId},
 };
 use alloc::boxed::Box;

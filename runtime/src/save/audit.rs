@@ -3,21 +3,23 @@
 //! It makes up a saved script for every wait and hands it to the loader, so each verdict and reason is `restore`'s own.
 
 use super::{
-    Blanks, Mapped, Tables,
+    Mapped,
     format::{self, Saved},
     frames::{Attempt, Callee},
     load::Loader,
-    reason::Reason,
     samples::{Sample, Sampler},
     variables,
 };
 use crate::{
-    dev::hidden::Code,
+    interpreted::Code,
+    report::reason::Reason,
     scheduler::{
         OwnerKey, Scheduler,
         roster::{NO_FUNCTION, Script, flag},
     },
     state::States,
+    tables::Tables,
+    world::Blanks,
 };
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use waitscript_compiler::__private::Span;

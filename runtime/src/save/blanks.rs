@@ -3,13 +3,9 @@
 //! A machine holds a blank in their place. It is left out of later snapshots, so that a later patch that adds a read
 //! drops the script instead of showing it that blank.
 
-use crate::{TaskId, scheduler::roster::Roster, support::Layout};
-use alloc::collections::{BTreeMap, BTreeSet};
+use crate::{TaskId, scheduler::roster::Roster, support::Layout, world::Blanks};
 use waitscript_core::{Data, Value};
 use xxhash_rust::xxh64::xxh64;
-
-/// By script: their marks. A mark stays for the script's life, since nothing notices when its variable gets a value.
-pub type Blanks = BTreeMap<TaskId, BTreeSet<u64>>;
 
 /// Names a variable or wait of a call. `caller` is the mark of the wait that made the call, or 0 for the outermost.
 ///

@@ -1,7 +1,11 @@
 //! Gives saved handles the ids that the game has for them now.
 
-use super::reason::{Cause, Reason};
-use crate::{HashMap, Owner, scheduler::OwnerKey, support::Catalog};
+use crate::{
+    HashMap, Owner,
+    report::reason::{Cause, Reason},
+    scheduler::OwnerKey,
+    support::Catalog,
+};
 use alloc::{collections::BTreeMap, format};
 
 /// What has become of a saved handle, for [`restore_mapped`](crate::Runtime::restore_mapped).

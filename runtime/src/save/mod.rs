@@ -15,8 +15,6 @@ mod handles;
 mod load;
 mod pairing;
 mod plan;
-mod reason;
-mod report;
 #[cfg(feature = "hot-reload")]
 mod samples;
 mod snapshot;
@@ -25,34 +23,19 @@ mod values;
 mod variables;
 mod write;
 
-pub use blanks::{Blanks, sweep as sweep_blanks};
+pub use blanks::sweep as sweep_blanks;
 pub use handles::Mapped;
-pub use reason::{Cause, Reason};
-pub use report::{DroppedScript, LostValue, RestoreError, RestoreReport};
 pub use snapshot::Snapshot;
 
 use crate::{
-    Owner, Runtime,
-    support::{Catalog, Layout, Program, Root},
+    Owner, RestoreError, RestoreReport, Runtime,
+    support::{Program, Root},
+    tables::Tables,
 };
-
-/// How a program describes itself.
-#[derive(Clone, Copy)]
-pub struct Tables {
-    pub catalog: &'static Catalog,
-    /// By function.
-    pub layouts: &'static [Layout],
-}
-
-impl Tables {
-    fn layout(self, function: u32) -> &'static Layout {
-        &self.layouts[function as usize]
-    }
-}
 
 /// What saving asks of the back end. With `hot-reload` the answers depend on which one runs, and `live` gives them.
 #[cfg(not(feature = "hot-reload"))]
-impl<P: Program> crate::context::World<P> {
+impl<P: Program> crate::world::World<P> {
     fn tables(&self) -> Tables {
         Tables { catalog: self.catalog, layouts: P::layouts() }
     }

@@ -6,10 +6,13 @@ use super::{
     describe::Describer,
     format::{self, WaitKind},
     pairing::{Trust, pair},
-    reason::{Cause, Reason, damaged},
     values::Converter,
 };
-use crate::{HashMap, support::Layout};
+use crate::{
+    HashMap,
+    report::reason::{Cause, Reason, damaged},
+    support::Layout,
+};
 use alloc::{
     collections::{BTreeMap, BTreeSet},
     format,

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     HashMap, Text,
-    dev::hidden::Code,
+    interpreted::Code,
     scheduler::OwnerKey,
     support::{Catalog, Field, Target, Type, TypeInfo, Value, WaitKind},
 };

@@ -1,6 +1,7 @@
 //! The envelope around a saved game: a format number, and bytes that end in their own checksum.
 
-use super::{RestoreError, format::Saved};
+use super::format::Saved;
+use crate::{RestoreError, report::FORMAT};
 use alloc::vec::Vec;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use core::fmt;
@@ -9,8 +10,6 @@ use serde::{
     de::{Error, SeqAccess, Visitor, value::SeqAccessDeserializer},
 };
 use xxhash_rust::xxh64::xxh64;
-
-pub const FORMAT: u32 = 1;
 
 /// A saved runtime. It goes inside the game's own save, in any serde format.
 ///

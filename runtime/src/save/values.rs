@@ -3,10 +3,10 @@
 use super::{
     format::{self, Atom, Atoms, KindPart, Schema},
     handles::{Handles, Mapped},
-    reason::{Cause, Reason, damaged},
 };
 use crate::{
     HashMap, Owner, Text, Vec2, Vec3,
+    report::reason::{Cause, Reason, damaged},
     scheduler::OwnerKey,
     support::{Catalog, Field, Type},
 };

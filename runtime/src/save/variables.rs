@@ -1,13 +1,12 @@
 //! Carries globals and `state` over. One that does not fit gets its first value again, and is reported.
 
 use super::{
-    LostValue,
     format::{self, FileState},
-    reason::{Cause, Reason, damaged},
     values::{Converter, positions, unflatten},
 };
 use crate::{
-    HashMap,
+    HashMap, LostValue,
+    report::reason::{Cause, Reason, damaged},
     scheduler::OwnerKey,
     state::States,
     support::{Catalog, Field, first_values},

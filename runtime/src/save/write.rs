@@ -1,7 +1,7 @@
 //! A runtime to its saved form.
 
 use super::{
-    Blanks, Tables,
+    Tables,
     blanks::{is_blank, mark},
     describe::Describer,
     format::{self, FLAGS, Held, Saved, Stored},
@@ -17,6 +17,7 @@ use crate::{
     },
     state::States,
     support::{Data, Frame, Inspect, Node, Program, Type, Variable, WaitId, WaitKind},
+    world::Blanks,
 };
 use alloc::{
     collections::{BTreeMap, BTreeSet, vec_deque},

@@ -7,7 +7,7 @@ use super::{
     timer::{LAST_TICK, ticks},
     wheel::Wheel,
 };
-use crate::support::ScopeInfo;
+use crate::tables::ScopeInfo;
 use alloc::vec::Vec;
 use core::time::Duration;
 

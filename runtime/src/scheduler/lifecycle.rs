@@ -7,7 +7,7 @@ use super::{
     run_queue::QueueEntry,
     turn::mark,
 };
-use crate::{TaskId, support::Modes};
+use crate::{TaskId, tables::Modes};
 use alloc::vec::Vec;
 use waitscript_core::task_id;
 

@@ -7,7 +7,6 @@ use super::{
     run_queue::QueueEntry,
     waits::WaitId,
 };
-use crate::support::Root;
 use core::{hint::black_box, mem::discriminant};
 
 /// Asks for the machine in a slot. A long sleeper's is far from any cache, and need not wait for its record to arrive.
@@ -19,10 +18,16 @@ const LEAD: usize = 12;
 /// So many scripts fit in a processor's second cache.
 const CACHED_SCRIPTS: usize = 4096;
 
+/// A machine.
+pub trait Fetch {
+    /// If it is on the heap, asks for it to be brought into the cache.
+    fn fetch_box(&self);
+}
+
 impl Scheduler {
     /// Gives how many jobs it has looked at, after the one that was just taken.
     #[inline]
-    pub fn fetch_ahead(&self, taken: Job, machines: &[impl Root]) -> usize {
+    pub fn fetch_ahead(&self, taken: Job, machines: &[impl Fetch]) -> usize {
         if self.roster.count <= CACHED_SCRIPTS || self.inbox_left == 0 {
             return 0;
         }
@@ -41,7 +46,7 @@ impl Scheduler {
 
     /// Before the first turn from the run queue.
     #[inline]
-    pub fn fetch_stragglers(&mut self, machines: &[impl Root]) {
+    pub fn fetch_stragglers(&mut self, machines: &[impl Fetch]) {
         self.run_queue.is_scattered &= self.roster.count > CACHED_SCRIPTS;
         self.run_queue.stragglers.iter().for_each(|&slot| fetch(&machines[slot as usize]));
     }

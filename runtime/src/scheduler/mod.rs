@@ -10,7 +10,7 @@ mod lifecycle;
 pub mod lookahead;
 mod near;
 mod owners;
-mod payloads;
+pub mod payloads;
 mod pool;
 pub mod roster;
 pub mod run_queue;
@@ -178,7 +178,7 @@ impl Scheduler {
 
     pub fn begin_step(
         &mut self,
-        scopes: &[crate::support::ScopeInfo],
+        scopes: &[crate::tables::ScopeInfo],
         dt: core::time::Duration,
         fetch_machine: FetchMachine<'_>,
     ) {

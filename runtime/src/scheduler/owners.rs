@@ -5,9 +5,8 @@ use super::{
     lookahead::fetch,
     roster::{CALL_SLOT, Record, Roster, Slot, flag},
 };
-use crate::{Handle, Owner, TaskId, hash_of, support::Catalog};
+use crate::{Handle, Owner, TaskId, hash_of, tables::Catalog};
 use alloc::{collections::BTreeMap, vec::Vec};
-
 use waitscript_core::task_id;
 
 /// An owner within one program: the index of its handle type, and its id.

@@ -52,3 +52,8 @@ impl Payloads {
         }
     }
 }
+
+#[inline]
+pub(crate) fn event_bytes<E: waitscript_core::Data>() -> u64 {
+    super::budget::price::QUEUED_BYTES + (E::VALUES + 3) * size_of::<Value>() as u64
+}

@@ -1,7 +1,7 @@
 //! After a turn: sees to it that the script is woken when it asked to be.
 
 use super::{Scheduler, run_queue::QueueEntry, timer::Timer, turn::mark};
-use crate::support::{Step, Stop};
+use crate::stop::{Step, Stop};
 
 /// What a script that waits has asked for.
 enum Wish {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Fault,
-    support::{Noted, Site},
+    stop::{Noted, Site},
 };
 use alloc::vec::Vec;
 use waitscript_core::Value;

@@ -1,13 +1,16 @@
 //! The `state` variables of all files and owners.
 
 mod table;
+mod variables;
+
+pub use variables::*;
 
 pub use table::StateRows;
 
 use crate::{
     HashMap,
     scheduler::OwnerKey,
-    support::{Catalog, first_values},
+    tables::{Catalog, first_values},
 };
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::any::Any;
@@ -49,7 +52,7 @@ impl States {
     /// The interpreter keeps a file's `state` as the plain list of its values.
     #[cfg(feature = "hot-reload")]
     pub fn interpreted(catalog: &Catalog) -> Self {
-        Self::new(catalog, |file| (!catalog.file(file).state.is_empty()).then_some(crate::support::make_state::<Value>))
+        Self::new(catalog, |file| (!catalog.file(file).state.is_empty()).then_some(make_state::<Value>))
     }
 
     #[cfg(feature = "save")]

@@ -1,8 +1,9 @@
 //! One file's `state`: a row for each owner that has changed any.
 
+use super::Variables;
 use crate::{
+    node::{AnyData, weigh_fields},
     scheduler::OwnerKey,
-    support::{AnyData, Variables, weigh_fields},
 };
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::{any::Any, mem};

@@ -1,44 +1,9 @@
-//! A call whose machine is on the heap, with its type erased: a cold one, or a hot one that is large or far down a chain.
+//! Making, running and loading calls that are on the heap.
 
-use super::{AnyData, Data, Inspect, Program, Resume, Step, Value, Visitor};
-use crate::{Context, scheduler::Scheduler};
+use super::{Callee, Data, Given, Inspect, Program, Resume, Step, Visitor};
+use crate::{Context, scheduler::Scheduler, world::AnyCall};
 use alloc::boxed::Box;
-use core::any::Any;
 use waitscript_core::{Meter, ops::Checked};
-
-/// What a wait or a callee gave.
-#[derive(Default)]
-pub enum Given {
-    #[default]
-    Nothing,
-    Dynamic(Value),
-    /// What would have to be copied to be made a `Value`.
-    Whole(Box<dyn AnyData>),
-}
-
-impl Given {
-    pub fn new<T: Data + 'static>(value: T) -> Self {
-        if T::IS_FLAT && T::VALUES == 1 { Self::Dynamic(value.to_value()) } else { Self::Whole(Box::new(value)) }
-    }
-
-    pub fn take<T: Data + 'static>(&mut self) -> T {
-        match self {
-            Self::Nothing => T::blank(),
-            Self::Dynamic(value) => T::from_value(value),
-            Self::Whole(value) => (&mut **value as &mut dyn Any).downcast_mut().map_or_else(T::blank, super::take),
-        }
-    }
-}
-
-pub(super) trait AnyCall<P: Program>: Inspect + Send + Sync {
-    fn resume(&mut self, cx: &mut Context<P>, host: &mut P::Host<'_>) -> Step<Given>;
-    fn unwind(&mut self, cx: &mut Context<P>, host: &mut P::Host<'_>);
-    fn duplicate(&self) -> Callee<P>;
-    fn function(&self) -> u32;
-    fn bytes(&self) -> u64;
-}
-
-pub struct Callee<P: Program>(pub(super) Box<dyn AnyCall<P>>);
 
 #[derive(Clone)]
 struct Hot<M>(u32, M);
@@ -134,17 +99,11 @@ impl<P: Program> super::Rebuild for Callee<P> {
     }
 }
 
-/// Loads a call of one function that is on the heap.
-#[cfg(feature = "save")]
-pub trait Rebuilder<P: Program>: Sync {
-    fn rebuild(&self, frame: super::Frame) -> Callee<P>;
-}
-
 #[cfg(feature = "save")]
 pub struct HotRebuilder<M>(pub core::marker::PhantomData<M>);
 
 #[cfg(feature = "save")]
-impl<P: Program, M> Rebuilder<P> for HotRebuilder<M>
+impl<P: Program, M> super::Rebuilder<P> for HotRebuilder<M>
 where
     M: for<'a> Resume<P, P::Host<'a>> + super::Rebuild + Inspect + Clone + Send + Sync + 'static,
 {
@@ -157,7 +116,7 @@ where
 pub struct NeverOnHeap;
 
 #[cfg(feature = "save")]
-impl<P: Program> Rebuilder<P> for NeverOnHeap {
+impl<P: Program> super::Rebuilder<P> for NeverOnHeap {
     fn rebuild(&self, _: super::Frame) -> Callee<P> {
         unreachable!("the loader only builds the calls that the scripts make")
     }

@@ -1,25 +1,8 @@
 //! What machines are, and how they are resumed.
 
-use super::{AnyData, At, Data, Inspect, Program, Step, Stop, convert_any};
+use super::{AnyData, At, Data, Program, Root, Step, Stop, convert_any};
 use crate::{Context, Host, scheduler::roster::flag};
 pub use core::hint::cold_path as seldom;
-
-#[cfg(feature = "save")]
-pub use super::Rebuild as Saved;
-#[cfg(not(feature = "save"))]
-pub use Sized as Saved;
-
-/// The machine of any script of a program.
-pub trait Root: Inspect + Saved + Clone + Send + Sync + 'static {
-    /// What a slot holds when it has no script, or one that is dropped without its defers.
-    const VACANT: Self;
-
-    /// If it is on the heap, asks for it to be brought into the cache.
-    fn fetch_box(&self);
-
-    /// What it takes on the heap, apart from its values and callees.
-    fn boxed_bytes(&self) -> u64;
-}
 
 /// The machine of a hot function.
 pub trait Resume<P: Program, H: Host + ?Sized>: Sized {

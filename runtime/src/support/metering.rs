@@ -3,7 +3,7 @@
 use super::{Data, Problem, Program, Value};
 use crate::{
     Context, Host,
-    scheduler::{Scheduler, budget::price},
+    scheduler::{Scheduler, budget::price, payloads::event_bytes},
 };
 use waitscript_core::{ALLOCATION, Allocation, Meter, Scale, ops::Checked};
 
@@ -64,11 +64,6 @@ pub fn adopt<T: Data>(result: crate::Result<T>, meter: &mut Scheduler) -> crate:
     let result = result?;
     result.weigh(&mut Adoption(meter))?;
     Ok(result)
-}
-
-#[inline]
-pub(crate) fn event_bytes<E: Data>() -> u64 {
-    price::QUEUED_BYTES + (E::VALUES + 3) * size_of::<Value>() as u64
 }
 
 /// `index` is that of the event's type.

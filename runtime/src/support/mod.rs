@@ -4,7 +4,6 @@ mod alike;
 mod branches;
 mod callee;
 mod calls;
-mod catalog;
 mod cold;
 mod defers;
 mod faults;
@@ -14,7 +13,6 @@ mod macros;
 mod metering;
 #[cfg(not(feature = "hot-reload"))]
 mod no_interpreter;
-mod node;
 mod records;
 #[cfg(feature = "save")]
 mod serde_records;
@@ -22,6 +20,8 @@ mod spawning;
 mod variables;
 mod waiting;
 
+#[cfg(feature = "save")]
+pub use crate::world::Rebuilder;
 pub use crate::{
     __at as at, __bridge as bridge, __cold_support as cold_support, __data_enum as data_enum,
     __data_handle as data_handle, __data_struct as data_struct, __if_reloading as if_reloading,
@@ -29,15 +29,24 @@ pub use crate::{
     __resume_branch as resume_branch, __return_reloaded_handler as return_reloaded_handler,
     __state_struct as state_struct, __states as states, __unless_yielding as unless_yielding, __variables as variables,
     Program, Run,
-    scheduler::{OwnerKey, Scheduler, lookahead::fetch, run_queue::QueueEntry, waits::WaitId},
-    state::{MakeState, StateRows},
+    node::*,
+    scheduler::{
+        OwnerKey, Scheduler,
+        lookahead::{Fetch, fetch},
+        run_queue::QueueEntry,
+        waits::WaitId,
+    },
+    state::{MakeState, StateRows, Variables, duplicate_variable, make_state},
+    stop::*,
+    tables::*,
+    world::{Callee, Given, Root},
 };
 pub use alike::*;
 pub use alloc::{boxed::Box, vec, vec::Vec};
 pub use branches::*;
+#[cfg(feature = "save")]
 pub use callee::*;
 pub use calls::*;
-pub use catalog::*;
 pub use cold::*;
 pub use defers::*;
 pub use faults::*;
@@ -46,7 +55,6 @@ pub use machine::*;
 pub use metering::*;
 #[cfg(not(feature = "hot-reload"))]
 pub use no_interpreter::Live;
-pub use node::*;
 pub use records::*;
 #[cfg(feature = "save")]
 pub use serde;

@@ -1,6 +1,6 @@
 //! The scripts' structs and enums to and from a [`Value`].
 
-use super::{AnyData, Checked, Data, Scale, Value, Vec};
+use super::{Data, Value, Vec};
 
 /// As [`next_field`], for the variables of machines: there are many, and only loading needs them.
 #[inline(never)]
@@ -40,11 +40,6 @@ pub const fn values_of_record(fields: &[u64]) -> u64 {
         (index, values) = (index + 1, values + fields[index]);
     }
     values
-}
-
-#[inline(never)]
-pub fn weigh_fields(fields: &[&dyn AnyData], scale: &mut dyn Scale) -> Checked<()> {
-    fields.iter().try_for_each(|field| field.put_on(scale))
 }
 
 /// The variant that a value names, or else the first.

@@ -1,18 +1,13 @@
 //! What running code reads besides its own locals: `this`, constants and `state`.
 
-use super::{Data, OwnerKey, Program, StateRows, Value, Variables};
+use super::{Data, OwnerKey, Program};
 use crate::{Context, scheduler::Scheduler, state::States};
-use alloc::{boxed::Box, vec};
 use core::any::Any;
 
 /// A script's `this` is always its owner, so machines do not hold it.
 #[inline]
 pub fn owner_id<P: Program>(cx: &Context<P>) -> u64 {
     cx.0.scheduler.turn.entry.owner_id
-}
-
-pub fn make_state<S: Variables>(fields: &Value) -> Box<dyn StateRows> {
-    Box::new(vec![S::from_fields(&mut fields.parts().iter())])
 }
 
 #[inline]

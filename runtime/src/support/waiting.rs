@@ -1,6 +1,8 @@
 //! Beginning, polling and giving up waits. A poll gives `Stop::Waiting` until its wait is over.
 
-use super::{At, Data, Inspect, Node, Problem, Program, Step, Stop, Value, WaitId, pay_to_convert, unplaced};
+use super::{
+    At, Data, Frames, Inspect, Node, Problem, Program, Seconds, Step, Stop, Value, WaitId, pay_to_convert, unplaced,
+};
 use crate::{
     Context, Host, TaskId, Ticket, TicketId,
     scheduler::{
@@ -22,16 +24,6 @@ pub fn poll_frame<P: Program>(cx: &mut Context<P>) -> Step<()> {
     cx.0.scheduler.turn.lateness = 0;
     Ok(())
 }
-
-/// The deadline of a `WaitSeconds`, in the script's own nanoseconds.
-#[derive(Clone, Copy)]
-#[repr(C, packed)]
-pub struct Seconds(pub i64);
-
-/// The deadline of a `WaitFrames`, in the script's own frames.
-#[derive(Clone, Copy)]
-#[repr(C, packed)]
-pub struct Frames(pub i64);
 
 impl Scheduler {
     #[inline]

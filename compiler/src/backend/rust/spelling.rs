@@ -127,9 +127,9 @@ impl Namespace {
     }
 }
 
-/// The name of a function that wraps a `wait function` has a dot.
+/// Names that the compiler makes up may have these marks.
 fn word_in_ascii(word: &str) -> String {
-    in_ascii(word).replace('.', "_")
+    in_ascii(word).replace(['.', '#'], "_")
 }
 
 /// No name that generated code uses for its own ends has `_` last.

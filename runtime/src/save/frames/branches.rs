@@ -1,10 +1,10 @@
 //! Puts the waits that a call is at into the branches that they are in now.
 
 use crate::{
+    report::reason::{Cause, Reason, damaged},
     save::{
         format::WaitKind,
         plan::{Idle, Patch, branches_around},
-        reason::{Cause, Reason, damaged},
     },
     support::Node,
 };

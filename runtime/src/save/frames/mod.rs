@@ -10,11 +10,11 @@ use super::{
     functions,
     pairing::Trust,
     plan::{Patch, Plan, Source, variable_name},
-    reason::{Cause, Reason, damaged},
     values::{Converter, unflatten},
 };
 use crate::{
     HashMap, Place,
+    report::reason::{Cause, Reason, damaged},
     scheduler::{
         Scheduler,
         roster::{Script, flag},

@@ -3,12 +3,12 @@
 use super::{Attempt, Rebuilder};
 use crate::{
     TicketId,
+    report::reason::{Cause, Reason, damaged},
     save::{
         blanks::mark,
         format::{Filter, Held, KindPart, WaitKind},
         functions,
         plan::Patch,
-        reason::{Cause, Reason, damaged},
         values::{removed, unflatten},
     },
     scheduler::{

@@ -4,21 +4,22 @@ mod gone;
 mod schedule;
 
 use super::{
-    Blanks, DroppedScript, LostValue, Mapped, RestoreError, RestoreReport, Tables,
+    Mapped, Tables,
     format::{self, FLAGS, Saved},
     frames::{Attempt, Rebuilder},
-    reason::{Cause, Reason},
     values::{Converter, removed},
     variables,
 };
 use crate::{
-    HashMap, Owner, Runtime,
+    DroppedScript, HashMap, LostValue, Owner, RestoreError, RestoreReport, Runtime,
+    report::reason::{Cause, Reason},
     scheduler::{
         OwnerKey, Scheduler,
         clocks::{END_OF_TIME, LONGEST_STEP, Time},
         roster::{NO_FUNCTION, Script, flag},
     },
     support::{Node, Program, Root},
+    world::Blanks,
 };
 use alloc::{format, vec::Vec};
 use rand_pcg::Pcg64Mcg;

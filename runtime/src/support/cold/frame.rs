@@ -9,8 +9,9 @@ use crate::{
     Context,
     support::{
         self as rt, AnyData, At, Branches, Callee, Exit, Frames, FunctionInfo, Given, Program, Seconds, Step, Stop,
-        WaitId, WaitKind, callee::AnyCall,
+        WaitId, WaitKind,
     },
+    world::AnyCall,
 };
 use alloc::{boxed::Box, vec::Vec};
 use core::{mem, ops::Range};

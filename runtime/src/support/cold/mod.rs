@@ -5,11 +5,9 @@ mod faults;
 mod frame;
 mod saving;
 mod turn;
-mod variables;
 
 pub use faults::*;
 pub use frame::{ColdCode, ColdStates, cold};
 #[cfg(feature = "save")]
 pub use saving::rebuild_cold;
 pub use turn::{Next, Turn};
-pub use variables::{Variables, duplicate_variable};

@@ -34,9 +34,7 @@ macro_rules! __machines {
             }
         }
 
-        impl rt::Root for Machine {
-            const VACANT: Self = Self::Vacant;
-
+        impl rt::Fetch for Machine {
             #[inline]
             fn fetch_box(&self) {
                 match self {
@@ -44,6 +42,10 @@ macro_rules! __machines {
                     _ => {}
                 }
             }
+        }
+
+        impl rt::Root for Machine {
+            const VACANT: Self = Self::Vacant;
 
             fn boxed_bytes(&self) -> u64 {
                 match self {

@@ -1,0 +1,273 @@
+//! A value may be a list of values, so the two are defined together.
+
+pub(crate) mod list;
+
+pub use list::List;
+
+use crate::{Meter, Scale, TaskId, Text, Vec2, Vec3, meter::go_through, problem::Checked};
+use alloc::vec::Vec;
+
+/// Any script value, without its static type: the form in which events, results and saves carry values.
+///
+/// Optionals do not nest, so one is either [`Value::None`] or the bare value.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    None,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(Text),
+    Vec2(Vec2),
+    Vec3(Vec3),
+    Task(TaskId),
+    Handle(u64),
+    Variant(u32),
+    /// The elements of a list, or the fields of a struct in the order of their declaration.
+    List(List<Value>),
+}
+
+impl Value {
+    /// The elements or fields; none for any other value.
+    #[inline]
+    pub fn parts(&self) -> &[Value] {
+        match self {
+            Self::List(parts) => parts,
+            Self::None
+            | Self::Bool(_)
+            | Self::Int(_)
+            | Self::Float(_)
+            | Self::Text(_)
+            | Self::Vec2(_)
+            | Self::Vec3(_)
+            | Self::Task(_)
+            | Self::Handle(_)
+            | Self::Variant(_) => &[],
+        }
+    }
+}
+
+/// A Rust type that holds a script's value, such as the result of a call or a ticket.
+///
+/// Use it as a bound. Only Waitscript and its generated code may implement it.
+pub trait Data: Sized + PartialEq {
+    /// Whether it can hold no list or string.
+    #[doc(hidden)]
+    const IS_FLAT: bool = true;
+    /// How many [`Value`]s' worth of memory it makes, apart from the lists and strings in it.
+    #[doc(hidden)]
+    const VALUES: u64 = 1;
+
+    /// What a variable holds before the script first sets it. It allocates nothing.
+    #[doc(hidden)]
+    fn blank() -> Self;
+    #[doc(hidden)]
+    fn to_value(&self) -> Value;
+    /// Types are checked before values get here, so a value of another type only gives a blank.
+    #[doc(hidden)]
+    fn from_value(value: &Value) -> Self;
+    /// Adds the parts of its value. A struct does that without making the value.
+    #[doc(hidden)]
+    fn push_parts(&self, parts: &mut Vec<Value>) {
+        parts.extend_from_slice(self.to_value().parts());
+    }
+
+    /// Shows the scale each list and string in it.
+    #[doc(hidden)]
+    #[inline]
+    fn weigh(&self, _: &mut dyn Scale) -> Checked<()> {
+        Ok(())
+    }
+
+    /// `==`, with the lists and strings in it counted as work.
+    #[doc(hidden)]
+    #[inline]
+    fn equals(&self, other: &Self, _: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        Ok(self == other)
+    }
+}
+
+macro_rules! data_in_variant {
+    ($($kind:ty => $variant:ident $({ $($more:tt)+ })?),+) => {$(
+        impl Data for $kind {
+            $($($more)+)?
+
+            #[inline]
+            fn blank() -> Self {
+                Self::default()
+            }
+
+            #[inline]
+            fn to_value(&self) -> Value {
+                Value::$variant(self.clone())
+            }
+
+            #[inline]
+            fn from_value(value: &Value) -> Self {
+                if let Value::$variant(inner) = value { inner.clone() } else { Self::blank() }
+            }
+        }
+    )+};
+}
+
+data_in_variant!(bool => Bool, i64 => Int, f64 => Float, Vec2 => Vec2, Vec3 => Vec3, TaskId => Task);
+data_in_variant!(Text => Text {
+    const IS_FLAT: bool = false;
+
+    fn weigh(&self, scale: &mut dyn Scale) -> Checked<()> {
+        scale.text(self.allocation(), self.len() as u64)
+    }
+
+    #[inline]
+    fn equals(&self, other: &Self, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        Ok(self.len() == other.len() && go_through(self.len(), meter).map(|()| self == other)?)
+    }
+});
+
+impl Data for () {
+    fn blank() {}
+
+    fn to_value(&self) -> Value {
+        Value::None
+    }
+
+    fn from_value(_: &Value) {}
+}
+
+#[doc(hidden)]
+impl Data for Value {
+    const IS_FLAT: bool = false;
+
+    fn weigh(&self, scale: &mut dyn Scale) -> Checked<()> {
+        match self {
+            Self::Text(text) => text.weigh(scale),
+            Self::List(parts) => parts.weigh(scale),
+            Self::None
+            | Self::Bool(_)
+            | Self::Int(_)
+            | Self::Float(_)
+            | Self::Vec2(_)
+            | Self::Vec3(_)
+            | Self::Task(_)
+            | Self::Handle(_)
+            | Self::Variant(_) => Ok(()),
+        }
+    }
+
+    fn equals(&self, other: &Self, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        match self {
+            Self::Text(a) if let Self::Text(b) = other => a.equals(b, meter),
+            Self::List(a) if let Self::List(b) = other => a.equals(b, meter),
+            Self::None
+            | Self::Bool(_)
+            | Self::Int(_)
+            | Self::Float(_)
+            | Self::Text(_)
+            | Self::Vec2(_)
+            | Self::Vec3(_)
+            | Self::Task(_)
+            | Self::Handle(_)
+            | Self::Variant(_)
+            | Self::List(_) => Ok(self == other),
+        }
+    }
+
+    fn blank() -> Self {
+        Self::None
+    }
+
+    fn to_value(&self) -> Value {
+        self.clone()
+    }
+
+    fn from_value(value: &Value) -> Self {
+        value.clone()
+    }
+}
+
+impl<T: Data> Data for Option<T> {
+    const IS_FLAT: bool = T::IS_FLAT;
+    const VALUES: u64 = T::VALUES;
+
+    fn weigh(&self, scale: &mut dyn Scale) -> Checked<()> {
+        self.as_ref().map_or(Ok(()), |value| value.weigh(scale))
+    }
+
+    #[inline]
+    fn equals(&self, other: &Self, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        match (self, other) {
+            (Some(a), Some(b)) => a.equals(b, meter),
+            _ => Ok(self.is_none() && other.is_none()),
+        }
+    }
+
+    fn blank() -> Self {
+        None
+    }
+
+    fn to_value(&self) -> Value {
+        self.as_ref().map_or(Value::None, T::to_value)
+    }
+
+    fn from_value(value: &Value) -> Self {
+        (!matches!(value, Value::None)).then(|| T::from_value(value))
+    }
+}
+
+impl<T: Data> Data for List<T> {
+    const IS_FLAT: bool = false;
+
+    fn weigh(&self, scale: &mut dyn Scale) -> Checked<()> {
+        let Some(allocation) = self.allocation() else { return Ok(()) };
+        if scale.list(allocation, self.len() as u64 * T::VALUES)? && !T::IS_FLAT {
+            self.iter().try_for_each(|element| element.weigh(scale))?;
+        }
+        Ok(())
+    }
+
+    fn equals(&self, other: &Self, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        if self.len() != other.len() {
+            return Ok(false);
+        }
+        let mut alike = 0;
+        while alike < self.len() && self[alike].equals(&other[alike], meter)? {
+            alike += 1;
+        }
+        meter.work(1 + comparisons::<T>(alike))?;
+        Ok(alike == self.len())
+    }
+
+    fn blank() -> Self {
+        Self::new()
+    }
+
+    fn to_value(&self) -> Value {
+        Value::List(self.iter().map(T::to_value).collect())
+    }
+
+    fn from_value(value: &Value) -> Self {
+        value.parts().iter().map(T::from_value).collect()
+    }
+}
+
+/// The flags of a function's reached defers.
+#[doc(hidden)]
+impl<const N: usize> Data for [bool; N] {
+    fn blank() -> Self {
+        [false; N]
+    }
+
+    fn to_value(&self) -> Value {
+        Value::List(self.iter().map(bool::to_value).collect())
+    }
+
+    fn from_value(value: &Value) -> Self {
+        core::array::from_fn(|index| value.parts().get(index).is_some_and(bool::from_value))
+    }
+}
+
+/// The work of comparing so many elements, apart from the lists and strings in them.
+#[inline]
+pub(crate) fn comparisons<T: Data>(count: usize) -> u64 {
+    count as u64 * T::VALUES / if T::IS_FLAT { 8 } else { 2 }
+}

@@ -1,0 +1,32 @@
+//! A folder of scripts as it was at some moment, compiled.
+
+use super::Code;
+use alloc::{string::String, sync::Arc, vec, vec::Vec};
+use waitscript_compiler::__private::{Diagnostic, Severity, Sources};
+
+pub(crate) struct Edit {
+    pub code: Option<Arc<Code>>,
+    /// The warnings if there is code, and else the errors.
+    pub messages: Vec<String>,
+}
+
+impl Edit {
+    pub fn compile(sources: Sources) -> Self {
+        // The compiler needs a thread, and a platform without files, such as WebAssembly, may have none.
+        if sources.ids().is_empty() {
+            return Self { code: None, messages: render(&sources, sources.problems()) };
+        }
+        let sources = Arc::new(sources);
+        let (mut diagnostics, code) = Code::compile(&sources);
+        diagnostics.retain(|diagnostic| code.is_some() || diagnostic.severity == Severity::Error);
+        Self { code, messages: render(&sources, &diagnostics) }
+    }
+
+    pub fn refused(message: String) -> Self {
+        Self { code: None, messages: vec![message] }
+    }
+}
+
+pub fn render(sources: &Sources, diagnostics: &[Diagnostic]) -> Vec<String> {
+    diagnostics.iter().map(|diagnostic| sources.render(diagnostic)).collect()
+}

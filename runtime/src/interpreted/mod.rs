@@ -1,0 +1,12 @@
+//! Interpreted code and scripts as data, and the tools that only look at them. `dev` runs them.
+
+pub mod code;
+pub mod debug;
+pub(crate) mod edit;
+pub(crate) mod link;
+pub mod machine;
+pub(crate) mod watch;
+
+pub use code::Code;
+pub(crate) use link::{Link, Reloading};
+pub use machine::Live;

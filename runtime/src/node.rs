@@ -1,0 +1,170 @@
+//! A machine as a plain tree: the one form in which listing, saving and other back ends see it.
+
+use crate::scheduler::waits::WaitId;
+use alloc::{boxed::Box, vec::Vec};
+use waitscript_core::{Data, Scale, Value, ops::Checked};
+
+#[derive(Clone, Debug, Default)]
+pub enum Node {
+    /// A function or branch that has not begun.
+    #[default]
+    Start,
+    /// A branch that has ended.
+    Done,
+    /// At the function's wait of this index, with what that wait holds.
+    Wait(u32, Vec<Node>),
+    /// Deadlines, in the script's own time.
+    Seconds(i64),
+    Frames(i64),
+    Open(WaitId),
+    Call(Box<Frame>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub function: u32,
+    pub fields: Vec<Value>,
+    pub at: Node,
+}
+
+impl Node {
+    pub fn call(function: u32, fields: Vec<Value>, at: Self) -> Self {
+        Self::Call(Box::new(Frame { function, fields, at }))
+    }
+
+    pub fn into_frame(self) -> Frame {
+        if let Self::Call(frame) = self { *frame } else { Frame::default() }
+    }
+}
+
+/// A variable of any type.
+pub trait AnyData: core::any::Any {
+    fn value(&self) -> Value;
+    fn put_on(&self, scale: &mut dyn Scale) -> Checked<()>;
+}
+
+impl<T: Data + 'static> AnyData for T {
+    fn value(&self) -> Value {
+        self.to_value()
+    }
+
+    fn put_on(&self, scale: &mut dyn Scale) -> Checked<()> {
+        self.weigh(scale)
+    }
+}
+
+/// Is shown what a machine, or a part of one, is.
+pub trait Visitor {
+    fn call(&mut self, function: u32, fields: &[&dyn AnyData], at: &dyn Inspect);
+    fn wait(&mut self, index: u32, held: &[&dyn Inspect]);
+    fn node(&mut self, node: Node);
+    /// What it is shown next is on the heap.
+    fn boxed(&mut self, bytes: usize);
+}
+
+/// A machine, or a part of one.
+pub trait Inspect {
+    fn visit(&self, visitor: &mut dyn Visitor);
+
+    #[cfg(feature = "save")]
+    fn inspect(&self) -> Node
+    where
+        Self: Sized,
+    {
+        Tree { last: Node::Start, has_values: true }.of(self)
+    }
+}
+
+/// The loader only builds nodes that fit the function's layout.
+#[cfg(feature = "save")]
+pub trait Rebuild {
+    fn rebuild(node: Node) -> Self;
+}
+
+/// A machine's tree without its variables, which may be large.
+pub(crate) fn outline(machine: &dyn Inspect) -> Node {
+    Tree { last: Node::Start, has_values: false }.of(machine)
+}
+
+struct Tree {
+    last: Node,
+    has_values: bool,
+}
+
+impl Tree {
+    fn of(&mut self, part: &dyn Inspect) -> Node {
+        part.visit(self);
+        core::mem::take(&mut self.last)
+    }
+}
+
+impl Visitor for Tree {
+    fn call(&mut self, function: u32, fields: &[&dyn AnyData], at: &dyn Inspect) {
+        let fields = if self.has_values { fields.iter().map(|field| field.value()).collect() } else { Vec::new() };
+        self.last = Node::call(function, fields, self.of(at));
+    }
+
+    fn wait(&mut self, index: u32, held: &[&dyn Inspect]) {
+        let mut nodes = Vec::with_capacity(held.len());
+        for &part in held {
+            nodes.push(self.of(part));
+        }
+        self.last = Node::Wait(index, nodes);
+    }
+
+    fn node(&mut self, node: Node) {
+        self.last = node;
+    }
+
+    fn boxed(&mut self, _: usize) {}
+}
+
+impl<T: Inspect> Inspect for Box<T> {
+    fn visit(&self, visitor: &mut dyn Visitor) {
+        visitor.boxed(size_of::<T>());
+        T::visit(self, visitor);
+    }
+}
+
+#[cfg(feature = "save")]
+impl<T: Rebuild> Rebuild for Box<T> {
+    fn rebuild(node: Node) -> Self {
+        Self::new(T::rebuild(node))
+    }
+}
+
+impl Inspect for WaitId {
+    fn visit(&self, visitor: &mut dyn Visitor) {
+        visitor.node(Node::Open(*self));
+    }
+}
+
+#[cfg(feature = "save")]
+impl Rebuild for WaitId {
+    fn rebuild(node: Node) -> Self {
+        if let Node::Open(id) = node { id } else { Self::CLOSED }
+    }
+}
+
+/// The next of what a wait holds. It does not rebuild that itself, since rustc limits how often one generic function
+/// may occur in a chain of calls.
+#[cfg(feature = "save")]
+#[inline(never)]
+pub fn next_held(held: &mut alloc::vec::IntoIter<Node>) -> Node {
+    held.next().unwrap_or_default()
+}
+
+/// The deadline of a `WaitSeconds`, in the script's own nanoseconds.
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+pub struct Seconds(pub i64);
+
+/// The deadline of a `WaitFrames`, in the script's own frames.
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+pub struct Frames(pub i64);
+
+#[inline(never)]
+pub fn weigh_fields(fields: &[&dyn AnyData], scale: &mut dyn Scale) -> Checked<()> {
+    fields.iter().try_for_each(|field| field.put_on(scale))
+}

@@ -1,0 +1,134 @@
+//! Why a script or a value could not be carried over, and what a patch can do about it.
+
+use alloc::string::String;
+use core::fmt;
+
+/// Why one script or value could not be carried over. `Display` gives it in words, with the names involved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reason {
+    cause: Cause,
+    words: String,
+}
+
+/// The kind of edit, or the other mishap, that cost a script or a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The function has no wait of that kind that could be it.
+    WaitRemoved,
+    /// The wait's arguments changed, and so did the other waits or the code around it.
+    WaitChanged,
+    /// Several waits read alike, and it cannot be told which is the one.
+    WaitUnclear,
+    /// The wait is now for another kind of thing, or for another event or `wait function`.
+    OtherWait,
+    /// No function has that name any more.
+    FunctionRemoved,
+    /// The function left its file, and none of its name elsewhere is clearly the same.
+    FunctionUnclear,
+    /// Another function has taken the place of the one that it waited in, or waited for with `as`.
+    OtherFunction,
+    /// A variable that is read after the wait has no saved value, and no constant first value.
+    NewVariable,
+    /// A parameter was added, and the call's arguments changed.
+    NewParameter,
+    /// An operand that was worked out before the wait reads differently.
+    ExpressionChanged,
+    /// A struct or event has a new field without a default.
+    NewField,
+    /// A variable, a field or a wait's result has a type that the saved value does not fit.
+    OtherType,
+    /// A variant, a handle type, a scope, or a field that a wait filters on, no longer exists.
+    NameRemoved,
+    /// Pending defers were edited, and others added or removed.
+    DefersChanged,
+    /// The branches of a `race` or `sync` around the wait changed.
+    BranchesChanged,
+    /// The function or file is now in a scope with another `this`.
+    OtherOwner,
+    /// The file that had this `state` no longer exists.
+    FileRemoved,
+    /// Files were merged, and more than one had `state` of this name.
+    StateMerged,
+    /// The script's calls are deeper than the limit on recursion.
+    TooDeep,
+    /// Its saved form is damaged.
+    Damaged,
+    /// The game's mapping of handles says that its owner is gone.
+    OwnerGone,
+    /// The game's mapping of handles gives its owner the id of another owner.
+    OwnersMerged,
+}
+
+impl Reason {
+    /// The kind of edit.
+    pub fn cause(&self) -> Cause {
+        self.cause
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.words)
+    }
+}
+
+impl Cause {
+    pub(crate) fn because(self, words: impl Into<String>) -> Reason {
+        Reason { cause: self, words: words.into() }
+    }
+
+    /// Whether a wait that has the same `@label` in both versions survives such an edit.
+    #[doc(hidden)]
+    pub fn is_mended_by_a_label(self) -> bool {
+        use Cause::*;
+        matches!(self, WaitRemoved | WaitChanged | WaitUnclear | FunctionRemoved | FunctionUnclear | OtherFunction)
+    }
+
+    /// How to write the patch so that this does not happen.
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::WaitRemoved => "keep this wait as it was, if need be in a branch that new scripts never take",
+            Self::WaitChanged => "in one patch, either change this wait's arguments or the other waits, not both",
+            Self::WaitUnclear => {
+                "write the waits that were added differently from this one, or move them to a new function"
+            }
+            Self::OtherWait => "keep the old wait, and add the new one after it",
+            Self::FunctionRemoved | Self::FunctionUnclear => {
+                "keep a function of this name in this file; its code may change"
+            }
+            Self::OtherFunction => "keep calling the old function here, and let that call the new one",
+            Self::NewVariable => "give it a constant first value or a default, or declare it after this wait",
+            Self::NewParameter => "leave the call's arguments as they were, so that the parameter takes its default",
+            Self::ExpressionChanged => {
+                "leave the expression around the wait as it was, and change its result afterwards"
+            }
+            Self::NewField => "give the field a default",
+            Self::OtherType => {
+                "keep its type, and add another of the new type under a new name; \
+                `int` may become `float`, and `T` `T?`"
+            }
+            Self::NameRemoved => "keep it declared under its old name, even if new code never uses it",
+            Self::DefersChanged => {
+                "in one patch, either edit the defers around this wait or add and remove some, not both"
+            }
+            Self::BranchesChanged => {
+                "keep the old waits in the branches that they were in, and add new branches after those"
+            }
+            Self::OtherOwner => "keep it in a scope with the same `this`",
+            Self::FileRemoved => {
+                "keep the file's name, or rename it in a patch that leaves the names of its `state` alone"
+            }
+            Self::StateMerged => "keep `state` of one name in separate files",
+            Self::TooDeep => "keep `Limits::recursion_depth` as high as it was, and do not make the function recursive",
+            Self::Damaged => "load an earlier save",
+            Self::OwnerGone => "save and load the owner along with its scripts, or retire it before saving",
+            Self::OwnersMerged => "map each owner to an id of its own",
+        }
+    }
+}
+
+/// For what only a damaged snapshot can hold.
+pub fn damaged() -> Reason {
+    Cause::Damaged.because("its saved form is damaged")
+}

@@ -1,0 +1,18 @@
+//! A program, and the context that its scripts and host functions share. Each is defined in terms of the other.
+
+mod arrivals;
+#[allow(missing_docs)]
+mod callee;
+mod context;
+mod program;
+#[cfg(feature = "hot-reload")]
+#[allow(missing_docs)]
+pub(crate) mod reloaded;
+mod start;
+
+pub use callee::*;
+pub use context::*;
+pub use program::*;
+#[cfg(feature = "hot-reload")]
+pub use reloaded::Bridge;
+pub use start::*;
