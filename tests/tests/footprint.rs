@@ -32,17 +32,17 @@ mod scripts {
         function Pace() { while (true) { race { Patrol() } or { WaitSeconds(0.5) } } }
     }
 
-    use __generated::{code::inline::*, program::Machine};
+    use __generated::{code::part_20::*, program::Machine};
 
     pub const SLOT: usize = size_of::<Machine>();
     pub const SIZES: [(&str, usize); 7] = [
-        ("Patrol", size_of::<patrol::Patrol>()),
-        ("Sleep", size_of::<sleep::Sleep>()),
-        ("Tick", size_of::<tick::Tick>()),
-        ("Until", size_of::<until::Until>()),
-        ("Line", size_of::<line::Line>()),
-        ("Scene", size_of::<scene::Scene>()),
-        ("Greet", size_of::<greet::Greet>()),
+        ("Patrol", size_of::<inline_patrol::Patrol>()),
+        ("Sleep", size_of::<inline_sleep::Sleep>()),
+        ("Tick", size_of::<inline_tick::Tick>()),
+        ("Until", size_of::<inline_until::Until>()),
+        ("Line", size_of::<inline_line::Line>()),
+        ("Scene", size_of::<inline_scene::Scene>()),
+        ("Greet", size_of::<inline_greet::Greet>()),
     ];
 }
 

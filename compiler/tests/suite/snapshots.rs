@@ -3,19 +3,19 @@
 use crate::support::{accepted, one_file};
 use waitscript_compiler::__private::{Passes, dump_ir, formatted};
 
-/// The text of the last module of this name, which is the one that holds code.
-fn module(rust: &str, name: &str) -> String {
-    let start = rust.rfind(&format!("pub mod {name} {{")).unwrap();
+/// The text of the module that holds the one file's code.
+fn code(rust: &str) -> String {
+    let start = rust.find("pub mod part_").unwrap();
     let indent = &rust[rust[..start].rfind('\n').unwrap() + 1..start];
     let end = start + rust[start..].find(&format!("\n{indent}}}")).unwrap();
     rust[start..end].replace(&format!("\n{indent}"), "\n") + "\n}"
 }
 
-fn check(name: &str, function: &str, script: &str) {
+fn check(name: &str, script: &str) {
     let script = script.trim().replace("\n        ", "\n");
     let sources = one_file(&script);
     let ir = dump_ir(&sources, Passes { without: &[], validate: true }).1.unwrap();
-    let rust = module(&formatted(&accepted(&sources)), function);
+    let rust = code(&formatted(&accepted(&sources)));
     let shown = format!("{script}\n\n----- is lowered to -----\n\n{ir}\n----- and becomes -----\n\n{rust}");
     insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
         insta::assert_snapshot!(name, shown);
@@ -32,7 +32,7 @@ fn sequence() {
             WaitSeconds(1)
             Say('That makes {visits + 1}.')
         }";
-    check("sequence", "greet", script);
+    check("sequence", script);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn plain_function() {
             if (armour >= blow) { return 1 }
             return blow - armour
         }";
-    check("plain_function", "damage", script);
+    check("plain_function", script);
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn loop_with_a_wait() {
                 from -= 1
             }
         }";
-    check("loop_with_a_wait", "countdown", script);
+    check("loop_with_a_wait", script);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn call() {
     let script = "
         function Roll() -> int { yield  return RandomInt(1, 6) }
         function RollTwice() -> int { return Roll() + Roll() }";
-    check("call", "roll_twice", script);
+    check("call", script);
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn race_with_defer() {
             defer { print('off duty') }
             race { WaitFor(Alarm) } or { WaitSeconds(30) }
         }";
-    check("race_with_defer", "guard", script);
+    check("race_with_defer", script);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn ticket() {
         function Greet() {
             if (Choose(['Hello', 'Go away']) == 0) { print('Welcome') }
         }";
-    check("ticket", "greet", script);
+    check("ticket", script);
 }
 
 #[test]
@@ -96,5 +96,5 @@ fn events() {
         function Tally(team: int) {
             for (hit in Events(Hit, team: team)) { print(hit.damage) }
         }";
-    check("events", "tally", script);
+    check("events", script);
 }

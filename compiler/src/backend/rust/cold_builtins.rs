@@ -47,7 +47,7 @@ pub fn called(builtin: &Builtin, arguments: &[TokenStream], scheduler: &impl ToT
 impl Emitter<'_> {
     /// The function through which cold code calls a host function.
     pub(super) fn cold_host(self, host: usize) -> Ident {
-        format_ident!("host_{}", self.names.host_modules[host])
+        format_ident!("host_{}", self.names.host_modules[host].trim_start_matches("r#"))
     }
 
     pub(super) fn cold_support(self) -> TokenStream {

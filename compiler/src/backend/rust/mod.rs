@@ -175,7 +175,7 @@ impl Emitter<'_> {
     }
 
     fn own_item(self, function: FunctionId, item: &str) -> Ident {
-        format_ident!("{item}_{}", self.names.functions[function].module)
+        format_ident!("{item}_{}", self.names.functions[function].module.trim_start_matches("r#"))
     }
 
     fn id_of(self, function: FunctionId) -> TokenStream {
