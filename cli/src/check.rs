@@ -39,7 +39,11 @@ struct Verdict {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let old = options.saves_from.as_deref().map(|path| compile_old(input::load(path), options.format)).transpose()?;
+    let old = options
+        .saves_from
+        .as_deref()
+        .map(|path| compile_old(input::load(path).without_releases(), options.format))
+        .transpose()?;
     if options.watch {
         return watch(options, old.as_deref());
     }

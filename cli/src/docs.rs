@@ -24,7 +24,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let sources = input::load(&options.path);
+    let sources = input::load(&options.path).without_releases();
     let program = report::accept(&sources, check_only(&sources))?;
     let mut reference = Reference { program: &program, page: "# Script reference\n".into() };
     reference.scopes();

@@ -14,6 +14,7 @@ mod lsp;
 mod markdown;
 mod outcome;
 mod output;
+mod release;
 mod report;
 mod run;
 mod saves;
@@ -32,6 +33,8 @@ enum Command {
     Init(init::Options),
     /// Report the scripts' errors and warnings
     Check(check::Options),
+    /// Keep a copy of the scripts, so that saves made with them never lose a script
+    Release(release::Options),
     /// Play a script without the game, on simulated time
     Run(run::Options),
     /// Print the generated Rust, or draw its state machines
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
     let outcome = on_large_stack(|| match command {
         Command::Init(options) => init::run(&options),
         Command::Check(options) => check::run(&options),
+        Command::Release(options) => release::run(&options),
         Command::Run(options) => run::run(&options),
         Command::Expand(options) => expand::run(&options),
         Command::Docs(options) => docs::run(&options),

@@ -1,10 +1,10 @@
 //! `waitscript check --saves-from`: puts the runtime's audit into words.
 
 use std::collections::{HashMap, HashSet};
-use waitscript::__private::{Code, Finding, Moment, Subject, audit};
+use waitscript::__private::{Code, Field, Finding, GLOBALS, Moment, Subject, Type, audit};
 use waitscript_compiler::__private::{
     Diagnostic,
-    hir::{ActionKind, Field, FieldId, FunctionId, Program},
+    hir::{ActionKind, FieldId, FunctionId},
     ir::{Op, Suspension},
 };
 
@@ -26,40 +26,40 @@ pub fn losses(old: &Code, new: &Code) -> Vec<Diagnostic> {
         Subject::Script(function, None) => !is_only_called[function] && !fails_at_a_wait.contains(&function),
         _ => true,
     };
-    findings
-        .iter()
-        .filter(matters)
-        .map(|finding| describe(old, finding))
-        .chain(renamed(&old.program, &new.program))
-        .collect()
+    findings.iter().filter(matters).map(|finding| describe(old, finding)).chain(grown_lists(old, new)).collect()
 }
 
-/// To `restore`, a rename is one variable removed and another added, and neither is a loss.
-fn renamed(old: &Program, new: &Program) -> Vec<Diagnostic> {
-    let new_states: HashMap<_, _> = new.units.iter().map(|unit| (unit.name(), &unit.state)).collect();
-    let states = old.units.iter().filter_map(|unit| Some((&unit.state, *new_states.get(&unit.name())?)));
-    let mut warnings = Vec::new();
-    for (before, after) in states.chain([(&old.globals, &new.globals)]) {
-        let added = only_in((new, after), (old, before));
-        let added: HashMap<_, _> = added.map(|field| (new.type_name(&field.ty), &field.declared.name)).collect();
-        for gone in only_in((old, before), (new, after)) {
-            let Some(successor) = added.get(&old.type_name(&gone.ty)) else { continue };
-            let message =
-                format!("if `{}` was renamed to `{successor}`, its saved value would be lost", gone.declared.name);
-            warnings.push(Diagnostic::warning(gone.declared.span, message).note("keep the old name"));
-        }
+/// A list that scripts change keeps its saved value, so old saves lack what its first value has gained.
+fn grown_lists(old: &Code, new: &Code) -> Vec<Diagnostic> {
+    fn all(code: &Code) -> impl Iterator<Item = ((&str, &str), (FieldId, &Field))> {
+        let files = code
+            .catalog
+            .files
+            .iter()
+            .zip(&code.program.units)
+            .map(|(file, unit)| (&*file.name, &file.state, &unit.state));
+        let homes = files.chain([(GLOBALS, &code.catalog.globals, &code.program.globals)]);
+        homes.flat_map(|(home, fields, ids)| {
+            fields.iter().zip(ids).map(move |(field, &id)| ((home, &*field.name), (id, field)))
+        })
     }
-    warnings
-}
-
-type Variables<'a> = (&'a Program, &'a [FieldId]);
-
-fn only_in<'a>(
-    (program, own): Variables<'a>,
-    (other_program, others): Variables<'a>,
-) -> impl Iterator<Item = &'a Field> {
-    let others: HashSet<_> = others.iter().map(|&id| &other_program.fields[id].declared.name).collect();
-    own.iter().map(|&id| &program.fields[id]).filter(move |field| !others.contains(&field.declared.name))
+    let length = |field: &Field| {
+        field.first.as_ref().filter(|_| matches!(field.ty, Type::List(_))).map(|first| first.parts().len())
+    };
+    let today: HashMap<_, _> = all(new).collect();
+    let warning = |(name, (id, was)): ((&str, &str), (FieldId, &Field))| {
+        let (before, after) =
+            today.get(&name).filter(|(_, is)| is.is_assigned).and_then(|(_, is)| length(was).zip(length(is)))?;
+        let message = format!(
+            "the first value of `{}` has grown from {before} to {after} items, but old saves keep their own list",
+            name.1
+        );
+        let warning = Diagnostic::warning(old.program.fields[id].declared.span, message);
+        (after > before).then(|| {
+            warning.note("scripts change it, so bring it up to date in a script that the game runs after loading")
+        })
+    };
+    all(old).filter_map(warning).collect()
 }
 
 /// By function: whether scripts call it and nothing says that it is ever started, so that no save finds it unbegun.
@@ -91,7 +91,7 @@ fn describe(old: &Code, Finding { subject, span, reason, moment, through }: &Fin
     let (what, label) = match subject {
         Subject::Script(function, Some(wait)) => (
             format!("a script saved at this wait in `{}` would be dropped", name(*function)),
-            old.layouts[*function].waits[*wait].label.as_ref().map(|(label, _)| label),
+            old.layouts[*function].waits[*wait].label.as_ref(),
         ),
         Subject::Script(function, None) => {
             (format!("a script started with `{}` would be dropped", name(*function)), None)

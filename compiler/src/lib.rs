@@ -15,10 +15,11 @@ pub mod __private {
         diagnostic::{Diagnostic, Severity},
         evaluate::{Halt, Shown, Surroundings, evaluate},
         lower::lower,
+        lowered::Lowered,
         passes::{PASSES, Passes},
-        pipeline::{Compiled, Lowered, check_only, compile, compile_to_ir, compile_with, dump_ir},
+        pipeline::{Compiled, check_only, compile, compile_to_ir, compile_with, dump_ir},
         question::Question,
-        sources::{Location, Sources},
+        sources::{KeptFolder, Location, Sources, kept_folders},
         span::Span,
         threads::on_large_stack,
     };
@@ -47,16 +48,18 @@ mod builtins;
 mod check;
 mod diagnostic;
 mod evaluate;
-mod hashing;
 mod hir;
 #[cfg(feature = "ide")]
 mod ide;
 mod ir;
 mod limits;
 mod lower;
+mod lowered;
+mod outline;
 mod passes;
 mod pipeline;
 mod question;
+mod releases;
 mod render;
 mod resolve;
 mod sources;
@@ -66,3 +69,4 @@ mod syntax;
 mod threads;
 
 pub use build_script::build;
+use waitscript_core::hashing;

@@ -1,14 +1,15 @@
 //! The one way through the compiler.
 
 use crate::{
-    backend::{metadata, rust as emit},
+    backend::rust as emit,
     check,
     diagnostic::{Diagnostic, Diagnostics},
     hir::{DebugPoints, Program},
-    ir::{self, Machine},
+    ir,
     lower::lower,
+    lowered::{Lowered, lowered},
     passes::{self, Passes},
-    resolve,
+    releases, resolve,
     sources::Sources,
     syntax,
     threads::on_large_stack,
@@ -19,14 +20,6 @@ pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
     /// There is none if any diagnostic is an error.
     pub rust: Option<String>,
-}
-
-/// A checked program with its machines and tables: what the interpreter runs.
-pub struct Lowered {
-    pub program: Program,
-    /// By function.
-    pub machines: Vec<Machine>,
-    pub tables: metadata::Tables,
 }
 
 /// Also validates the IR between passes, which is for tests and tools.
@@ -40,31 +33,24 @@ pub fn compile_with(sources: &Sources, passes: Passes<'_>) -> Compiled {
 }
 
 pub fn compile_to_modules(sources: &Sources, passes: Passes<'_>) -> (Vec<Diagnostic>, Option<emit::Output>) {
-    check_then(sources, None, |mut program, names| {
-        let machines = optimised(&mut program, passes);
-        emit::emit(sources, &program, &machines, names)
+    check_then(sources, None, |program, names| {
+        let Lowered { program, mut machines, tables } = lowered(sources, program);
+        passes::run(&program, &mut machines, passes);
+        emit::emit(sources, &program, &machines, names, &tables)
     })
 }
 
 pub fn dump_ir(sources: &Sources, passes: Passes<'_>) -> (Vec<Diagnostic>, Option<String>) {
     check_then(sources, None, |mut program, _| {
-        let machines = optimised(&mut program, passes);
+        let mut machines = lower(&mut program);
+        passes::run(&program, &mut machines, passes);
         ir::dump(&program, &machines)
     })
 }
 
-fn optimised(program: &mut Program, passes: Passes<'_>) -> Vec<Machine> {
-    let mut machines = lower(program);
-    passes::run(program, &mut machines, passes);
-    machines
-}
-
 /// As [`compile`], but stops short of the passes, and has debug points for a debugger.
 pub fn compile_to_ir(sources: &Sources) -> (Vec<Diagnostic>, Option<Lowered>) {
-    check_then(sources, Some(DebugPoints::default()), |mut program, _| {
-        let machines = lower(&mut program);
-        Lowered { tables: metadata::tables(sources, &program, &machines), program, machines }
-    })
+    check_then(sources, Some(DebugPoints::default()), |program, _| lowered(sources, program))
 }
 
 /// Finds every diagnostic that [`compile`] does, and stops there.
@@ -74,17 +60,21 @@ pub fn check_only(sources: &Sources) -> (Vec<Diagnostic>, Option<Program>) {
 
 fn check_then<T: Send>(
     sources: &Sources,
-    debug_points: Option<DebugPoints>,
+    mut debug_points: Option<DebugPoints>,
     back_end: impl FnOnce(Program, &emit::Names) -> T + Send,
 ) -> (Vec<Diagnostic>, Option<T>) {
     on_large_stack(|| {
         let mut diagnostics = Diagnostics::from(sources.problems());
         let files = syntax::parse_all(sources, &mut diagnostics);
         let mut resolved = resolve::resolve(sources, &files, &mut diagnostics);
-        resolved.program.debug_points = debug_points;
-        let program = check::check(&files, resolved, &mut diagnostics);
-        let names = emit::Names::assign(&program, &mut diagnostics);
-        let output = (!diagnostics.has_errors()).then(|| back_end(program, &names));
+        let has_releases = !sources.releases().is_empty();
+        resolved.program.debug_points = debug_points.take_if(|_| !has_releases);
+        let mut program = Some(check::check(&files, resolved, &mut diagnostics));
+        if has_releases && !diagnostics.has_errors() {
+            program = program.and_then(|today| releases::keep(sources, &files, today, debug_points, &mut diagnostics));
+        }
+        let named = program.map(|program| (emit::Names::assign(&program, &mut diagnostics), program));
+        let output = named.filter(|_| !diagnostics.has_errors()).map(|(names, program)| back_end(program, &names));
         (diagnostics.into_sorted(), output)
     })
 }

@@ -28,6 +28,9 @@ impl Question {
         text: &str,
         wanted: Option<&Type>,
     ) -> Result<Self, String> {
+        if program.is_kept(&program.functions[function].declared) {
+            return Err("expressions cannot be worked out in old code".into());
+        }
         let asked = Sources::inline("", format!("var answer = {text}"));
         no_errors(Diagnostics::from(asked.problems()))?;
         on_large_stack(|| {

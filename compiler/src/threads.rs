@@ -6,7 +6,7 @@ use std::{
 };
 
 /// With fewer, starting a thread costs more than it gains.
-const JOBS_FOR_A_THREAD: usize = 32;
+pub const FILES_FOR_A_THREAD: usize = 32;
 const MOST_THREADS: usize = 4;
 
 /// The stages recurse as deep as the limits let a script nest, which the caller's stack may not allow.
@@ -16,7 +16,11 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 /// Does the jobs numbered up to `count`, and gives their results in order. Each thread first makes its own worker. The
 /// caller must be on a large stack.
-pub fn share_out<T: Send, W: FnMut(usize) -> T>(count: usize, worker: impl Fn() -> W + Sync) -> Vec<T> {
+pub fn share_out<T: Send, W: FnMut(usize) -> T>(
+    count: usize,
+    jobs_for_a_thread: usize,
+    worker: impl Fn() -> W + Sync,
+) -> Vec<T> {
     let next = AtomicUsize::new(0);
     let work = || {
         let mut worker = worker();
@@ -24,7 +28,7 @@ pub fn share_out<T: Send, W: FnMut(usize) -> T>(count: usize, worker: impl Fn() 
         jobs.map(|job| (job, worker(job))).collect::<Vec<_>>()
     };
     let threads =
-        thread::available_parallelism().map_or(1, usize::from).min(count / JOBS_FOR_A_THREAD).min(MOST_THREADS);
+        thread::available_parallelism().map_or(1, usize::from).min(count / jobs_for_a_thread).min(MOST_THREADS);
     let mut done = thread::scope(|scope| {
         let helpers: Vec<_> = (1..threads).map(|_| spawn(scope, work)).collect();
         work().into_iter().chain(helpers.into_iter().flat_map(join)).collect::<Vec<_>>()

@@ -7,6 +7,8 @@
 extern crate alloc;
 
 // Each imports only from those above it.
+pub mod hashing;
+
 mod problem;
 
 mod meter;
@@ -27,13 +29,15 @@ pub mod ops;
 
 pub mod tables;
 
+pub mod patching;
+
 pub use meter::{ALLOCATION, Allocation, Meter, Scale, Unmetered};
 pub use problem::Problem;
 pub use show::{Decimals, Show, show_list, show_record};
 pub use task::{TaskId, task_id, task_serial};
 pub use text::Text;
 pub use types::{BUILT_IN_TYPES, CLOSED_WAIT, Declarations, Type};
-pub use value::{Data, List, Value};
+pub use value::{Data, List, Twins, Value};
 pub use vector::{Vec2, Vec3};
 
 /// The default limit on the length of a list or string.

@@ -5,7 +5,7 @@ use crate::{Context, Program};
 impl<P: Program> Context<P> {
     /// The name of each file and `script` block, such as `entity/vein`, in sorted order.
     pub fn file_names(&self) -> impl Iterator<Item = &str> {
-        self.0.catalog.files.iter().map(|file| file.name.as_str())
+        self.0.catalog.current_files().iter().map(|file| file.name.as_str())
     }
 
     /// The name of this file's scope, or `None` if there is no such file. The file is named as for the generated `find`.

@@ -93,7 +93,7 @@ pub use ids::{Handle, Owner, Ticket, TicketId};
 pub use limits::Limits;
 pub use listing::{ScriptInfo, Until, WaitInfo};
 #[cfg(feature = "save")]
-pub use report::{Cause, DroppedScript, LostValue, Reason, RestoreError, RestoreReport};
+pub use report::{Cause, DroppedScript, KeptScript, LostValue, Reason, RestoreError, RestoreReport};
 #[cfg(feature = "hot-reload")]
 pub use report::{ReloadError, ReloadReport};
 pub use runtime::Runtime;

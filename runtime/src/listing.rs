@@ -78,7 +78,7 @@ impl Listing<'_> {
         self.collect_waits(script, root, record.function, &mut Vec::new(), &mut waits);
         ScriptInfo {
             task: script.id,
-            script: catalog.file(function.file).name.as_str().into(),
+            script: catalog.file(function.file).own_name().into(),
             function: function.name.as_str().into(),
             owner: scheduler.roster.owner(script.slot).public(catalog),
             paused: scheduler.clocks[record.clock].stands_still,

@@ -1,8 +1,9 @@
 //! A machine as a plain tree: the one form in which listing, saving and other back ends see it.
 
 use crate::scheduler::waits::WaitId;
-use alloc::{boxed::Box, vec::Vec};
-use waitscript_core::{Data, Scale, Value, ops::Checked};
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
+use core::cell::RefCell;
+use waitscript_core::{Data, Scale, Twins, Value, ops::Checked};
 
 #[derive(Clone, Debug, Default)]
 pub enum Node {
@@ -25,11 +26,33 @@ pub struct Frame {
     pub function: u32,
     pub fields: Vec<Value>,
     pub at: Node,
+    /// Those of the load that made it.
+    pub twins: Option<Rc<RefCell<Twins>>>,
+}
+
+/// The values that variables are made from, in order.
+pub struct Fields<'a> {
+    pub values: core::slice::Iter<'a, Value>,
+    twins: Option<&'a RefCell<Twins>>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(values: &'a [Value], twins: Option<&'a RefCell<Twins>>) -> Self {
+        Self { values: values.iter(), twins }
+    }
+}
+
+#[inline(never)]
+pub fn next_variable<T: Data>(fields: &mut Fields<'_>) -> T {
+    match (fields.values.next(), fields.twins) {
+        (Some(value), Some(twins)) => T::from_twin(value, &mut twins.borrow_mut()),
+        (value, _) => value.map_or_else(T::blank, T::from_value),
+    }
 }
 
 impl Node {
     pub fn call(function: u32, fields: Vec<Value>, at: Self) -> Self {
-        Self::Call(Box::new(Frame { function, fields, at }))
+        Self::Call(Box::new(Frame { function, fields, at, twins: None }))
     }
 
     pub fn into_frame(self) -> Frame {
@@ -40,12 +63,17 @@ impl Node {
 /// A variable of any type.
 pub trait AnyData: core::any::Any {
     fn value(&self) -> Value;
+    fn twin(&self, twins: &mut Twins) -> Value;
     fn put_on(&self, scale: &mut dyn Scale) -> Checked<()>;
 }
 
 impl<T: Data + 'static> AnyData for T {
     fn value(&self) -> Value {
         self.to_value()
+    }
+
+    fn twin(&self, twins: &mut Twins) -> Value {
+        self.to_twin(twins)
     }
 
     fn put_on(&self, scale: &mut dyn Scale) -> Checked<()> {
@@ -71,7 +99,7 @@ pub trait Inspect {
     where
         Self: Sized,
     {
-        Tree { last: Node::Start, has_values: true }.of(self)
+        tree(self, &mut Twins::default())
     }
 }
 
@@ -83,24 +111,31 @@ pub trait Rebuild {
 
 /// A machine's tree without its variables, which may be large.
 pub(crate) fn outline(machine: &dyn Inspect) -> Node {
-    Tree { last: Node::Start, has_values: false }.of(machine)
+    Tree { last: Node::Start, twins: None }.of(machine)
 }
 
-struct Tree {
+#[cfg(feature = "save")]
+pub(crate) fn tree(machine: &dyn Inspect, twins: &mut Twins) -> Node {
+    Tree { last: Node::Start, twins: Some(twins) }.of(machine)
+}
+
+struct Tree<'a> {
     last: Node,
-    has_values: bool,
+    /// There are none if it takes no values.
+    twins: Option<&'a mut Twins>,
 }
 
-impl Tree {
+impl Tree<'_> {
     fn of(&mut self, part: &dyn Inspect) -> Node {
         part.visit(self);
         core::mem::take(&mut self.last)
     }
 }
 
-impl Visitor for Tree {
+impl Visitor for Tree<'_> {
     fn call(&mut self, function: u32, fields: &[&dyn AnyData], at: &dyn Inspect) {
-        let fields = if self.has_values { fields.iter().map(|field| field.value()).collect() } else { Vec::new() };
+        let fields =
+            self.twins.as_mut().map_or_else(Vec::new, |twins| fields.iter().map(|field| field.twin(twins)).collect());
         self.last = Node::call(function, fields, self.of(at));
     }
 
@@ -167,4 +202,19 @@ pub struct Frames(pub i64);
 #[inline(never)]
 pub fn weigh_fields(fields: &[&dyn AnyData], scale: &mut dyn Scale) -> Checked<()> {
     fields.iter().try_for_each(|field| field.put_on(scale))
+}
+
+/// A call that has not begun, with the arguments of a call of another function that has the same parameters.
+#[cfg(feature = "save")]
+pub(crate) fn new_call(
+    arguments: &[Value],
+    old: &crate::tables::Layout,
+    function: u32,
+    new: &crate::tables::Layout,
+) -> Node {
+    let mut fields = alloc::vec![Value::None; new.fields as usize];
+    for (old, new) in old.variables.iter().zip(&new.variables).take(new.parameters as usize) {
+        fields[new.field as usize] = arguments[old.field as usize].clone();
+    }
+    Node::call(function, fields, Node::Start)
 }

@@ -24,6 +24,13 @@ fn patches(out: &Path) {
         let scripts = cases.iter().flat_map(|case| read(&case.join(version), Path::new(case.file_name().unwrap())));
         compile_on_stage(scripts, &out.join(version));
     }
+    // Those that a release can be kept of, since they lose no value.
+    let kept: Vec<_> = cases.iter().filter(|case| case.join("kept.out").exists()).collect();
+    let [old, mut new] = ["old", "new"].map(|version| {
+        on_stage(kept.iter().flat_map(|case| read(&case.join(version), Path::new(case.file_name().unwrap()))))
+    });
+    new.keep("old", &old, None);
+    write_rust(&new, &out.join("kept"));
     let tests: String = cases.iter().map(|case| format!("case!({});\n", case.file_name().unwrap().display())).collect();
     fs::write(out.join("patches.rs"), tests).unwrap();
 }
@@ -72,10 +79,17 @@ fn read(path: &Path, place: &Path) -> Vec<Script> {
     }
 }
 
-fn compile_on_stage(scripts: impl IntoIterator<Item = Script>, output: &Path) {
+fn on_stage(scripts: impl IntoIterator<Item = Script>) -> Sources {
     let stage = read(Path::new("../conformance/stage.wait"), Path::new("stage.wait"));
-    let sources = Sources::from_texts(stage.into_iter().chain(scripts));
-    let compiled = compile(&sources);
+    Sources::from_texts(stage.into_iter().chain(scripts))
+}
+
+fn compile_on_stage(scripts: impl IntoIterator<Item = Script>, output: &Path) {
+    write_rust(&on_stage(scripts), output);
+}
+
+fn write_rust(sources: &Sources, output: &Path) {
+    let compiled = compile(sources);
     let report = || compiled.diagnostics.iter().map(|diagnostic| sources.render(diagnostic) + "\n").collect::<String>();
     let rust = compiled.rust.as_ref().unwrap_or_else(|| panic!("{} has errors:\n{}", output.display(), report()));
     fs::write(output.with_extension("rs"), rust).unwrap();

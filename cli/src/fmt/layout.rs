@@ -136,7 +136,10 @@ impl<'a> Layout<'a> {
         let follows_label = self.previous[1].is_some_and(|before| before.is(Token::At));
         match token {
             _ if self.structure.yielded.contains(&piece.start) => plain,
-            _ if *token == Token::At || self.structure.starts.contains(&piece.start) => {
+            _ if self.structure.renamed.contains(&piece.start) => plain,
+            _ if *token == Token::At && !self.structure.inner_renamings.contains(&piece.start)
+                || self.structure.starts.contains(&piece.start) =>
+            {
                 let is_set_apart = matches!(token, Token::Case | Token::Default)
                     || matches!(last, Some(Token::OpenBrace | Token::Comma));
                 let spaces = if is_set_apart { 1 } else { 2 };
@@ -150,6 +153,7 @@ impl<'a> Layout<'a> {
                 let has_tall_neighbour = blocks.into_iter().flatten().any(|brace| !brace.is_inline);
                 Place { starts_line: plain.starts_line || has_tall_neighbour, ..plain }
             }
+            _ if follows_label && *token == Token::OpenParen => Place { starts_line: false, spaces: 0, ..plain },
             _ if follows_label || last == Some(&Token::Else) => Place { starts_line: false, ..plain },
             _ => Place {
                 spaces: usize::from(self.has_space_before(piece, token)),

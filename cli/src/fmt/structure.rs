@@ -24,6 +24,9 @@ pub struct Structure {
     pub scope_names: HashSet<u32>,
     /// Of the `break` in `yield break`, and the wait in `yield WaitSeconds(1)`. Moving one would hide its error.
     pub yielded: HashSet<u32>,
+    /// Of each `@was` that starts no line, and of what follows any `@was`.
+    pub inner_renamings: HashSet<u32>,
+    pub renamed: HashSet<u32>,
 }
 
 impl Structure {
@@ -31,6 +34,12 @@ impl Structure {
         let mut structure = Self::default();
         file.items.iter().for_each(|item| structure.item(item));
         structure.yielded.retain(|start| file.lookalikes.yielded.contains(start));
+        for renaming in file.renamings.values() {
+            structure.renamed.insert(renaming.before);
+            structure
+                .inner_renamings
+                .extend((!structure.starts.contains(&renaming.before)).then_some(renaming.span.start));
+        }
         structure
     }
 

@@ -112,6 +112,28 @@ pub fn replacement(snapshot: &Snapshot, spans: Vec<Span>, new: &str) -> Workspac
     WorkspaceEdit::new(changes)
 }
 
+/// With a `@was` that the user may accept.
+pub fn replacement_with_offer(
+    snapshot: &Snapshot,
+    spans: Vec<Span>,
+    new: &str,
+    (at, was): (Span, String),
+) -> serde_json::Value {
+    use serde_json::json;
+    let offered = locations(snapshot, vec![at])
+        .into_iter()
+        .map(|it| (it.uri, json!({"range": it.range, "newText": was, "annotationId": "was"})));
+    let renamed = locations(snapshot, spans).into_iter().map(|it| (it.uri, json!({"range": it.range, "newText": new})));
+    let mut by_file = std::collections::BTreeMap::<_, Vec<_>>::new();
+    offered.chain(renamed).for_each(|(uri, edit)| by_file.entry(uri.to_string()).or_default().push(edit));
+    let changes =
+        by_file.into_iter().map(|(uri, edits)| json!({"textDocument": {"uri": uri, "version": null}, "edits": edits}));
+    json!({
+        "documentChanges": changes.collect::<Vec<_>>(),
+        "changeAnnotations": {"was": {"label": "Add `@was`, so that saved games keep it", "needsConfirmation": true}},
+    })
+}
+
 #[expect(deprecated, reason = "the field `deprecated` must be given")]
 pub fn symbol_tree(snapshot: &Snapshot, entries: Vec<Entry>) -> Vec<DocumentSymbol> {
     let symbol = |entry: Entry| DocumentSymbol {

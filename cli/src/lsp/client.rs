@@ -46,6 +46,12 @@ impl Client {
         self.can("textDocument.completion.completionItem.snippetSupport")
     }
 
+    /// Whether it can ask the user about a part of an edit.
+    pub fn confirms_edits(&self) -> bool {
+        self.can("workspace.workspaceEdit.documentChanges")
+            && self.capability("workspace.workspaceEdit.changeAnnotationSupport").is_object()
+    }
+
     pub fn takes_symbol_trees(&self) -> bool {
         self.can("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport")
     }

@@ -122,7 +122,10 @@ fn answer_other(workspace: &mut Workspace, client: &Client, method: &str, params
             workspace.read_again(&path_of(&place.text_document.uri));
             let (view, file, offset) = locate(workspace, &place)?;
             let spans = rename::rename(&view, file, offset, &new_name).map_err(Refusal::Failed)?;
-            json!(answers::replacement(&view.snapshot, spans, &new_name))
+            match rename::keep_old_name(&view, file, offset).filter(|_| client.confirms_edits()) {
+                Some(offer) => answers::replacement_with_offer(&view.snapshot, spans, &new_name, offer),
+                None => json!(answers::replacement(&view.snapshot, spans, &new_name)),
+            }
         }
         "textDocument/codeAction" => {
             let CodeActionParams { text_document, range, .. } = parameters(params)?;

@@ -9,6 +9,7 @@ mod fmt;
 mod init;
 mod lsp;
 mod project;
+mod release;
 mod run;
 mod saves;
 mod terminal;

@@ -49,7 +49,11 @@ fn a_report_tells_causes_apart_and_suggests_a_label_where_one_would_help() {
         old.step(&mut Quiet::default(), Duration::ZERO);
         let report = new.restore(&old.snapshot()).unwrap();
         assert_eq!(report.dropped[0].reason.cause(), cause);
-        assert_eq!(report.to_string().contains("`@label`"), cause != Cause::NewVariable, "{report}");
+        assert_eq!(
+            report.to_string().contains("`@label`"),
+            matches!(cause, Cause::WaitRemoved | Cause::WaitChanged | Cause::WaitUnclear),
+            "{report}"
+        );
     }
 }
 
@@ -62,14 +66,10 @@ fn every_removed_variant_is_found_wherever_it_could_be_held() {
 }
 
 #[test]
-fn state_that_a_renamed_file_never_changed_stays_its_own() {
-    let (own, nap) = ("state count = 0  state more = 0\n", "function Nap() { count = 9  WaitSeconds(2) }");
-    let mut old = runtime(&[("a.wait", &format!("state count = 0  {nap}")), ("b.wait", own)]);
-    let start = old.function("a", "Nap", 1, Vec::new()).unwrap();
-    old.start(start);
-    old.step(&mut Quiet::default(), Duration::ZERO);
-    let report = runtime(&[("c.wait", &format!("{own}{nap}"))]).restore(&old.snapshot()).unwrap();
-    assert_eq!(Vec::from_iter(report.lost.iter().map(|lost| lost.reason.cause())), [Cause::StateMerged]);
+fn a_list_that_scripts_change_and_that_has_grown_is_a_warning() {
+    let old = "global known = [1]  known.Push(5)";
+    patch(old, &old.replace("[1]", "[1, 2]")).exits(0).tells("has grown from 1 to 2 items").tells("1 warning");
+    patch("global known = [1]", "global known = [1, 2]").exits(0).tells("0 warnings");
 }
 
 #[test]
@@ -116,18 +116,16 @@ fn what_needs_a_save_at_a_rare_moment_is_a_warning() {
         .exits(0)
         .tells("0 errors, 1 warning")
         .tells("after the event or result came");
-    patch("function Old() { @nap yield }", "function New() { @nap yield }").exits(0).tells("its first turn");
+    patch("function Go() { }", "function Go(n: int) { print(n) }").exits(0).tells("its first turn");
     patch("function Old() { } Old()", "function New() { } New()").exits(0).tells("0 warnings");
 }
 
 #[test]
-fn a_variable_that_seems_renamed_is_a_warning() {
+fn a_variable_that_seems_renamed_needs_its_was() {
     for keyword in ["global", "state"] {
         let old = format!("{keyword} gold = 0  yield");
-        patch(&old, &old.replace("gold", "coins"))
-            .exits(0)
-            .tells("if `gold` was renamed to `coins`")
-            .tells("1 warning");
+        patch(&old, &old.replace("gold", "coins")).exits(1).tells("write `@was(gold)`").tells("1 error");
+        patch(&old, &format!("@was(gold) {}", old.replace("gold", "coins"))).exits(0).tells("0 warnings");
         patch(&old, &old.replace("gold = 0", "title = ''")).exits(0).tells("0 warnings");
     }
 }
@@ -135,7 +133,7 @@ fn a_variable_that_seems_renamed_is_a_warning() {
 #[test]
 fn a_loss_that_only_one_caller_causes_names_the_call() {
     let (old, new) = ("function F() { yield }\nF()", "function F(n: int = 1) { yield print(n) }\nF(2)");
-    patch(old, new).exits(1).tells("new parameter").tells("when it was called here").tells("1 error");
+    patch(old, new).exits(1).tells("an argument of its call").tells("when it was called here").tells("1 error");
 }
 
 #[test]
@@ -201,6 +199,13 @@ impl Case {
         self.findings.iter().any(|finding| finding["message"].as_str().unwrap().ends_with(&reason))
     }
 
+    /// A value that is always lost gets one finding, though a rare moment may give it another reason.
+    fn names(&self, what: &str) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| is_certain(finding) && finding["message"].as_str().unwrap().starts_with(what))
+    }
+
     /// Saves the old scripts before each step, restores that in the new ones, and compares.
     fn disagreements(&self) -> Vec<String> {
         let (mut old, mut new, mut host, mut wrong) =
@@ -218,7 +223,11 @@ impl Case {
                 }
             }
             wrong.extend(
-                report.lost.iter().filter(|lost| !self.gives(&lost.reason)).map(|lost| format!("not foreseen: {lost}")),
+                report
+                    .lost
+                    .iter()
+                    .filter(|lost| !self.gives(&lost.reason) && !self.names(&lost.what))
+                    .map(|lost| format!("not foreseen: {lost}")),
             );
             let carried =
                 old.scripts().filter(|script| report.dropped.iter().all(|dropped| dropped.task != script.task));
@@ -252,7 +261,9 @@ fn it_agrees_with_restore_on_every_patch_case() {
         let mut found = case.disagreements();
         for line in expected.lines().filter(|line| line.starts_with("5: dropped ") || line.starts_with("5: lost ")) {
             losses += 1;
-            if !case.gives(line.splitn(3, ": ").last().unwrap()) {
+            // The expected output is of all the cases as one program.
+            let within_case = line.replace(&format!("'{}/", folder.file_name().unwrap().display()), "'");
+            if !case.gives(within_case.splitn(3, ": ").last().unwrap()) {
                 found.push(format!("not foreseen: {line}"));
             }
         }

@@ -52,22 +52,25 @@ impl Checker<'_> {
         let mut fits = !arguments.iter().any(|argument| matches!(argument.value.kind, ast::ExprKind::Broken));
         let mut after_named = false;
         for (index, argument) in arguments.iter().enumerate() {
-            let position = position_of(call, argument, index, after_named, parameters).and_then(|position| {
-                let twice = || {
-                    Diagnostic::error(
-                        argument.value.span,
-                        format!("`{}` is given `{}` twice", call.name.text, parameters[position].name),
-                    )
-                };
-                if std::mem::replace(&mut given[position], true) { Err(twice()) } else { Ok(position) }
-            });
+            let declared = || parameters.iter().filter_map(|it| Some(&self.program.fields[it.field?].declared));
+            let named =
+                argument.name.as_ref().map(|name| ast::Name { text: self.todays_name(name, declared()), ..*name });
+            let position =
+                position_of(call, argument, named.as_ref(), index, after_named, parameters).and_then(|position| {
+                    let twice = || {
+                        Diagnostic::error(
+                            argument.value.span,
+                            format!("`{}` is given `{}` twice", call.name.text, parameters[position].name),
+                        )
+                    };
+                    if std::mem::replace(&mut given[position], true) { Err(twice()) } else { Ok(position) }
+                });
             if let (Some(name), Ok(position)) = (&argument.name, &position)
                 && let Some(field) = parameters[*position].field
             {
                 self.note(name.span, Meaning::Field(field));
             }
-            after_named |= argument
-                .name
+            after_named |= named
                 .as_ref()
                 .is_some_and(|name| parameters.get(index).is_none_or(|parameter| parameter.name != name.text));
             match position {
@@ -136,6 +139,7 @@ impl Checker<'_> {
 fn position_of(
     call: &Call,
     argument: &Argument,
+    name: Option<&ast::Name>,
     index: usize,
     after_named: bool,
     parameters: &[Parameter],
@@ -148,7 +152,7 @@ fn position_of(
             format!("it takes `{}`", names().collect::<Vec<_>>().join("`, `"))
         }
     };
-    match &argument.name {
+    match name {
         Some(name) => names().position(|known| *known == *name.text).ok_or_else(|| {
             Diagnostic::error(name.span, format!("`{callee}` has no parameter or field `{}`", name.text))
                 .suggest(&name.text, names())

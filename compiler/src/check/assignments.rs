@@ -240,11 +240,18 @@ impl Checker<'_> {
         let (text, unit) = (&name.text, self.body.unit);
         let error = match self.find(text, Class::Value) {
             _ if self.body.locals.find(text).is_some() => return None,
-            Some(Symbol::Global(field)) if self.program.fields[field].declared.unit != unit => Some(
-                Diagnostic::error(name.span, format!("`{text}` is a global of another file"))
-                    .note(format!("write `global.{text} = …` to set it, or `var {text} = …` for a local of that name"))
-                    .replace_with(format!("global.{text}")),
-            ),
+            // Kept code has passed this test in its own release.
+            Some(Symbol::Global(field))
+                if self.program.fields[field].declared.unit != unit && self.program.units[unit].release.is_none() =>
+            {
+                Some(
+                    Diagnostic::error(name.span, format!("`{text}` is a global of another file"))
+                        .note(format!(
+                            "write `global.{text} = …` to set it, or `var {text} = …` for a local of that name"
+                        ))
+                        .replace_with(format!("global.{text}")),
+                )
+            }
             Some(_) => return None,
             None => self.symbols.out_of_scope(&self.program, unit, self.body.scope, name, Class::Global),
         };

@@ -29,6 +29,9 @@ impl Checker<'_> {
             Progress::NotBegun => self.progress[field] = Progress::Working,
         }
         let outer = std::mem::replace(&mut self.body, Body::new(declared.unit, declared.scope, None));
+        if let Some(ty) = syntax.ty.as_ref().filter(|_| self.program.is_kept(&self.program.fields[field].declared)) {
+            self.program.fields[field].ty = self.written_type(ty);
+        }
         // The depths of structs were not known when the type was first read.
         let written = syntax.ty.as_ref().map(|ty| self.within_limit(self.program.fields[field].ty.clone(), ty.span));
         if let Some(value) = &syntax.value {

@@ -5,10 +5,15 @@ use crate::{
     hir::{Declared, Type},
     syntax::ast,
 };
+use std::collections::HashSet;
 
 impl Checker<'_> {
     pub(super) fn declarations(&mut self) {
-        for (field, syntax) in self.syntax.fields.iter().enumerate() {
+        // A kept release's constants are checked only if its code uses them.
+        let constants = self.program.constants.iter().copied();
+        let if_used: HashSet<_> =
+            constants.filter(|&field| self.program.is_kept(&self.program.fields[field].declared)).collect();
+        for (field, syntax) in self.syntax.fields.iter().enumerate().filter(|(field, _)| !if_used.contains(field)) {
             if let Some(ty) = &syntax.ty {
                 self.program.fields[field].ty = self.type_within(self.program.fields[field].declared.clone(), Some(ty));
             }
@@ -21,10 +26,12 @@ impl Checker<'_> {
         for (function, syntax) in self.syntax.functions.iter().enumerate() {
             let result = self.type_within(self.program.functions[function].declared.clone(), syntax.result);
             self.program.functions[function].signature.result = result;
-            self.match_handler(function);
+            if !self.program.is_kept(&self.program.functions[function].declared) {
+                self.match_handler(function);
+            }
             self.note_top_level_variables(function);
         }
-        for field in 0..self.program.fields.len() {
+        for field in (0..self.program.fields.len()).filter(|field| !if_used.contains(field)) {
             self.settle(field, self.program.fields[field].declared.span);
         }
     }

@@ -80,7 +80,13 @@ impl Effects {
 }
 
 pub fn analyse(program: &mut Program, effects: &[Effects], diagnostics: &mut Diagnostics) {
-    let callees: Vec<Vec<_>> = effects.iter().map(|effects| effects.callees().collect()).collect();
+    let mut callees: Vec<Vec<_>> = effects.iter().map(|effects| effects.callees().collect()).collect();
+    // A call may run a kept version instead, and recurse through that.
+    for kept in
+        program.kept.releases.iter().flat_map(|release| &release.functions).filter(|it| it.version != it.called_as)
+    {
+        callees[kept.called_as as usize].push(kept.version as usize);
+    }
     let mut chain_lengths = vec![0; effects.len()];
     for (order, cycle) in cycles(&callees).into_iter().enumerate() {
         let called = || cycle.iter().flat_map(|&function| &callees[function]);

@@ -3,14 +3,13 @@
 use super::{Checker, Code, pitfalls::is_index_of};
 use crate::{
     diagnostic::{Diagnostic, Severity, nearest},
-    evaluate,
+    evaluate, hashing,
     hir::{Expr, ExprKind, FieldId, Local, LocalId, Statement, Type, Variable},
     resolve::Class,
     span::Span,
     syntax::{
         Word,
         ast::{self, Name},
-        fingerprints,
     },
 };
 use std::collections::HashMap;
@@ -108,7 +107,7 @@ impl Checker<'_> {
 
     /// A local for the value of the code at `span`.
     pub(super) fn temporary(&mut self, word: &str, ty: Type, span: Span) -> LocalId {
-        let key = format!("#{:x}", fingerprints::shorten(self.fingerprint(span)));
+        let key = format!("#{:x}", hashing::shorten(self.fingerprint(span)));
         self.add_local(word.into(), key.into(), ty, span, true)
     }
 

@@ -22,6 +22,7 @@ mod notes;
 mod operators;
 mod order;
 mod pitfalls;
+mod renamings;
 mod spawns;
 mod statements;
 mod structs;
@@ -44,7 +45,7 @@ use crate::{
     },
     resolve::{Resolved, Symbol, Symbols, Syntax},
     span::Span,
-    syntax::{self, Word, ast, fingerprints},
+    syntax::{self, Word, ast},
 };
 use constants::Progress;
 use copies::Copies;
@@ -138,6 +139,7 @@ pub fn check(
     let mut checker = Checker::with_declarations(files, program, symbols, &syntax, diagnostics, None);
     let effects: Vec<_> = (0..checker.program.functions.len()).map(|function| checker.function(function)).collect();
     flow::analyse(&mut checker.program, &effects, checker.diagnostics);
+    checker.check_renamings();
     checker.program
 }
 
@@ -337,7 +339,7 @@ impl<'a> Checker<'a> {
     ) -> Code {
         let result = (ty != Type::Nothing).then(|| self.temporary(&self.word_for(&kind), ty.clone(), span));
         self.body.effects.note(&kind, span);
-        let (text, context) = (fingerprints::shorten(self.fingerprint(span)), fingerprints::shorten(self.body.context));
+        let (text, context) = (hashing::shorten(self.fingerprint(span)), hashing::shorten(self.body.context));
         let mark = Mark { text, context, sequel: self.body.sequel, label: self.body.save_label.clone() };
         before.push(Statement::Do(Box::new(Action { kind, arguments, result, span, mark })));
         let value =

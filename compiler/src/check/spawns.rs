@@ -114,7 +114,13 @@ impl Checker<'_> {
         }) {
             return Some(function);
         }
-        let shared = self.symbols.shared.get(text).into_iter().flatten().filter(|_| owner != Owner::Inherited);
+        let shared = self
+            .symbols
+            .shared_in(program, self.body.unit)
+            .get(text)
+            .into_iter()
+            .flatten()
+            .filter(|_| owner != Owner::Inherited);
         let shared: Vec<_> = shared
             .filter_map(|symbol| if let Symbol::Function(function) = symbol { Some(*function) } else { None })
             .collect();

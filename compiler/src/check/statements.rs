@@ -9,7 +9,6 @@ use crate::{
     span::Span,
     syntax::{
         ast::{self, StatementKind},
-        fingerprints,
         habits::{self, habit, respelling},
     },
 };
@@ -30,7 +29,7 @@ impl Checker<'_> {
         for statement in statements.iter().skip(1).rev() {
             let next = self.fingerprint(statement.span);
             rest = hashing::combine(rest, next);
-            sequels.push((fingerprints::shorten(next), fingerprints::shorten(rest)));
+            sequels.push((hashing::shorten(next), hashing::shorten(rest)));
         }
         let (outer, mut checked) = (self.body.sequel, Vec::new());
         for (statement, sequel) in statements.iter().zip(sequels.into_iter().rev()) {
@@ -216,6 +215,6 @@ impl Checker<'_> {
             self.body.effects.require(Rule::NoWait("a `defer`"), since);
         }
         (self.body.loops, self.body.in_defer) = outer;
-        vec![Statement::Defer(body, Some(fingerprints::shorten(self.fingerprint(block.span))))]
+        vec![Statement::Defer(body, Some(hashing::shorten(self.fingerprint(block.span))))]
     }
 }

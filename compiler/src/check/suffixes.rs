@@ -88,7 +88,7 @@ impl Checker<'_> {
         let declared = &self.program.types[named];
         let hinted = self.diagnostics.has_room_for(Severity::Error);
         let names = declared.variants.iter().map(|variant| &*variant.name).take_while(|_| hinted);
-        match self.variants.get(&(named, name.text.clone())) {
+        match self.variants.get(&(named, self.todays_name(name, declared.variants.iter()))) {
             Some(&index) => {
                 self.note(name.span, Meaning::Variant(named, index as usize));
                 Expr::literal(Value::Variant(index), Type::Enum(named), span).into()
@@ -120,7 +120,9 @@ impl Checker<'_> {
             | Type::Listener(_)
             | Type::Unknown => Vec::new(),
         };
-        match names.iter().position(|known| **known == *name.text) {
+        let fields = if let Type::Struct(named) = ty { self.program.fields_of(*named) } else { &[] };
+        let wanted = self.todays_name(name, fields.iter().map(|field| &field.declared));
+        match names.iter().position(|known| **known == *wanted) {
             Some(index) if let Type::Struct(named) = ty => {
                 let field = self.program.types[*named].fields.start + index;
                 self.note(name.span, Meaning::Field(field));

@@ -8,9 +8,15 @@ pub use code::*;
 pub use debug_points::*;
 pub use types::*;
 
-use crate::{span::Span, syntax::Word};
-use std::ops::Range;
-use waitscript_core::Value;
+use crate::{
+    span::Span,
+    syntax::{Word, renamings::Renaming},
+};
+use std::{collections::HashMap, ops::Range};
+use waitscript_core::{
+    Value,
+    tables::{Outline, Release},
+};
 
 pub type ScopeId = usize;
 pub type UnitId = usize;
@@ -37,6 +43,22 @@ pub struct Program {
     pub globals: Vec<FieldId>,
     pub constants: Vec<FieldId>,
     pub debug_points: Option<DebugPoints>,
+    /// By the span of a declaration's name, or of a unit.
+    pub renamings: HashMap<Span, Renaming>,
+    /// What is compiled of kept releases.
+    pub kept: Kept,
+}
+
+#[derive(Default)]
+pub struct Kept {
+    /// Newest first.
+    pub releases: Vec<Release>,
+    /// By function: its outline in its own release, by which saves know it.
+    pub outlines: HashMap<FunctionId, Outline>,
+    /// By variable that only kept code has: its old home.
+    pub old_homes: HashMap<FieldId, String>,
+    /// By variable of today's: its first values in the releases.
+    pub first_marks: HashMap<FieldId, Vec<(u64, u32)>>,
 }
 
 /// What every declaration has.
@@ -68,6 +90,9 @@ pub struct Unit {
     pub scope: ScopeId,
     pub scope_from: ScopeFrom,
     pub state: Vec<FieldId>,
+    pub fingerprint: u64,
+    /// The kept release that it is a part of. Those come after today's.
+    pub release: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -182,6 +207,17 @@ impl Unit {
 }
 
 impl Program {
+    /// Whether it is a part of a kept release, which the host does not see.
+    pub fn is_kept(&self, declared: &Declared) -> bool {
+        self.units.get(declared.unit).is_some_and(|unit| unit.release.is_some())
+    }
+
+    /// Whether some kept release runs another function in its place.
+    pub fn is_replaced(&self, function: FunctionId) -> bool {
+        let mut versions = self.kept.releases.iter().filter_map(|release| release.called_as(function as u32));
+        versions.any(|kept| kept.version != kept.called_as)
+    }
+
     /// The scope, then its parent, and so on up to `None`.
     pub fn lineage(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> + '_ {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)

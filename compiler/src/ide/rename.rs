@@ -7,11 +7,12 @@ use super::{
     view::View,
 };
 use crate::{
-    check::Role,
+    check::{Meaning, Role},
     diagnostic::{Diagnostic, Severity},
+    resolve::Symbol,
     sources::Location,
     span::Span,
-    syntax::Token,
+    syntax::{Token, renamings::begins_declaration},
 };
 use std::{collections::HashMap, path::Path, sync::Arc};
 
@@ -56,6 +57,26 @@ pub fn rename(view: &View, file: u32, offset: u32, new: &str) -> Result<Vec<Span
         return Err(format!("`{new}` is in use, so some names would come to mean something else"));
     }
     Ok(spans)
+}
+
+/// The edit that lets saves follow a rename, if they can name what is at the cursor.
+pub fn keep_old_name(view: &View, file: u32, offset: u32) -> Option<(Span, String)> {
+    let (used, meaning) = view.use_at(file, offset)?;
+    let (name, old) = (view.identity(meaning)?, view.snapshot.excerpt(*used));
+    let is_handler =
+        matches!(*meaning, Meaning::Symbol(Symbol::Function(it)) if view.program.functions[it].handler.is_some());
+    if is_handler || matches!(meaning, Meaning::Symbol(Symbol::Const(_)) | Meaning::Handler(_) | Meaning::This(_)) {
+        return None;
+    }
+    let at = |start: u32| Span { start, end: start, ..name };
+    if let Some(known) = view.program.renamings.get(&name) {
+        let tokens = stages::lex(view.snapshot.excerpt(known.span)).tokens;
+        return (!known.names.is_empty()).then(|| (at(known.span.start + tokens[2].2), format!("{old}, ")));
+    }
+    let tokens = stages::lex(view.snapshot.text(name.file)).tokens;
+    let before = tokens[..tokens.partition_point(|token| token.0 < name.start)].iter().rev();
+    let start = before.take_while(|token| begins_declaration(&token.1)).last().map_or(name.start, |token| token.0);
+    Some((at(start), format!("@was({old}) ")))
 }
 
 fn errors(view: &View) -> Vec<&Diagnostic> {

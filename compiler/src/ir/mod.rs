@@ -12,10 +12,11 @@ pub use index::*;
 pub use validate::validate;
 
 use crate::{
-    hir::{Action, ActionKind, Expr, Label, Local, LocalId, Place},
+    hir::{Action, ActionKind, Expr, Label, Local, LocalId, Place, Wait},
     span::Span,
 };
 use std::ops::Range;
+use waitscript_core::tables::WaitKind;
 
 #[derive(Default)]
 pub struct Machine {
@@ -110,6 +111,25 @@ impl WaitSite {
 
     pub fn action(&self) -> Option<&Action> {
         if let Suspension::Action(action) = &self.kind { Some(action) } else { None }
+    }
+
+    pub fn table_kind(&self) -> WaitKind {
+        match &self.kind {
+            Suspension::Fork { race: true, .. } => WaitKind::Race,
+            Suspension::Fork { race: false, .. } => WaitKind::Sync,
+            Suspension::Action(action) => match action.kind {
+                ActionKind::Wait(Wait::Yield) => WaitKind::Yield,
+                ActionKind::Wait(Wait::Frames) => WaitKind::Frames,
+                ActionKind::Wait(Wait::Seconds) => WaitKind::Seconds,
+                ActionKind::Wait(Wait::Forever) => WaitKind::Forever,
+                ActionKind::Wait(Wait::Event { .. }) => WaitKind::Event,
+                ActionKind::Wait(Wait::NextEvent(_)) => WaitKind::NextEvent,
+                ActionKind::Wait(Wait::Task) => WaitKind::Task,
+                ActionKind::Wait(Wait::Child(_)) => WaitKind::Child,
+                ActionKind::Wait(Wait::Host(_)) => WaitKind::Ticket,
+                _ => WaitKind::Call,
+            },
+        }
     }
 
     pub fn action_kind(&self) -> Option<&ActionKind> {

@@ -169,11 +169,7 @@ impl<'a> Visitor<'a> for Validator<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        ir::StateId,
-        pipeline::{Lowered, compile_to_ir},
-        sources::Sources,
-    };
+    use crate::{ir::StateId, lowered::Lowered, pipeline::compile_to_ir, sources::Sources};
 
     fn error_after(damage: fn(&mut Machine)) -> Option<String> {
         let script = "function Twice(n: int) { yield while (n > 0) { print(n) yield } }";

@@ -149,7 +149,7 @@ impl Lifetimes {
         machine.storage = vec![None; machine.locals.len()];
         let mut declared = vec![0; machine.blocks.len()];
         self.lives.values().filter_map(|life| life.home).for_each(|home| declared[home.index()] += 1);
-        machine.spilled = machine.blocks.iter().map(Vec::len).chain(declared).any(|count| count > LONGEST_UNSPILLED);
+        machine.spilled |= machine.blocks.iter().map(Vec::len).chain(declared).any(|count| count > LONGEST_UNSPILLED);
         let has_vars = function.flow.waits || !machine.defers.is_empty();
         let mut lives: Vec<_> = self.lives.into_iter().collect();
         lives.sort_by_key(|(local, life)| (life.home.is_none(), life.declared.uses, *local));

@@ -81,6 +81,8 @@ pub fn split(program: &Program, function: &Function) -> Machine {
     for state in machine.states.iter_mut().filter(|state| state.kind == StateKind::Join) {
         state.inline |= matches!(machine.blocks[state.block][..], [Op::Return(None) | Op::Exit(_)]);
     }
+    // Kept code is cold, and a cold function that never waits has only fields.
+    machine.spilled = !function.flow.waits && program.is_kept(&function.declared);
     lifetimes.assign_storage(&mut machine, function);
     machine
 }

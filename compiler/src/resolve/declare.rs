@@ -49,6 +49,7 @@ pub fn declare<'a>(
         declarer.scope = declarer.program.units[unit].scope;
         found.items.iter().for_each(|item| declarer.item(item));
         declarer.main(found.items);
+        declarer.mark_unit(found);
     }
     scopes.members.iter().enumerate().for_each(|(scope, members)| declarer.this(scope, members));
     Resolved { program: declarer.program, symbols: declarer.symbols, syntax: declarer.syntax }
@@ -72,6 +73,18 @@ impl<'a> Declarer<'a, '_> {
     fn declared(&self, name: &Name, start: u32, shared: bool) -> Declared {
         let docs = self.files[name.span.file as usize].docs.get(&start).cloned().unwrap_or_default();
         Declared { name: name.text.clone(), span: name.span, docs, unit: self.unit, scope: self.scope, shared }
+    }
+
+    /// Notes what a save may know it by once it has moved.
+    fn mark_unit(&mut self, found: &Found<'a>) {
+        let file = &self.files[found.span.file as usize];
+        let fingerprints = found.items.iter().map(|item| file.fingerprints.of(item.span));
+        self.program.units[self.unit].fingerprint = fingerprints.fold(1, crate::hashing::mix);
+        if found.around.is_none() {
+            self.program.renamings.extend(file.renamings.clone());
+            let header = found.header.and_then(|header| self.program.renamings.remove(&header.span));
+            self.program.renamings.extend(header.map(|renaming| (found.span, renaming)));
+        }
     }
 
     fn item(&mut self, item: &'a Item) {

@@ -85,6 +85,8 @@ impl Symbol {
 pub struct Symbols {
     pub by_unit: Vec<HashMap<Word, Symbol>>,
     pub shared: HashMap<Word, Vec<Symbol>>,
+    /// By kept release: what its shared names mean today.
+    pub kept_shared: Vec<HashMap<Word, Vec<Symbol>>>,
     pub handlers: HashMap<Word, Vec<usize>>,
     /// Names that a syntax error may have hidden the declarations of.
     pub doubtful: HashSet<Word>,
@@ -100,6 +102,10 @@ impl Symbols {
         program.units[unit].scope_from == ScopeFrom::Mistake || self.orphans.contains(&scope)
     }
 
+    pub fn shared_in(&self, program: &Program, unit: UnitId) -> &HashMap<Word, Vec<Symbol>> {
+        program.units[unit].release.map_or(&self.shared, |release| &self.kept_shared[release])
+    }
+
     /// The file's own names come first, then the constants and types of the files around it, then the scope's.
     pub fn find(&self, program: &Program, unit: UnitId, scope: ScopeId, name: &str, class: Class) -> Option<Symbol> {
         let own = self.by_unit[unit].get(name);
@@ -108,7 +114,7 @@ impl Symbols {
             around.filter_map(|unit| self.by_unit[unit].get(name)).filter(|symbol| is_inherited(program, **symbol));
         let in_scope =
             |symbol: &&Symbol| program.sees(scope, symbol.home(program)) || self.is_unclear(program, unit, scope);
-        let shared = self.shared.get(name).into_iter().flatten().filter(in_scope);
+        let shared = self.shared_in(program, unit).get(name).into_iter().flatten().filter(in_scope);
         own.into_iter().chain(inherited).chain(shared).copied().find(|symbol| symbol.is(class))
     }
 

@@ -1,11 +1,13 @@
 //! Finds the files, scopes and declarations of a folder, and which names each can see. Types and bodies come later.
 
 mod declare;
+mod graft;
 mod lookup;
 mod scopes;
 mod units;
 
 pub use declare::modes;
+pub use graft::{Graft, Lineage, graft};
 pub use lookup::{Class, HANDLER_HINT, Symbol, Symbols, why_in_scope};
 
 use crate::{
@@ -31,7 +33,7 @@ pub struct Syntax<'a> {
     pub hosts: Vec<&'a ast::Signature>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FunctionSyntax<'a> {
     pub result: Option<&'a ast::Type>,
     pub statements: Vec<&'a ast::Statement>,
@@ -40,7 +42,17 @@ pub struct FunctionSyntax<'a> {
 }
 
 pub fn resolve<'a>(sources: &Sources, files: &'a [Arc<syntax::File>], diagnostics: &mut Diagnostics) -> Resolved<'a> {
-    let found = units::find(sources, files, diagnostics);
+    resolve_files(sources, &sources.ids().collect::<Vec<_>>(), files, diagnostics)
+}
+
+/// Only these files: today's, or those of one release.
+pub fn resolve_files<'a>(
+    sources: &Sources,
+    ids: &[u32],
+    files: &'a [Arc<syntax::File>],
+    diagnostics: &mut Diagnostics,
+) -> Resolved<'a> {
+    let found = units::find(sources, ids, files, diagnostics);
     let scopes = scopes::Scopes::declare(&found, files, diagnostics);
     let units = units::place(&found, &scopes, diagnostics);
     let mut resolved = declare::declare(files, &found, scopes, units, diagnostics);

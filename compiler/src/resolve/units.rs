@@ -22,12 +22,17 @@ pub struct Found<'a> {
 }
 
 /// Sorted by name, so that a file comes before its blocks.
-pub fn find<'a>(sources: &Sources, files: &'a [Arc<syntax::File>], diagnostics: &mut Diagnostics) -> Vec<Found<'a>> {
+pub fn find<'a>(
+    sources: &Sources,
+    ids: &[u32],
+    files: &'a [Arc<syntax::File>],
+    diagnostics: &mut Diagnostics,
+) -> Vec<Found<'a>> {
     let file_unit = |(id, file): (u32, &'a Arc<syntax::File>)| {
         let (segments, span) = (sources.file(id).segments.clone(), Span { file: id, start: 0, end: 0 });
         Found { segments, span, around: None, header: None, items: &file.items }
     };
-    let mut found: Vec<_> = sources.ids().zip(files).map(file_unit).collect();
+    let mut found: Vec<_> = ids.iter().map(|&id| (id, &files[id as usize])).map(file_unit).collect();
     let mut next = 0;
     while next < found.len() {
         for (position, item) in found[next].items.iter().enumerate() {
@@ -73,7 +78,16 @@ pub fn place(found: &[Found<'_>], scopes: &Scopes<'_>, diagnostics: &mut Diagnos
                 .unwrap_or((ROOT_SCOPE, ScopeFrom::Nowhere)),
         };
         let (segments, span, around) = (unit.segments.clone(), unit.span, unit.around);
-        units.push(Unit { segments, span, around, scope, scope_from, state: Vec::new() });
+        units.push(Unit {
+            segments,
+            span,
+            around,
+            scope,
+            scope_from,
+            state: Vec::new(),
+            fingerprint: 0,
+            release: None,
+        });
     }
     units
 }

@@ -16,11 +16,6 @@ pub struct Fingerprints {
     sums: Vec<u64>,
 }
 
-/// Halves a fingerprint, for the many that are only compared within one function.
-pub fn shorten(fingerprint: u64) -> u32 {
-    (fingerprint ^ fingerprint >> 32) as u32
-}
-
 impl Fingerprints {
     pub fn new(tokens: &[Spanned]) -> Self {
         let mut fingerprints = Self { starts: Vec::new(), sums: vec![0] };

@@ -7,6 +7,7 @@ mod foreign_marks;
 pub mod habits;
 mod lexer;
 mod lookalikes;
+pub mod renamings;
 mod repair;
 mod strings;
 mod token;
@@ -23,7 +24,8 @@ use crate::{
     diagnostic::Diagnostics,
     limits,
     sources::{SourceFile, Sources},
-    threads::share_out,
+    span::Span,
+    threads::{FILES_FOR_A_THREAD, share_out},
 };
 use fingerprints::Fingerprints;
 use lalrpop_util::ParseError;
@@ -42,6 +44,8 @@ pub struct File {
     /// The names in what was left out. They may have been declared there, so their absence is no further mistake.
     pub doubtful: HashSet<Word>,
     pub lookalikes: Lookalikes,
+    /// By the name that each stands before.
+    pub renamings: HashMap<Span, renamings::Renaming>,
 }
 
 /// A syntax error: the index of the token, or the number of tokens at the end of the file, and what could stand there.
@@ -56,19 +60,22 @@ impl Failure {
     }
 }
 
+/// With the files of kept releases.
 pub fn parse_all(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Arc<File>> {
     let parse_one = |id: usize| {
         let mut own = Diagnostics::default();
         (parse(sources, id as u32, &mut own), own)
     };
-    let (files, found): (_, Vec<_>) = share_out(sources.ids().len(), || parse_one).into_iter().unzip();
+    let (files, found): (_, Vec<_>) =
+        share_out(sources.ids_with_kept().len(), FILES_FOR_A_THREAD, || parse_one).into_iter().unzip();
     found.into_iter().for_each(|own| diagnostics.absorb(own));
     files
 }
 
 pub fn parse(sources: &Sources, id: u32, diagnostics: &mut Diagnostics) -> Arc<File> {
     let source = sources.file(id);
-    let lexed = lexer::lex(id, &source.text, diagnostics);
+    let mut lexed = lexer::lex(id, &source.text, diagnostics);
+    let renamings = renamings::extract(id, &mut lexed.tokens, &mut lexed.docs, diagnostics);
     let mut faulty_lines: HashSet<_> = lexed.errors.iter().map(|&offset| source.line_of(offset)).collect();
     let lookalikes = Lookalikes::find(&source.text, &lexed);
     let mut repairer = Repairer { source, tokens: lexed.tokens, doubtful: HashSet::new() };
@@ -96,6 +103,7 @@ pub fn parse(sources: &Sources, id: u32, diagnostics: &mut Diagnostics) -> Arc<F
         fingerprints: Fingerprints::new(&tokens),
         doubtful,
         lookalikes,
+        renamings,
     })
 }
 

@@ -1,10 +1,13 @@
 //! The names and places of everything in a program.
 
 use super::{
-    Modes,
+    Modes, Outline, Was,
     encoding::{records, variants},
 };
-use crate::{Declarations, Text, Type, Value};
+use crate::{
+    Declarations, Text, Type, Value,
+    hashing::{hash_bytes, mix},
+};
 use alloc::boxed::Box;
 
 records! {
@@ -13,16 +16,43 @@ records! {
         /// Each after its parent.
         pub scopes: Box<[ScopeInfo]>,
         pub handles: Box<[Text]>,
+        /// By handle type.
+        pub handles_were: Box<[Was]>,
         pub types: Box<[TypeInfo]>,
         pub globals: Box<[Field]>,
-        /// Sorted by name.
+        /// Sorted by name. The parts of kept releases follow.
         pub files: Box<[FileInfo]>,
         /// Sorted by file.
         pub functions: Box<[FunctionInfo]>,
+        /// Newest first.
+        pub releases: Box<[Release]>,
+        /// The hashes of names that `@was` says are one, each with the lowest of them. Sorted.
+        pub synonyms: Box<[(u32, u32)]>,
+    }
+
+    /// What is compiled of a kept release.
+    #[derive(Clone)]
+    pub struct Release {
+        pub name: Text,
+        /// The functions that a script on its code may run, sorted by `called_as`.
+        pub functions: Box<[KeptFunction]>,
+        /// Those of its functions that wait and have changed, with their fingerprints, for saves that hold no outlines.
+        pub outlines: Box<[(u64, Outline)]>,
+    }
+
+    #[derive(Clone)]
+    pub struct KeptFunction {
+        /// Its names in the release.
+        pub file: Text,
+        pub name: Text,
+        /// The function that code names, and the one that runs in its place.
+        pub called_as: u32,
+        pub version: u32,
     }
 
     pub struct ScopeInfo {
         pub name: Text,
+        pub was: Was,
         pub parent: Option<u8>,
         pub this: Option<u8>,
     }
@@ -30,15 +60,24 @@ records! {
     /// A struct, event or enum.
     pub struct TypeInfo {
         pub name: Text,
+        pub was: Was,
         pub is_event: bool,
         pub fields: Box<[Field]>,
         pub variants: Box<[Text]>,
+        /// By variant.
+        pub variants_were: Box<[Was]>,
     }
 
     pub struct Field {
         pub name: Text,
         pub ty: Type,
         pub first: Option<Value>,
+        pub was: Was,
+        /// For a global or `state`: whether any script changes it, the [`first_mark`] of its first value, and those that
+        /// it had in kept releases.
+        pub is_assigned: bool,
+        pub first_mark: (u64, u32),
+        pub earlier_marks: Box<[(u64, u32)]>,
     }
 
     /// A file or a `script` block.
@@ -49,10 +88,16 @@ records! {
         pub path: Text,
         pub scope: u8,
         pub state: Box<[Field]>,
+        pub was: Was,
+        /// Of its tokens, or 0 if another file has the same.
+        pub fingerprint: u64,
+        /// The kept release that it is a part of.
+        pub release: Option<u32>,
     }
 
     pub struct FunctionInfo {
         pub name: Text,
+        pub was: Was,
         pub file: u32,
         pub scope: u8,
         pub modes: Modes,
@@ -78,6 +123,7 @@ records! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum WaitKind {
     Yield,
     Frames,
@@ -100,6 +146,45 @@ variants!(WaitKind { Yield, Frames, Seconds, Forever, Event, NextEvent, Task, Ch
 /// The record that holds each field's first value.
 pub fn first_values(fields: &[Field]) -> Value {
     Value::List(fields.iter().map(|field| field.first.clone().unwrap_or_default()).collect())
+}
+
+/// The hash of a value and the number of values in it, unless that is above `most`.
+pub fn first_mark(value: &Value, most: u32) -> Option<(u64, u32)> {
+    let (mut left, mut hash, mut count) = (alloc::vec![value], 0, 1);
+    while let Some(value) = left.pop() {
+        count += value.parts().len().min(u32::MAX as usize / 2) as u32;
+        if count > most {
+            return None;
+        }
+        let own = match value {
+            Value::None => 0,
+            Value::Bool(flag) => u64::from(*flag) + 1,
+            Value::Int(number) => mix(1, number.cast_unsigned()),
+            Value::Float(number) => mix(2, number.to_bits()),
+            Value::Text(text) => hash_bytes(text.as_bytes()),
+            Value::Vec2(it) => mix(it.x.to_bits().into(), it.y.to_bits().into()),
+            Value::Vec3(it) => mix(mix(it.x.to_bits().into(), it.y.to_bits().into()), it.z.to_bits().into()),
+            Value::Task(_) | Value::Handle(_) => return None,
+            Value::Variant(index) => mix(3, (*index).into()),
+            Value::List(parts) => mix(4, parts.len() as u64),
+        };
+        hash = mix(hash, own);
+        left.extend(value.parts());
+    }
+    Some((hash, count))
+}
+
+impl FileInfo {
+    /// For a part of a kept release, the name that its file had.
+    pub fn own_name(&self) -> &str {
+        &self.name[usize::from(self.release.is_some())..]
+    }
+}
+
+impl Release {
+    pub fn called_as(&self, function: u32) -> Option<&KeptFunction> {
+        self.functions.binary_search_by_key(&function, |kept| kept.called_as).ok().map(|found| &self.functions[found])
+    }
 }
 
 impl Plan {
@@ -126,13 +211,38 @@ impl Catalog {
     /// Level data is typed by people and written on many systems, so letter case, the kind of slash and a `.wait`
     /// ending make no difference.
     pub fn find_file(&self, name: &str) -> Option<u32> {
-        let exact = self.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok();
         let loose = || {
             let name = name.replace('\\', "/").to_lowercase();
             let name = name.strip_suffix(".wait").unwrap_or(&name);
-            self.files.iter().position(|file| file.name.chars().flat_map(char::to_lowercase).eq(name.chars()))
+            self.current_files().iter().position(|file| file.name.chars().flat_map(char::to_lowercase).eq(name.chars()))
         };
-        exact.or_else(loose).map(|index| index as u32)
+        self.file_named(name).or_else(|| Some(loose()? as u32))
+    }
+
+    /// Today's file of exactly this name.
+    pub fn file_named(&self, name: &str) -> Option<u32> {
+        self.current_files().binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|file| file as u32)
+    }
+
+    /// Without those of kept releases.
+    pub fn current_files(&self) -> &[FileInfo] {
+        &self.files[..self.files.partition_point(|file| file.release.is_none())]
+    }
+
+    pub fn current_functions(&self) -> &[FunctionInfo] {
+        let files = self.current_files().len() as u32;
+        &self.functions[..self.functions.partition_point(|function| function.file < files)]
+    }
+
+    /// What runs when a script on the code of this release calls a function.
+    pub fn version(&self, function: u32, release: Option<u32>) -> u32 {
+        let kept = release.and_then(|release| self.releases[release as usize].called_as(function));
+        kept.map_or(function, |kept| kept.version)
+    }
+
+    /// The one hash for all the names that a declaration has had.
+    pub fn synonym(&self, name: u32) -> u32 {
+        self.synonyms.binary_search_by_key(&name, |pair| pair.0).map_or(name, |found| self.synonyms[found].1)
     }
 
     pub fn find_function(&self, file: u32, name: &str) -> Option<u32> {

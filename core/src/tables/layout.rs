@@ -2,7 +2,10 @@
 //!
 //! A *fingerprint* is a hash of source tokens, so comments and layout do not change it.
 
-use super::encoding::{records, variants};
+use super::{
+    Outline,
+    encoding::{records, variants},
+};
 use crate::{Text, Type, Value};
 use alloc::boxed::Box;
 
@@ -13,9 +16,11 @@ records! {
     pub struct Layout {
         /// The fingerprint of the whole function.
         pub body: u64,
-        /// Whether no other function has this name, and whether none has this name and body.
-        pub unique_name: bool,
+        /// Whether no other function has this name and body.
         pub unique_body: bool,
+        pub outline: Outline,
+        /// The functions that the steps of its outline call or spawn.
+        pub callees: Box<[u32]>,
         pub result: Type,
         /// How many fields its machine has. If it has defers, the last holds their flags.
         pub fields: u32,
@@ -47,8 +52,7 @@ records! {
         pub sequel: (u32, u32),
         /// The `race` or `sync` that it is directly in, and which branch.
         pub branch: Option<(u32, u32)>,
-        /// Its label, and whether no other function has that label.
-        pub label: Option<(Text, bool)>,
+        pub label: Option<Text>,
         pub target: Target,
     }
 

@@ -5,9 +5,11 @@ mod encoding;
 mod interface;
 mod layout;
 mod modes;
+mod outline;
 
 pub use catalog::*;
 pub use encoding::Encoded;
 pub use interface::*;
 pub use layout::*;
 pub use modes::Modes;
+pub use outline::*;

@@ -44,7 +44,8 @@ impl<T> List<T> {
         self.0.as_ref().is_some_and(Arc::is_unique)
     }
 
-    pub(crate) fn allocation(&self) -> Option<Allocation> {
+    #[doc(hidden)]
+    pub fn allocation(&self) -> Option<Allocation> {
         self.0.as_ref().map(|buffer| Allocation {
             address: Arc::as_ptr(buffer).addr(),
             is_shared: !buffer.is_unique(),

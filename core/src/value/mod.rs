@@ -2,7 +2,10 @@
 
 pub(crate) mod list;
 
+mod twins;
+
 pub use list::List;
+pub use twins::Twins;
 
 use crate::{Meter, Scale, TaskId, Text, Vec2, Vec3, meter::go_through, problem::Checked};
 use alloc::vec::Vec;
@@ -50,7 +53,7 @@ impl Value {
 /// A Rust type that holds a script's value, such as the result of a call or a ticket.
 ///
 /// Use it as a bound. Only Waitscript and its generated code may implement it.
-pub trait Data: Sized + PartialEq {
+pub trait Data: Clone + PartialEq + 'static {
     /// Whether it can hold no list or string.
     #[doc(hidden)]
     const IS_FLAT: bool = true;
@@ -66,6 +69,15 @@ pub trait Data: Sized + PartialEq {
     /// Types are checked before values get here, so a value of another type only gives a blank.
     #[doc(hidden)]
     fn from_value(value: &Value) -> Self;
+    /// As `to_value` and `from_value`, but what is shared stays so.
+    #[doc(hidden)]
+    fn to_twin(&self, _: &mut Twins) -> Value {
+        self.to_value()
+    }
+    #[doc(hidden)]
+    fn from_twin(value: &Value, _: &mut Twins) -> Self {
+        Self::from_value(value)
+    }
     /// Adds the parts of its value. A struct does that without making the value.
     #[doc(hidden)]
     fn push_parts(&self, parts: &mut Vec<Value>) {
@@ -212,6 +224,14 @@ impl<T: Data> Data for Option<T> {
     fn from_value(value: &Value) -> Self {
         (!matches!(value, Value::None)).then(|| T::from_value(value))
     }
+
+    fn to_twin(&self, twins: &mut Twins) -> Value {
+        self.as_ref().map_or(Value::None, |value| value.to_twin(twins))
+    }
+
+    fn from_twin(value: &Value, twins: &mut Twins) -> Self {
+        (!matches!(value, Value::None)).then(|| T::from_twin(value, twins))
+    }
 }
 
 impl<T: Data> Data for List<T> {
@@ -247,6 +267,15 @@ impl<T: Data> Data for List<T> {
 
     fn from_value(value: &Value) -> Self {
         value.parts().iter().map(T::from_value).collect()
+    }
+
+    fn to_twin(&self, twins: &mut Twins) -> Value {
+        twins.of(self, |twins| Value::List(self.iter().map(|element| element.to_twin(twins)).collect()))
+    }
+
+    fn from_twin(value: &Value, twins: &mut Twins) -> Self {
+        let Value::List(parts) = value else { return Self::new() };
+        twins.of(parts, |twins| parts.iter().map(|part| T::from_twin(part, twins)).collect())
     }
 }
 

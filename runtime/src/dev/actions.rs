@@ -84,7 +84,7 @@ impl<P: CallHost<H>, H: Host> Interpreter<'_, P, H> {
 
     /// Works out the arguments, then counts the call against the limits.
     pub fn counted_call(&mut self, action: &Action, callee: FunctionId) -> Step<Activation> {
-        let arguments = self.values(&action.arguments)?;
+        let (arguments, callee) = (self.values(&action.arguments)?, rt::version(callee as u32, self.cx) as usize);
         let recursive = self.code.program.functions[callee].flow.recursive;
         let counted = if recursive { rt::count_recursive(self.cx) } else { rt::count(self.cx) };
         self.at(action.span, counted)?;

@@ -113,6 +113,7 @@ impl<H: DynamicHost> CallHost<H> for Dynamic {
 type Context = crate::Context<Dynamic>;
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
+static SOURCES: LazyLock<rt::Texts> = LazyLock::new(Default::default);
 static INTERFACE: LazyLock<Interface> = LazyLock::new(Interface::default);
 
 #[allow(unused, unreachable_code, clippy::match_single_binding)]

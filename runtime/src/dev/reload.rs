@@ -1,15 +1,16 @@
 //! Replaces the scripts of a running game.
 
 use crate::{
-    Context, Host, ReloadError, ReloadReport, Runtime,
+    Context, Host, ReloadError, ReloadReport, RestoreReport, Runtime, Snapshot,
     interpreted::{
+        Code,
         edit::{Edit, render},
         watch::Watcher,
     },
-    support::Program,
+    support::{Program, release_of},
     world::reloaded::interface::refusals,
 };
-use alloc::{string::ToString, vec};
+use alloc::{collections::BTreeSet, format, string::ToString, sync::Arc, vec, vec::Vec};
 use std::path::Path;
 use waitscript_compiler::__private::{Sources, crate_root};
 
@@ -32,7 +33,8 @@ impl<P: Program> Runtime<P> {
     }
 
     /// Compiles a folder of scripts, or one file, and from now on runs them on the interpreter. Running scripts, globals
-    /// and `state` carry over as they do from a snapshot. It runs no script code.
+    /// and `state` carry over as they do from a snapshot, and a script that cannot finishes on its old code. It runs no
+    /// script code.
     ///
     /// A relative path starts from the crate's root under `cargo run`, and otherwise from the current directory.
     ///
@@ -48,12 +50,48 @@ impl<P: Program> Runtime<P> {
         if !refusals.is_empty() {
             return Err(ReloadError { errors: render(&code.sources, &refusals) });
         }
-        let mut edited = self.emptied();
-        edited.0.adopt(code.clone());
-        let carried =
-            edited.restore(&self.snapshot()).map_err(|error| ReloadError { errors: vec![error.to_string()] })?;
+        let snapshot = self.snapshot();
+        let (mut edited, mut carried) = self.carried_to(code, &snapshot)?;
+        if !carried.dropped.is_empty() {
+            let with_old_code = Edit::compile(self.with_running_code(&code.sources, &carried));
+            (edited, carried) =
+                self.carried_to(&with_old_code.code.ok_or(ReloadError { errors: with_old_code.messages })?, &snapshot)?;
+        }
+        if !carried.dropped.is_empty() {
+            let error = |script: &crate::DroppedScript| {
+                format!(
+                    "error: `{}` of `{}` is running, and cannot go on: {}",
+                    script.function, script.script, script.reason
+                )
+            };
+            return Err(ReloadError { errors: carried.dropped.iter().map(error).collect() });
+        }
         *self = edited;
         Ok(ReloadReport { carried, warnings: edit.messages.clone() })
+    }
+
+    fn carried_to(&self, code: &Arc<Code>, snapshot: &Snapshot) -> Result<(Self, RestoreReport), ReloadError> {
+        let mut edited = self.emptied();
+        edited.0.adopt(code.clone());
+        let carried = edited.restore(snapshot).map_err(|error| ReloadError { errors: vec![error.to_string()] })?;
+        Ok((edited, carried))
+    }
+
+    /// The edited scripts, with those that run now as kept releases, for the scripts that cannot move.
+    fn with_running_code(&self, edited: &Sources, carried: &RestoreReport) -> Sources {
+        let running: BTreeSet<_> = carried.dropped.iter().map(|it| (it.script.clone(), it.function.clone())).collect();
+        let (running, mut sources): (Vec<_>, _) = (running.into_iter().collect(), edited.clone());
+        let built = || {
+            Sources::of_texts((P::BRIDGE.sources)().iter().map(|(within, shown, text)| (&**within, &**shown, &**text)))
+        };
+        let now = self.0.live.as_ref().map_or_else(|| Arc::new(built()), |link| link.code.sources.clone());
+        let slots = carried.dropped.iter().filter_map(|script| self.0.scheduler.roster.find(script.task));
+        let in_use: BTreeSet<_> = slots.filter_map(|slot| release_of(slot, &self.0)).collect();
+        for release in in_use.into_iter().rev().filter_map(|release| now.releases().get(release as usize)) {
+            sources.keep_again(&now, release, running.clone());
+        }
+        sources.keep("before a reload", &now, Some(running));
+        sources
     }
 
     pub(crate) fn before_step(&mut self, host: &mut impl Host) {

@@ -112,7 +112,7 @@ impl Activation {
         Node::call(*function, fields, self.at.inspect(code, *function))
     }
 
-    fn rebuild(code: &Code, Frame { function, fields, at }: Frame) -> Self {
+    fn rebuild(code: &Code, Frame { function, fields, at, .. }: Frame) -> Self {
         if !code.program.functions[function as usize].flow.waits {
             return Self::new(code, function, fields);
         }

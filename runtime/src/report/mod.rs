@@ -9,4 +9,4 @@ pub use reason::{Cause, Reason};
 #[cfg(feature = "hot-reload")]
 pub use reload::{ReloadError, ReloadReport};
 pub(crate) use restore::FORMAT;
-pub use restore::{DroppedScript, LostValue, RestoreError, RestoreReport};
+pub use restore::{DroppedScript, KeptScript, LostValue, RestoreError, RestoreReport};

@@ -22,6 +22,18 @@ pub enum Cause {
     WaitUnclear,
     /// The wait is now for another kind of thing, or for another event or `wait function`.
     OtherWait,
+    /// The wait is in another arm of an `if` or `switch`.
+    OtherArm,
+    /// An effect or another wait has crossed the wait, or has moved to where the script will not run it.
+    EffectMoved,
+    /// The wait's result is read, and its arguments have changed.
+    QuestionChanged,
+    /// A loop round the wait counts differently.
+    LoopChanged,
+    /// Both what works out a variable before the wait, and what is done with the locals after it, have changed.
+    ValuesChanged,
+    /// A variable or field is gone, and a new one could be it.
+    Renamed,
     /// No function has that name any more.
     FunctionRemoved,
     /// The function left its file, and none of its name elsewhere is clearly the same.
@@ -40,7 +52,7 @@ pub enum Cause {
     OtherType,
     /// A variant, a handle type, a scope, or a field that a wait filters on, no longer exists.
     NameRemoved,
-    /// Pending defers were edited, and others added or removed.
+    /// A pending defer was removed, or replaced by another.
     DefersChanged,
     /// The branches of a `race` or `sync` around the wait changed.
     BranchesChanged,
@@ -82,22 +94,32 @@ impl Cause {
     #[doc(hidden)]
     pub fn is_mended_by_a_label(self) -> bool {
         use Cause::*;
-        matches!(self, WaitRemoved | WaitChanged | WaitUnclear | FunctionRemoved | FunctionUnclear | OtherFunction)
+        matches!(self, WaitRemoved | WaitChanged | WaitUnclear)
     }
 
     /// How to write the patch so that this does not happen.
     pub fn advice(self) -> &'static str {
         match self {
             Self::WaitRemoved => "keep this wait as it was, if need be in a branch that new scripts never take",
-            Self::WaitChanged => "in one patch, either change this wait's arguments or the other waits, not both",
+            Self::WaitChanged => "in one patch, either change this wait's arguments or the waits beside it, not both",
             Self::WaitUnclear => {
                 "write the waits that were added differently from this one, or move them to a new function"
             }
             Self::OtherWait => "keep the old wait, and add the new one after it",
             Self::FunctionRemoved | Self::FunctionUnclear => {
-                "keep a function of this name in this file; its code may change"
+                "write `@was` before the function or file that takes its place"
             }
-            Self::OtherFunction => "keep calling the old function here, and let that call the new one",
+            Self::OtherFunction => "keep calling the old function here, or give the new one its `@was`",
+            Self::OtherArm => "leave the wait in its arm",
+            Self::EffectMoved => "leave each effect on its side of the wait, and in its function",
+            Self::QuestionChanged => {
+                "leave the wait's arguments as they were; under a label, their texts may be reworded"
+            }
+            Self::LoopChanged => "keep the loop's start and step; only a constant end may change",
+            Self::ValuesChanged => {
+                "in one patch, change either how the variable is worked out or what uses it, not both"
+            }
+            Self::Renamed => "write `@was(old_name)` before the new one if it is the same, or else `@was(none)`",
             Self::NewVariable => "give it a constant first value or a default, or declare it after this wait",
             Self::NewParameter => "leave the call's arguments as they were, so that the parameter takes its default",
             Self::ExpressionChanged => {
@@ -108,17 +130,13 @@ impl Cause {
                 "keep its type, and add another of the new type under a new name; \
                 `int` may become `float`, and `T` `T?`"
             }
-            Self::NameRemoved => "keep it declared under its old name, even if new code never uses it",
-            Self::DefersChanged => {
-                "in one patch, either edit the defers around this wait or add and remove some, not both"
-            }
+            Self::NameRemoved => "keep it declared, or write `@was` before what takes its place",
+            Self::DefersChanged => "keep the defer, and edit it in place",
             Self::BranchesChanged => {
                 "keep the old waits in the branches that they were in, and add new branches after those"
             }
             Self::OtherOwner => "keep it in a scope with the same `this`",
-            Self::FileRemoved => {
-                "keep the file's name, or rename it in a patch that leaves the names of its `state` alone"
-            }
+            Self::FileRemoved => "if the file has moved, write `@was('old/name')` before its `in`",
             Self::StateMerged => "keep `state` of one name in separate files",
             Self::TooDeep => "keep `Limits::recursion_depth` as high as it was, and do not make the function recursive",
             Self::Damaged => "load an earlier save",

@@ -6,7 +6,7 @@ use alloc::{string::String, vec::Vec};
 use core::fmt;
 
 /// The format that snapshots are written in.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// Why a snapshot could not be restored at all.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,11 +35,31 @@ impl core::error::Error for RestoreError {}
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RestoreReport {
-    /// The scripts that were dropped without their defers, in start order. The game may start them again. Those that
-    /// were cancelled since their owner is [gone](crate::Mapped::Gone) are here too, and do run their defers.
+    /// The scripts that were cancelled, in start order. The game may start them again. Those whose owner is
+    /// [gone](crate::Mapped::Gone) are here too.
     pub dropped: Vec<DroppedScript>,
     /// The clocks whose scopes are gone, the globals and `state` that have their first values again, and the events that will not arrive.
     pub lost: Vec<LostValue>,
+    /// The scripts that go on in the code of a kept release, in start order. They are no loss.
+    pub kept: Vec<KeptScript>,
+}
+
+/// A script that goes on in old code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeptScript {
+    /// Its id.
+    pub task: TaskId,
+    /// The name that its file had, such as `entity/vein`.
+    pub script: String,
+    /// The function that it was started with.
+    pub function: String,
+    /// Its owner, if it has one.
+    pub owner: Option<Owner>,
+    /// The name of the release.
+    pub release: String,
+    /// Why it cannot go on in today's code.
+    pub reason: Reason,
 }
 
 /// A script that could not be carried over.
@@ -58,6 +78,8 @@ pub struct DroppedScript {
     pub place: Option<Place>,
     /// Why it was dropped.
     pub reason: Reason,
+    /// The defers that it had reached and that cannot run, such as ``defer 2 of `Open` ``. The others run in the next step.
+    pub lost_defers: Vec<String>,
 }
 
 /// A value outside any script that could not be carried over.
@@ -92,7 +114,15 @@ impl fmt::Display for DroppedScript {
         if self.place.is_some() && self.reason.cause().is_mended_by_a_label() {
             f.write_str("; a wait with the same `@label` in both versions survives such an edit")?;
         }
-        Ok(())
+        self.lost_defers.iter().try_for_each(|defer| write!(f, "; {defer} cannot run"))
+    }
+}
+
+impl fmt::Display for KeptScript {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "kept `{}` of `{}`", self.function, self.script)?;
+        write_owner(f, self.owner)?;
+        write!(f, " on its old code ({}): {}", self.release, self.reason)
     }
 }
 
@@ -106,11 +136,12 @@ impl fmt::Display for LostValue {
 
 impl fmt::Display for RestoreReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_clean() {
+        if self.is_clean() && self.kept.is_empty() {
             return f.write_str("everything was carried over");
         }
         let dropped = self.dropped.iter().map(|script| script as &dyn fmt::Display);
         let lines = dropped.chain(self.lost.iter().map(|value| value as &dyn fmt::Display));
+        let lines = lines.chain(self.kept.iter().map(|script| script as &dyn fmt::Display));
         lines.enumerate().try_for_each(|(index, line)| write!(f, "{}{line}", if index == 0 { "" } else { "\n" }))
     }
 }

@@ -4,7 +4,7 @@
 
 use super::{
     Mapped,
-    format::{self, Saved},
+    format::{Declared, Saved},
     frames::{Attempt, Callee},
     load::Loader,
     samples::{Sample, Sampler},
@@ -19,12 +19,14 @@ use crate::{
     },
     state::States,
     tables::Tables,
-    world::Blanks,
+    world::Patched,
 };
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use waitscript_compiler::__private::Span;
 
 pub use super::samples::Moment;
+
+const MOST_CASES_OF_A_CALLEE: usize = 16;
 
 /// Something of a save that would be lost. Its places are in the old scripts.
 #[derive(Clone)]
@@ -49,12 +51,12 @@ pub enum Subject {
 pub fn audit(old: &Code, new: &Code) -> Vec<Finding> {
     let mut found = Findings::default();
     for round in 0..Sampler::rounds(old.catalog, new.catalog) {
-        let mut sampler = Sampler::new(old, new.catalog, round);
+        let sampler = Sampler::new(old, new.catalog, round);
         let scripts: Vec<_> = (0..old.catalog.functions.len()).map(|function| sampler.scripts(function)).collect();
         let saved = sampler.into_save();
         let (mut scheduler, mut same_handle) = (Scheduler::new(new.catalog.scopes.len(), 0), Mapped::To);
-        let mut blanks = Blanks::new();
-        let loader = Loader::new(tables(new), &saved, &mut scheduler, &mut blanks, &mut same_handle);
+        let mut patched = Patched::default();
+        let loader = Loader::new(tables(new), &saved, &mut scheduler, &mut patched, &mut same_handle);
         let mut auditor = Auditor { old, loader, found: &mut found };
         auditor.values(&saved);
         auditor.scripts(&scripts);
@@ -101,7 +103,7 @@ impl<'a> Auditor<'a, '_> {
         self.loader.scheduler.waits.next_ticket = u64::MAX;
         // What a call with `as` waits for: a script of each function, whose id is the one after its index.
         for function in 0..samples.len() as u32 {
-            let now = self.loader.rebuilder.by_name(function).map_or(NO_FUNCTION, |(now, _)| now);
+            let now = self.loader.rebuilder.heirs.todays(function).unwrap_or(NO_FUNCTION);
             self.loader.scheduler.roster.add(now, 0, OwnerKey::NOBODY, 0);
         }
         self.loader.rebuilder.unfollowed = Some(Vec::new());
@@ -111,22 +113,28 @@ impl<'a> Auditor<'a, '_> {
                 self.drops(sample, reason, place, None);
             }
         }
-        // A callee fares alike in all calls that take it for the same function, so each such case is tried once.
+        // A callee fares alike in all calls that take it for the same function and shift the same effects, so each such case is tried once.
         let mut tried = crate::HashMap::default();
         while let Some(callee) = self.loader.rebuilder.unfollowed.as_mut().and_then(Vec::pop) {
-            if tried.insert((callee.key, callee.same_arguments), ()).is_none() {
+            let known: &mut Vec<_> = tried.entry((callee.key, callee.arguments)).or_default();
+            if known.len() < MOST_CASES_OF_A_CALLEE && !known.contains(&callee.shifts) {
+                known.push(callee.shifts.clone());
                 samples[callee.key.0 as usize].iter().for_each(|sample| self.called(sample, &callee));
             }
         }
     }
 
     fn called(&mut self, sample: &'a Sample, callee: &Callee) {
-        if sample.moment == Moment::BeforeFirstTurn {
+        let (saved, function, release) = callee.key;
+        let releases = 0..self.loader.rebuilder.tables.catalog.releases.len() as u32;
+        let is_kept = releases.into_iter().any(|it| self.loader.rebuilder.heirs.within(saved, Some(it)).is_some());
+        if sample.moment == Moment::BeforeFirstTurn || is_kept {
             return;
         }
-        let (script, (_, function, trust)) = (self.enrol(sample), callee.key);
+        let script = self.enrol(sample);
         let mut attempt = Attempt::new(self.loader.scheduler, script, &sample.script);
-        if let Err(reason) = self.loader.rebuilder.root(&mut attempt, function, trust, callee.same_arguments) {
+        attempt.shifts = callee.shifts.clone();
+        if let Err(reason) = self.loader.rebuilder.root(&mut attempt, function, release, callee.arguments) {
             let (place, through) = (attempt.place, callee.call.map(|call| self.span_of(call)));
             self.drops(sample, reason, place, through);
         }
@@ -153,20 +161,14 @@ impl<'a> Auditor<'a, '_> {
         self.found.add(Finding { subject: Subject::Value(what), span, reason, moment, through: None });
     }
 
-    fn values(&mut self, saved: &Saved) {
+    fn values(&mut self, saved: &'a Saved) {
         let program = &self.old.program;
-        for (clock, scope) in saved.clocks.iter().zip(&program.scopes) {
+        for (clock, scope) in program.scopes.iter().enumerate() {
             if let Err(lost) = self.loader.scope_of(clock) {
                 self.loses(scope.declared.span, lost.what, lost.reason, Moment::Any);
             }
         }
-        for (global, &field) in saved.globals.iter().zip(&program.globals) {
-            let mut lost = Vec::new();
-            variables::globals(&mut self.loader.rebuilder.converter, core::slice::from_ref(global), &mut lost);
-            let span = program.fields[field].declared.span;
-            lost.into_iter().for_each(|lost| self.loses(span, lost.what, lost.reason, Moment::Any));
-        }
-        self.states(&saved.states);
+        self.variables(saved);
         for (job, event) in saved.inbox.iter().zip(program.types.iter().filter(|named| named.is_event)) {
             self.loader.job(job);
             if let Some(lost) = self.loader.report.lost.pop() {
@@ -175,20 +177,21 @@ impl<'a> Auditor<'a, '_> {
         }
     }
 
-    fn states(&mut self, saved: &[format::FileState]) {
+    fn variables(&mut self, saved: &'a Saved) {
         let (catalog, program) = (self.loader.rebuilder.tables.catalog, &self.old.program);
         let units: Vec<_> = program.units.iter().filter(|unit| !unit.state.is_empty()).collect();
-        // A renamed file is also known by where its functions went, but only by those that are in the save.
-        let when_idle = saved.iter().map(|state| variables::home(catalog, state, || None)).collect();
-        for (homes, moment) in [(self.loader.homes(), Moment::Any), (when_idle, Moment::FileIdle)] {
-            let mut losses = Vec::new();
-            let lose =
-                |file: usize, field: Option<usize>, lost| losses.push((units[file].state[field.unwrap_or(0)], lost));
-            variables::states(
+        for (by_functions, moment) in [(true, Moment::Any), (false, Moment::FileIdle)] {
+            let (files, mut losses) = (self.loader.files(by_functions), Vec::new());
+            let lose = |declared, lost| match declared {
+                Declared::State(file, index) => losses.push((units[file as usize].state[index as usize], lost)),
+                Declared::Global(index) => losses.push((program.globals[index as usize], lost)),
+                _ => {}
+            };
+            variables::carry(
                 &mut self.loader.rebuilder.converter,
                 saved,
-                &homes,
-                &mut States::interpreted(catalog),
+                &files,
+                (&mut States::interpreted(catalog), &Default::default()),
                 lose,
             );
             for (field, lost) in losses {

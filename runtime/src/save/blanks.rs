@@ -3,7 +3,7 @@
 //! A machine holds a blank in their place. It is left out of later snapshots, so that a later patch that adds a read
 //! drops the script instead of showing it that blank.
 
-use crate::{TaskId, scheduler::roster::Roster, support::Layout, world::Blanks};
+use crate::{TaskId, support::Layout};
 use waitscript_core::{Data, Value};
 use xxhash_rust::xxh64::xxh64;
 
@@ -12,14 +12,6 @@ use xxhash_rust::xxh64::xxh64;
 /// An edit to any of the calls gives other marks. The load that brings the edit marks again what is still blank.
 pub fn mark(caller: u64, function: &Layout, index: u32) -> u64 {
     xxh64([function.body, index.into()].map(u64::to_le_bytes).as_flattened(), caller)
-}
-
-/// Forgets the scripts that have ended once they must be the greater part, so that ending one costs nothing.
-#[inline]
-pub fn sweep(blanks: &mut Blanks, roster: &Roster) {
-    if blanks.len() > roster.count * 2 {
-        blanks.retain(|&script, _| roster.find(script).is_some());
-    }
 }
 
 /// Whether it may be the blank of its type.
@@ -74,7 +66,7 @@ mod tests {
         new.restore(&old.snapshot()).unwrap();
         for left in [1, 0] {
             new.step(&mut NoGame, Duration::ZERO);
-            assert_eq!(new.0.blanks.len(), left);
+            assert_eq!(new.0.patched.blanks.len(), left);
         }
     }
 }

@@ -2,36 +2,82 @@
 
 use super::{
     Tables,
-    format::{self, KindPart, Schema, WaitKind},
-    values::flatten,
-    variables::names_of,
+    format::{self, Atom, Declared, KindPart, Schema, WaitKind},
+    outlines::Outliner,
+    pool::Pool,
 };
 use crate::{
     HashMap,
     scheduler::OwnerKey,
     support::{self, Field, FileInfo, Target, Type, Value, WaitKey},
+    tables::{OUTLINE_VERSION, Was},
 };
 use alloc::vec::Vec;
+
+type Records = Vec<(OwnerKey, Value)>;
 
 /// Each method takes an index of the program's, and gives the schema's.
 pub struct Describer {
     tables: Tables,
-    pub schema: Schema,
+    schema: Schema,
+    pub pool: Pool,
+    outliner: Outliner,
     types: HashMap<u32, u32>,
-    functions: HashMap<u32, u32>,
+    functions: HashMap<(u32, Option<u32>), u32>,
 }
 
 impl Describer {
     pub fn new(tables: Tables) -> Self {
-        Self { tables, schema: Schema::default(), types: HashMap::default(), functions: HashMap::default() }
+        Self {
+            tables,
+            schema: Schema::default(),
+            pool: Pool::new(tables.catalog),
+            outliner: Outliner::default(),
+            types: HashMap::default(),
+            functions: HashMap::default(),
+        }
+    }
+
+    pub fn into_schema(mut self) -> Schema {
+        let more = &mut self.schema.more;
+        (more.pool, more.outlines, more.outline_version) =
+            (self.pool.into_entries(), self.outliner.outlines, OUTLINE_VERSION);
+        self.schema
+    }
+
+    pub fn mark(&mut self, declared: Declared, was: &Was) {
+        self.schema.more.markers.extend(Some((declared, was.marker())).filter(|(_, marker)| *marker != 0));
+    }
+
+    fn mark_file(&mut self, file: &FileInfo) {
+        if file.release.is_none() && !self.schema.more.files.contains_key(&*file.name) {
+            self.schema.more.files.insert(file.name.as_str().into(), (file.was.marker(), file.fingerprint));
+        }
+    }
+
+    fn variable(&mut self, declared: Declared, field: &Field) -> format::Field {
+        self.mark(declared, &field.was);
+        self.schema.more.first_marks.insert(declared, field.first_mark);
+        self.field(field)
+    }
+
+    pub fn globals(&mut self, values: &[Value]) -> Vec<(format::Field, format::Atoms)> {
+        let all = (0..).zip(self.tables.catalog.globals.iter().zip(values));
+        all.map(|(index, (field, value))| {
+            (self.variable(Declared::Global(index), field), self.pool.flatten(value, &field.ty))
+        })
+        .collect()
     }
 
     fn handle(&mut self, kind: u8) -> u32 {
         let (name, handles) = (self.tables.catalog.handles[usize::from(kind)].as_str(), &mut self.schema.handles);
-        handles.iter().position(|known| known == name).unwrap_or_else(|| {
-            handles.push(name.into());
-            handles.len() - 1
-        }) as u32
+        if let Some(known) = handles.iter().position(|known| known == name) {
+            return known as u32;
+        }
+        handles.push(name.into());
+        let index = handles.len() as u32 - 1;
+        self.mark(Declared::Handle(index), &self.tables.catalog.handles_were[usize::from(kind)]);
+        index
     }
 
     pub fn owner(&mut self, owner: OwnerKey) -> Option<format::Owner> {
@@ -49,25 +95,41 @@ impl Describer {
             fields,
             variants: info.variants.iter().map(|name| name.as_str().into()).collect(),
         });
-        *self.types.entry(index).or_insert(self.schema.types.len() as u32 - 1)
+        let own = self.schema.types.len() as u32 - 1;
+        self.mark(Declared::Type(own), &info.was);
+        for (member, was) in (0..).zip(info.variants_were.iter().chain(info.fields.iter().map(|field| &field.was))) {
+            self.mark(Declared::Member(own, member), was);
+        }
+        *self.types.entry(index).or_insert(own)
     }
 
-    pub fn field(&mut self, field: &Field) -> format::Field {
+    fn field(&mut self, field: &Field) -> format::Field {
         format::Field { name: field.name.as_str().into(), kind: self.kind(&field.ty) }
     }
 
-    /// Takes files with their owners' records. With each file must come all that have `state` of the same names.
-    pub fn states(&mut self, files: &[(&'static FileInfo, Vec<(OwnerKey, Value)>)]) -> Vec<format::FileState> {
-        let names = |file: &'static FileInfo| names_of(file.state.iter().map(|field| field.name.as_str()));
-        let mut files_with_names = HashMap::<_, usize>::default();
-        files.iter().for_each(|(file, _)| *files_with_names.entry(names(file)).or_default() += 1);
-        let describe = |(file, records): &(&'static FileInfo, Vec<(OwnerKey, Value)>)| format::FileState {
-            script: file.name.as_str().into(),
-            unique_names: files_with_names[&names(file)] == 1,
-            fields: file.state.iter().map(|field| self.field(field)).collect(),
-            owners: records.iter().map(|(owner, record)| (self.owner(*owner), flatten(record))).collect(),
+    /// Takes files with their owners' records.
+    pub fn states(&mut self, files: &[(&'static FileInfo, Records)]) -> Vec<format::FileState> {
+        let describe = |(index, (file, records)): (u32, &(&'static FileInfo, Records))| {
+            self.mark_file(file);
+            let fields =
+                (0..).zip(&file.state).map(|(own, field)| self.variable(Declared::State(index, own), field)).collect();
+            let record = |(owner, record): &(OwnerKey, Value)| {
+                let mut atoms = alloc::vec![Atom::Parts(file.state.len() as u32)];
+                record
+                    .parts()
+                    .iter()
+                    .zip(&file.state)
+                    .for_each(|(value, field)| self.pool.add(value, &field.ty, &mut atoms));
+                (self.owner(*owner), atoms)
+            };
+            format::FileState {
+                script: file.name.as_str().into(),
+                unique_names: false,
+                fields,
+                owners: records.iter().map(record).collect(),
+            }
         };
-        files.iter().map(describe).collect()
+        (0..).zip(files).map(describe).collect()
     }
 
     fn kind(&mut self, ty: &Type) -> format::Kind {
@@ -90,13 +152,18 @@ impl Describer {
         core::iter::successors(Some(ty), |ty| ty.inner()).map(part).collect()
     }
 
-    pub fn function(&mut self, index: u32) -> u32 {
-        if let Some(&known) = self.functions.get(&index) {
+    /// `release` is the one whose code the script runs.
+    pub fn function(&mut self, index: u32, release: Option<u32>) -> u32 {
+        if let Some(&known) = self.functions.get(&(index, release)) {
             return known;
         }
-        let function = self.describe_function(index);
+        let (function, info, own) =
+            (self.describe_function(index), self.tables.catalog.function(index), self.schema.functions.len() as u32);
         self.schema.functions.push(function);
-        *self.functions.entry(index).or_insert(self.schema.functions.len() as u32 - 1)
+        self.schema.more.outline_of.push(self.outliner.add(self.tables, index, release));
+        self.mark(Declared::Function(own), &info.was);
+        self.mark_file(self.tables.catalog.file(info.file));
+        *self.functions.entry((index, release)).or_insert(own)
     }
 
     pub fn describe_function(&mut self, index: u32) -> format::Function {
@@ -111,11 +178,11 @@ impl Describer {
         };
         let variables: Vec<_> = layout.variables.iter().map(variable).collect();
         format::Function {
-            script: file.name.as_str().into(),
+            script: file.own_name().into(),
             path: file.path.as_str().into(),
             name: info.name.as_str().into(),
             body: layout.body,
-            unique_name: layout.unique_name,
+            unique_name: false,
             unique_body: layout.unique_body,
             parameters: layout.parameters,
             variables,
@@ -152,7 +219,7 @@ impl Describer {
             support::WaitKind::Race => WaitKind::Race(branches),
             support::WaitKind::Sync => WaitKind::Sync(branches),
         };
-        let label = key.label.as_ref().map(|(label, unique)| (label.as_str().into(), *unique));
+        let label = key.label.as_ref().map(|label| (label.as_str().into(), false));
         format::Wait {
             kind,
             text: key.text,

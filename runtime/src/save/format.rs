@@ -1,10 +1,12 @@
-//! Format 1, as postcard writes it. Released saves depend on the order of every field and variant here: a change is a
-//! new format, with a migration from this one.
+//! The formats, as postcard writes them. Format 1 is a [`Saved`], and format 2 is that and then its [`Additions`]. Released
+//! saves depend on the order of every field and variant here: a change is a new format, with a migration from this one.
 //!
 //! Nothing here holds itself, so reading a damaged snapshot cannot run out of stack. A number that refers to a handle
 //! type, named type, function or clock is an index into the snapshot's own list of those.
 
-use alloc::{string::String, vec::Vec};
+use crate::tables::Outline;
+use alloc::{borrow::Cow, collections::BTreeMap, string::String, vec::Vec};
+use core::cell::OnceCell;
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -35,6 +37,50 @@ pub struct Schema {
     pub handles: Vec<String>,
     pub types: Vec<NamedType>,
     pub functions: Vec<Function>,
+    #[serde(skip)]
+    pub more: Additions,
+    /// By function of the program that loads: an outline that says only as much as format 1 does.
+    #[serde(skip)]
+    pub coarse: Vec<OnceCell<Outline>>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Additions {
+    /// Each list and string, once.
+    pub pool: Vec<Atoms>,
+    pub outline_version: u32,
+    /// Those of the schema's functions and of all that they can call, each with its callees.
+    pub outlines: Vec<(Cow<'static, Outline>, Vec<u32>)>,
+    /// By function.
+    pub outline_of: Vec<u32>,
+    /// By name: each file's marker and fingerprint.
+    pub files: BTreeMap<String, (u32, u64)>,
+    /// Of the declarations that have a `@was`.
+    pub markers: BTreeMap<Declared, u32>,
+    pub first_marks: BTreeMap<Declared, (u64, u32)>,
+}
+
+/// By its index in the snapshot, and a member's in that.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Declared {
+    Handle(u32),
+    Type(u32),
+    Member(u32, u32),
+    Function(u32),
+    Scope(u32),
+    Global(u32),
+    State(u32, u32),
+}
+
+impl Schema {
+    /// The function must be one of the schema's.
+    pub fn outline(&self, function: u32) -> &Outline {
+        &self.more.outlines[self.more.outline_of[function as usize] as usize].0
+    }
+
+    pub fn marker(&self, declared: Declared) -> u32 {
+        self.more.markers.get(&declared).copied().unwrap_or(0)
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -53,7 +99,7 @@ pub struct Field {
 /// A type, from the outside in: `[int?]` is `List`, `Optional`, `Int`.
 pub type Kind = Vec<KindPart>;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum KindPart {
     Nothing,
     Bool,
@@ -74,7 +120,7 @@ pub enum KindPart {
 /// A value, flat: each list or struct is followed by its parts.
 pub type Atoms = Vec<Atom>;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Atom {
     None,
     Bool(bool),
@@ -88,6 +134,8 @@ pub enum Atom {
     Handle(u64),
     Variant(u32),
     Parts(u32),
+    /// From format 2: a list or string in the pool.
+    Pooled(u32),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,6 +144,7 @@ pub struct Function {
     pub path: String,
     pub name: String,
     pub body: u64,
+    /// No loader reads this, nor the flags beside a label and the names of `state`.
     pub unique_name: bool,
     pub unique_body: bool,
     /// How many of the variables are parameters.
@@ -157,7 +206,6 @@ pub type Owner = (u32, u64);
 #[derive(Serialize, Deserialize)]
 pub struct FileState {
     pub script: String,
-    /// Whether no other file's state had the same names.
     pub unique_names: bool,
     pub fields: Vec<Field>,
     pub owners: Vec<(Option<Owner>, Atoms)>,
@@ -169,7 +217,7 @@ pub struct Script {
     pub owner: Option<Owner>,
     pub clock: u8,
     /// Bit 0 up: no turn yet, persistent, push, interrupt, cancelled, its owner or scene is gone, and a timed wait is
-    /// over but its turn has not come.
+    /// over but its turn has not come. Bit 7 is [`ONLY_DEFERS`].
     pub flags: u8,
     /// The function that it was started with, then for each wait in a frame that is a call, that call's frames. Empty for
     /// a script that is being dropped.
@@ -238,6 +286,9 @@ pub enum Notice {
     Covered,
     Uncovered,
 }
+
+/// A load has cancelled the script, and its frames hold only what their defers need.
+pub const ONLY_DEFERS: u8 = 1 << 7;
 
 /// The scheduler's flag for each bit of `Script::flags`.
 pub const FLAGS: [u16; 7] = {

@@ -1,39 +1,88 @@
-//! Which function of the program a saved function is now.
+//! Which of the program's files and functions the saved ones are now.
 
-use super::{Tables, format, pairing::Trust};
+use super::format::{Declared, Saved, Schema};
+use crate::{
+    HashMap,
+    tables::{KeptFunction, Tables},
+};
+use alloc::{collections::BTreeSet, vec::Vec};
+use waitscript_core::patching::{Former, file_heirs, function_heirs, is_same, moved_function};
 
-/// The function of the same file and name, or else the one that it unmistakably became by moving to another file.
-pub fn by_name(tables: Tables, old: &format::Function) -> Option<(u32, Trust)> {
-    let catalog = tables.catalog;
-    if let Some(same) = catalog.find_file(&old.script).and_then(|file| catalog.find_function(file, &old.name)) {
-        return Some((same, Trust::Full));
+pub struct Heirs<'a> {
+    schema: &'a Schema,
+    tables: Tables,
+    pub files: HashMap<&'a str, u32>,
+    /// By saved function.
+    functions: Vec<Option<u32>>,
+}
+
+impl<'a> Heirs<'a> {
+    pub fn new(saved: &'a Saved, tables: Tables) -> Self {
+        let (schema, catalog) = (&saved.schema, tables.catalog);
+        let names = schema.functions.iter().map(|it| &*it.script).chain(saved.states.iter().map(|it| &*it.script));
+        let marked = |name: &'a str| {
+            schema.more.files.get(name).map_or((name, 0, 0), |&(marker, fingerprint)| (name, marker, fingerprint))
+        };
+        let old: Vec<_> = names.collect::<BTreeSet<_>>().into_iter().map(marked).collect();
+        let files: HashMap<_, _> =
+            old.iter().zip(file_heirs(&old, catalog)).filter_map(|(old, heir)| Some((old.0, heir?))).collect();
+        // Scripts on today's code and on old code may each have a function of one name.
+        let former = |(index, old): (u32, &'a super::format::Function)| {
+            ((&*old.script, &*old.name), schema.marker(Declared::Function(index)))
+        };
+        let distinct: Vec<_> = (0..).zip(&schema.functions).map(former).collect::<BTreeSet<_>>().into_iter().collect();
+        let formers = distinct.iter().map(|&(name, marker)| Former {
+            name,
+            home_now: files.get(name.0).map(|&it| &*catalog.file(it).name),
+            marker,
+        });
+        let by_name: HashMap<_, _> =
+            distinct.iter().zip(function_heirs(&formers.collect::<Vec<_>>(), catalog)).collect();
+        let heir = |(index, old): (u32, &'a super::format::Function)| {
+            let identity = schema.outline(index).identity;
+            by_name[&former((index, old))].or_else(|| {
+                moved_function(&old.name, old.body, identity, catalog, tables.layouts).filter(|_| old.unique_body)
+            })
+        };
+        Self { schema, tables, functions: (0..).zip(&schema.functions).map(heir).collect(), files }
     }
-    let mut namesakes = (0..)
-        .zip(&catalog.functions)
-        .filter(|(_, info)| info.name == *old.name)
-        .map(|(function, _)| (function, tables.layout(function)));
-    // A namesake that was there before is another function, and the flags say that there was none.
-    namesakes.find_map(|(function, new)| match () {
-        () if old.unique_body && new.unique_body && old.body == new.body => Some((function, Trust::Full)),
-        () if old.unique_name && new.unique_name => Some((function, Trust::Text)),
-        () => None,
-    })
-}
 
-/// The one function that has this wait's label, if only one had it before.
-pub fn by_label(tables: Tables, wait: &format::Wait) -> Option<(u32, Trust)> {
-    let (label, _) = wait.label.as_ref().filter(|(_, unique)| *unique)?;
-    let function = tables.layouts.iter().position(|layout| {
-        layout.waits.iter().any(|key| matches!(&key.label, Some((known, true)) if *known == **label))
-    })?;
-    Some((function as u32, Trust::Labels))
-}
+    pub fn todays(&self, old: u32) -> Option<u32> {
+        *self.functions.get(old as usize)?
+    }
 
-/// How far a saved callee may be taken for the function that its call names now. `known` is what `by_name` gives.
-pub fn as_callee(tables: Tables, old: &format::Function, known: Option<(u32, Trust)>, callee: u32) -> Trust {
-    match known {
-        Some((function, _)) if function == callee => Trust::Full,
-        None if tables.catalog.function(callee).name == *old.name => Trust::Text,
-        _ => Trust::Labels,
+    fn is_named(&self, kept: &KeptFunction, old: u32) -> bool {
+        self.schema.functions.get(old as usize).is_some_and(|old| kept.file == *old.script && kept.name == *old.name)
+    }
+
+    /// The function that it is called as in the code of this release, and the one that runs.
+    pub fn within(&self, old: u32, release: Option<u32>) -> Option<(u32, u32)> {
+        let Some(release) = release.map(|release| &self.tables.catalog.releases[release as usize]) else {
+            return self.todays(old).map(|function| (function, function));
+        };
+        let named = release.functions.iter().find(|kept| self.is_named(kept, old));
+        named.or_else(|| release.called_as(self.todays(old)?)).map(|kept| (kept.called_as, kept.version))
+    }
+
+    /// What runs for a call that names `callee`, if that is the saved function.
+    pub fn as_callee(&self, old: u32, callee: u32, release: Option<u32>) -> Option<u32> {
+        let (catalog, saved) = (self.tables.catalog, self.schema.functions.get(old as usize)?);
+        let (kept, version) =
+            (release.and_then(|it| catalog.releases[it as usize].called_as(callee)), catalog.version(callee, release));
+        let layout = self.tables.layout(version);
+        let is_it = self.todays(old) == Some(callee)
+            || kept.is_some_and(|kept| self.is_named(kept, old))
+            || is_same(self.schema.outline(old), &layout.outline)
+            || saved.body == layout.body && catalog.function(version).name == *saved.name;
+        is_it.then_some(version)
+    }
+
+    /// The file that the saved functions of a file have all moved to.
+    pub fn file_of_functions(&self, script: &str) -> Option<u32> {
+        let own = (0..).zip(&self.schema.functions).filter(|(_, function)| function.script == script);
+        let mut files =
+            own.map(|(index, _)| self.todays(index).map(|function| self.tables.catalog.function(function).file));
+        let first = files.next()?;
+        first.filter(|_| files.all(|file| file == first))
     }
 }

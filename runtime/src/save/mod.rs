@@ -13,8 +13,9 @@ mod frames;
 mod functions;
 mod handles;
 mod load;
-mod pairing;
+mod outlines;
 mod plan;
+mod pool;
 #[cfg(feature = "hot-reload")]
 mod samples;
 mod snapshot;
@@ -23,7 +24,6 @@ mod values;
 mod variables;
 mod write;
 
-pub use blanks::sweep as sweep_blanks;
 pub use handles::Mapped;
 pub use snapshot::Snapshot;
 
@@ -40,16 +40,16 @@ impl<P: Program> crate::world::World<P> {
         Tables { catalog: self.catalog, layouts: P::layouts() }
     }
 
-    fn rebuild(&self, node: crate::support::Node) -> P::Machine {
+    pub(crate) fn rebuild(&self, node: crate::support::Node) -> P::Machine {
         crate::support::Rebuild::rebuild(node)
     }
 
-    fn global_values(&self) -> crate::support::Value {
-        crate::support::Data::to_value(&self.globals)
+    fn global_values(&self, twins: &mut crate::support::Twins) -> crate::support::Value {
+        crate::support::Data::to_twin(&self.globals, twins)
     }
 
-    fn set_global_values(&mut self, values: &crate::support::Value) {
-        self.globals = crate::support::Data::from_value(values);
+    fn set_global_values(&mut self, values: &crate::support::Value, twins: &mut crate::support::Twins) {
+        self.globals = crate::support::Data::from_twin(values, twins);
     }
 }
 
@@ -79,8 +79,8 @@ impl<P: Program> Runtime<P> {
     /// Replaces everything but the limits with what the snapshot holds. It runs no script code, so the scripts that it
     /// replaces run no defers.
     ///
-    /// The scripts may have been edited since. One that cannot be carried over is dropped without its defers and named
-    /// in the report; in the next step its tickets are abandoned and its waiters released.
+    /// The scripts may have been edited since. One that is not certain to go on rightly, in today's code or in a kept
+    /// release's, is cancelled and named in the report.
     ///
     /// # Errors
     /// If the snapshot is damaged or from a newer format. The runtime is unchanged then.
@@ -114,7 +114,9 @@ impl<P: Program> Runtime<P> {
         mut map: impl FnMut(Owner) -> Mapped,
     ) -> Result<RestoreReport, RestoreError> {
         let mut loaded = self.emptied();
-        let report = load::load(&mut loaded, &snapshot.open()?, &mut map)?;
+        let mut saved = snapshot.open()?;
+        outlines::complete(&mut saved.schema, loaded.0.tables())?;
+        let report = load::load(&mut loaded, &saved, &mut map)?;
         *self = loaded;
         Ok(report)
     }

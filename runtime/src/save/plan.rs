@@ -4,12 +4,11 @@
 use super::{
     Tables,
     describe::Describer,
-    format::{self, WaitKind},
-    pairing::{Trust, pair},
-    values::Converter,
+    format::{self, Schema, WaitKind},
+    outlines::coarse,
+    values::renamed,
 };
 use crate::{
-    HashMap,
     report::reason::{Cause, Reason, damaged},
     support::Layout,
 };
@@ -17,18 +16,28 @@ use alloc::{
     collections::{BTreeMap, BTreeSet},
     format,
     string::String,
+    vec,
     vec::Vec,
 };
-use waitscript_core::BRANCH_NESTING;
+use waitscript_core::{
+    BRANCH_NESTING,
+    patching::{Comparison, Doubt, Plan, Shifts, is_same},
+};
+
+/// A saved function, the function that it is taken for, and the release in whose code.
+pub type PatchKey = (u32, u32, Option<u32>);
 
 pub struct Patch<'a> {
     pub old: &'a format::Function,
     pub new: format::Function,
     pub function: u32,
     pub layout: &'static Layout,
-    /// By old wait.
-    pub partners: Vec<Option<u32>>,
-    trust: Trust,
+    pub comparison: Comparison<'a>,
+    schema: &'a Schema,
+    tables: Tables,
+    key: PatchKey,
+    /// Whether nothing that it can reach has changed.
+    is_untouched: bool,
     /// By new branch: the first old wait that is now in it.
     carried: BTreeMap<Branch, u32>,
     /// The old branches with a wait that has a partner.
@@ -43,32 +52,6 @@ pub struct Idle {
     has_ended: BTreeMap<Branch, bool>,
     /// Those that have ended, and have no wait to be known by.
     untraced: BTreeSet<Branch>,
-}
-
-/// Where a variable gets its value.
-#[derive(Clone, Copy)]
-pub enum Source {
-    /// An old variable, and whether anything still reads this one.
-    Saved(u32, bool),
-    /// Its constant first value.
-    First,
-    /// A new parameter's default, which is its value only if the call passes no other.
-    Default,
-    /// Nothing reads it any more.
-    Unneeded,
-}
-
-/// How to carry over a script at one wait, or before its start.
-pub struct Plan {
-    /// By the new function's index.
-    pub variables: Vec<(usize, Source)>,
-    /// The defers around the new wait, each with the old one that says whether it was reached. One that closes an
-    /// `Events` loop has none, and always was.
-    pub defers: Vec<(usize, Option<u32>)>,
-}
-
-fn is_timed(kind: WaitKind) -> bool {
-    matches!(kind, WaitKind::Yield | WaitKind::Frames | WaitKind::Seconds)
 }
 
 /// A variable's name in a reason.
@@ -89,133 +72,97 @@ fn missing(variable: &str) -> Reason {
 }
 
 impl<'a> Patch<'a> {
-    pub fn new(tables: Tables, old: &'a format::Function, function: u32, trust: Trust) -> Self {
-        let new = Describer::new(tables).describe_function(function);
-        let partners = pair(&old.waits, &new.waits, trust);
+    pub fn new(tables: Tables, schema: &'a Schema, key @ (saved, function, _): PatchKey) -> Self {
+        let (old, new, layout) = (
+            &schema.functions[saved as usize],
+            Describer::new(tables).describe_function(function),
+            tables.layout(function),
+        );
+        let outline = match schema.coarse.get(function as usize).filter(|_| schema.outline(saved).identity == 0) {
+            Some(cell) => cell.get_or_init(|| coarse(&new, Some(&layout.outline))),
+            None => &layout.outline,
+        };
+        let comparison = Comparison::new(schema.outline(saved), outline, tables.catalog);
         let (mut carried, mut traced) = (BTreeMap::new(), BTreeSet::new());
-        for (wait, partner) in (0..).zip(&partners).filter_map(|(wait, partner)| Some((wait, (*partner)?))) {
+        let pairs = (0..).zip(comparison.partners()).filter_map(|(wait, partner)| Some((wait, (*partner)?)));
+        for (wait, partner) in pairs
+            .filter(|&(_, partner)| !matches!(new.waits[partner as usize].kind, WaitKind::Race(_) | WaitKind::Sync(_)))
+        {
             branches_around(&new, partner).for_each(|branch| _ = carried.entry(branch).or_insert(wait));
             traced.extend(branches_around(old, wait));
         }
-        Self { old, new, function, layout: tables.layout(function), partners, trust, carried, traced }
+        Self {
+            old,
+            new,
+            function,
+            layout,
+            comparison,
+            schema,
+            tables,
+            key,
+            is_untouched: is_untouched(tables, schema, key),
+            carried,
+            traced,
+        }
+    }
+
+    /// Whether the save holds no outline of the function, and none has been found.
+    pub fn is_coarse(&self) -> bool {
+        self.schema.outline(self.key.0).identity == 0
     }
 
     /// The wait that an old one is now.
     pub fn partner(&self, wait: u32) -> Result<u32, Reason> {
-        let old = self.old.waits.get(wait as usize).ok_or_else(damaged)?;
-        let partner = self.partners[wait as usize].ok_or_else(|| self.why_unpaired(old))?;
-        let new = &self.new.waits[partner as usize];
-        // A callee is compared when its own frame is loaded.
-        let same_target = old.target == new.target || matches!(old.kind, WaitKind::Call | WaitKind::Child);
-        if old.kind == new.kind && same_target || is_timed(old.kind) && is_timed(new.kind) {
-            Ok(partner)
-        } else {
-            Err(Cause::OtherWait.because("its wait now waits for something else"))
-        }
+        self.old.waits.get(wait as usize).ok_or_else(damaged)?;
+        self.comparison.partner(wait).map_err(|doubt| self.reason(doubt))
     }
 
-    fn why_unpaired(&self, old: &format::Wait) -> Reason {
-        let taken: BTreeSet<_> = self.partners.iter().flatten().collect();
-        let mut unpaired = (0..).zip(&self.new.waits).filter(|(index, _)| !taken.contains(index));
-        if self.trust == Trust::Labels {
-            let (old, new) = (&self.old.name, &self.new.name);
-            Cause::OtherFunction.because(format!("`{new}` has taken the place of `{old}`, in which it waited"))
-        } else if self.new.waits.iter().any(|new| new.text == old.text) {
-            Cause::WaitUnclear.because("its wait is one of several alike, and it cannot be told which")
-        } else if unpaired.any(|(_, new)| (new.kind, &new.target) == (old.kind, &old.target)) {
-            Cause::WaitChanged.because("its wait's arguments changed, along with the code around it")
-        } else {
-            Cause::WaitRemoved.because("its wait was removed")
-        }
+    /// `wait` is the old one; there is none for a script that has not begun. The plan's shifts include those of its callees.
+    pub fn plan(&self, wait: Option<u32>) -> Result<Plan, Reason> {
+        wait.map(|wait| self.partner(wait)).transpose()?;
+        let mut plan = self.comparison.plan(wait, self.is_untouched).map_err(|doubt| self.reason(doubt))?;
+        let ((saved, _, release), tables, outlines) = (self.key, self.tables, &self.schema.more.outlines);
+        let (own, [before, after]) = (self.schema.more.outline_of[saved as usize], core::mem::take(&mut plan.callees));
+        let before = before.into_iter().map(|(class, callee)| (class, outlines[own as usize].1[callee as usize]));
+        count_reached(&mut plan.shifts, before.collect(), -1, tables, |it| {
+            (&outlines[it as usize].0, &outlines[it as usize].1)
+        });
+        let after = after.into_iter().map(|(class, callee)| (class, self.layout.callees[callee as usize]));
+        count_reached(&mut plan.shifts, after.collect(), 1, tables, |function| {
+            let layout = tables.layout(tables.catalog.version(function, release));
+            (&layout.outline, &layout.callees)
+        });
+        Ok(plan)
     }
 
-    /// `wait` is the old one; there is none for a script that has not begun.
-    pub fn plan(&self, converter: &Converter<'_>, wait: Option<u32>) -> Result<Plan, Reason> {
-        let waits = wait.map(|wait| Ok::<_, Reason>((wait, self.partner(wait)?))).transpose()?;
-        Ok(Plan {
-            variables: self.variables(converter, waits)?,
-            defers: waits.map_or(Ok(Vec::new()), |(old, new)| self.defers(old, new))?,
-        })
-    }
-
-    fn variables(&self, converter: &Converter<'_>, waits: Option<(u32, u32)>) -> Result<Vec<(usize, Source)>, Reason> {
-        // Only the parts of an expression can share a name, and then they are in the order of their evaluation.
-        let mut by_name = HashMap::<&str, [Vec<usize>; 2]>::default();
-        for (side, (function, wait)) in
-            [(self.old, waits.map(|waits| waits.0)), (&self.new, waits.map(|waits| waits.1))].into_iter().enumerate()
-        {
-            for (index, (field, first, end)) in function.variables.iter().enumerate() {
-                if wait.map_or(index < function.parameters as usize, |wait| (*first..*end).contains(&wait)) {
-                    by_name.entry(&field.name).or_default()[side].push(index);
-                }
+    fn reason(&self, doubt: Doubt) -> Reason {
+        let old = |local: u32| self.old.variables.get(local as usize).map_or("", |(field, ..)| &field.name);
+        let new = |local: u32| self.layout.variables[local as usize].name.as_str();
+        let own = |name: &'_ str| String::from(name.split('.').next().unwrap_or(name));
+        match doubt {
+            Doubt::WaitRemoved => Cause::WaitRemoved.because("its wait was removed"),
+            Doubt::WaitChanged => {
+                Cause::WaitChanged.because("its wait's arguments changed, along with the code around it")
             }
-        }
-        let mut found: Vec<_> = by_name
-            .values()
-            .flat_map(|[old, new]| {
-                new.iter().enumerate().map(|(nth, &index)| (index, (old.len() == new.len()).then(|| old[nth])))
-            })
-            .collect();
-        found.sort_unstable();
-        let source = |(index, old): (usize, Option<usize>)| {
-            let (variable, is_parameter) = (&self.layout.variables[index], index < self.layout.parameters as usize);
-            let is_read = waits.is_none_or(|(_, wait)| wait < variable.waits.1);
-            let source = match old {
-                Some(old) if converter.fits(&self.old.variables[old].0.kind, &variable.ty) => {
-                    Source::Saved(old as u32, is_read)
-                }
-                None if variable.first.is_some() && !is_parameter => Source::First,
-                _ if !is_read => Source::Unneeded,
-                None if variable.first.is_some() => Source::Default,
-                Some(_) => return Err(converter.other_type(&variable_name(&variable.name), &variable.ty)),
-                None => return Err(missing(&variable.name)),
-            };
-            Ok((index, source))
-        };
-        found.into_iter().map(source).collect()
-    }
-
-    /// Unchanged defers are known by their text. If others were only added, those were not reached; if only removed,
-    /// they are forgotten; if as many differ on each side, they were edited.
-    fn defers(&self, old_wait: u32, new_wait: u32) -> Result<Vec<(usize, Option<u32>)>, Reason> {
-        let around = |function: &format::Function, wait: u32| -> Vec<_> {
-            function
-                .defers
-                .iter()
-                .enumerate()
-                .filter(|(_, (_, first, end))| (*first..*end).contains(&wait))
-                .map(|(index, (body, ..))| (index, *body))
-                .collect()
-        };
-        let mut unmatched = HashMap::<u32, Vec<usize>>::default();
-        around(self.old, old_wait)
-            .into_iter()
-            .rev()
-            .for_each(|(index, body)| body.into_iter().for_each(|body| unmatched.entry(body).or_default().push(index)));
-        let (mut defers, mut changed) = (Vec::new(), Vec::new());
-        for (index, body) in around(&self.new, new_wait) {
-            match body.map(|body| unmatched.get_mut(&body).and_then(Vec::pop)) {
-                None => defers.push((index, None)),
-                Some(Some(old)) => defers.push((index, Some(old as u32))),
-                Some(None) => changed.push(index),
+            Doubt::WaitUnclear => {
+                Cause::WaitUnclear.because("its wait is one of several alike, and it cannot be told which")
             }
+            Doubt::OtherWait => Cause::OtherWait.because("its wait now waits for something else"),
+            Doubt::OtherArm => Cause::OtherArm.because("its wait is now in another arm"),
+            Doubt::Crossed => crossed(),
+            Doubt::QuestionChanged | Doubt::FirstValueChanged => {
+                Cause::QuestionChanged.because("its wait asks something else now, and the answer is read")
+            }
+            Doubt::NewVariable(local) => missing(new(local)),
+            Doubt::ChangedOnTheWay(local) => Cause::NewVariable
+                .because(format!("{} is new, and is changed on the way to the wait", variable_name(new(local)))),
+            Doubt::Renamed(is, was) => {
+                renamed(&variable_name(old(was)), &own(new(is)), &format!("@was({})", own(old(was))))
+            }
+            Doubt::LoopChanged => Cause::LoopChanged.because("the loop around its wait counts differently"),
+            Doubt::ValuesChanged(local) => values_changed(&variable_name(old(local))),
+            Doubt::DeferRemoved => Cause::DefersChanged.because("a defer that it had reached was removed"),
         }
-        let mut gone: Vec<_> = unmatched.into_values().flatten().collect();
-        gone.sort_unstable();
-        // One that only moved past the wait is no edit of another.
-        let mut surplus = HashMap::<Option<u32>, isize>::default();
-        for (function, step) in [(self.old, 1), (&self.new, -1)] {
-            function.defers.iter().for_each(|defer| *surplus.entry(defer.0).or_default() += step);
-        }
-        gone.retain(|&old| surplus[&self.old.defers[old].0] != 0);
-        changed.retain(|&new| surplus[&self.new.defers[new].0] != 0);
-        if !gone.is_empty() && !changed.is_empty() && gone.len() != changed.len() {
-            return Err(Cause::DefersChanged.because(
-                "its pending defers were both edited and added or removed, and it cannot be told which it had reached",
-            ));
-        }
-        defers.extend(changed.into_iter().zip(gone).map(|(index, old)| (index, Some(old as u32))));
-        Ok(defers)
     }
 
     pub fn idle(&self, frame: &format::Frame) -> Idle {
@@ -244,6 +191,43 @@ impl<'a> Patch<'a> {
             }
         };
         if ended && !matches!(kind, WaitKind::Sync(_)) { Err(unclear()) } else { Ok(ended) }
+    }
+}
+
+pub fn crossed() -> Reason {
+    Cause::EffectMoved.because("an effect or another wait has moved to the other side of its wait")
+}
+
+pub fn values_changed(what: &str) -> Reason {
+    Cause::ValuesChanged.because(format!("{what} is worked out differently now, and so is what uses it"))
+}
+
+fn is_untouched(tables: Tables, schema: &Schema, (saved, function, release): PatchKey) -> bool {
+    let (mut left, mut seen) = (vec![(schema.more.outline_of[saved as usize], function)], BTreeSet::new());
+    while let Some((old, new)) = left.pop() {
+        let ((outline, callees), layout) = (&schema.more.outlines[old as usize], tables.layout(new));
+        if !is_same(outline, &layout.outline) || callees.len() != layout.callees.len() {
+            return false;
+        }
+        let pairs = callees.iter().zip(&layout.callees).map(|(&old, &new)| (old, tables.catalog.version(new, release)));
+        left.extend(pairs.filter(|&pair| seen.insert(pair)));
+    }
+    true
+}
+
+/// Counts the effects of these functions and of all that they call, once in each class.
+fn count_reached<'o>(
+    shifts: &mut Shifts,
+    mut seen: BTreeSet<(waitscript_core::patching::Class, u32)>,
+    change: i64,
+    tables: Tables,
+    function: impl Fn(u32) -> (&'o crate::tables::Outline, &'o [u32]),
+) {
+    let mut left: Vec<_> = seen.iter().copied().collect();
+    while let Some((class, next)) = left.pop() {
+        let (outline, callees) = function(next);
+        outline.steps.iter().for_each(|step| shifts.count_effect(step, class, change, tables.catalog));
+        left.extend(callees.iter().map(|&callee| (class, callee)).filter(|&callee| seen.insert(callee)));
     }
 }
 

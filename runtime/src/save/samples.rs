@@ -4,7 +4,6 @@ use super::{
     audit::tables,
     describe::Describer,
     format::{self, Atoms, Filter, Frame, Held, Saved, Stored},
-    values::flatten,
 };
 use crate::{
     HashMap, Text,
@@ -53,7 +52,7 @@ enum Others {
 
 pub struct Sampler<'a> {
     old: &'a Code,
-    describer: Describer,
+    describer: core::cell::RefCell<Describer>,
     /// By named type: the variant that every value of that enum has.
     variants: Vec<u32>,
     /// By function and local of an `Events` loop: its event, and the fields that it filters on.
@@ -62,8 +61,14 @@ pub struct Sampler<'a> {
 
 /// The variants that some new enum of that name lacks.
 fn doubtful_variants(old: &TypeInfo, new: &Catalog) -> Vec<u32> {
-    let namesakes: Vec<_> =
-        new.types.iter().filter(|named| !old.variants.is_empty() && named.name == old.name).collect();
+    let namesakes: Vec<_> = new
+        .types
+        .iter()
+        .filter(|named| {
+            !old.variants.is_empty()
+                && waitscript_core::patching::is_heir(&old.name, old.was.marker(), &named.name, &named.was)
+        })
+        .collect();
     let is_doubtful = |(_, variant): &(u32, &Text)| namesakes.iter().any(|named| !named.variants.contains(variant));
     (0..).zip(&old.variants).filter(is_doubtful).map(|(index, _)| index).collect()
 }
@@ -83,7 +88,7 @@ impl<'a> Sampler<'a> {
     pub fn new(old: &'a Code, new: &Catalog, round: usize) -> Self {
         let mut describer = Describer::new(tables(old));
         // In this order, a function has the same index in the schema as in the program.
-        (0..old.catalog.functions.len() as u32).for_each(|function| _ = describer.function(function));
+        (0..old.catalog.functions.len() as u32).for_each(|function| _ = describer.function(function, None));
         let variant = |named| doubtful_variants(named, new).get(round).copied().unwrap_or(0);
         let mut listeners = HashMap::default();
         for (function, machine) in old.machines.iter().enumerate() {
@@ -95,7 +100,7 @@ impl<'a> Sampler<'a> {
                 }
             }
         }
-        Self { old, describer, variants: old.catalog.types.iter().map(variant).collect(), listeners }
+        Self { old, describer: describer.into(), variants: old.catalog.types.iter().map(variant).collect(), listeners }
     }
 
     /// A value with something in every optional, and if `fills` in every list.
@@ -132,7 +137,7 @@ impl<'a> Sampler<'a> {
     }
 
     fn atoms(&self, ty: &Type) -> Atoms {
-        flatten(&self.value(ty, true, &mut BTreeSet::new()))
+        self.describer.borrow_mut().pool.flatten(&self.value(ty, true, &mut BTreeSet::new()), ty)
     }
 
     fn filter(&self, event: usize, bits: u64) -> Filter {
@@ -145,29 +150,36 @@ impl<'a> Sampler<'a> {
     }
 
     /// A save with every clock and global, every file's `state`, and one of each event on its way.
-    pub fn into_save(mut self) -> Saved {
+    pub fn into_save(self) -> Saved {
         let catalog = self.old.catalog;
-        let globals =
-            catalog.globals.iter().map(|field| (self.describer.field(field), self.atoms(&field.ty))).collect();
+        let globals = self.describer.borrow_mut().globals(self.state(&catalog.globals).parts());
         let files = catalog.files.iter().filter(|file| !file.state.is_empty());
         let files: Vec<_> = files.map(|file| (file, vec![(self.owner(file.scope), self.state(&file.state))])).collect();
-        let states = self.describer.states(&files);
+        let states = self.describer.borrow_mut().states(&files);
         let events = (0..).zip(&catalog.types).filter(|(_, named)| named.is_event);
         let events = events.map(|(event, _)| {
-            format::Job::Event(self.describer.named(event), self.atoms(&Type::Struct(event as usize)))
+            let atoms = self.atoms(&Type::Struct(event as usize));
+            format::Job::Event(self.describer.borrow_mut().named(event), atoms)
         });
         let inbox = events.collect();
         let clocks = catalog
             .scopes
             .iter()
             .map(|scope| format::Clock { scope: scope.name.as_str().into(), ..Default::default() });
-        Saved { clocks: clocks.collect(), globals, states, inbox, schema: self.describer.schema, ..Saved::default() }
+        let mut describer = self.describer.into_inner();
+        (0..)
+            .zip(&catalog.scopes)
+            .for_each(|(index, scope)| describer.mark(format::Declared::Scope(index), &scope.was));
+        let mut schema = describer.into_schema();
+        // The game may have changed any variable.
+        schema.more.first_marks.values_mut().for_each(|mark| *mark = (0, 0));
+        Saved { clocks: clocks.collect(), globals, states, inbox, schema, ..Saved::default() }
     }
 
     /// Those for any moment come first.
-    pub fn scripts(&mut self, function: usize) -> Vec<Sample> {
+    pub fn scripts(&self, function: usize) -> Vec<Sample> {
         let (machine, mut samples) = (&self.old.machines[function], Vec::new());
-        let owner = self.describer.owner(self.owner(self.old.catalog.functions[function].scope));
+        let owner = self.describer.borrow_mut().owner(self.owner(self.old.catalog.functions[function].scope));
         let mut add = |wait: Option<WaitId>, others, moment| {
             let frames = self.frames(function, wait, others, moment == Moment::Answered);
             let script = format::Script { id: 0, owner, clock: 0, flags: 0, frames, blanks: Vec::new() };

@@ -59,7 +59,8 @@ impl<'de> Visitor<'de> for EitherForm {
 
 impl Snapshot {
     pub(super) fn seal(saved: &Saved) -> Self {
-        let mut data = postcard::to_allocvec(saved).expect("postcard can write every type of the format");
+        let mut data =
+            postcard::to_allocvec(&(saved, &saved.schema.more)).expect("postcard can write every type of the format");
         data.extend(xxh64(&data, 0).to_le_bytes());
         Self { format: FORMAT, data }
     }
@@ -70,16 +71,20 @@ impl Snapshot {
 
     pub(super) fn open(&self) -> Result<Saved, RestoreError> {
         match self.format {
-            FORMAT => {}
+            1..=FORMAT => {}
             0 => return Err(RestoreError::Damaged("it has no format")),
             format => return Err(RestoreError::NewerFormat(format)),
         }
         let intact = self.data.split_last_chunk::<8>().filter(|(body, _)| xxh64(body, 0) == self.checksum());
         let (body, _) = intact.ok_or(RestoreError::Damaged("its checksum is wrong"))?;
-        match postcard::take_from_bytes(body) {
-            Ok((saved, [])) => Ok(saved),
-            _ => Err(RestoreError::Damaged("its contents cannot be read")),
-        }
+        let read = || {
+            let (mut saved, mut rest) = postcard::take_from_bytes::<Saved>(body).ok()?;
+            if self.format > 1 {
+                (saved.schema.more, rest) = postcard::take_from_bytes(rest).ok()?;
+            }
+            rest.is_empty().then_some(saved)
+        };
+        read().ok_or(RestoreError::Damaged("its contents cannot be read"))
     }
 }
 

@@ -1,83 +1,22 @@
-//! Values to their saved form and back, into the types that the scripts have now.
+//! Saved values, into the types that the scripts have now.
 
 use super::{
-    format::{self, Atom, Atoms, KindPart, Schema},
+    format::{self, Atom, Declared, KindPart, Schema},
     handles::{Handles, Mapped},
+    pool::{parts_of, simple_value},
 };
 use crate::{
-    HashMap, Owner, Text, Vec2, Vec3,
+    HashMap, Owner,
     report::reason::{Cause, Reason, damaged},
     scheduler::OwnerKey,
-    support::{Catalog, Field, Type},
+    support::{Catalog, Type},
+    tables::Was,
 };
 use alloc::{format, rc::Rc, string::String, vec::Vec};
-use waitscript_core::{TYPE_NESTING, Value, task_id, task_serial};
-
-/// Deeper than any type that the compiler accepts, with room for the record around a file's `state`.
-const DEEPEST: usize = 2 * TYPE_NESTING;
-
-/// Rust leaves the sign and payload of a NaN open, even of `f64::NAN`, so every NaN is saved as these bits.
-const NAN: u64 = 0x7FF8_0000_0000_0000;
-const NAN_PART: u32 = 0x7FC0_0000;
-
-fn float_bytes(number: f64) -> [u8; 8] {
-    if number.is_nan() { NAN } else { number.to_bits() }.to_le_bytes()
-}
-
-fn part_bytes(part: f32) -> [u8; 4] {
-    if part.is_nan() { NAN_PART } else { part.to_bits() }.to_le_bytes()
-}
-
-pub fn flatten(value: &Value) -> Atoms {
-    fn add(value: &Value, atoms: &mut Atoms) {
-        atoms.push(match value {
-            Value::None => Atom::None,
-            Value::Bool(flag) => Atom::Bool(*flag),
-            Value::Int(number) => Atom::Int(*number),
-            Value::Float(number) => Atom::Float(float_bytes(*number)),
-            Value::Text(text) => Atom::Text(text.as_str().into()),
-            Value::Vec2(vector) => Atom::Vec2(<[f32; 2]>::from(*vector).map(part_bytes)),
-            Value::Vec3(vector) => Atom::Vec3(<[f32; 3]>::from(*vector).map(part_bytes)),
-            Value::Task(task) => Atom::Task(task_serial(*task)),
-            Value::Handle(id) => Atom::Handle(*id),
-            Value::Variant(index) => Atom::Variant(*index),
-            Value::List(parts) => Atom::Parts(parts.len() as u32),
-        });
-        value.parts().iter().for_each(|part| add(part, atoms));
-    }
-    let mut atoms = Vec::with_capacity(1);
-    add(value, &mut atoms);
-    atoms
-}
-
-pub fn unflatten(atoms: &[Atom]) -> Result<Value, Reason> {
-    fn take(atoms: &mut core::slice::Iter<'_, Atom>, depth: usize) -> Option<Value> {
-        Some(match atoms.next().filter(|_| depth < DEEPEST)? {
-            Atom::None => Value::None,
-            Atom::Bool(flag) => Value::Bool(*flag),
-            Atom::Int(number) => Value::Int(*number),
-            Atom::Float(bits) => Value::Float(f64::from_le_bytes(*bits)),
-            Atom::Text(text) => Value::Text(text.as_str().into()),
-            Atom::Vec2(bits) => Value::Vec2(Vec2::from(bits.map(f32::from_le_bytes))),
-            Atom::Vec3(bits) => Value::Vec3(Vec3::from(bits.map(f32::from_le_bytes))),
-            Atom::Task(serial) => Value::Task(task_id(*serial)),
-            Atom::Handle(id) => Value::Handle(*id),
-            Atom::Variant(index) => Value::Variant(*index),
-            Atom::Parts(count) => Value::List((0..*count).map(|_| take(atoms, depth + 1)).collect::<Option<_>>()?),
-        })
-    }
-    let mut atoms = atoms.iter();
-    take(&mut atoms, 0).filter(|_| atoms.len() == 0).ok_or_else(damaged)
-}
-
-/// For each of `wanted`, where its name is among `known`.
-pub fn positions<'a>(
-    known: impl Iterator<Item = &'a str>,
-    wanted: impl Iterator<Item = &'a str>,
-) -> Rc<[Option<usize>]> {
-    let known: HashMap<_, _> = known.enumerate().map(|(position, name)| (name, position)).collect();
-    wanted.map(|name| known.get(name).copied()).collect()
-}
+use waitscript_core::{
+    Value,
+    patching::{Former, heirs, is_heir},
+};
 
 pub fn removed(what: &str) -> Reason {
     Cause::NameRemoved.because(format!("{what} no longer exists"))
@@ -87,13 +26,21 @@ pub struct Converter<'a> {
     pub schema: &'a Schema,
     pub catalog: &'static Catalog,
     pub handles: Handles<'a>,
-    /// By old and new type: for a struct, where each new field was; for an enum, where each old variant is.
+    /// By pooled value, and the types that it had and has.
+    pooled: HashMap<(u32, &'a [KindPart], Type), Value>,
+    /// By old and new type: where each old field or variant is now.
     members: HashMap<(u32, u32), Rc<[Option<usize>]>>,
 }
 
 impl<'a> Converter<'a> {
     pub fn new(schema: &'a Schema, catalog: &'static Catalog, map_handle: &'a mut dyn FnMut(Owner) -> Mapped) -> Self {
-        Self { schema, catalog, handles: Handles::new(catalog, map_handle), members: HashMap::default() }
+        Self {
+            schema,
+            catalog,
+            handles: Handles::new(catalog, map_handle),
+            pooled: HashMap::default(),
+            members: HashMap::default(),
+        }
     }
 
     pub fn old_type(&self, index: u32) -> Result<&'a format::NamedType, Reason> {
@@ -103,15 +50,29 @@ impl<'a> Converter<'a> {
     pub fn owner(&mut self, owner: Option<format::Owner>) -> Result<OwnerKey, Reason> {
         let Some((handle, id)) = owner else { return Ok(OwnerKey::NOBODY) };
         let name = self.schema.handles.get(handle as usize).ok_or_else(damaged)?;
-        let kind = self.catalog.handles.iter().position(|known| *known == **name);
+        let kind = (0..self.catalog.handles.len())
+            .filter(|&new| self.is_handle(handle, new))
+            .min_by_key(|&new| self.catalog.handles[new] == **name);
         let kind = kind.ok_or_else(|| removed(&format!("its owner's handle type `{name}`")))? as u8;
         self.handles.owner(OwnerKey { kind, id })
     }
 
+    fn is_handle(&self, old: u32, new: usize) -> bool {
+        let (marker, catalog) = (self.schema.marker(Declared::Handle(old)), self.catalog);
+        self.schema
+            .handles
+            .get(old as usize)
+            .is_some_and(|old| is_heir(old, marker, &catalog.handles[new], &catalog.handles_were[new]))
+    }
+
+    pub fn is_type(&self, old: u32, new: usize) -> bool {
+        let (marker, new) = (self.schema.marker(Declared::Type(old)), &self.catalog.types[new]);
+        self.old_type(old).is_ok_and(|old| is_heir(&old.name, marker, &new.name, &new.was))
+    }
+
     /// Whether the new type is the old one or a widening of it. Named types only need their names.
     pub fn fits(&self, old: &[KindPart], new: &Type) -> bool {
-        let same_name =
-            |old: u32, new: usize| self.old_type(old).is_ok_and(|old| self.catalog.types[new].name == *old.name);
+        let same_name = |old, new| self.is_type(old, new);
         match new {
             Type::Nothing => matches!(old, [KindPart::Nothing]),
             Type::Bool => matches!(old, [KindPart::Bool]),
@@ -121,10 +82,7 @@ impl<'a> Converter<'a> {
             Type::Vec2 => matches!(old, [KindPart::Vec2]),
             Type::Vec3 => matches!(old, [KindPart::Vec3]),
             Type::Task => matches!(old, [KindPart::Task]),
-            Type::Handle(new) => {
-                let is_new = |old: &String| self.catalog.handles[*new] == **old;
-                matches!(old, [KindPart::Handle(old)] if self.schema.handles.get(*old as usize).is_some_and(is_new))
-            }
+            Type::Handle(new) => matches!(old, [KindPart::Handle(old)] if self.is_handle(*old, *new)),
             Type::Struct(new) => matches!(old, [KindPart::Struct(old)] if same_name(*old, *new)),
             Type::Enum(new) => matches!(old, [KindPart::Enum(old)] if same_name(*old, *new)),
             Type::Listener(new) => matches!(old, [KindPart::Listener(old)] if same_name(*old, *new)),
@@ -141,80 +99,126 @@ impl<'a> Converter<'a> {
     /// `what` names the value in a reason.
     pub fn convert(
         &mut self,
-        value: &Value,
-        old: &[KindPart],
+        atoms: &[Atom],
+        old: &'a [KindPart],
         new: &Type,
         what: &dyn Fn() -> String,
     ) -> Result<Value, Reason> {
         if !self.fits(old, new) {
             return Err(self.other_type(&what(), new));
         }
-        self.convert_fitting(value, old, new)
+        self.convert_fitting(atoms, old, new)
     }
 
-    pub fn convert_fitting(&mut self, value: &Value, old: &[KindPart], new: &Type) -> Result<Value, Reason> {
-        if matches!((value, old), (Value::None, [KindPart::Optional, ..] | [KindPart::Nothing])) {
+    fn convert_fitting(&mut self, atoms: &[Atom], old: &'a [KindPart], new: &Type) -> Result<Value, Reason> {
+        let &[Atom::Pooled(index)] = atoms else { return self.convert_unpooled(atoms, old, new) };
+        let key = (index, old, new.clone());
+        if let Some(known) = self.pooled.get(&key) {
+            return Ok(known.clone());
+        }
+        let atoms =
+            self.schema.more.pool.get(index as usize).filter(|_| matches!(new.required(), Type::Text | Type::List(_)));
+        let value = self.convert_unpooled(atoms.ok_or_else(damaged)?, old, new)?;
+        Ok(self.pooled.entry(key).or_insert(value).clone())
+    }
+
+    fn convert_unpooled(&mut self, atoms: &[Atom], old: &'a [KindPart], new: &Type) -> Result<Value, Reason> {
+        if matches!((atoms, old), ([Atom::None], [KindPart::Optional, ..] | [KindPart::Nothing])) {
             return Ok(Value::None);
         }
         match new {
-            Type::Optional(new) => self.convert_fitting(value, required(old), new),
-            Type::Float if let (Value::Int(number), [KindPart::Int]) = (value, old) => Ok(Value::Float(*number as f64)),
+            Type::Optional(new) => self.convert_unpooled(atoms, required(old), new),
+            Type::Float if let ([Atom::Int(number)], [KindPart::Int]) = (atoms, old) => {
+                Ok(Value::Float(*number as f64))
+            }
             Type::Bool | Type::Int | Type::Float | Type::Text | Type::Vec2 | Type::Vec3 | Type::Task => {
-                new.admits(value, self.catalog).then(|| value.clone()).ok_or_else(damaged)
+                simple_value(atoms).filter(|value| new.admits(value, self.catalog)).ok_or_else(damaged)
             }
             Type::Handle(handle) => {
-                let &Value::Handle(id) = value else { return Err(damaged()) };
+                let &[Atom::Handle(id)] = atoms else { return Err(damaged()) };
                 Ok(Value::Handle(self.handles.value(OwnerKey { kind: *handle as u8, id })))
             }
             Type::List(new) => {
-                let (Value::List(elements), [KindPart::List, old @ ..]) = (value, old) else { return Err(damaged()) };
-                let elements = elements.iter().map(|element| self.convert_fitting(element, old, new));
+                let (Some(elements), [KindPart::List, old @ ..]) = (parts_of(atoms), old) else {
+                    return Err(damaged());
+                };
+                let elements = elements.into_iter().map(|element| self.convert_fitting(element, old, new));
                 elements.collect::<Result<_, _>>().map(Value::List)
             }
             Type::Enum(new) => {
-                let (Value::Variant(index), [KindPart::Enum(old)]) = (value, old) else { return Err(damaged()) };
-                self.variant(*index as usize, *old, *new as u32)
+                let (&[Atom::Variant(index)], &[KindPart::Enum(old)]) = (atoms, old) else { return Err(damaged()) };
+                let (was, heirs) = (self.old_type(old)?, self.members(old, *new as u32, true)?);
+                let name = was.variants.get(index as usize).ok_or_else(damaged)?;
+                heirs[index as usize]
+                    .map(|now| Value::Variant(now as u32))
+                    .ok_or_else(|| removed(&format!("`{}.{name}`", was.name)))
             }
             Type::Struct(new) => {
-                let (Value::List(parts), [KindPart::Struct(old)]) = (value, old) else { return Err(damaged()) };
-                self.record(parts, *old, *new as u32)
+                let &[KindPart::Struct(old)] = old else { return Err(damaged()) };
+                self.record(atoms, old, *new as u32)
             }
             Type::Nothing | Type::Listener(_) | Type::Unknown | Type::Error => Err(damaged()),
         }
     }
 
-    fn variant(&mut self, index: usize, old: u32, new: u32) -> Result<Value, Reason> {
-        let (was, is) = (self.old_type(old)?, self.catalog.named(new));
-        let name = was.variants.get(index).ok_or_else(damaged)?;
-        let now = self.members.entry((old, new)).or_insert_with(|| {
-            positions(is.variants.iter().map(Text::as_str), was.variants.iter().map(String::as_str))
-        })[index];
-        now.map(|now| Value::Variant(now as u32)).ok_or_else(|| removed(&format!("`{}.{name}`", was.name)))
+    /// By old variant or field: where it is now.
+    pub fn members(&mut self, old: u32, new: u32, of_enum: bool) -> Result<Rc<[Option<usize>]>, Reason> {
+        let (schema, was, is) = (self.schema, self.old_type(old)?, self.catalog.named(new));
+        if was.variants.is_empty() == of_enum || is.variants.is_empty() == of_enum || of_enum && !was.fields.is_empty()
+        {
+            return Err(damaged());
+        }
+        let find = || {
+            let names = (0..).zip(was.variants.iter().chain(was.fields.iter().map(|field| &field.name)));
+            let formers: Vec<_> =
+                names.map(|(index, name)| Former::plain(name, schema.marker(Declared::Member(old, index)))).collect();
+            let members =
+                is.variants.iter().zip(&is.variants_were).chain(is.fields.iter().map(|it| (&it.name, &it.was)));
+            heirs(&formers, &members.map(|(name, was): (_, &Was)| (("", name.as_str()), was)).collect::<Vec<_>>())
+                .into()
+        };
+        Ok(self.members.entry((old, new)).or_insert_with(find).clone())
     }
 
-    fn record(&mut self, parts: &[Value], old: u32, new: u32) -> Result<Value, Reason> {
-        let (was, is) = (self.old_type(old)?, self.catalog.named(new));
-        let sources = self.members.entry((old, new)).or_insert_with(|| field_sources(&was.fields, &is.fields)).clone();
-        let field = |(field, source): (&Field, &Option<usize>)| match *source {
-            Some(source) => {
-                self.convert(parts.get(source).ok_or_else(damaged)?, &was.fields[source].kind, &field.ty, &|| {
-                    format!("the field `{}.{}`", is.name, field.name)
-                })
+    pub fn record(&mut self, atoms: &[Atom], old: u32, new: u32) -> Result<Value, Reason> {
+        let (was, is, heirs) = (self.old_type(old)?, self.catalog.named(new), self.members(old, new, false)?);
+        let (parts, mut values) = (
+            parts_of(atoms).filter(|it| it.len() == was.fields.len()).ok_or_else(damaged)?,
+            alloc::vec![None; is.fields.len()],
+        );
+        for ((part, old), heir) in parts.into_iter().zip(&was.fields).zip(heirs.iter()) {
+            if let Some(field) = heir.map(|heir| &is.fields[heir]) {
+                let name = || format!("the field `{}.{}`", is.name, field.name);
+                values[heir.unwrap_or(0)] = Some(self.convert(part, &old.kind, &field.ty, &name)?);
             }
-            None => field.first.clone().ok_or_else(|| {
-                Cause::NewField.because(format!("the new field `{}.{}` has no default", is.name, field.name))
-            }),
+        }
+        let or_default = |(value, field): (Option<Value>, &crate::tables::Field)| {
+            let mut gone = was.fields.iter().zip(heirs.iter()).filter(|(_, heir)| heir.is_none()).map(|(old, _)| old);
+            match value {
+                Some(value) => Ok(value),
+                None if let Some(old) = gone.find(|old| field.was.marker() == 0 && self.fits(&old.kind, &field.ty)) => {
+                    Err(renamed(
+                        &format!("the field `{}.{}`", was.name, old.name),
+                        &field.name,
+                        &format!("@was({})", old.name),
+                    ))
+                }
+                None => field.first.clone().ok_or_else(|| {
+                    Cause::NewField.because(format!("the new field `{}.{}` has no default", is.name, field.name))
+                }),
+            }
         };
-        Ok(Value::List(is.fields.iter().zip(sources.iter()).map(field).collect::<Result<_, _>>()?))
+        Ok(Value::List(values.into_iter().zip(&is.fields).map(or_default).collect::<Result<_, _>>()?))
     }
+}
+
+pub fn renamed(what: &str, new: &str, line: &str) -> Reason {
+    Cause::Renamed.because(format!(
+        "{what} is gone, and the new `{new}` could be it; write `{line}` before that, or else `@was(none)`"
+    ))
 }
 
 /// Without its `?`, if it has one.
 fn required(kind: &[KindPart]) -> &[KindPart] {
     if let [KindPart::Optional, inner @ ..] = kind { inner } else { kind }
-}
-
-/// For each new field, where it was among the old.
-fn field_sources(old: &[format::Field], new: &[Field]) -> Rc<[Option<usize>]> {
-    positions(old.iter().map(|field| field.name.as_str()), new.iter().map(|field| field.name.as_str()))
 }

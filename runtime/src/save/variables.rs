@@ -1,169 +1,193 @@
 //! Carries globals and `state` over. One that does not fit gets its first value again, and is reported.
 
 use super::{
-    format::{self, FileState},
-    values::{Converter, positions, unflatten},
+    format::{self, Atom, Declared, Saved},
+    pool::{parts_of, small_value},
+    values::{Converter, renamed},
 };
 use crate::{
-    HashMap, LostValue,
+    LostValue,
+    node::Fields,
     report::reason::{Cause, Reason, damaged},
     scheduler::OwnerKey,
     state::States,
-    support::{Catalog, Field, first_values},
+    tables::{Field, GLOBALS, first_mark, first_values},
 };
-use alloc::{collections::BTreeSet, format, vec::Vec};
-use waitscript_core::Value;
+use alloc::{collections::BTreeMap, format, vec, vec::Vec};
+use core::cell::RefCell;
+use waitscript_core::{
+    Twins, Value,
+    patching::{Former, Home, KEPT_HOME, Variables, was_line},
+};
 
-/// Names as a set.
-pub fn names_of<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut names: Vec<_> = names.collect();
-    names.sort_unstable();
-    names
+/// No first value holds more values than this.
+const LARGEST_FIRST: u32 = 1 << 17;
+
+/// The file that has a saved file's `state` now, and whether it is known only by the functions that went there.
+pub type FileNow = Option<(u32, bool)>;
+
+/// What becomes of a saved variable.
+enum Fate {
+    Goes(Home),
+    /// Nothing has taken its place.
+    Ends,
+    Lost(Reason),
 }
 
-fn carry(
-    converter: &mut Converter<'_>,
-    value: Result<Value, Reason>,
-    old: &format::Field,
-    new: &Field,
-    mut lose: impl FnMut(Reason),
-) -> Value {
-    value.and_then(|value| converter.convert(&value, &old.kind, &new.ty, &|| "it".into())).unwrap_or_else(|reason| {
-        lose(reason);
-        new.first.clone().unwrap_or_default()
-    })
+struct Carrier<'c, 'a> {
+    converter: &'c mut Converter<'a>,
+    fates: BTreeMap<Declared, Fate>,
+    globals: Vec<Value>,
+    records: BTreeMap<(u32, OwnerKey), Vec<Value>>,
 }
 
-pub fn globals(
-    converter: &mut Converter<'_>,
-    saved: &[(format::Field, format::Atoms)],
-    lost: &mut Vec<LostValue>,
+/// Gives the globals. `files` is by saved file.
+pub fn carry<'a>(
+    converter: &mut Converter<'a>,
+    saved: &'a Saved,
+    files: &[FileNow],
+    (states, twins): (&mut States, &RefCell<Twins>),
+    mut lost: impl FnMut(Declared, LostValue),
 ) -> Value {
-    let fields = &converter.catalog.globals;
-    let sources =
-        positions(saved.iter().map(|(field, _)| field.name.as_str()), fields.iter().map(|field| field.name.as_str()));
-    let mut values = first_values(fields).parts().to_vec();
-    for ((field, value), source) in fields.iter().zip(&mut values).zip(sources.iter()) {
-        if let Some((old, atoms)) = source.map(|source| &saved[source]) {
-            let lose = |reason| lost.push(LostValue { what: format!("global `{}`", field.name), owner: None, reason });
-            *value = carry(converter, unflatten(atoms), old, field, lose);
+    let (catalog, fates) = (converter.catalog, fates(converter, saved, files));
+    let mut carrier = Carrier {
+        converter,
+        fates,
+        globals: first_values(&catalog.globals).parts().to_vec(),
+        records: BTreeMap::new(),
+    };
+    for (index, (field, atoms)) in (0..).zip(&saved.globals) {
+        if let Err(reason) = carrier.variable(Declared::Global(index), field, atoms, OwnerKey::NOBODY) {
+            lost(Declared::Global(index), LostValue { what: format!("global `{}`", field.name), owner: None, reason });
         }
     }
-    Value::List(values.into())
-}
-
-/// How a saved file is known in the new scripts, the surest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum KnownBy {
-    Name,
-    StateNames,
-    Functions,
-}
-
-/// The file that has a saved file's state now, if any does.
-pub type Home = Option<(u32, KnownBy)>;
-
-/// A renamed file is known by the names of its state, if no other file has or had those, or else by a function that
-/// went with it, which `followed` gives.
-pub fn home(catalog: &Catalog, saved: &FileState, followed: impl FnOnce() -> Option<u32>) -> Home {
-    let by_names = || {
-        let names = names_of(saved.fields.iter().map(|field| field.name.as_str()));
-        let mut alike = (0..)
-            .zip(&catalog.files)
-            .filter(|(_, file)| names_of(file.state.iter().map(|field| field.name.as_str())) == names);
-        alike
-            .next()
-            .filter(|_| saved.unique_names && alike.next().is_none())
-            .map(|(file, _)| (file, KnownBy::StateNames))
-    };
-    let by_name = catalog.find_file(&saved.script).map(|file| (file, KnownBy::Name));
-    by_name.or_else(by_names).or_else(|| Some((followed()?, KnownBy::Functions)))
-}
-
-/// Says which saved file fills a variable, where several have come together in one.
-#[derive(Default)]
-struct Claims<'a> {
-    /// By file and variable: how surely each saved file that had it is known.
-    claimants: HashMap<(u32, &'a str), Vec<KnownBy>>,
-    filled: BTreeSet<(u32, &'a str, OwnerKey)>,
-}
-
-impl<'a> Claims<'a> {
-    fn new(saved: &'a [FileState], homes: &[Home]) -> Self {
-        let mut claims = Self::default();
-        for (saved, (file, known_by)) in saved.iter().zip(homes).filter_map(|(saved, home)| Some((saved, (*home)?))) {
-            for field in &saved.fields {
-                claims.claimants.entry((file, &field.name)).or_default().push(known_by);
+    for (file, state) in (0..).zip(&saved.states) {
+        let all = || (0..).zip(&state.fields).map(|(index, field)| (Declared::State(file, index), field));
+        let is_gone = files[file as usize].is_none()
+            && !state.script.starts_with(KEPT_HOME)
+            && all().all(|(it, _)| matches!(carrier.fates[&it], Fate::Ends));
+        for (owner, atoms) in &state.owners {
+            let owner = carrier.converter.owner(*owner);
+            let public = owner.as_ref().ok().and_then(|owner| owner.public(catalog));
+            let parts = parts_of(atoms).filter(|parts| parts.len() == state.fields.len()).ok_or_else(damaged);
+            match if is_gone { Err(file_removed()) } else { owner.and_then(|owner| Ok((owner, parts?))) } {
+                Err(reason) => lost(
+                    Declared::State(file, 0),
+                    LostValue { what: format!("the state of `{}`", state.script), owner: public, reason },
+                ),
+                Ok((owner, parts)) => all().zip(parts).for_each(|((declared, field), atoms)| {
+                    if let Err(reason) = carrier.variable(declared, field, atoms, owner) {
+                        lost(
+                            declared,
+                            LostValue {
+                                what: format!("state `{}` of `{}`", field.name, state.script),
+                                owner: public,
+                                reason,
+                            },
+                        );
+                    }
+                }),
             }
         }
-        claims
     }
-
-    /// A surer file has the variable even for owners that never changed it. Among equals, the first record has it.
-    fn grant(&mut self, (file, known_by): (u32, KnownBy), name: &'a str, owner: OwnerKey) -> bool {
-        let all = &self.claimants[&(file, name)];
-        all.len() == 1 || all.iter().all(|&other| known_by <= other) && self.filled.insert((file, name, owner))
-    }
+    carrier
+        .records
+        .iter()
+        .for_each(|(&(file, owner), values)| states.set_fields(owner, file, Fields::new(values, Some(twins))));
+    Value::List(carrier.globals.into())
 }
 
 fn file_removed() -> Reason {
     Cause::FileRemoved.because("its file no longer exists")
 }
 
-/// `homes` is by saved file. `lost` also gets the position of the saved file, and of its variable if only one is lost.
-pub fn states(
-    converter: &mut Converter<'_>,
-    all: &[FileState],
-    homes: &[Home],
-    states: &mut States,
-    mut lost: impl FnMut(usize, Option<usize>, LostValue),
-) {
-    let (catalog, mut claims) = (converter.catalog, Claims::new(all, homes));
-    for (index, (saved, &home)) in all.iter().zip(homes).enumerate().filter(|(_, (saved, _))| !saved.owners.is_empty())
-    {
-        let fields = home.map_or(&[][..], |(file, _)| &catalog.file(file).state);
-        let targets = positions(
-            fields.iter().map(|field| field.name.as_str()),
-            saved.fields.iter().map(|field| field.name.as_str()),
-        );
-        for (owner, atoms) in &saved.owners {
-            let owner = converter.owner(*owner);
-            let mut lose = |field: Option<usize>, reason| {
-                let what = match field {
-                    Some(field) => format!("state `{}` of `{}`", saved.fields[field].name, saved.script),
-                    None => format!("the state of `{}`", saved.script),
-                };
-                let owner = owner.as_ref().ok().and_then(|owner| owner.public(catalog));
-                lost(index, field, LostValue { what, owner, reason })
+fn fates(converter: &Converter<'_>, saved: &Saved, files: &[FileNow]) -> BTreeMap<Declared, Fate> {
+    let catalog = converter.catalog;
+    let globals = (0..)
+        .zip(&saved.globals)
+        .map(|(index, (field, _))| (Declared::Global(index), field, GLOBALS, Some(GLOBALS), false));
+    let states = (0..).zip(saved.states.iter().zip(files)).flat_map(|(file, (state, now))| {
+        let home = now
+            .map(|(file, _)| &*catalog.file(file).name)
+            .or(Some(&*state.script).filter(|it| it.starts_with(KEPT_HOME)));
+        let is_guest = now.is_some_and(|(_, by_functions)| by_functions);
+        (0..)
+            .zip(&state.fields)
+            .map(move |(index, field)| (Declared::State(file, index), field, &*state.script, home, is_guest))
+    });
+    // Where files have come together, the one that kept its name keeps its variables.
+    let mut all: Vec<_> = globals.chain(states).collect();
+    all.sort_by_key(|&(_, _, home, home_now, _)| Some(home) != home_now);
+    let former = |&(declared, field, home, home_now, _): &(_, _, _, _, _)| {
+        let field: &format::Field = field;
+        Former { name: (home, &*field.name), home_now, marker: saved.schema.marker(declared) }
+    };
+    let formers: Vec<_> = all.iter().map(former).collect();
+    let variables = Variables::succeed(&formers, catalog);
+    let fate =
+        |(index, &(declared, field, .., is_guest)): (usize, &(Declared, &format::Field, &str, Option<&str>, bool))| {
+            let old = formers[index];
+            let has_namesake = || {
+                catalog.file_named(old.home_now?).filter(|&it| {
+                    catalog.file(it).state.iter().any(|it| it.name == *field.name && it.was.marker() == 0)
+                })
             };
-            let placed = home.ok_or_else(file_removed).and_then(|(file, known_by)| {
-                let this = catalog.scopes[usize::from(catalog.file(file).scope)].this.unwrap_or(OwnerKey::NOBODY.kind);
-                let owner = owner.clone()?;
-                if owner.kind == this || fields.is_empty() {
-                    Ok((file, known_by, owner, unflatten(atoms)?))
-                } else {
-                    Err(Cause::OtherOwner.because("its file's scope has another `this` now"))
+            let fate = match (
+                variables.suspect(index, old, catalog, |new| converter.fits(&field.kind, &new.ty)),
+                variables.heirs[index],
+            ) {
+                (Some(new), _) => Fate::Lost(renamed("it", &new.field(catalog).name, &was_line(old, new, catalog))),
+                (None, Some(home)) => Fate::Goes(home),
+                _ if has_namesake().is_some() => {
+                    Fate::Lost(Cause::StateMerged.because("another file's `state` of that name has taken its place"))
                 }
-            });
-            let Ok((file, known_by, owner, record)) = placed.map_err(|reason| lose(None, reason)) else { continue };
-            // Another saved file may have filled a part of this record.
-            let mut values = if fields.is_empty() { Vec::new() } else { states.fields(owner, file).parts().to_vec() };
-            for (source, (old, target)) in saved.fields.iter().zip(targets.iter()).enumerate() {
-                let mut lose = |reason| lose(Some(source), reason);
-                match *target {
-                    None if known_by == KnownBy::Name => {}
-                    // It may have gone to another file than the functions did.
-                    None => lose(file_removed()),
-                    Some(target) if claims.grant((file, known_by), &old.name, owner) => {
-                        let value = record.parts().get(source).cloned().ok_or_else(damaged);
-                        values[target] = carry(converter, value, old, &fields[target], lose);
-                    }
-                    Some(_) => {
-                        lose(Cause::StateMerged.because("another file's `state` of that name has taken its place"))
-                    }
-                }
-            }
-            states.set(owner, file, &Value::List(values.into()));
+                // It may have gone to another file than the functions did.
+                _ if is_guest => Fate::Lost(file_removed()),
+                _ => Fate::Ends,
+            };
+            (declared, fate)
+        };
+    all.iter().enumerate().map(fate).collect()
+}
+
+impl<'a> Carrier<'_, 'a> {
+    fn variable(
+        &mut self,
+        declared: Declared,
+        old: &'a format::Field,
+        atoms: &[Atom],
+        owner: OwnerKey,
+    ) -> Result<(), Reason> {
+        let (catalog, home) = match &self.fates[&declared] {
+            Fate::Goes(home) => (self.converter.catalog, *home),
+            Fate::Ends => return Ok(()),
+            Fate::Lost(reason) => return Err(reason.clone()),
+        };
+        if home.owner(catalog).unwrap_or(OwnerKey::NOBODY.kind) != owner.kind {
+            return Err(Cause::OtherOwner.because("it has another kind of owner now"));
         }
+        let is_untouched = self.has_first_value(declared, home.field(catalog), atoms);
+        let values = match home.file {
+            Some(file) => self
+                .records
+                .entry((file, owner))
+                .or_insert_with(|| first_values(&catalog.file(file).state).parts().to_vec()),
+            None => &mut self.globals,
+        };
+        if !is_untouched {
+            values[home.index] = self.converter.convert(atoms, &old.kind, &home.field(catalog).ty, &|| "it".into())?;
+        }
+        Ok(())
+    }
+
+    /// Whether no script assigns it, and it still has a first value that the patch has changed.
+    fn has_first_value(&self, declared: Declared, new: &Field, atoms: &[Atom]) -> bool {
+        let more = &self.converter.schema.more;
+        let marks = more.first_marks.get(&declared).map_or_else(|| new.earlier_marks.to_vec(), |&mark| vec![mark]);
+        let is_it = |(hash, count): (u64, u32)| {
+            let value = small_value(atoms, &more.pool, &mut count.min(LARGEST_FIRST), 0);
+            value.and_then(|value| first_mark(&value, count)) == Some((hash, count))
+        };
+        !new.is_assigned && marks.into_iter().filter(|&mark| mark != new.first_mark).any(is_it)
     }
 }

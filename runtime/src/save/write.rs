@@ -4,11 +4,11 @@ use super::{
     Tables,
     blanks::{is_blank, mark},
     describe::Describer,
-    format::{self, FLAGS, Held, Saved, Stored},
-    values::flatten,
+    format::{self, Declared, FLAGS, Held, ONLY_DEFERS, Saved, Stored},
 };
 use crate::{
     Runtime, TaskId, TicketId,
+    node::tree,
     scheduler::{
         Job, Notice, Phase, Scheduler,
         clocks::{END_OF_TIME, TOLERANCE, Time},
@@ -16,15 +16,15 @@ use crate::{
         waits::Topic,
     },
     state::States,
-    support::{Data, Frame, Inspect, Node, Program, Type, Variable, WaitId, WaitKind},
-    world::Blanks,
+    support::{Data, Frame, Node, Program, Type, Variable, WaitId, WaitKind, release_of},
+    world::{Cleanup, Patched},
 };
 use alloc::{
     collections::{BTreeMap, BTreeSet, vec_deque},
     vec::Vec,
 };
 use core::iter::once;
-use waitscript_core::{List, Value, task_serial};
+use waitscript_core::{List, Twins, Value, task_serial};
 
 struct Writer<'a> {
     tables: Tables,
@@ -32,7 +32,9 @@ struct Writer<'a> {
     describer: Describer,
     /// Those of the events that have yet to be written.
     payloads: vec_deque::Iter<'a, List<Value>>,
-    all_blanks: &'a Blanks,
+    patched: &'a Patched,
+    /// The one whose code the script being written runs.
+    release: Option<u32>,
     /// Those of the script being written.
     blanks: Option<&'a BTreeSet<u64>>,
     /// The time of the script being written, and whether one of its timed waits would be over in a new frame.
@@ -48,23 +50,22 @@ pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
         tables,
         scheduler,
         describer: Describer::new(tables),
-        all_blanks: &world.blanks,
+        patched: &world.patched,
+        release: None,
         blanks: None,
         now: Time::default(),
         timed_wait_is_over: false,
     };
+    let twins = &mut Twins::default();
     let script = |script: Script| {
-        writer.script(script, machines[script.slot as usize].map(Inspect::inspect).unwrap_or_default())
+        writer.release = release_of(script.slot, world);
+        writer.script(script, machines[script.slot as usize].map(|machine| tree(machine, twins)).unwrap_or_default())
     };
     let scripts = scheduler.roster.in_order(TaskId::default()).map(script).collect();
-    let globals = world.global_values();
-    let globals = tables
-        .catalog
-        .globals
-        .iter()
-        .zip(globals.parts())
-        .map(|(field, value)| (writer.describer.field(field), flatten(value)))
-        .collect();
+    let globals = writer.describer.globals(world.global_values(twins).parts());
+    (0..)
+        .zip(&tables.catalog.scopes)
+        .for_each(|(index, scope)| writer.describer.mark(Declared::Scope(index), &scope.was));
     let retired: BTreeSet<_> = scheduler.retired.iter().chain(&scheduler.lingering).copied().collect();
     let (this_step, next_step) =
         (scheduler.inbox.range(..scheduler.inbox_left), scheduler.inbox.range(scheduler.inbox_left..));
@@ -75,7 +76,7 @@ pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
         next_task: scheduler.roster.ids.next(),
         next_ticket: scheduler.waits.next_ticket,
         globals,
-        states: writer.states(&world.states),
+        states: writer.states(&world.states, twins),
         retired: retired.into_iter().filter_map(|owner| writer.describer.owner(owner)).collect(),
         scripts,
         push_stack: scheduler
@@ -88,7 +89,7 @@ pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
             .then(|| (writer.jobs(&scheduler.follow_ups), writer.jobs(once(&newborns).chain(this_step)))),
         inbox: writer.jobs(next_step),
         notices: scheduler.notices.iter().map(notice).collect(),
-        schema: writer.describer.schema,
+        schema: writer.describer.into_schema(),
     }
 }
 
@@ -119,13 +120,26 @@ fn notice(notice: &Notice) -> (format::Ticket, format::Notice) {
     }
 }
 
-fn filter(topic: &Topic) -> format::Filter {
-    let Topic::Event { fields, key, .. } = topic else { return Vec::new() };
-    let values = if fields.count_ones() == 1 { core::slice::from_ref(key) } else { key.parts() };
-    (0..u64::BITS).filter(|field| fields >> field & 1 != 0).zip(values.iter().map(flatten)).collect()
+/// The last field has their flags.
+fn reached_defers(fields: &[Value]) -> Vec<u32> {
+    (0..)
+        .zip(fields.last().map_or(&[][..], Value::parts))
+        .filter(|(_, flag)| bool::from_value(flag))
+        .map(|(defer, _)| defer)
+        .collect()
 }
 
 impl Writer<'_> {
+    fn filter(&mut self, topic: &Topic) -> format::Filter {
+        let Topic::Event { event, fields, key } = topic else { return Vec::new() };
+        let (values, all) = (
+            if fields.count_ones() == 1 { core::slice::from_ref(key) } else { key.parts() },
+            &self.tables.catalog.named(*event).fields,
+        );
+        let filtered = (0..u64::BITS).filter(|field| fields >> field & 1 != 0).zip(values);
+        filtered.map(|(field, value)| (field, self.describer.pool.flatten(value, &all[field as usize].ty))).collect()
+    }
+
     fn jobs<'j>(&mut self, jobs: impl IntoIterator<Item = &'j Job>) -> Vec<format::Job> {
         let roster = &self.scheduler.roster;
         let id_at = |rank: u32| roster.slot_at(rank).map(|slot| task_serial(roster.script(slot).id));
@@ -146,17 +160,20 @@ impl Writer<'_> {
                 }
                 Job::Event(event) => {
                     let payload = self.payloads.next().cloned().map(Value::List);
-                    all.extend(
-                        payload.map(|payload| format::Job::Event(self.describer.named(event), flatten(&payload))),
-                    );
+                    all.extend(payload.map(|payload| {
+                        format::Job::Event(
+                            self.describer.named(event),
+                            self.describer.pool.flatten(&payload, &Type::Struct(event as usize)),
+                        )
+                    }));
                 }
             }
         }
         all
     }
 
-    fn states(&mut self, states: &States) -> Vec<format::FileState> {
-        let (catalog, mut all) = (self.tables.catalog, states.all().collect::<Vec<_>>());
+    fn states(&mut self, states: &States, twins: &mut Twins) -> Vec<format::FileState> {
+        let (catalog, mut all) = (self.tables.catalog, states.all(twins));
         if all.is_empty() {
             return Vec::new();
         }
@@ -176,16 +193,19 @@ impl Writer<'_> {
         let (roster, mut frames) = (&self.scheduler.roster, Vec::new());
         let record = roster[script.slot];
         (self.now, self.timed_wait_is_over) = (self.scheduler.time_of(script.slot), false);
-        self.blanks = self.all_blanks.get(&script.id);
+        self.blanks = self.patched.blanks.get(&script.id);
         if let Node::Call(frame) = root {
             self.frame(&frame, 0, &mut frames);
         }
+        let cleanups = self.patched.cleanups.get(&script.id);
+        frames.extend(cleanups.into_iter().flatten().map(|cleanup| self.cleanup(cleanup)));
         // Scripts may be woken needlessly, which must not show.
         let is_due = record.has(flag::OVERDUE)
             || self.scheduler.run_queue.due(record.rank).is_some() && !self.scheduler.clocks[record.clock].stands_still;
         let flags = record.flags & !flag::OVERDUE
             | if is_due && self.timed_wait_is_over && record.is_live() { flag::OVERDUE } else { 0 };
-        let flags = FLAGS.iter().enumerate().map(|(bit, flag)| u8::from(flags & flag != 0) << bit).sum();
+        let flags = FLAGS.iter().enumerate().map(|(bit, flag)| u8::from(flags & flag != 0) << bit).sum::<u8>()
+            | cleanups.map_or(0, |_| ONLY_DEFERS);
         format::Script {
             id: task_serial(script.id),
             owner: self.describer.owner(roster.owner(script.slot)),
@@ -199,15 +219,19 @@ impl Writer<'_> {
     /// `caller` is the mark of the wait that made the call.
     fn frame(&mut self, frame: &Frame, caller: u64, frames: &mut Vec<format::Frame>) {
         let (layout, position) = (self.tables.layout(frame.function), frames.len());
-        let mut saved = format::Frame { function: self.describer.function(frame.function), ..format::Frame::default() };
+        let mut saved = format::Frame {
+            function: self.describer.function(frame.function, self.release),
+            ..format::Frame::default()
+        };
         frames.push(format::Frame::default());
         self.position(frame.function, caller, &frame.at, &mut saved, frames);
         // The waits are in source order, so the first from a variable's start tells whether any keeps it.
         let keeps = |first: u32, end: u32| {
             saved.waits.get(saved.waits.partition_point(|(wait, _)| *wait < first)).is_some_and(|(wait, _)| *wait < end)
         };
+        let blanks = self.blanks;
         let has_no_value = |index: u32, variable: &Variable| {
-            self.blanks.is_some_and(|marks| marks.contains(&mark(caller, layout, index)))
+            blanks.is_some_and(|marks| marks.contains(&mark(caller, layout, index)))
                 && !saved.waits.is_empty()
                 && !keeps(variable.waits.0, variable.waits.1)
                 && is_blank(&frame.fields[variable.field as usize])
@@ -218,11 +242,24 @@ impl Writer<'_> {
         let variables =
             kept.map(|(index, variable)| (index, self.variable(&variable.ty, &frame.fields[variable.field as usize])));
         saved.variables = variables.collect();
-        if let Some(reached) = frame.fields.last().filter(|_| !layout.defers.is_empty()) {
-            saved.reached_defers =
-                (0..).zip(reached.parts()).filter(|(_, flag)| bool::from_value(flag)).map(|(defer, _)| defer).collect();
+        if !layout.defers.is_empty() {
+            saved.reached_defers = reached_defers(&frame.fields);
         }
         frames[position] = saved;
+    }
+
+    fn cleanup(&mut self, Cleanup { function, fields, variables }: &Cleanup) -> format::Frame {
+        let (layout, function) = (self.tables.layout(*function), self.describer.function(*function, self.release));
+        let stored = |&index: &u32| {
+            let variable = &layout.variables[index as usize];
+            (index, self.variable(&variable.ty, &fields[variable.field as usize]))
+        };
+        format::Frame {
+            function,
+            variables: variables.iter().map(stored).collect(),
+            reached_defers: reached_defers(fields),
+            ..Default::default()
+        }
     }
 
     fn position(
@@ -248,7 +285,9 @@ impl Writer<'_> {
         let held = match held.first() {
             Some(&Node::Seconds(deadline)) => Held::Nanos(left(deadline, self.now.nanos)),
             Some(&Node::Frames(deadline)) => Held::Frames(left(deadline, self.now.frames)),
-            Some(&Node::Open(id)) if kind != WaitKind::NextEvent => self.open_wait(id, kind),
+            Some(&Node::Open(id)) if kind != WaitKind::NextEvent => {
+                self.open_wait(id, kind, &self.tables.layout(function).waits[*index as usize])
+            }
             Some(Node::Call(callee)) => {
                 self.frame(callee, mark(caller, self.tables.layout(function), *index), frames);
                 Held::Call
@@ -260,26 +299,28 @@ impl Writer<'_> {
         saved.waits.push((*index, held));
     }
 
-    fn open_wait(&self, id: WaitId, kind: WaitKind) -> Held {
+    fn open_wait(&mut self, id: WaitId, kind: WaitKind, key: &crate::tables::WaitKey) -> Held {
         let Some(wait) = self.scheduler.waits.get(id) else { return Held::Nothing };
-        let (over, answer) = (wait.over, wait.answer.as_ref().filter(|_| kind != WaitKind::Task).map(flatten));
+        let (over, answer) = (wait.over, wait.answer.as_ref().filter(|_| kind != WaitKind::Task));
+        let answer = answer.map(|answer| self.describer.pool.flatten(answer, &self.tables.answer(key, kind)));
         match wait.topic {
             Topic::Ticket(number) => Held::Ticket { number, over, answer },
             Topic::Task(task) => Held::Task { task: task_serial(task), over, answer },
-            Topic::Event { .. } => Held::Event { filter: filter(&wait.topic), answer },
+            Topic::Event { .. } => Held::Event { filter: self.filter(&wait.topic), answer },
         }
     }
 
-    fn variable(&self, ty: &Type, value: &waitscript_core::Value) -> Stored {
+    fn variable(&mut self, ty: &Type, value: &waitscript_core::Value) -> Stored {
         let listener =
             matches!(ty, Type::Listener(_)).then(|| self.scheduler.waits.get(WaitId::from_value(value))).flatten();
+        let held = if let Type::Listener(event) = ty { Type::Struct(*event) } else { ty.clone() };
         match listener.and_then(|wait| Some((wait, wait.backlog.as_ref()?))) {
             Some((wait, backlog)) => Stored::Listener {
-                filter: filter(&wait.topic),
-                events: backlog.events.iter().map(flatten).collect(),
+                filter: self.filter(&wait.topic),
+                events: backlog.events.iter().map(|event| self.describer.pool.flatten(event, &held)).collect(),
                 overflowed: backlog.overflowed,
             },
-            None => Stored::Value(flatten(value)),
+            None => Stored::Value(self.describer.pool.flatten(value, ty)),
         }
     }
 }

@@ -9,13 +9,14 @@ pub use table::StateRows;
 
 use crate::{
     HashMap,
+    node::Fields,
     scheduler::OwnerKey,
     tables::{Catalog, first_values},
 };
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::any::Any;
 use table::{FIRST, Table};
-use waitscript_core::{Scale, Value};
+use waitscript_core::{Scale, Twins, Value};
 
 const DECLARED: &str = "only files that declare state are asked for it";
 const ONE_TYPE: &str = "a file's state has the type that its `make_state` gave it";
@@ -79,13 +80,17 @@ impl States {
 
     pub fn fields(&self, owner: OwnerKey, file: u32) -> Value {
         let (table, row) = self.find(owner, file);
-        table.rows.fields(row)
+        table.rows.fields(row, &mut Twins::default())
     }
 
     pub fn set(&mut self, owner: OwnerKey, file: u32, fields: &Value) {
+        self.set_fields(owner, file, Fields::new(fields.parts(), None));
+    }
+
+    pub fn set_fields(&mut self, owner: OwnerKey, file: u32, mut fields: Fields<'_>) {
         if self.untouched[file as usize].is_some() {
             let (table, row) = self.find_or_add(owner, file);
-            table.rows.set(row, fields);
+            table.rows.set(row, &mut fields);
         }
     }
 
@@ -124,9 +129,15 @@ impl States {
 
     /// In no fixed order.
     #[cfg(feature = "save")]
-    pub fn all(&self) -> impl Iterator<Item = (OwnerKey, u32, Value)> + '_ {
-        self.files.iter().flat_map(move |(&owner, (first, others))| {
-            others.iter().chain([first]).map(move |&file| (owner, file, self.fields(owner, file)))
-        })
+    pub fn all(&self, twins: &mut Twins) -> Vec<(OwnerKey, u32, Value)> {
+        let rows = self
+            .files
+            .iter()
+            .flat_map(|(&owner, (first, others))| others.iter().chain([first]).map(move |&file| (owner, file)));
+        let record = |(owner, file)| {
+            let (table, row) = self.find(owner, file);
+            (owner, file, table.rows.fields(row, twins))
+        };
+        rows.map(record).collect()
     }
 }

@@ -2,12 +2,12 @@
 
 use super::Variables;
 use crate::{
-    node::{AnyData, weigh_fields},
+    node::{AnyData, Fields, weigh_fields},
     scheduler::OwnerKey,
 };
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::{any::Any, mem};
-use waitscript_core::{Scale, Value};
+use waitscript_core::{Scale, Twins, Value};
 
 /// The row of the values that an owner sees until it changes something. It also ends each chain.
 pub const FIRST: usize = 0;
@@ -19,8 +19,8 @@ pub trait StateRows: Any + Send + Sync {
     fn duplicate(&self) -> Box<dyn StateRows>;
     /// Gives a row the first values. It may be the one after the last.
     fn reset(&mut self, row: usize);
-    fn fields(&self, row: usize) -> Value;
-    fn set(&mut self, row: usize, fields: &Value);
+    fn fields(&self, row: usize, twins: &mut Twins) -> Value;
+    fn set(&mut self, row: usize, fields: &mut Fields<'_>);
     /// Shows the scale what the rows hold, and gives their own bytes.
     fn weigh(&self, scale: &mut dyn Scale) -> u64;
 }
@@ -35,14 +35,14 @@ impl<S: Variables> StateRows for Vec<S> {
         if row < self.len() { self[row] = first } else { self.push(first) }
     }
 
-    fn fields(&self, row: usize) -> Value {
+    fn fields(&self, row: usize, twins: &mut Twins) -> Value {
         let mut record = Value::None;
-        self[row].show(&mut |fields| record = record_of(fields));
+        self[row].show(&mut |fields| record = record_of(fields, twins));
         record
     }
 
-    fn set(&mut self, row: usize, fields: &Value) {
-        self[row] = S::from_fields(&mut fields.parts().iter());
+    fn set(&mut self, row: usize, fields: &mut Fields<'_>) {
+        self[row] = S::from_fields(fields);
     }
 
     fn weigh(&self, scale: &mut dyn Scale) -> u64 {
@@ -54,8 +54,8 @@ impl<S: Variables> StateRows for Vec<S> {
 }
 
 #[inline(never)]
-fn record_of(fields: &[&dyn AnyData]) -> Value {
-    Value::List(fields.iter().map(|field| field.value()).collect())
+fn record_of(fields: &[&dyn AnyData], twins: &mut Twins) -> Value {
+    Value::List(fields.iter().map(|field| field.twin(twins)).collect())
 }
 
 #[derive(Clone, Copy)]
@@ -163,14 +163,14 @@ mod tests {
                 table.remove(chosen);
             } else {
                 let row = table.add(chosen);
-                assert_eq!(table.rows.fields(row), record(-1), "round {round}");
-                table.rows.set(row, &record(round));
+                assert_eq!(table.rows.fields(row, &mut Twins::default()), record(-1), "round {round}");
+                table.rows.set(row, &mut Fields::new(record(round).parts(), None));
                 plain.insert(chosen, round);
             }
             (table, most) = (table.clone(), most.max(plain.len()));
             for owner in (0..120).map(owner) {
                 let expected = record(plain.get(&owner).copied().unwrap_or(-1));
-                assert_eq!(table.rows.fields(table.row_of(owner)), expected, "round {round}");
+                assert_eq!(table.rows.fields(table.row_of(owner), &mut Twins::default()), expected, "round {round}");
             }
         }
         assert_eq!(table.links.len(), most + 1);

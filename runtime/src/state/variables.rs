@@ -1,16 +1,15 @@
 //! The variables of a cold function, or of a file's `state`.
 
 use super::StateRows;
-use crate::node::AnyData;
+use crate::node::{AnyData, Fields};
 use alloc::boxed::Box;
-use core::slice::Iter;
 use waitscript_core::Value;
 
 /// A tuple of them where they are few, so that most need no type and no methods of their own.
 pub trait Variables: Send + Sync + 'static {
     fn show(&self, to: &mut dyn FnMut(&[&dyn AnyData]));
     fn duplicate(&self) -> Self;
-    fn from_fields(fields: &mut Iter<'_, Value>) -> Self;
+    fn from_fields(fields: &mut Fields<'_>) -> Self;
 }
 
 /// The interpreter's: a list of them.
@@ -23,8 +22,8 @@ impl Variables for Value {
         self.clone()
     }
 
-    fn from_fields(fields: &mut Iter<'_, Value>) -> Self {
-        Self::List(fields.cloned().collect())
+    fn from_fields(fields: &mut Fields<'_>) -> Self {
+        Self::List(fields.values.by_ref().cloned().collect())
     }
 }
 
@@ -44,5 +43,5 @@ crate::__variables!(<A, B, C, D, E, F, G> (A, B, C, D, E, F, G), (0 1 2 3 4 5 6)
 crate::__variables!(<A, B, C, D, E, F, G, H> (A, B, C, D, E, F, G, H), (0 1 2 3 4 5 6 7));
 
 pub fn make_state<S: Variables>(fields: &Value) -> Box<dyn StateRows> {
-    Box::new(alloc::vec![S::from_fields(&mut fields.parts().iter())])
+    Box::new(alloc::vec![S::from_fields(&mut Fields::new(fields.parts(), None))])
 }

@@ -23,7 +23,7 @@ impl<P: Program> Runtime<P> {
         self.before_step(host);
         self.stepper(host).step(dt);
         #[cfg(feature = "save")]
-        crate::save::sweep_blanks(&mut self.context.0.blanks, &self.context.0.scheduler.roster);
+        self.context.0.patched.sweep(&self.context.0.scheduler.roster);
     }
 
     /// Runs a function that never waits and gives its result, for values such as a label's text. What it spawns or

@@ -248,8 +248,24 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
 
     fn unwind_and_end(&mut self) {
         self.running = Running::Other;
+        #[cfg(feature = "save")]
+        if !self.cx.0.patched.cleanups.is_empty() {
+            self.clean_up();
+        }
         P::unwind(&mut self.machines[self.cx.0.scheduler.turn.entry.slot as usize], self.cx, self.host);
         self.end();
+    }
+
+    /// Runs the defers of a script that a load has cancelled.
+    #[cfg(feature = "save")]
+    #[cold]
+    fn clean_up(&mut self) {
+        let task = self.cx.0.scheduler.roster.script(self.cx.0.scheduler.turn.entry.slot).id;
+        for call in self.cx.0.patched.cleanups.remove(&task).into_iter().flatten().rev() {
+            let mut machine =
+                self.cx.0.rebuild(crate::node::Node::call(call.function, call.fields, Default::default()));
+            P::unwind(&mut machine, self.cx, self.host);
+        }
     }
 
     #[inline(always)]

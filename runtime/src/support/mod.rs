@@ -8,6 +8,7 @@ mod cold;
 mod defers;
 mod faults;
 mod finding;
+mod kept;
 mod machine;
 mod macros;
 mod metering;
@@ -37,7 +38,7 @@ pub use crate::{
         waits::WaitId,
     },
     state::{MakeState, StateRows, Variables, duplicate_variable, make_state},
-    stop::*,
+    stop::{Step, *},
     tables::*,
     world::{Callee, Given, Root},
 };
@@ -51,6 +52,7 @@ pub use cold::*;
 pub use defers::*;
 pub use faults::*;
 pub use finding::*;
+pub use kept::*;
 pub use machine::*;
 pub use metering::*;
 #[cfg(not(feature = "hot-reload"))]
@@ -63,7 +65,7 @@ pub use serde_records::*;
 pub use spawning::*;
 pub use variables::*;
 pub use waiting::*;
-pub use waitscript_core::{Data, Decimals, Meter, Problem, Scale, Show, Type, Value, ops::*, show_record};
+pub use waitscript_core::{Data, Decimals, Meter, Problem, Scale, Show, Twins, Type, Value, ops::*, show_record};
 
 /// Fails the build of code that another version of the compiler generated.
 pub const fn require_version(compiler: &str) {

@@ -2,16 +2,15 @@
 
 use super::{Data, Value, Vec};
 
-/// As [`next_field`], for the variables of machines: there are many, and only loading needs them.
-#[inline(never)]
-pub fn next_variable<T: Data>(fields: &mut core::slice::Iter<'_, Value>) -> T {
-    next_field(fields)
-}
-
 /// The next field of a record.
 #[inline]
 pub fn next_field<T: Data>(fields: &mut core::slice::Iter<'_, Value>) -> T {
     fields.next().map_or_else(T::blank, T::from_value)
+}
+
+#[inline(never)]
+pub fn next_twin<T: Data>(fields: &mut core::slice::Iter<'_, Value>, twins: &mut super::Twins) -> T {
+    fields.next().map_or_else(T::blank, |field| T::from_twin(field, twins))
 }
 
 /// With room made first, the value is written in place, and not copied from the stack.

@@ -27,7 +27,7 @@ pub struct World<P: Program> {
     pub constants: Arc<P::Constants>,
     pub states: States,
     #[cfg(feature = "save")]
-    pub(crate) blanks: Blanks,
+    pub(crate) patched: super::Patched,
 
     /// The machines of new scripts. They move to their slots once no machine is running.
     pub(crate) arrivals: super::arrivals::Arrivals<P>,
@@ -38,14 +38,9 @@ pub struct World<P: Program> {
     pub(crate) reloading: crate::interpreted::Reloading,
 }
 
-/// By script: the marks of the variables that a patch left without a value.
-/// A mark stays for the script's life, since nothing notices when its variable gets a value.
-#[cfg(feature = "save")]
-pub type Blanks = alloc::collections::BTreeMap<TaskId, alloc::collections::BTreeSet<u64>>;
-
 clone_by_field!(World<P> {
     scheduler, catalog, globals, constants, states, arrivals,
-    #[cfg(feature = "save")] blanks,
+    #[cfg(feature = "save")] patched,
     #[cfg(feature = "hot-reload")] live,
     #[cfg(feature = "hot-reload")] reloading,
 });
@@ -65,7 +60,7 @@ impl<P: Program> Context<P> {
             constants,
             states,
             #[cfg(feature = "save")]
-            blanks: Default::default(),
+            patched: Default::default(),
 
             arrivals: super::arrivals::Arrivals::new(),
             #[cfg(feature = "hot-reload")]

@@ -4,6 +4,9 @@ mod arrivals;
 #[allow(missing_docs)]
 mod callee;
 mod context;
+#[cfg(feature = "save")]
+#[allow(missing_docs)]
+mod patched;
 mod program;
 #[cfg(feature = "hot-reload")]
 #[allow(missing_docs)]
@@ -12,6 +15,8 @@ mod start;
 
 pub use callee::*;
 pub use context::*;
+#[cfg(feature = "save")]
+pub use patched::*;
 pub use program::*;
 #[cfg(feature = "hot-reload")]
 pub use reloaded::Bridge;

@@ -41,3 +41,43 @@ impl EditedScript {
         fs::write(&self.0, text.replacen(old, new, 1))
     }
 }
+
+/// Keeps the scripts as a release, then adds an effect to every twentieth function and removes one, so that the old
+/// function has to be compiled. Gives how many have lost one.
+pub fn release_and_patch(scripts: &Path, release: usize) -> io::Result<usize> {
+    let (kept, mut left) = (scripts.join(format!(".releases/{release:03}-v{release}")), vec![PathBuf::new()]);
+    let (mut functions, mut edited) = (release, 0);
+    while let Some(within) = left.pop() {
+        let path = scripts.join(&within);
+        if path.is_dir() {
+            fs::create_dir_all(kept.join(&within))?;
+            let mut names: Vec<_> =
+                fs::read_dir(&path)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<_>>()?;
+            names.sort();
+            left.extend(names.into_iter().filter(|name| name != ".releases").map(|name| within.join(name)));
+            continue;
+        }
+        fs::copy(&path, kept.join(&within))?;
+        let mut is_chosen = false;
+        let is_call = |line: &str| {
+            ["Say(", "Log(", "PlaySound(", "Emit("].iter().any(|call| line.trim_start().starts_with(call))
+                && line.ends_with(')')
+        };
+        let mut patch = |line: &str| {
+            let is_head = line.starts_with("function ") || line.starts_with("shared function ");
+            functions += usize::from(is_head);
+            is_chosen = if is_head { functions % 20 == 0 } else { is_chosen };
+            // An effect goes, and another comes before the waits.
+            match (is_head && is_chosen && line.ends_with('{'), is_chosen && is_call(line)) {
+                (true, _) => format!("{line}\n    print('patched in {release}')\n"),
+                (_, true) => {
+                    (is_chosen, edited) = (false, edited + 1);
+                    String::new()
+                }
+                _ => format!("{line}\n"),
+            }
+        };
+        fs::write(&path, fs::read_to_string(&path)?.lines().map(&mut patch).collect::<String>())?;
+    }
+    Ok(edited)
+}

@@ -57,6 +57,8 @@ enum Stage {
     Release,
     /// Dev builds after two edits; always many files, `save` on and this checkout alone
     Incremental,
+    /// Release builds with one kept release and with ten; always many files, `save` on and this checkout alone
+    Kept,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -97,6 +99,9 @@ fn main() -> io::Result<ExitCode> {
     }
     if arguments.includes(Stage::Incremental) {
         benchmark.incremental_builds()?;
+    }
+    if arguments.includes(Stage::Kept) {
+        benchmark.kept_releases()?;
     }
     Ok(benchmark.report.exit_code())
 }
@@ -158,7 +163,12 @@ impl Benchmark<'_> {
             self.report.note(TIME, time);
             self.report.note(MEMORY, memory);
         } else if stage == Stage::BuildScript {
-            self.report.check("× the other's wall time", own.wall_seconds / other.wall_seconds, Bound::AtMost(1.0), None);
+            self.report.check(
+                "× the other's wall time",
+                own.wall_seconds / other.wall_seconds,
+                Bound::AtMost(1.0),
+                None,
+            );
             self.report.note(TIME, time);
             self.report.note(MEMORY, memory);
         } else {
@@ -181,6 +191,32 @@ impl Benchmark<'_> {
         self.note("function added", function);
         let ratio = function.cpu_seconds / typo.cpu_seconds;
         self.report.check("function added: × the typo's CPU time", ratio, Bound::AtMost(2.0), None);
+        Ok(())
+    }
+
+    fn kept_releases(&mut self) -> io::Result<()> {
+        let game = Game::new(Shape::ManyFiles, self.arguments.scale);
+        self.heading("kept releases", Shape::ManyFiles, &game, true);
+        self.own.write_game(&game, true)?;
+        let mut alone = None;
+        for release in 0..=10 {
+            let edited = if release > 0 { edits::release_and_patch(&self.own.scripts(), release)? } else { 0 };
+            if ![0, 1, 10].contains(&release) {
+                continue;
+            }
+            let [script, build] = self.own.measure_whole_build()?;
+            let seconds = script.cpu_seconds + build.cpu_seconds;
+            self.report.note(&format!("{release} kept: functions just edited"), edited as f64);
+            self.report.note(&format!("{release} kept: build script's CPU seconds"), script.cpu_seconds);
+            self.report.note(&format!("{release} kept: CPU seconds in all"), seconds);
+            let (title, ratio) =
+                (format!("{release} kept: × the CPU time with none"), seconds / *alone.get_or_insert(seconds));
+            match release {
+                0 => {}
+                1 => self.report.check(&title, ratio, Bound::AtMost(1.15), None),
+                _ => self.report.note(&title, ratio),
+            }
+        }
         Ok(())
     }
 

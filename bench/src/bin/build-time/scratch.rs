@@ -85,6 +85,15 @@ impl Scratch {
         Ok([first, typo, function])
     }
 
+    pub fn scripts(&self) -> PathBuf {
+        self.root.join("scripts")
+    }
+
+    /// The build script and the release build of its output, together.
+    pub fn measure_whole_build(&self) -> io::Result<[Cost; 2]> {
+        Ok([self.measure_build_script()?, self.measure_release_build()?])
+    }
+
     fn measure_game_alone(&self, arguments: &[&str]) -> io::Result<Cost> {
         self.write_main(EMPTY_MAIN)?;
         run(&mut self.cargo(arguments))?;

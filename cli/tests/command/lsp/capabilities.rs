@@ -62,3 +62,19 @@ fn what_needs_a_capability_is_offered_only_with_it() {
         assert_eq!(editor.diagnose(NPC, twice)[0].get("relatedInformation").is_some(), is_capable);
     }
 }
+
+#[test]
+fn a_rename_offers_a_was_to_an_editor_that_can_ask() {
+    let asks = json!({ "workspace": { "workspaceEdit": { "documentChanges": true, "changeAnnotationSupport": {} } } });
+    let mut editor = Editor::capable_of(asks, &[("scripts/api.wait", API)]);
+    for (marked, renamed) in [
+        ("state ‸a = 0  print(a)", "@was(a) state b = 0  print(b)"),
+        ("@was(x) shared function ‸A() { }", "@was(A, x) shared function b() { }"),
+        ("struct S { ‸a: int }", "struct S { @was(a) b: int }"),
+    ] {
+        let edit = &editor.ask_with("rename", NPC, marked, json!({ "newName": "b" }))["result"];
+        let edits = &edit["documentChanges"][0]["edits"];
+        assert_eq!(edit["changeAnnotations"][edits[0]["annotationId"].as_str().unwrap()]["needsConfirmation"], true);
+        assert_eq!(super::client::edited(&editor.text(NPC), edits), renamed);
+    }
+}

@@ -1,42 +1,58 @@
 //! The names and places of everything in a program.
 
-use super::{canonical, settled};
+use super::{
+    canonical,
+    renamings::{mark_contested, synonyms, variable_was, was},
+    settled,
+};
 use crate::{
-    hir::{ActionKind, Declared, FieldId, Program, Wait},
+    hir::{Declared, FieldId, Function, Program},
     ir::{Machine, Suspension, WaitSite},
     sources::Sources,
     span::Span,
 };
+use std::collections::{HashMap, HashSet};
 use waitscript_core::{
     Text,
-    tables::{Catalog, Field, FileInfo, FunctionInfo, Modes, Plan, ScopeInfo, TypeInfo, WaitKind},
+    tables::{Catalog, Field, FileInfo, FunctionInfo, Modes, Plan, ScopeInfo, TypeInfo, Was, first_mark},
 };
 
-pub fn catalog(sources: &Sources, program: &Program, machines: &[Machine]) -> Catalog {
+pub fn catalog(sources: &Sources, program: &Program, machines: &[Machine], assigned: &HashSet<FieldId>) -> Catalog {
+    let plain = |declared: &Declared| was(program, declared.span, &[""]);
+    let mut fingerprints = HashMap::<u64, usize>::new();
+    program.units.iter().for_each(|unit| *fingerprints.entry(unit.fingerprint).or_default() += 1);
+    let variable = |id: FieldId, is_global| variable(program, id, is_global, assigned);
     let place = |span: Span| sources.file(span.file).line_and_column(span.start);
     let scopes = program.scopes.iter().map(|scope| ScopeInfo {
         name: name(&scope.declared),
+        was: plain(&scope.declared),
         parent: scope.parent.map(|parent| parent as u8),
         this: scope.this.map(|handle| handle as u8),
     });
     let types = program.types.iter().map(|named| TypeInfo {
         name: name(&named.declared),
         is_event: named.is_event,
-        fields: fields(program, named.fields.clone()),
+        was: plain(&named.declared),
+        variants_were: named.variants.iter().map(plain).collect(),
+        fields: named.fields.clone().map(|id| field(program, id)).collect(),
         variants: named.variants.iter().map(name).collect(),
     });
     let files = program.units.iter().map(|unit| FileInfo {
         name: unit.name().as_str().into(),
         path: Text::from(&*sources.file(unit.span.file).path),
         scope: unit.scope as u8,
-        state: fields(program, unit.state.iter().copied()),
+        state: unit.state.iter().map(|&id| variable(id, false)).collect(),
+        was: if unit.release.is_some() { Was::default() } else { was(program, unit.span, &[]) },
+        fingerprint: if fingerprints[&unit.fingerprint] == 1 { unit.fingerprint } else { 0 },
+        release: unit.release.map(|release| release as u32),
     });
     let wait = |wait: &WaitSite| {
         let (line, column) = place(wait.span);
-        (line, column, wait_kind(wait))
+        (line, column, wait.table_kind())
     };
     let functions = program.functions.iter().zip(machines).enumerate().map(|(id, (function, machine))| FunctionInfo {
         name: name(&function.declared),
+        was: function_was(program, function),
         file: function.declared.unit as u32,
         scope: function.declared.scope as u8,
         modes: Modes(program.modes(id).0),
@@ -45,14 +61,19 @@ pub fn catalog(sources: &Sources, program: &Program, machines: &[Machine]) -> Ca
         waits: machine.waits.iter().map(wait).collect(),
         plan: plan(machine, function.flow.catches),
     });
-    Catalog {
+    let mut catalog = Catalog {
         scopes: scopes.collect(),
         handles: program.handles.iter().map(name).collect(),
         types: types.collect(),
-        globals: fields(program, program.globals.iter().copied()),
+        handles_were: program.handles.iter().map(plain).collect(),
+        globals: program.globals.iter().map(|&id| variable(id, true)).collect(),
         files: files.collect(),
         functions: functions.collect(),
-    }
+        releases: program.kept.releases.clone().into(),
+        synonyms: synonyms(program),
+    };
+    mark_contested(&mut catalog);
+    catalog
 }
 
 fn plan(machine: &Machine, catches: bool) -> Plan {
@@ -72,31 +93,39 @@ fn name(declared: &Declared) -> Text {
     Text::from(&*declared.name)
 }
 
-fn fields(program: &Program, ids: impl Iterator<Item = FieldId>) -> Box<[Field]> {
-    ids.map(|id| &program.fields[id])
-        .map(|field| Field {
-            name: name(&field.declared),
-            ty: settled(&field.ty),
-            first: field.value.as_ref().map(canonical),
-        })
-        .collect()
+fn function_was(program: &Program, function: &Function) -> Was {
+    let Declared { span, unit, scope, .. } = function.declared;
+    if program.is_kept(&function.declared) || !program.renamings.contains_key(&span) {
+        return Was::default();
+    }
+    let mut was = was(program, span, &[&program.units[unit].name()]);
+    // The name of what stands in for a `wait function` starts with its scope's.
+    for (_, name) in was.names.iter_mut().filter(|_| function.wraps.is_some()) {
+        *name = Text::from(&*format!("{}.{name}", program.scope_name(scope)));
+    }
+    was
 }
 
-fn wait_kind(wait: &WaitSite) -> WaitKind {
-    match &wait.kind {
-        Suspension::Fork { race: true, .. } => WaitKind::Race,
-        Suspension::Fork { race: false, .. } => WaitKind::Sync,
-        Suspension::Action(action) => match action.kind {
-            ActionKind::Wait(Wait::Yield) => WaitKind::Yield,
-            ActionKind::Wait(Wait::Frames) => WaitKind::Frames,
-            ActionKind::Wait(Wait::Seconds) => WaitKind::Seconds,
-            ActionKind::Wait(Wait::Forever) => WaitKind::Forever,
-            ActionKind::Wait(Wait::Event { .. }) => WaitKind::Event,
-            ActionKind::Wait(Wait::NextEvent(_)) => WaitKind::NextEvent,
-            ActionKind::Wait(Wait::Task) => WaitKind::Task,
-            ActionKind::Wait(Wait::Child(_)) => WaitKind::Child,
-            ActionKind::Wait(Wait::Host(_)) => WaitKind::Ticket,
-            _ => WaitKind::Call,
-        },
+fn field(program: &Program, id: FieldId) -> Field {
+    let field = &program.fields[id];
+    Field {
+        name: name(&field.declared),
+        ty: settled(&field.ty),
+        first: field.value.as_ref().map(canonical),
+        was: was(program, field.declared.span, &[""]),
+        is_assigned: true,
+        first_mark: (0, 0),
+        earlier_marks: Box::default(),
+    }
+}
+
+fn variable(program: &Program, id: FieldId, is_global: bool, assigned: &HashSet<FieldId>) -> Field {
+    let field = field(program, id);
+    Field {
+        was: variable_was(program, id, is_global),
+        is_assigned: assigned.contains(&id) || program.kept.old_homes.contains_key(&id),
+        first_mark: field.first.as_ref().and_then(|first| first_mark(first, u32::MAX)).unwrap_or_default(),
+        earlier_marks: program.kept.first_marks.get(&id).cloned().unwrap_or_default().into(),
+        ..field
     }
 }

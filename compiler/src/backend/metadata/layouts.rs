@@ -2,45 +2,36 @@
 
 use super::{canonical, settled};
 use crate::{
-    hir::{ActionKind, Function, Mark, Program, Type, Wait},
+    hir::{ActionKind, Function, FunctionId, Mark, Program, Type, Wait},
     ir::{Machine, Suspension, WaitSite},
 };
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use waitscript_core::{
     Text,
-    tables::{DeferKey, Layout, Layouts, Target, Variable, WaitKey},
+    tables::{DeferKey, Layout, Layouts, Outline, Target, Variable, WaitKey},
 };
 
-/// How many functions have each name, each name and body, and each label.
-#[derive(Default)]
-struct Census<'a> {
-    names: HashMap<&'a str, usize>,
-    bodies: HashMap<(&'a str, u64), usize>,
-    labels: HashMap<&'a str, usize>,
-}
-
-fn label_of(wait: &WaitSite) -> Option<&str> {
-    if let Suspension::Action(action) = &wait.kind { action.mark.label.as_deref() } else { None }
-}
-
-pub fn layouts(program: &Program, machines: &[Machine]) -> Layouts {
-    let (functions, mut census) = (program.functions.iter().zip(machines), Census::default());
-    for (function, machine) in functions.clone() {
-        *census.names.entry(&function.declared.name).or_default() += 1;
-        *census.bodies.entry((&function.declared.name, function.fingerprint)).or_default() += 1;
-        machine
-            .waits
-            .iter()
-            .filter_map(label_of)
-            .collect::<HashSet<_>>()
-            .into_iter()
-            .for_each(|label| *census.labels.entry(label).or_default() += 1);
+pub fn layouts(program: &Program, machines: &[Machine], outlines: Vec<(Outline, Vec<FunctionId>)>) -> Layouts {
+    let mut bodies = HashMap::<_, usize>::new();
+    for function in program.functions.iter().filter(|function| !program.is_kept(&function.declared)) {
+        *bodies.entry((&function.declared.name, function.fingerprint)).or_default() += 1;
     }
-    functions.map(|(function, machine)| layout(program, function, machine, &census)).collect()
+    let layout = |((function, machine), outline): ((&Function, _), _)| {
+        let is_unique =
+            !program.is_kept(&function.declared) && bodies[&(&function.declared.name, function.fingerprint)] == 1;
+        layout(program, function, machine, is_unique, outline)
+    };
+    program.functions.iter().zip(machines).zip(outlines).map(layout).collect()
 }
 
-fn layout(program: &Program, function: &Function, machine: &Machine, census: &Census<'_>) -> Layout {
-    let (name, parameters) = (&*function.declared.name, function.signature.parameters.len());
+fn layout(
+    program: &Program,
+    function: &Function,
+    machine: &Machine,
+    unique_body: bool,
+    (outline, callees): (Outline, Vec<FunctionId>),
+) -> Layout {
+    let parameters = function.signature.parameters.len();
     // The machine of a function that never waits holds only its arguments.
     let waits = function.flow.waits;
     let fields = if waits { machine.fields.len() + usize::from(!machine.defers.is_empty()) } else { parameters };
@@ -55,14 +46,14 @@ fn layout(program: &Program, function: &Function, machine: &Machine, census: &Ce
         }
     });
     let keys = machine.waits.iter().map(|wait| {
-        let Mark { text, context, sequel, .. } =
+        let Mark { text, context, sequel, label } =
             if let Suspension::Action(action) = &wait.kind { action.mark.clone() } else { Mark::default() };
         WaitKey {
             text,
             context,
             sequel,
             branch: machine.regions[wait.region].branch_of.map(|(fork, branch)| (fork.0, branch as u32)),
-            label: label_of(wait).map(|label| (label.into(), census.labels[label] == 1)),
+            label: label.as_deref().map(Text::from),
             target: target(program, machine, wait),
         }
     });
@@ -73,8 +64,9 @@ fn layout(program: &Program, function: &Function, machine: &Machine, census: &Ce
     });
     Layout {
         body: function.fingerprint,
-        unique_name: census.names[name] == 1,
-        unique_body: census.bodies[&(name, function.fingerprint)] == 1,
+        unique_body,
+        outline,
+        callees: callees.into_iter().map(|callee| callee as u32).collect(),
         result: settled(&function.signature.result),
         fields: fields as u32,
         variables: variables.collect(),

@@ -4,10 +4,11 @@
 mod catalog;
 mod interface;
 mod layouts;
+mod renamings;
 
 pub use waitscript_core::tables::Encoded;
 
-use crate::{hir::Program, ir::Machine, sources::Sources};
+use crate::{hir::Program, ir::Machine, outline::Outlines, sources::Sources};
 use waitscript_core::{
     Type, Value,
     tables::{Catalog, Interface, Layouts},
@@ -19,10 +20,10 @@ pub struct Tables {
     pub interface: Interface,
 }
 
-pub fn tables(sources: &Sources, program: &Program, machines: &[Machine]) -> Tables {
+pub fn tables(sources: &Sources, program: &Program, machines: &[Machine], outlines: Outlines) -> Tables {
     Tables {
-        catalog: catalog::catalog(sources, program, machines),
-        layouts: layouts::layouts(program, machines),
+        catalog: catalog::catalog(sources, program, machines, &outlines.assigned),
+        layouts: layouts::layouts(program, machines, outlines.functions),
         interface: interface::interface(sources, program),
     }
 }

@@ -40,15 +40,21 @@ impl Emitter<'_> {
     pub(super) fn exports(self) -> TokenStream {
         let (program, names, mut root) = (self.program, self.names, Module::default());
         let declared = program.handles.iter().chain(program.types.iter().map(|named| &named.declared));
-        for (declared, name) in declared.zip(names.handles.iter().chain(&names.types)) {
+        for (declared, name) in
+            declared.zip(names.handles.iter().chain(&names.types)).filter(|(it, _)| !program.is_kept(it))
+        {
             let defined = ident(&name.defined);
             root.at(names.home_of(declared)).items.push((quote!(types::#defined), &name.public));
         }
-        for (id, function) in program.functions.iter().enumerate().filter(|(_, function)| function.wraps.is_none()) {
+        for (id, function) in
+            program.functions.iter().enumerate().filter(|(id, _)| !names.functions[*id].public.is_empty())
+        {
             let (unit, start) = (&names.units[function.declared.unit], self.own_item(id, "start"));
             root.at(&unit.public_path).items.push((quote!(starts::#start), &names.functions[id].public));
         }
-        for unit in names.units.iter().filter(|unit| !unit.state.is_empty()) {
+        for (unit, _) in
+            names.units.iter().zip(&program.units).filter(|(_, it)| !it.state.is_empty() && it.release.is_none())
+        {
             let (module, code, state) = (root.at(&unit.public_path), ident(&unit.module), ident(&unit.state));
             let items = [
                 (quote!(types::#state), "State"),

@@ -120,15 +120,24 @@ impl Writer<'_> {
                 quote!(#cx.0.globals.#field)
             }
             Variable::State(field) => {
-                let (program, file) = (self.emitter.program, self.function.declared.unit);
+                let (program, file) = (self.emitter.program, self.emitter.program.fields[field].declared.unit);
                 let unit = &program.units[file];
-                let row = self.rows[usize::from(mutable)].get_or_init(|| {
-                    let (module, per_owner) = (ident(&names.units[file].module), program.scopes[unit.scope].this.is_some());
+                let row = || {
+                    let (module, per_owner) =
+                        (ident(&names.units[file].module), program.scopes[unit.scope].this.is_some());
                     let (access, borrow) =
                         if mutable { (quote!(state_mut), quote!(&mut)) } else { (quote!(state), quote!(&)) };
                     let file = number(file);
-                    shared(quote!(rt::#access::<states::#module::Row>(#file, #per_owner, #borrow #cx.0.states, &#cx.0.scheduler)))
-                });
+                    shared(
+                        quote!(rt::#access::<states::#module::Row>(#file, #per_owner, #borrow #cx.0.states, &#cx.0.scheduler)),
+                    )
+                };
+                // Kept code uses the `state` of today's files.
+                let row = if file == self.function.declared.unit {
+                    self.rows[usize::from(mutable)].get_or_init(row).clone()
+                } else {
+                    row()
+                };
                 let index = number(unit.state.partition_point(|&earlier| earlier < field));
                 quote!(#row.#index)
             }

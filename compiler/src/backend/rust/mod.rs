@@ -27,17 +27,18 @@ pub use names::Names;
 pub use output::{Output, formatted};
 
 use crate::{
-    backend::metadata::{self, Encoded},
+    backend::metadata::{Encoded, Tables},
     hir::{FunctionId, Program, Type},
     ir::Machine,
     sources::Sources,
-    threads::share_out,
+    threads::{FILES_FOR_A_THREAD, share_out},
 };
 use output::Module;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeMap;
 use tokens::ident;
+use waitscript_core::Text;
 
 #[derive(Clone, Copy)]
 struct Emitter<'a> {
@@ -67,9 +68,9 @@ const MODULES: [(&str, bool, Writes); 10] = [
     ("program", false, |emitter| emitter.program()),
 ];
 
-pub fn emit(sources: &Sources, program: &Program, machines: &[Machine], names: &Names) -> Output {
+pub fn emit(sources: &Sources, program: &Program, machines: &[Machine], names: &Names, tables: &Tables) -> Output {
     let survey = &program::Survey::of(machines);
-    let mut modules = share_out(MODULES.len() + names.units.len(), || {
+    let mut modules = share_out(MODULES.len() + names.units.len(), FILES_FOR_A_THREAD, || {
         // Tokens cannot leave their thread.
         let surroundings = [false, true].map(function::Surroundings::new);
         let cold_builtins = cold_builtins::ColdBuiltins::new(&survey.cold_builtins);
@@ -88,11 +89,13 @@ pub fn emit(sources: &Sources, program: &Program, machines: &[Machine], names: &
     for (file, unit) in modules.drain(MODULES.len()..).zip(&names.units).filter(|(file, _)| !file.items.is_empty()) {
         code.entry(unit.part.clone()).or_default().push(file);
     }
-    let tables = metadata::tables(sources, program, machines);
+    let texts: Box<[(Text, Text, Text)]> =
+        sources.texts().map(|(within, shown, text)| (Text::from(&*within), shown.into(), text.into())).collect();
     let tables = vec![
         ("CATALOG", tables.catalog.encode()),
         ("LAYOUTS", tables.layouts.encode()),
         ("INTERFACE", tables.interface.encode()),
+        ("SOURCES", texts.encode()),
     ];
     Output { modules, code, tables }
 }

@@ -51,7 +51,7 @@ pub struct UnitNames {
 }
 
 pub struct FunctionNames {
-    /// Empty for one that only wraps a `wait function`.
+    /// Empty for one that only wraps a `wait function`, or is of a kept release.
     pub public: String,
     pub module: String,
     pub machine: String,
@@ -140,7 +140,8 @@ impl Names {
             .for_each(|declared| exports[declared.unit] = true);
         let mut folders = HashSet::new();
         for (unit, exports) in program.units.iter().zip(exports) {
-            let public_path: Vec<_> = unit.segments.iter().map(|segment| assigner.speller.snake(segment)).collect();
+            let segments = unit.segments.iter().filter(|_| unit.release.is_none());
+            let public_path: Vec<_> = segments.map(|segment| assigner.speller.snake(segment)).collect();
             if let Some((last, parents)) = public_path.split_last() {
                 assigner.quiet = false;
                 assigner.claim(Within::Files(parents.into()), last, &unit.name(), unit.span);
@@ -170,6 +171,9 @@ impl Names {
 
     fn name_types(&mut self, program: &Program, assigner: &mut Assigner<'_>, defined: &mut Namespace) {
         let mut export = |names: &Self, declared: &Declared, is_handle: bool| {
+            if program.is_kept(declared) {
+                return Exported { public: String::new(), defined: defined.camel(&declared.name) };
+            }
             let (public, home) = (assigner.speller.spell(&declared.name), names.home_of(declared));
             let errors = assigner.diagnostics.error_count();
             assigner.claim(Within::Types(home.into()), &public, &declared.name, declared.span);
@@ -187,7 +191,11 @@ impl Names {
         let mut modules = Namespace::without("rt types code api cold hosts ids starts states defers");
         for function in &program.functions {
             let Declared { name, span, unit, .. } = &function.declared;
-            let public = if function.wraps.is_some() { String::new() } else { assigner.speller.snake(name) };
+            let public = if function.wraps.is_some() || program.is_kept(&function.declared) {
+                String::new()
+            } else {
+                assigner.speller.snake(name)
+            };
             if !public.is_empty() {
                 assigner.claim(Within::Values(self.units[*unit].public_path.clone()), &public, name, *span);
             }

@@ -42,9 +42,13 @@ impl Writer<'_> {
         }
         let hint = machine.is_inlined_helper.then(|| quote!(#[inline(always)]));
         let from_cold = self.emitter.survey.callers[self.id].any_cold.then(|| {
+            let instead = self.emitter.program.is_replaced(self.id).then(|| {
+                quote!(if rt::is_replaced(ID, turn.cx) { return rt::call_cold(new(#(#names),*), position, turn.cx, turn.host); })
+            });
             quote! {
                 #[inline(never)]
                 pub fn call_at(#parameters position: u64, turn: &mut Turn<'_>) -> #result {
+                    #instead
                     rt::call_from_cold(ID, position, turn.cx, |cx| call(cx, turn.host, #(#names),*))
                 }
             }

@@ -148,7 +148,10 @@ impl Emitter<'_> {
                 static LAYOUTS: rt::Table<rt::Layouts> = rt::Table::new(tables::LAYOUTS);
                 static REBUILDERS: &[&dyn rt::Rebuilder<Program>] = &[#(#rebuilders),*];
             }
-            rt::if_reloading! { static INTERFACE: rt::Table<rt::Interface> = rt::Table::new(tables::INTERFACE); }
+            rt::if_reloading! {
+                static INTERFACE: rt::Table<rt::Interface> = rt::Table::new(tables::INTERFACE);
+                static SOURCES: rt::Table<rt::Texts> = rt::Table::new(tables::SOURCES);
+            }
         }
     }
 

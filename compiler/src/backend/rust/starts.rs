@@ -39,7 +39,7 @@ impl Emitter<'_> {
         let types = fields.iter().map(|field| self.rust_type(&field.ty));
         let parameters = quote!(#(#names: #types,)*);
         let (machine, index) = (self.root_machine(id, quote!(#(#names),*)), self.id_of(id));
-        let start = function.wraps.is_none().then(|| {
+        let start = (!self.names.functions[id].public.is_empty()).then(|| {
             let (name, (this, owner)) = (self.own_item(id, "start"), self.owner_in(function.declared.scope));
             let (gives, make) = if function.flow.waits || function.handler.is_some() {
                 (quote!(api::Start), quote!(rt::start))

@@ -1,19 +1,20 @@
 //! Rebuilds one saved script's calls as the tree that its machine is made from.
 
 mod branches;
+mod cleanup;
 mod waits;
 
 use super::{
     Tables,
     blanks::mark,
     format::{self, KindPart, Stored},
-    functions,
-    pairing::Trust,
-    plan::{Patch, Plan, Source, variable_name},
-    values::{Converter, unflatten},
+    functions::Heirs,
+    plan::{Patch, PatchKey, crossed, values_changed, variable_name},
+    values::Converter,
 };
 use crate::{
     HashMap, Place,
+    node::Frame,
     report::reason::{Cause, Reason, damaged},
     scheduler::{
         Scheduler,
@@ -24,17 +25,20 @@ use crate::{
 };
 use alloc::{boxed::Box, format, rc::Rc, vec, vec::Vec};
 use branches::{Leaf, assemble};
-use waitscript_core::Value;
-
-/// A saved function, the function that it is taken for, and how surely.
-type PatchKey = (u32, u32, Trust);
+use core::cell::{OnceCell, RefCell};
+use waitscript_core::{
+    Twins, Value,
+    patching::{Plan, Shifts, Source},
+};
 
 /// What is worked out once and serves every script.
 pub struct Rebuilder<'a> {
     pub tables: Tables,
     pub converter: Converter<'a>,
-    by_name: HashMap<u32, Option<(u32, Trust)>>,
-    by_label: HashMap<(u32, u32), Option<(u32, Trust)>>,
+    pub heirs: Heirs<'a>,
+    pub twins: Rc<RefCell<Twins>>,
+    /// By the key of an effect: how often today's scripts have it.
+    totals: OnceCell<HashMap<u64, u32>>,
     patches: HashMap<PatchKey, Rc<Patch<'a>>>,
     plans: HashMap<(PatchKey, Option<u32>), Result<Rc<Plan>, Reason>>,
     /// The audit takes one frame at a time, and has the calls listed here instead of followed.
@@ -45,9 +49,18 @@ pub struct Rebuilder<'a> {
 #[cfg(feature = "hot-reload")]
 pub struct Callee {
     pub key: PatchKey,
-    pub same_arguments: bool,
+    pub arguments: Arguments,
+    pub shifts: Shifts,
     /// The old function and wait that call it.
     pub call: Option<(u32, u32)>,
+}
+
+/// How the arguments of a call compare with those that it had.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Arguments {
+    Same,
+    Reworded,
+    Changed,
 }
 
 /// One attempt at one script.
@@ -64,12 +77,24 @@ pub struct Attempt<'a, 's> {
     pub blanks: Vec<u64>,
     /// The mark of the wait that made the call being rebuilt.
     caller: u64,
+    /// Those of all its calls so far.
+    pub shifts: Shifts,
 }
 
 impl<'a, 's> Attempt<'a, 's> {
     pub fn new(scheduler: &'s mut Scheduler, script: Script, saved: &'a format::Script) -> Self {
         let frames = saved.frames.iter();
-        Self { scheduler, script, frames, recursion: 0, opened: Vec::new(), place: None, blanks: Vec::new(), caller: 0 }
+        Self {
+            scheduler,
+            script,
+            frames,
+            recursion: 0,
+            opened: Vec::new(),
+            place: None,
+            blanks: Vec::new(),
+            caller: 0,
+            shifts: Shifts::default(),
+        }
     }
 
     pub fn undo(&mut self) {
@@ -87,12 +112,13 @@ impl<'a, 's> Attempt<'a, 's> {
 }
 
 impl<'a> Rebuilder<'a> {
-    pub fn new(tables: Tables, converter: Converter<'a>) -> Self {
+    pub fn new(tables: Tables, converter: Converter<'a>, heirs: Heirs<'a>) -> Self {
         Self {
             tables,
             converter,
-            by_name: HashMap::default(),
-            by_label: HashMap::default(),
+            heirs,
+            twins: Rc::default(),
+            totals: OnceCell::new(),
             patches: HashMap::default(),
             plans: HashMap::default(),
             #[cfg(feature = "hot-reload")]
@@ -109,61 +135,78 @@ impl<'a> Rebuilder<'a> {
         function.waits.get(wait as usize).map(|wait| Place::new(&function.name, &function.path, wait.line, wait.column))
     }
 
-    pub fn by_name(&mut self, old: u32) -> Option<(u32, Trust)> {
-        let function = self.old_function(old).ok()?;
-        *self.by_name.entry(old).or_insert_with(|| functions::by_name(self.tables, function))
-    }
-
-    /// The function that has the label of the frame's first wait.
-    pub fn by_label(&mut self, frame: &format::Frame) -> Option<(u32, Trust)> {
-        let index = frame.waits.first()?.0;
-        let wait = self.old_function(frame.function).ok()?.waits.get(index as usize)?;
-        *self.by_label.entry((frame.function, index)).or_insert_with(|| functions::by_label(self.tables, wait))
-    }
-
     pub fn root(
         &mut self,
         attempt: &mut Attempt<'a, '_>,
         function: u32,
-        trust: Trust,
-        same_arguments: bool,
+        release: Option<u32>,
+        arguments: Arguments,
     ) -> Result<Node, Reason> {
         let is_unborn = attempt.scheduler.roster[attempt.script.slot].has(flag::UNBORN);
         let frame = attempt.frames.next().filter(|frame| frame.waits.is_empty() == is_unborn).ok_or_else(damaged)?;
-        let node = self.call(attempt, frame, (frame.function, function, trust), same_arguments)?;
-        if attempt.frames.len() == 0 { Ok(node) } else { Err(damaged()) }
+        let node = self.call(attempt, frame, (frame.function, function, release), arguments)?;
+        if attempt.frames.len() != 0 {
+            return Err(damaged());
+        }
+        if attempt.shifts.has_crossing() {
+            return Err(crossed());
+        }
+        if attempt.shifts.missed().any(|effect| self.has_moved(effect, release)) {
+            return Err(
+                Cause::EffectMoved.because("an effect that it had yet to do has moved to where it would not run it")
+            );
+        }
+        Ok(node)
     }
 
-    /// `same_arguments` says whether the function is called as it was, so that a new parameter has its default.
+    /// Whether an effect that a script was going to do has gone to other code. Old code is not searched for it.
+    fn has_moved(&self, (key, total): (u64, u32), release: Option<u32>) -> bool {
+        let steps = self.tables.layouts[..self.tables.catalog.current_functions().len()]
+            .iter()
+            .flat_map(|it| &it.outline.steps);
+        let totals = self
+            .totals
+            .get_or_init(|| steps.filter(|step| step.is_effect()).map(|step| (step.key(), step.total)).collect());
+        release.is_some() || totals.get(&key).is_some_and(|&now| now >= total)
+    }
+
+    fn patch(&mut self, key: PatchKey) -> Result<Rc<Patch<'a>>, Reason> {
+        self.old_function(key.0)?;
+        Ok(self
+            .patches
+            .entry(key)
+            .or_insert_with(|| Rc::new(Patch::new(self.tables, self.converter.schema, key)))
+            .clone())
+    }
+
     fn call(
         &mut self,
         attempt: &mut Attempt<'a, '_>,
         frame: &'a format::Frame,
         key: PatchKey,
-        same_arguments: bool,
+        arguments: Arguments,
     ) -> Result<Node, Reason> {
-        let (old, recurses) = (self.old_function(frame.function)?, self.tables.catalog.function(key.1).recursive);
+        let (patch, recurses) = (self.patch(key)?, self.tables.catalog.function(key.1).recursive);
         attempt.recursion += u32::from(recurses);
         if attempt.recursion > attempt.scheduler.limits.recursion_depth.max(1) {
             return Err(Cause::TooDeep.because("its calls are deeper than the limit on recursion"));
         }
-        let patch =
-            self.patches.entry(key).or_insert_with(|| Rc::new(Patch::new(self.tables, old, key.1, key.2))).clone();
         let mut fields = vec![None; patch.layout.fields as usize];
         let mut reached = vec![false; patch.layout.defers.len()];
         let mut leaves = Vec::with_capacity(frame.waits.len());
         for wait in frame.waits.iter().map(Some).chain(frame.waits.is_empty().then_some(None)) {
             let index = wait.map(|(index, _)| *index);
             attempt.place = index.map(|index| (frame.function, index));
-            let plan = self
-                .plans
-                .entry((key, index))
-                .or_insert_with(|| patch.plan(&self.converter, index).map(Rc::new))
-                .clone()?;
+            let plan = self.plans.entry((key, index)).or_insert_with(|| patch.plan(index).map(Rc::new)).clone()?;
+            if arguments == Arguments::Changed && plan.uses_changed {
+                return Err(values_changed("an argument of its call"));
+            }
+            attempt.shifts.add(&plan.shifts);
             for &(variable, source) in &plan.variables {
                 let field = patch.layout.variables[variable].field as usize;
                 if fields[field].is_none() {
-                    fields[field] = self.variable(attempt, frame, &patch, variable, source, same_arguments)?;
+                    fields[field] =
+                        self.variable(attempt, frame, &patch, variable, source, arguments == Arguments::Same)?;
                 }
             }
             plan.defers.iter().for_each(|&(defer, old)| {
@@ -171,7 +214,11 @@ impl<'a> Rebuilder<'a> {
             });
             if let Some((old, held)) = wait {
                 let new = patch.partner(*old)?;
-                leaves.push(Leaf { old: *old, new, held: self.held(attempt, &patch, (*old, new), held, &fields)? });
+                leaves.push(Leaf {
+                    old: *old,
+                    new,
+                    held: self.held(attempt, (&patch, key.2, &plan), (*old, new), held, &fields)?,
+                });
             }
         }
         if let Some(flags) = fields.last_mut().filter(|_| !reached.is_empty()) {
@@ -179,22 +226,31 @@ impl<'a> Rebuilder<'a> {
         }
         attempt.recursion -= u32::from(recurses);
         let at = if leaves.is_empty() { Node::Start } else { assemble(&patch, leaves, None, &patch.idle(frame))? };
-        Ok(Node::call(patch.function, fields.into_iter().map(Option::unwrap_or_default).collect(), at))
+        let (fields, twins) = (fields.into_iter().map(Option::unwrap_or_default).collect(), Some(self.twins.clone()));
+        Ok(Node::Call(Box::new(Frame { function: patch.function, fields, at, twins })))
     }
 
     fn variable(
         &mut self,
         attempt: &mut Attempt<'a, '_>,
         frame: &format::Frame,
-        patch: &Patch<'_>,
+        patch: &Patch<'a>,
         index: usize,
         source: Source,
         same_arguments: bool,
     ) -> Result<Option<Value>, Reason> {
         let variable = &patch.layout.variables[index];
         let find = |old| frame.variables.binary_search_by_key(&old, |(index, _)| *index).ok();
+        let fits = |old: u32| {
+            patch.old.variables.get(old as usize).is_some_and(|(old, ..)| self.converter.fits(&old.kind, &variable.ty))
+        };
         let (old, stored) = match source {
-            Source::Saved(old, _) if let Some(found) = find(old) => (old, &frame.variables[found].1),
+            Source::Saved(old, true) if !fits(old) => {
+                return Err(self.converter.other_type(&variable_name(&variable.name), &variable.ty));
+            }
+            Source::Saved(old, _) if let Some(found) = find(old).filter(|_| fits(old)) => {
+                (old, &frame.variables[found].1)
+            }
             Source::Saved(_, true) => {
                 return Err(Cause::NewVariable.because(format!(
                     "{} is needed, but has had no value since an earlier patch added or retyped it",
@@ -219,9 +275,7 @@ impl<'a> Rebuilder<'a> {
                 let (&[KindPart::Listener(old)], &Type::Listener(new)) = (old_kind, &variable.ty) else {
                     return Err(damaged());
                 };
-                let event = |atoms: &format::Atoms| {
-                    self.converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Type::Struct(new))
-                };
+                let event = |atoms: &format::Atoms| self.converter.record(atoms, old, new as u32);
                 let backlog =
                     Backlog { events: events.iter().map(event).collect::<Result<_, _>>()?, overflowed: *overflowed };
                 let topic = self.topic(filter, old, new as u32)?;
@@ -232,7 +286,7 @@ impl<'a> Rebuilder<'a> {
                 ))
             }
             Stored::Value(atoms) => {
-                self.converter.convert_fitting(&unflatten(atoms)?, old_kind, &variable.ty).map(Some)
+                self.converter.convert(atoms, old_kind, &variable.ty, &|| variable_name(&variable.name)).map(Some)
             }
         }
     }

@@ -1,15 +1,14 @@
 //! Rebuilds what one wait holds: its timer, its callee, or its place among the open waits.
 
-use super::{Attempt, Rebuilder};
+use super::{Arguments, Attempt, Rebuilder};
 use crate::{
     TicketId,
     report::reason::{Cause, Reason, damaged},
     save::{
         blanks::mark,
         format::{Filter, Held, KindPart, WaitKind},
-        functions,
         plan::Patch,
-        values::{removed, unflatten},
+        values::removed,
     },
     scheduler::{
         clocks::{END_OF_TIME, NEVER},
@@ -19,7 +18,7 @@ use crate::{
     support::{Data, Node, Target, WaitId},
 };
 use alloc::format;
-use waitscript_core::{Value, task_id};
+use waitscript_core::{Value, patching::Plan, task_id};
 
 /// The step by which a timer is turned from seconds to frames or back, on a clock that has had none.
 const USUAL_STEP: i64 = 16_666_667;
@@ -28,15 +27,12 @@ impl<'a> Rebuilder<'a> {
     /// A wait keeps the filter that it began with, as a timer keeps its deadline.
     pub(super) fn topic(&mut self, filter: &Filter, old: u32, new: u32) -> Result<Topic, Reason> {
         let (was, is) = (self.converter.old_type(old)?, self.tables.catalog.named(new));
-        let mut values = alloc::collections::BTreeMap::new();
-        for (field, atoms) in filter {
-            let field = was.fields.get(*field as usize).ok_or_else(damaged)?;
+        let (mut values, heirs) = (alloc::collections::BTreeMap::new(), self.converter.members(old, new, false)?);
+        for (index, atoms) in filter {
+            let field = was.fields.get(*index as usize).ok_or_else(damaged)?;
             let name = || format!("the field `{}.{}` that it waits on", was.name, field.name);
-            let position = is.fields.iter().position(|now| now.name == *field.name).ok_or_else(|| removed(&name()))?;
-            values.insert(
-                position,
-                self.converter.convert(&unflatten(atoms)?, &field.kind, &is.fields[position].ty, &name)?,
-            );
+            let position = heirs[*index as usize].ok_or_else(|| removed(&name()))?;
+            values.insert(position, self.converter.convert(atoms, &field.kind, &is.fields[position].ty, &name)?);
         }
         Ok(Topic::event(new, values.keys().map(|position| 1 << position).sum(), values.into_values()))
     }
@@ -44,7 +40,7 @@ impl<'a> Rebuilder<'a> {
     pub(super) fn held(
         &mut self,
         attempt: &mut Attempt<'a, '_>,
-        patch: &Patch<'_>,
+        (patch, release, plan): (&Patch<'a>, Option<u32>, &Plan),
         (old, new): (u32, u32),
         held: &Held,
         fields: &[Option<Value>],
@@ -56,10 +52,7 @@ impl<'a> Rebuilder<'a> {
             Held::Event { answer: Some(atoms), .. }
             | Held::Task { answer: Some(atoms), .. }
             | Held::Ticket { answer: Some(atoms), .. } => {
-                Some(
-                    self.converter
-                        .convert(&unflatten(atoms)?, &was.answer, &answer_kind, &|| "the result of its wait".into())?,
-                )
+                Some(self.converter.convert(atoms, &was.answer, &answer_kind, &|| "the result of its wait".into())?)
             }
             _ => None,
         };
@@ -70,21 +63,32 @@ impl<'a> Rebuilder<'a> {
             (WaitKind::Frames | WaitKind::Seconds, ..) => return timer(attempt, held, is.kind).map(Some),
             (WaitKind::Call, Held::Call, &Target::Function(callee), _) => {
                 let frame = attempt.frames.next().filter(|frame| !frame.waits.is_empty()).ok_or_else(damaged)?;
-                let trust = functions::as_callee(
-                    self.tables,
-                    self.old_function(frame.function)?,
-                    self.by_name(frame.function),
-                    callee,
-                );
-                let (key, same_arguments) = ((frame.function, callee, trust), was.text == is.text);
+                let old = &self.old_function(frame.function)?.name;
+                let version = self.heirs.as_callee(frame.function, callee, release).ok_or_else(|| {
+                    Cause::OtherFunction
+                        .because(format!("`{}` has taken the place of `{old}`, in which it waited", is.target))
+                })?;
+                let takes_defaults =
+                    self.old_function(frame.function)?.parameters != self.tables.layout(version).parameters;
+                let arguments = match (was.text == is.text, plan.arguments_changed) {
+                    (true, changed) if takes_defaults || !changed => Arguments::Same,
+                    (_, false) => Arguments::Reworded,
+                    (_, true) => Arguments::Changed,
+                };
+                let key = (frame.function, version, release);
                 #[cfg(feature = "hot-reload")]
                 if let Some(unfollowed) = &mut self.unfollowed {
-                    unfollowed.push(super::Callee { key, same_arguments, call: attempt.place });
+                    unfollowed.push(super::Callee {
+                        key,
+                        arguments,
+                        shifts: attempt.shifts.clone(),
+                        call: attempt.place,
+                    });
                     return Ok(None);
                 }
                 let caller = attempt.caller;
                 attempt.caller = mark(caller, patch.layout, new);
-                let node = self.call(attempt, frame, key, same_arguments);
+                let node = self.call(attempt, frame, key, arguments);
                 attempt.caller = caller;
                 return node.map(Some);
             }

@@ -5,13 +5,14 @@ mod schedule;
 
 use super::{
     Mapped, Tables,
-    format::{self, FLAGS, Saved},
-    frames::{Attempt, Rebuilder},
+    format::{self, Declared, FLAGS, ONLY_DEFERS, Saved},
+    frames::{Arguments, Attempt, Rebuilder},
+    functions::Heirs,
     values::{Converter, removed},
     variables,
 };
 use crate::{
-    DroppedScript, HashMap, LostValue, Owner, RestoreError, RestoreReport, Runtime,
+    DroppedScript, HashMap, KeptScript, LostValue, Owner, RestoreError, RestoreReport, Runtime,
     report::reason::{Cause, Reason},
     scheduler::{
         OwnerKey, Scheduler,
@@ -19,11 +20,14 @@ use crate::{
         roster::{NO_FUNCTION, Script, flag},
     },
     support::{Node, Program, Root},
-    world::Blanks,
+    world::Patched,
 };
-use alloc::{format, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 use rand_pcg::Pcg64Mcg;
-use waitscript_core::task_id;
+use waitscript_core::{
+    patching::{Former, heirs},
+    task_id,
+};
 
 /// No game counts this far, and it leaves room to count on.
 const LARGEST_COUNTER: u64 = 1 << 62;
@@ -36,7 +40,7 @@ pub struct Loader<'a> {
     pub scheduler: &'a mut Scheduler,
     pub rebuilder: Rebuilder<'a>,
     pub report: RestoreReport,
-    blanks: &'a mut Blanks,
+    patched: &'a mut Patched,
     /// By saved clock: the scope that still has it.
     clocks: Vec<Option<u8>>,
     /// By saved event: the event of that name.
@@ -59,13 +63,12 @@ pub fn load<P: Program>(
         return Err(RestoreError::Damaged("its ticket counter is out of range"));
     }
     let (tables, world) = (runtime.0.tables(), &mut runtime.context.0);
-    let mut loader = Loader::new(tables, saved, &mut world.scheduler, &mut world.blanks, map_handle);
+    let mut loader = Loader::new(tables, saved, &mut world.scheduler, &mut world.patched, map_handle);
     loader.set_clocks();
     loader.scheduler.random = Pcg64Mcg::new(saved.random);
-    let globals = variables::globals(&mut loader.rebuilder.converter, &saved.globals, &mut loader.report.lost);
-    let homes = loader.homes();
-    let lose = |_, _, lost| loader.report.lost.push(lost);
-    variables::states(&mut loader.rebuilder.converter, &saved.states, &homes, &mut world.states, lose);
+    let (files, twins) = (loader.files(true), loader.rebuilder.twins.clone());
+    let lose = |_, lost| loader.report.lost.push(lost);
+    let globals = variables::carry(&mut loader.rebuilder.converter, saved, &files, (&mut world.states, &twins), lose);
     // Slots are handed out in order, after the one that calls borrow.
     let scripts = loader.enrol();
     // A call with `as` starts a later script, whose function must be known first.
@@ -78,9 +81,10 @@ pub fn load<P: Program>(
     loader.schedule();
     loader.retire_gone_owners();
     loader.report.dropped.sort_unstable_by_key(|script| script.task);
+    loader.report.kept.reverse();
     let report = core::mem::take(&mut loader.report);
     drop(loader);
-    world.set_global_values(&globals);
+    world.set_global_values(&globals, &mut twins.borrow_mut());
     runtime.machines.extend(nodes.into_iter().rev().map(|node| node.map_or(Root::VACANT, |node| world.rebuild(node))));
     Ok(report)
 }
@@ -90,24 +94,33 @@ impl<'a> Loader<'a> {
         tables: Tables,
         saved: &'a Saved,
         scheduler: &'a mut Scheduler,
-        blanks: &'a mut Blanks,
+        patched: &'a mut Patched,
         map_handle: &'a mut dyn FnMut(Owner) -> Mapped,
     ) -> Self {
-        let rebuilder = Rebuilder::new(tables, Converter::new(&saved.schema, tables.catalog, map_handle));
+        let rebuilder = Rebuilder::new(
+            tables,
+            Converter::new(&saved.schema, tables.catalog, map_handle),
+            Heirs::new(saved, tables),
+        );
+        let scopes: Vec<_> = tables.catalog.scopes.iter().map(|scope| (("", &*scope.name), &scope.was)).collect();
+        let clocks = (0..)
+            .zip(&saved.clocks)
+            .map(|(index, it)| Former::plain(&it.scope, saved.schema.marker(Declared::Scope(index))));
+        let clocks = heirs(&clocks.collect::<Vec<_>>(), &scopes).into_iter().map(|scope| Some(scope? as u8)).collect();
         Self {
             saved,
             scheduler,
-            blanks,
+            patched,
             rebuilder,
             report: RestoreReport::default(),
-            clocks: Vec::new(),
+            clocks,
             events: HashMap::default(),
         }
     }
 
-    pub fn scope_of(&self, clock: &format::Clock) -> Result<u8, LostValue> {
-        let scope = self.rebuilder.tables.catalog.scopes.iter().position(|scope| scope.name == *clock.scope);
-        scope.map(|scope| scope as u8).ok_or_else(|| LostValue {
+    pub fn scope_of(&self, index: usize) -> Result<u8, LostValue> {
+        let clock = &self.saved.clocks[index];
+        self.clocks[index].ok_or_else(|| LostValue {
             what: format!("the clock of `{}`", clock.scope),
             owner: None,
             reason: removed("its scope"),
@@ -115,9 +128,8 @@ impl<'a> Loader<'a> {
     }
 
     fn set_clocks(&mut self) {
-        for saved in &self.saved.clocks {
-            let scope = self.scope_of(saved).map_err(|lost| self.report.lost.push(lost)).ok();
-            self.clocks.push(scope);
+        for (index, saved) in self.saved.clocks.iter().enumerate() {
+            let scope = self.scope_of(index).map_err(|lost| self.report.lost.push(lost)).ok();
             if let Some(clock) = scope.map(|scope| &mut self.scheduler.clocks[scope]) {
                 clock.now =
                     Time { nanos: saved.nanos.clamp(0, END_OF_TIME), frames: saved.frames.clamp(0, END_OF_TIME / 2) };
@@ -129,21 +141,15 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// By saved file with `state`.
-    pub fn homes(&mut self) -> Vec<variables::Home> {
-        let (catalog, states) = (self.rebuilder.tables.catalog, &self.saved.states);
-        states.iter().map(|state| variables::home(catalog, state, || self.file_of_functions(&state.script))).collect()
-    }
-
-    /// The file that the saved functions of a file have all moved to.
-    fn file_of_functions(&mut self, script: &str) -> Option<u32> {
-        let (catalog, functions) = (self.rebuilder.tables.catalog, &self.saved.schema.functions);
-        let mut moved = (0..)
-            .zip(functions)
-            .filter(|(_, function)| function.script == script)
-            .filter_map(|(index, _)| self.rebuilder.by_name(index));
-        let file = catalog.function(moved.next()?.0).file;
-        moved.all(|(function, _)| catalog.function(function).file == file).then_some(file)
+    /// By saved file with `state`. Only the functions in a save can show that a file has moved with them.
+    pub fn files(&self, by_functions: bool) -> Vec<variables::FileNow> {
+        let heirs = &self.rebuilder.heirs;
+        let followed = |name| Some((heirs.file_of_functions(name).filter(|_| by_functions)?, true));
+        self.saved
+            .states
+            .iter()
+            .map(|it| heirs.files.get(&*it.script).map(|&file| (file, false)).or_else(|| followed(&it.script)))
+            .collect()
     }
 
     /// Enters every script in the roster, as yet with no function, and gives each with its owner.
@@ -171,54 +177,95 @@ impl<'a> Loader<'a> {
         self.clocks.get(usize::from(script.clock)).copied().flatten()
     }
 
-    /// Tries the function of its name, then that of its label. The script has at least one frame.
+    /// Today's code, then each kept release's.
+    fn releases(&self) -> impl Iterator<Item = Option<u32>> + use<> {
+        [None].into_iter().chain((0..self.rebuilder.tables.catalog.releases.len() as u32).map(Some))
+    }
+
+    /// The script has at least one frame. A failure is that of today's code.
     pub fn carry_over(
         &mut self,
         script: Script,
         owner: &Result<OwnerKey, Reason>,
         saved: &'a format::Script,
     ) -> Result<Node, Failure> {
-        let (root, clock) = (&saved.frames[0], self.clock_of(saved));
-        let mut failure = None;
-        for by_label in [false, true] {
-            let Some((function, trust)) =
-                (if by_label { self.rebuilder.by_label(root) } else { self.rebuilder.by_name(root.function) })
-            else {
-                continue;
-            };
-            let catalog = self.rebuilder.tables.catalog;
-            let scope = catalog.function(function).scope;
-            self.scheduler.roster[script.slot].clock = clock.unwrap_or(scope);
-            let mut attempt = Attempt::new(self.scheduler, script, saved);
-            let node = owner.clone().and_then(|owner| match catalog.scopes[usize::from(scope)].this {
-                Some(this) if this != owner.kind => {
-                    let handle = &catalog.handles[usize::from(this)];
-                    Err(Cause::OtherOwner.because(format!("its function now needs an owner of type `{handle}`")))
-                }
-                _ => self.rebuilder.root(&mut attempt, function, trust, true),
+        let failure = match self.attempt(script, owner, saved, None) {
+            Ok(node) => return Ok(node),
+            Err(failure) => failure,
+        };
+        for release in self.releases().flatten() {
+            let Ok(node) = self.attempt(script, owner, saved, Some(release)) else { continue };
+            let (catalog, (name, function)) = (self.rebuilder.tables.catalog, self.names_of(saved));
+            let (owner, release_name) =
+                (owner.as_ref().ok().and_then(|it| it.public(catalog)), &catalog.releases[release as usize].name);
+            self.report.kept.push(KeptScript {
+                task: script.id,
+                script: name,
+                function,
+                owner,
+                release: release_name.as_str().into(),
+                reason: failure.0,
             });
-            match node {
-                Ok(node) => {
-                    for mark in saved.blanks.iter().copied().chain(attempt.blanks) {
-                        self.blanks.entry(script.id).or_default().insert(mark);
-                    }
-                    self.scheduler.roster[script.slot].function = function;
-                    if clock.is_some_and(|clock| clock != scope) {
-                        self.scheduler.roster.strays.insert(function);
-                    }
-                    return Ok(node);
-                }
-                Err(reason) => {
-                    attempt.undo();
-                    failure = failure.or(Some((reason, attempt.place)));
-                }
-            }
+            self.patched.releases.insert(script.id, release);
+            return Ok(node);
         }
-        Err(failure.unwrap_or_else(|| (self.why_not_found(root.function), None)))
+        Err(failure)
+    }
+
+    fn attempt(
+        &mut self,
+        script: Script,
+        owner: &Result<OwnerKey, Reason>,
+        saved: &'a format::Script,
+        release: Option<u32>,
+    ) -> Result<Node, Failure> {
+        let (root, clock, catalog) = (saved.frames[0].function, self.clock_of(saved), self.rebuilder.tables.catalog);
+        let (function, version) =
+            self.rebuilder.heirs.within(root, release).ok_or_else(|| (self.why_not_found(root), None))?;
+        let scope = catalog.function(function).scope;
+        self.scheduler.roster[script.slot].clock = clock.unwrap_or(scope);
+        let mut attempt = Attempt::new(self.scheduler, script, saved);
+        let node = owner.clone().and_then(|owner| match catalog.scopes[usize::from(scope)].this {
+            Some(this) if this != owner.kind => {
+                let handle = &catalog.handles[usize::from(this)];
+                Err(Cause::OtherOwner.because(format!("its function now needs an owner of type `{handle}`")))
+            }
+            _ => self.rebuilder.root(&mut attempt, version, release, Arguments::Same),
+        });
+        let node = node.inspect_err(|_| attempt.undo()).map_err(|reason| (reason, attempt.place))?;
+        for mark in saved.blanks.iter().copied().chain(attempt.blanks) {
+            self.patched.blanks.entry(script.id).or_default().insert(mark);
+        }
+        self.scheduler.roster[script.slot].function = function;
+        if clock.is_some_and(|clock| clock != scope) {
+            self.scheduler.roster.strays.insert(function);
+        }
+        Ok(node)
+    }
+
+    /// Leaves its defers for the next step, from the code that has the most of them. Names those that cannot run.
+    fn cancel(&mut self, script: Script, owner: &Result<OwnerKey, Reason>, saved: &'a format::Script) -> Vec<String> {
+        self.scheduler.roster[script.slot].clock = self.clock_of(saved).unwrap_or(0);
+        self.scheduler.roster[script.slot].flags |= flag::STOPPED;
+        let kind = owner.as_ref().unwrap_or(&OwnerKey::NOBODY).kind;
+        let found = self.releases().map(|release| (release, self.rebuilder.cleanups(saved, kind, release)));
+        let (release, (cleanups, lost)) = found.min_by_key(|(_, (_, lost))| lost.len()).unwrap_or_default();
+        if !cleanups.is_empty() {
+            self.patched.cleanups.insert(script.id, cleanups);
+            self.patched.releases.extend(release.map(|release| (script.id, release)));
+        }
+        lost
+    }
+
+    fn names_of(&self, saved: &format::Script) -> (String, String) {
+        self.rebuilder
+            .old_function(saved.frames[0].function)
+            .map(|old| (old.script.clone(), old.name.clone()))
+            .unwrap_or_default()
     }
 
     fn why_not_found(&self, function: u32) -> Reason {
-        let functions = &self.rebuilder.tables.catalog.functions;
+        let functions = self.rebuilder.tables.catalog.current_functions();
         match self.rebuilder.old_function(function) {
             Ok(old) if functions.iter().any(|new| new.name == *old.name) => Cause::FunctionUnclear
                 .because("its function left its file, and none of that name elsewhere is clearly the same"),
@@ -229,32 +276,32 @@ impl<'a> Loader<'a> {
 
     /// Gives nothing for a script that is dropped.
     fn script(&mut self, script: Script, owner: Result<OwnerKey, Reason>, saved: &'a format::Script) -> Option<Node> {
-        if saved.frames.is_empty() {
-            let clock = self.clock_of(saved).unwrap_or(0);
-            self.scheduler.roster[script.slot].clock = clock;
-            self.scheduler.roster[script.slot].flags |= flag::STOPPED;
+        if saved.frames.is_empty() || saved.flags & ONLY_DEFERS != 0 {
+            self.cancel(script, &owner, saved);
             return None;
         }
         let failure = match self.carry_over(script, &owner, saved) {
             Ok(node) => return Some(node),
             Err(failure) => failure,
         };
-        self.report_script(saved, owner.ok(), failure);
-        self.scheduler.roster[script.slot].flags |= flag::STOPPED;
+        let lost_defers = self.cancel(script, &owner, saved);
+        self.report_script(saved, owner.ok(), failure, lost_defers);
         None
     }
 
     /// The script has at least one frame.
-    fn report_script(&mut self, saved: &format::Script, owner: Option<OwnerKey>, (reason, place): Failure) {
+    fn report_script(
+        &mut self,
+        saved: &format::Script,
+        owner: Option<OwnerKey>,
+        (reason, place): Failure,
+        lost_defers: Vec<String>,
+    ) {
         let root = &saved.frames[0];
         let place = place
             .or_else(|| Some((root.function, root.waits.first()?.0)))
             .and_then(|place| self.rebuilder.place(place));
-        let (script_name, function) = self
-            .rebuilder
-            .old_function(root.function)
-            .map(|old| (old.script.clone(), old.name.clone()))
-            .unwrap_or_default();
+        let (script_name, function) = self.names_of(saved);
         let owner = owner.and_then(|owner| owner.public(self.rebuilder.tables.catalog));
         self.report.dropped.push(DroppedScript {
             task: task_id(saved.id),
@@ -263,6 +310,7 @@ impl<'a> Loader<'a> {
             owner,
             place,
             reason,
+            lost_defers,
         });
     }
 }

@@ -3,15 +3,11 @@
 use super::Loader;
 use crate::{
     LostValue, Reason, TaskId, TicketId,
-    save::{
-        format::{self, Held, KindPart},
-        values::unflatten,
-    },
+    save::format::{self, Held},
     scheduler::{
         Job, Notice, Phase, Scheduler,
         roster::{NO_FUNCTION, Script, flag},
     },
-    support::Type,
 };
 use alloc::{
     collections::{BTreeSet, VecDeque},
@@ -117,13 +113,13 @@ impl Loader<'_> {
     /// Nothing can be waiting for an event that no longer exists, so that is no loss.
     fn event(&mut self, old: u32, atoms: &format::Atoms) -> Result<Option<Job>, Reason> {
         let converter = &mut self.rebuilder.converter;
-        let name = &converter.old_type(old)?.name;
+        let (name, types) = (&converter.old_type(old)?.name, &converter.catalog.types);
         let named = || {
-            converter.catalog.types.iter().position(|info| info.is_event && info.name == **name).map(|new| new as u32)
+            let heirs = (0..types.len()).filter(|&new| types[new].is_event && converter.is_type(old, new));
+            heirs.min_by_key(|&new| types[new].name != **name).map(|new| new as u32)
         };
         let Some(new) = *self.events.entry(old).or_insert_with(named) else { return Ok(None) };
-        let payload =
-            converter.convert_fitting(&unflatten(atoms)?, &[KindPart::Struct(old)], &Type::Struct(new as usize))?;
+        let payload = converter.record(atoms, old, new)?;
         self.scheduler.payloads.push(&payload);
         Ok(Some(Job::Event(new)))
     }

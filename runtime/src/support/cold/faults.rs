@@ -61,11 +61,12 @@ pub fn call_from_cold<P: Program, T: Data>(
 /// The same for one that is cold itself.
 #[inline(never)]
 pub fn call_cold<P: Program, T: Data + 'static>(
-    mut callee: Callee<P>,
+    callee: Callee<P>,
     position: Position,
     cx: &mut Context<P>,
     host: &mut P::Host<'_>,
 ) -> T {
+    let mut callee = rt::in_version(callee, cx);
     call_from_cold(callee.0.function(), position, cx, |cx| callee.resume(cx, host))
 }
 

@@ -254,6 +254,7 @@ impl<P: Program> Call<'_, P> {
             Next::Task(wait, task) => (wait, Held::Open(rt::wait_for_task(task, cx)), Ok(())),
             Next::Open(wait, id) => (wait, Held::Open(id), Ok(())),
             Next::Call(wait, callee) => {
+                let callee = rt::in_version(callee, cx);
                 let paid = count_call(callee.0.function(), cx).and_then(|()| callee.paid_for(&mut cx.0.scheduler));
                 (wait, Held::Callee(paid.at(function, site(wait).0, site(wait).1)?), Ok(()))
             }

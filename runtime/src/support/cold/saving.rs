@@ -43,17 +43,17 @@ mod rebuilding {
     use crate::support::{self as rt, Callee, ColdCode, Data, Frames, FunctionInfo, Rebuild, Seconds, Value, WaitKind};
     use alloc::boxed::Box;
 
-    type Variables<'a, P> = &'a dyn Fn(&mut core::slice::Iter<'_, Value>) -> Box<dyn ColdCode<P>>;
+    type Variables<'a, P> = &'a dyn Fn(&mut rt::Fields<'_>) -> Box<dyn ColdCode<P>>;
 
     /// `variables` takes the fields but the last, which holds the flags of the defers if there are any.
     #[inline(never)]
     pub fn rebuild_cold<P: Program>(
-        rt::Frame { function, fields, at }: rt::Frame,
+        rt::Frame { function, fields, at, twins }: rt::Frame,
         variables: Variables<'_, P>,
     ) -> Callee<P> {
-        let fields = &mut fields.iter();
+        let fields = &mut rt::Fields::new(&fields, twins.as_deref());
         let code = variables(fields);
-        let reached = fields.next().map_or(&[][..], Value::parts).iter().map(bool::from_value).collect();
+        let reached = fields.values.next().map_or(&[][..], Value::parts).iter().map(bool::from_value).collect();
         let at = if matches!(at, Node::Done) { Node::Start } else { at };
         Callee(Box::new(Frame { function, code, reached, body: strand(P::catalog().function(function), at) }))
     }

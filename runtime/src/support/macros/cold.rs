@@ -133,7 +133,7 @@ macro_rules! __variables {
                 $($constructor)? ($($crate::__private::duplicate_variable(&self.$index),)*)
             }
 
-            fn from_fields(fields: &mut ::core::slice::Iter<'_, $crate::__private::Value>) -> Self {
+            fn from_fields(fields: &mut $crate::__private::Fields<'_>) -> Self {
                 $($constructor)? ($({ _ = $index; $crate::__private::next_variable(fields) },)*)
             }
         }

@@ -29,6 +29,15 @@ macro_rules! __data_struct {
                 Ok(true)
             }
 
+            fn to_twin(&self, twins: &mut $crate::__private::Twins) -> $crate::__private::Value {
+                $crate::__private::record([$($crate::__private::Data::to_twin(&self.$field, twins)),*])
+            }
+
+            fn from_twin(value: &$crate::__private::Value, twins: &mut $crate::__private::Twins) -> Self {
+                let fields = &mut value.parts().iter();
+                Self { $($field: $crate::__private::next_twin(fields, twins)),* }
+            }
+
             #[inline]
             fn push_parts(&self, parts: &mut $crate::__private::Vec<$crate::__private::Value>) {
                 $($crate::__private::push_field(parts, &self.$field);)*

@@ -16,7 +16,7 @@ macro_rules! __machine {
             impl rt::Rebuild for $name {
                 fn rebuild(node: rt::Node) -> Self {
                     let frame = node.into_frame();
-                    let fields = &mut frame.fields.iter();
+                    let fields = &mut rt::Fields::new(&frame.fields, frame.twins.as_deref());
                     Self { vars: Vars { $($field: rt::next_variable(fields)),* }, at: rt::Rebuild::rebuild(frame.at) }
                 }
             }

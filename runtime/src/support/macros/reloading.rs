@@ -8,6 +8,7 @@ macro_rules! __bridge {
         $crate::__if_reloading! {
             const BRIDGE: $crate::__private::Bridge<Self> = $crate::__private::Bridge {
                 interface: || &INTERFACE,
+                sources: || &SOURCES,
                 globals: &[$($crate::__private::GlobalAccess {
                     get: |globals| $crate::__private::Data::to_value(&globals.$global),
                     set: |globals, value| globals.$global = $crate::__private::Data::from_value(value),

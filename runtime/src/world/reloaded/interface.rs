@@ -22,7 +22,7 @@ impl Tables {
 
     /// The file of exactly this name.
     pub(crate) fn file_named(self, name: &str) -> Option<u32> {
-        self.catalog.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|file| file as u32)
+        self.catalog.file_named(name)
     }
 
     /// The function that has the file and name of one of `other`'s.
@@ -155,7 +155,7 @@ fn seen(tables: Tables, interface: &Interface) -> BTreeMap<String, (Seen, u64)> 
     for (index, global) in catalog.globals.iter().enumerate() {
         all.insert(format!("global `{}`", global.name), (Seen::Global(index), shapes.of(&global.ty)));
     }
-    for (id, file) in catalog.files.iter().enumerate() {
+    for (id, file) in catalog.current_files().iter().enumerate() {
         for (index, field) in file.state.iter().enumerate() {
             let shape = shapes.of_all(file.scope, [&field.ty]);
             all.insert(format!("state `{}` of `{}`", field.name, file.name), (Seen::State(id, index), shape));

@@ -8,15 +8,16 @@ use crate::{
     },
     node::Node,
     scheduler::Scheduler,
-    tables::{Interface, Tables},
+    tables::{Interface, Tables, Texts},
     world::{Program, Root, World},
 };
 use alloc::sync::Arc;
-use waitscript_core::{Data, Value};
+use waitscript_core::{Data, Twins, Value};
 
 /// What generated code provides for that.
 pub struct Bridge<P: Program> {
     pub interface: fn() -> &'static Interface,
+    pub sources: fn() -> &'static Texts,
     /// In the order of the compiled catalog.
     pub globals: &'static [GlobalAccess<P::Globals>],
     pub from_live: fn(Live) -> P::Machine,
@@ -39,7 +40,7 @@ impl<P: Program> World<P> {
     pub(crate) fn adopt(&mut self, code: Arc<Code>) {
         let old = core::mem::replace(&mut self.scheduler, Scheduler::new(code.catalog.scopes.len(), 0));
         (self.scheduler.limits, self.scheduler.random) = (old.limits, old.random);
-        for file in &code.catalog.files {
+        for file in code.catalog.current_files() {
             if Tables::built::<P>().file_named(&file.name).is_none()
                 && !self.reloading.added_files.contains(&&*file.name)
             {
@@ -75,18 +76,18 @@ impl<P: Program> World<P> {
     }
 
     /// In the order of the catalog.
-    pub(crate) fn global_values(&self) -> Value {
-        let Some(link) = &self.live else { return self.globals.to_value() };
+    pub(crate) fn global_values(&self, twins: &mut Twins) -> Value {
+        let Some(link) = &self.live else { return self.globals.to_twin(twins) };
         let current = |global: &Global| match global.built {
-            Some(built) => (P::BRIDGE.globals[built].get)(&self.globals),
-            None => global.value.clone(),
+            Some(built) if global.loans_seen != link.loans => (P::BRIDGE.globals[built].get)(&self.globals),
+            _ => global.value.clone(),
         };
         Value::List(link.globals.iter().map(current).collect())
     }
 
-    pub(crate) fn set_global_values(&mut self, values: &Value) {
+    pub(crate) fn set_global_values(&mut self, values: &Value, twins: &mut Twins) {
         if self.live.is_none() {
-            self.globals = Data::from_value(values);
+            self.globals = Data::from_twin(values, twins);
             return;
         }
         values.parts().iter().enumerate().for_each(|(index, value)| *self.global_mut(index) = value.clone());

@@ -4,7 +4,7 @@
 use super::interface::change_of_use;
 use crate::{
     Fault, Place, Start,
-    node::{Inspect, Node},
+    node::{Inspect, new_call},
     scheduler::OwnerKey,
     tables::{Tables, first_values},
     world::{Program, World},
@@ -34,12 +34,8 @@ impl<P: Program> World<P> {
             return Ok(start);
         }
         let (old, new) = (&from.layouts[start.function as usize], &to.layouts[function as usize]);
-        let (arguments, mut fields) =
-            (start.machine.inspect().into_frame().fields, vec![Value::None; new.fields as usize]);
-        for (old, new) in old.variables.iter().zip(&new.variables).take(new.parameters as usize) {
-            fields[new.field as usize] = arguments[old.field as usize].clone();
-        }
-        Ok(Start { function, machine: self.rebuild(Node::call(function, fields, Node::Start)), ..start })
+        let call = new_call(&start.machine.inspect().into_frame().fields, old, function, new);
+        Ok(Start { function, machine: self.rebuild(call), ..start })
     }
 
     /// A number for a file that means the same after later reloads: its index when the game was built, or one past those.

@@ -33,14 +33,23 @@ fn a_ticket_outlasts_a_reload() {
 }
 
 #[test]
-fn a_script_whose_wait_is_gone_is_dropped_and_reported() {
+fn a_script_whose_wait_is_gone_finishes_on_its_old_code() {
     let mut rig = Rig::new();
     let task = rig.rt.start(guard::offer(Entity(1)));
     rig.steps(1);
     rig.edit(GUARD, "Choose(['yes', 'no'])", "0");
-    let dropped = rig.reload().carried.dropped;
-    assert_eq!(dropped.iter().map(|script| (script.task, &*script.function)).collect::<Vec<_>>(), [(task, "Offer")]);
-    assert_eq!(rig.steps(1), ["abandoned"]);
+    // The second reload takes the old code from the first.
+    for _ in 0..2 {
+        let report = rig.reload().carried;
+        assert!(report.is_clean(), "{report}");
+        assert_eq!(
+            report.kept.iter().map(|script| (script.task, &*script.function)).collect::<Vec<_>>(),
+            [(task, "Offer")]
+        );
+    }
+    assert!(rig.rt.finish(rig.game.choices[0], 1));
+    assert_eq!(rig.steps(1), ["chose 1"]);
+    assert!(!rig.rt.is_running(task));
 }
 
 #[test]

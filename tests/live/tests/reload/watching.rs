@@ -109,11 +109,12 @@ fn an_editor_may_save_by_renaming() {
 }
 
 #[test]
-fn a_deleted_file_takes_only_its_own_scripts() {
+fn the_scripts_of_a_deleted_file_run_on() {
     let mut rig = watched();
     let offer = rig.rt.start(guard::offer(Entity(1)));
     fs::remove_file(rig.folder.join(GUARD)).unwrap();
-    step_until(&mut rig, |rig| !rig.rt.is_running(offer));
+    step_until(&mut rig, |rig| rig.rt.is_reloaded());
+    assert!(rig.rt.is_running(offer));
     assert_eq!(ring(&mut rig), ["rang 1"]);
 }
 

@@ -82,7 +82,7 @@ fn outcomes(seeds: u64, mends_checksum: bool) -> [usize; 3] {
             data.extend(xxh64(&data, 0).to_le_bytes());
         }
         if !saves.contains(&data) {
-            let attempt = || load(&snapshot_of(1, &data), target.clone(), games[game].1.clone(), &before);
+            let attempt = || load(&snapshot_of(2, &data), target.clone(), games[game].1.clone(), &before);
             catch_unwind(AssertUnwindSafe(attempt))
                 .map_or_else(|_| panics.push(seed), |came| counts[came as usize] += 1);
         }
@@ -98,7 +98,7 @@ fn damage_is_refused() {
 
 #[test]
 fn damage_behind_a_right_checksum_gives_an_error_or_a_report() {
-    let counts = outcomes(3000, true);
+    let counts = outcomes(5000, true);
     assert!(counts.iter().all(|&count| count >= 100), "the damage no longer reaches every outcome: {counts:?}");
 }
 
@@ -108,7 +108,7 @@ fn every_truncation_is_refused() {
     for length in 0..data.len() - 8 {
         let mended = [&data[..length], &xxh64(&data[..length], 0).to_le_bytes()].concat();
         for cut in [&data[..length], &mended] {
-            assert!(matches!(rt.restore(&snapshot_of(1, cut)), Err(RestoreError::Damaged(_))), "{length} bytes");
+            assert!(matches!(rt.restore(&snapshot_of(2, cut)), Err(RestoreError::Damaged(_))), "{length} bytes");
         }
     }
 }
@@ -120,8 +120,8 @@ fn a_counter_out_of_range_says_so() {
     }
     let mut rt = bare::Runtime::new();
     let data = data_of(&rt.snapshot());
-    // Two counters of a byte each, eight empty parts and the checksum end this save.
-    let (head, tail) = (&data[..data.len() - 18], [0; 8]);
+    // Two counters of a byte each and eight empty parts end format 1. Seven more bytes and the checksum follow.
+    let (head, tail) = (&data[..data.len() - 25], [0; 8]);
     let mut load = |task: u64, ticket: u64| {
         let body = [head, &postcard::to_allocvec(&(task, ticket)).unwrap(), &tail].concat();
         rt.restore(&snapshot_of(1, &[&body[..], &xxh64(&body, 0).to_le_bytes()].concat())).err()
@@ -135,10 +135,10 @@ fn a_counter_out_of_range_says_so() {
 
 #[test]
 fn a_newer_format_says_so() {
-    let snapshot = serde_json::from_str(r#"{"format":2,"data":"AAAA"}"#).unwrap();
+    let snapshot = serde_json::from_str(r#"{"format":3,"data":"AAAA"}"#).unwrap();
     let error = Runtime::new().restore(&snapshot).unwrap_err();
-    assert_eq!(error, RestoreError::NewerFormat(2));
-    assert_eq!(error.to_string(), "the script snapshot is in format 2, which is newer than this game's format 1");
+    assert_eq!(error, RestoreError::NewerFormat(3));
+    assert_eq!(error.to_string(), "the script snapshot is in format 3, which is newer than this game's format 2");
 }
 
 #[test]

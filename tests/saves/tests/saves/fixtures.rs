@@ -13,9 +13,13 @@ fn fixture(name: &str, fresh: impl FnOnce() -> String) -> String {
     })
 }
 
+pub const FORMATS: [u32; 2] = [1, 2];
+
 /// Loads the fixture of this name, which was saved from a runtime like `live`.
-pub fn load<P: Program>(name: &str, live: &Runtime<P>) -> Runtime<P> {
-    let json = fixture(&format!("format-1/{name}.json"), || serde_json::to_string(&live.snapshot()).unwrap() + "\n");
+pub fn load<P: Program>(format: u32, name: &str, live: &Runtime<P>) -> Runtime<P> {
+    let json =
+        fixture(&format!("format-{format}/{name}.json"), || serde_json::to_string(&live.snapshot()).unwrap() + "\n");
+    assert!(json.starts_with(&format!("{{\"format\":{format},")), "{name} is of another format");
     let mut rt = Runtime::new();
     let report = rt.restore(&serde_json::from_str(&json).unwrap()).unwrap();
     assert!(report.is_clean(), "{report}");
@@ -24,10 +28,12 @@ pub fn load<P: Program>(name: &str, live: &Runtime<P>) -> Runtime<P> {
 
 #[test]
 fn a_save_with_every_kind_of_value_and_wait_plays_on() {
-    let (mut live, mut game) = busy(4);
-    let log = game.clone().play_out(&mut load("busy", &live));
-    assert!(log.len() > 10, "{log:?}");
-    assert_eq!(log, game.play_out(&mut live));
+    for format in FORMATS {
+        let (mut live, mut game) = busy(4);
+        let log = game.clone().play_out(&mut load(format, "busy", &live));
+        assert!(log.len() > 10, "{log:?}");
+        assert_eq!(log, game.play_out(&mut live));
+    }
 }
 
 #[test]
@@ -54,4 +60,13 @@ fn fingerprints_are_those_that_saves_hold() {
         writeln!(text, "wait {:x} in {:x} before {:x?}", wait.text, wait.context, wait.sequel).unwrap();
     }
     assert_eq!(text, fixture("fingerprints.txt", || text.clone()).replace('\r', ""));
+}
+
+/// If this fails, raise `OUTLINE_VERSION`, which names a new fixture.
+#[test]
+fn outlines_are_those_that_saves_of_their_version_hold() {
+    let outlines: Vec<_> = <scripts::Program as Program>::layouts().iter().map(|layout| &layout.outline).collect();
+    let hash = format!("{:x}\n", xxhash_rust::xxh64::xxh64(&postcard::to_allocvec(&outlines).unwrap(), 0));
+    let name = format!("outlines-{}.txt", waitscript::__private::OUTLINE_VERSION);
+    assert_eq!(hash, fixture(&name, || hash.clone()).replace('\r', ""));
 }

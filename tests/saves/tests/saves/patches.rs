@@ -8,10 +8,11 @@ use crate::{
     playing::{play_until, step},
 };
 use std::fmt::Write;
-use waitscript::RestoreReport;
+use waitscript::{RestoreReport, Run, Runtime};
 
 program!(old);
 program!(new);
+program!(kept);
 
 const SAVED_BEFORE: i64 = 5;
 const END: i64 = 100;
@@ -21,10 +22,11 @@ macro_rules! case {
         #[test]
         fn $name() {
             let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../patches/", stringify!($name));
-            let expected = std::fs::read_to_string(format!("{folder}/expected.out")).unwrap();
-            for keeps_saving in [false, true] {
-                let output = play(stringify!($name), old::$name::main::main().into(), keeps_saving);
-                assert!(output == expected, "keeps saving: {keeps_saving}\n--- expected\n{expected}--- got\n{output}");
+            let main = || old::$name::main::main().into();
+            check::<new::Program>(stringify!($name), main, &format!("{folder}/expected.out"));
+            let kept = format!("{folder}/kept.out");
+            if std::path::Path::new(&kept).exists() {
+                check::<kept::Program>(stringify!($name), main, &kept);
             }
         }
     };
@@ -32,8 +34,21 @@ macro_rules! case {
 
 include!(concat!(env!("OUT_DIR"), "/patches.rs"));
 
-fn play(name: &str, main: old::Start, keeps_saving: bool) -> String {
-    let (mut before, mut rt, mut stage) = (old::Runtime::new(), new::Runtime::new(), Stage::default());
+fn check<P: Run<Stage>>(name: &str, main: fn() -> old::Start, path: &str) {
+    let expected = std::fs::read_to_string(path).unwrap();
+    for keeps_saving in [false, true] {
+        let output = play::<P>(name, main(), keeps_saving);
+        // A later load may move a script from old code to new.
+        let may_differ = keeps_saving && expected.contains(": kept ");
+        assert!(
+            may_differ || output == expected,
+            "{path}, keeps saving: {keeps_saving}\n--- expected\n{expected}--- got\n{output}"
+        );
+    }
+}
+
+fn play<P: Run<Stage>>(name: &str, main: old::Start, keeps_saving: bool) -> String {
+    let (mut before, mut rt, mut stage) = (old::Runtime::new(), Runtime::<P>::new(), Stage::default());
     before.start(main);
     play_until(SAVED_BEFORE, &mut before, &mut stage);
     stage.output += &lines(name, &rt.restore(&before.snapshot()).unwrap());
@@ -53,6 +68,10 @@ fn lines(name: &str, report: &RestoreReport) -> String {
         let owner = script.owner.map(|owner| format!(" for {owner}")).unwrap_or_default();
         let place = script.place.as_ref().map(|at| format!(" {}", line_in(at.file(), at.line()))).unwrap_or_default();
         writeln!(lines, "{SAVED_BEFORE}: dropped {}{owner}{place}: {}", script.function, script.reason).unwrap();
+        script.lost_defers.iter().for_each(|defer| writeln!(lines, "{SAVED_BEFORE}: {defer} cannot run").unwrap());
+    }
+    for script in &report.kept {
+        writeln!(lines, "{SAVED_BEFORE}: kept {}: {}", script.function, script.reason).unwrap();
     }
     for value in report.lost.iter().filter(|value| !value.what.starts_with("global") || value.what.contains(name)) {
         writeln!(lines, "{SAVED_BEFORE}: {}", value.to_string().replace(&format!("`{name}/"), "`")).unwrap();
@@ -67,7 +86,7 @@ fn a_variable_that_a_patch_left_blank_is_never_read() {
         waitscript::script! { WaitFrames(3) print("done") }
     }
     mod second {
-        waitscript::script! { var roll = RandomInt(1, 6) print(roll) WaitFrames(3) print("done") }
+        waitscript::script! { var roll = RandomInt(1, 6) var _seen = roll WaitFrames(3) print("done") }
     }
     mod third {
         waitscript::script! { var roll = RandomInt(1, 6) WaitFrames(3) print(roll) }
@@ -86,14 +105,14 @@ fn a_blank_does_not_hide_a_real_zero_of_the_same_name() {
     mod first {
         waitscript::script! {
             function Nap() { WaitFrames(2) }
-            function Doze() { var n = RandomInt(0, 0) print(n) WaitFrames(2) }
+            function Doze() { var n = RandomInt(0, 0) var _seen = n WaitFrames(2) }
             Nap() Doze() Nap()
         }
     }
     mod second {
         waitscript::script! {
-            function Nap() { var n = RandomInt(0, 0) print(n) WaitFrames(2) }
-            function Doze() { var n = RandomInt(0, 0) print(n) WaitFrames(2) }
+            function Nap() { var n = RandomInt(0, 0) var _seen = n WaitFrames(2) }
+            function Doze() { var n = RandomInt(0, 0) var _seen = n WaitFrames(2) }
             Nap() Doze() Nap()
         }
     }

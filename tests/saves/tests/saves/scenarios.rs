@@ -18,7 +18,7 @@ macro_rules! scenario {
             }
 
             #[test]
-            fn plays_on_from_format_1() {
+            fn plays_on_from_every_format() {
                 super::play_on(stringify!($name), $name::main::main().into());
             }
         }
@@ -30,13 +30,13 @@ include!(concat!(env!("OUT_DIR"), "/scenarios.rs"));
 fn play_on<P: Run<Stage>>(name: &str, main: Start<P>) {
     let path = format!("{}/../conformance/scenarios/{name}.out", env!("CARGO_MANIFEST_DIR"));
     let expected = std::fs::read_to_string(path).unwrap();
-    for step in SAVED_BEFORE {
+    for (format, step) in fixtures::FORMATS.into_iter().flat_map(|format| SAVED_BEFORE.map(|step| (format, step))) {
         // Playing up to the save gives the host what a game would have saved of its own.
         let (mut rt, mut stage) = (Runtime::new(), Stage::default());
         rt.start(main.clone());
         play_until(step, &mut rt, &mut stage);
         assert!(stage.output.len() < expected.len(), "nothing is left to play before step {step}");
-        play_until(END, &mut fixtures::load(&format!("{name}-{step}"), &rt), &mut stage);
+        play_until(END, &mut fixtures::load(format, &format!("{name}-{step}"), &rt), &mut stage);
         assert_eq!(stage.output, expected, "saved before step {step}");
     }
 }

@@ -158,3 +158,31 @@ fn the_checksum_sees_the_random_generator_and_the_globals() {
     assert_ne!(richer.checksum(), Runtime::new().checksum());
     assert_ne!(Runtime::with_seed(1).checksum(), Runtime::new().checksum());
 }
+
+/// Copied out, the lists would hold a thousand million numbers.
+#[test]
+fn a_shared_list_is_saved_once_and_shared_again() {
+    mod nested {
+        waitscript::script! {
+            struct Row { cells: [int] }
+            global table: [[Row]] = []
+            state rows: [Row] = []
+            var cells = [0]
+            for (i in 1..1000) { cells.Push(i) }
+            for (_ in 0..1000) { rows.Push(Row(cells)) }
+            for (_ in 0..1000) { table.Push(rows) }
+            var own = table
+            WaitForever()
+            print(own.Len())
+        }
+    }
+    let (mut rt, mut loaded) = (nested::Runtime::new(), nested::Runtime::new());
+    rt.start(nested::main());
+    rt.step(&mut (), std::time::Duration::ZERO);
+    let snapshot = rt.snapshot();
+    assert!(postcard::to_allocvec(&snapshot).unwrap().len() < 20_000);
+    assert!(loaded.restore(&snapshot).unwrap().is_clean());
+    let table = &loaded.globals().table;
+    assert_eq!(table[0][0].cells.as_ptr(), table[999][999].cells.as_ptr());
+    assert_eq!((table[999][999].cells[999], loaded.snapshot()), (999, snapshot));
+}

@@ -1,5 +1,11 @@
 //! The text of the scripts. Nothing else in the compiler touches the disk.
 
+mod file;
+mod kept;
+
+pub use file::SourceFile;
+pub use kept::{KeptFolder, Release, kept_folders};
+
 use crate::{
     diagnostic::Diagnostic,
     hashing::{combine, hash_bytes},
@@ -9,7 +15,7 @@ use crate::{
 use std::{
     fs::File,
     io::{self, Read},
-    path::{Path, PathBuf},
+    path::Path,
 };
 use unicode_normalization::UnicodeNormalization;
 
@@ -21,71 +27,15 @@ pub struct Location {
     pub column: u32,
 }
 
-const CHECKPOINT: usize = 64;
-
-#[derive(Clone)]
-pub struct SourceFile {
-    /// As messages show it, with `/` between folders.
-    pub path: String,
-    /// The folders from the scripts folder down, then the file's name without its ending. An inline script has none.
-    pub segments: Vec<String>,
-    pub text: String,
-    pub on_disk: Option<PathBuf>,
-    line_starts: Vec<u32>,
-    /// The characters before every `CHECKPOINT`th byte, so that a column is cheap even on a very long line.
-    characters: Vec<u32>,
-}
-
-impl SourceFile {
-    fn new(path: String, segments: Vec<String>, mut text: String) -> Self {
-        if text.starts_with('\u{feff}') {
-            text.remove(0);
-        }
-        let bytes = text.as_bytes();
-        let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-        let line_starts = [0].into_iter().chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect();
-        let mut characters = vec![0];
-        for chunk in bytes.chunks(CHECKPOINT) {
-            characters.push(characters[characters.len() - 1] + count_characters(chunk));
-        }
-        Self { path, segments, text, on_disk: None, line_starts, characters }
-    }
-
-    /// Counts from 1.
-    pub fn line_of(&self, offset: u32) -> u32 {
-        self.line_starts.partition_point(|&start| start <= offset) as u32
-    }
-
-    pub fn line_count(&self) -> u32 {
-        self.line_starts.len() as u32
-    }
-
-    /// The bytes of a line, without its ending.
-    pub fn line_range(&self, line: u32) -> std::ops::Range<usize> {
-        let start = self.line_starts[line as usize - 1] as usize;
-        let end = self.line_starts.get(line as usize).map_or(self.text.len(), |&next| next as usize);
-        start..start + self.text[start..end].trim_end_matches(['\n', '\r']).len()
-    }
-
-    pub fn line_and_column(&self, offset: u32) -> (u32, u32) {
-        let before = |offset: usize| {
-            let checkpoint = offset / CHECKPOINT;
-            self.characters[checkpoint] + count_characters(&self.text.as_bytes()[checkpoint * CHECKPOINT..offset])
-        };
-        let line = self.line_of(offset);
-        (line, before(offset as usize) - before(self.line_starts[line as usize - 1] as usize) + 1)
-    }
-}
-
-fn count_characters(bytes: &[u8]) -> u32 {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u32
-}
-
 /// The files of one folder of scripts, in an order that does not depend on the file system.
 #[derive(Clone, Default)]
 pub struct Sources {
     files: Vec<SourceFile>,
     problems: Vec<Diagnostic>,
+    /// Newest first.
+    releases: Vec<Release>,
+    /// Those of their files that differ. They are numbered after today's.
+    kept: Vec<SourceFile>,
 }
 
 impl Sources {
@@ -96,9 +46,15 @@ impl Sources {
 
     /// Reads `path` from `root`, which messages do not show.
     pub fn load_from(root: &Path, path: &Path) -> Self {
-        let (mut sources, top) = (Self::default(), root.join(path));
         // Generated code must not hold a path of the machine that built it.
-        let shown_top = if path.is_absolute() { Path::new(path.file_name().unwrap_or_default()) } else { path };
+        let shown = if path.is_absolute() { Path::new(path.file_name().unwrap_or_default()) } else { path };
+        let mut sources = Self::read_folder(root, path, shown);
+        sources.read_releases(root, path, shown);
+        sources
+    }
+
+    fn read_folder(root: &Path, path: &Path, shown_top: &Path) -> Self {
+        let (mut sources, top) = (Self::default(), root.join(path));
         let walk = walkdir::WalkDir::new(&top).follow_links(true).into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden_or_backup(entry.path())) {
             match entry {
@@ -150,6 +106,7 @@ impl Sources {
 
     /// Puts an editor's text in the place of the file at `on_disk`, which need not exist. `within` is its path in the folder.
     pub fn overlay(mut self, on_disk: &Path, within: &Path, text: String) -> Self {
+        self = self.without_releases();
         let old = self.files.iter().position(|file| file.on_disk.as_deref() == Some(on_disk));
         let path = old.map_or_else(|| slashed(within), |old| self.files.remove(old).path);
         if let Some(file) = self.add(path, segments(within), text.into_bytes()) {
@@ -199,22 +156,24 @@ impl Sources {
     }
 
     pub fn file(&self, id: u32) -> &SourceFile {
-        &self.files[id as usize]
+        self.files.get(id as usize).unwrap_or_else(|| &self.kept[id as usize - self.files.len()])
     }
 
+    /// Today's files.
     pub fn ids(&self) -> std::ops::Range<u32> {
         0..self.files.len() as u32
     }
 
     /// A hash of the scripts' names and texts that is the same on every machine, whatever its line endings.
     pub fn fingerprint(&self) -> u64 {
-        let parts = self.files.iter().flat_map(|file| file.segments.iter().chain([&file.text]));
+        let files = self.files.iter().chain(&self.kept).flat_map(|file| file.segments.iter().chain([&file.text]));
+        let parts = files.chain(self.releases.iter().map(|release| &release.name));
         parts.flat_map(|part| part.lines().chain([""])).map(|line| hash_bytes(line.as_bytes())).fold(0, combine)
     }
 
     /// Makes messages name files by paths that open them from the working folder, which generated code must not hold.
     pub fn show_paths_on_disk(&mut self) {
-        for file in &mut self.files {
+        for file in self.files.iter_mut().chain(&mut self.kept) {
             if let Some(path) = &file.on_disk {
                 file.path = path.strip_prefix(".").unwrap_or(path).display().to_string();
             }
@@ -222,7 +181,7 @@ impl Sources {
     }
 
     pub fn paths_on_disk(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().filter_map(|file| file.on_disk.as_deref())
+        self.files.iter().chain(&self.kept).filter_map(|file| file.on_disk.as_deref())
     }
 
     /// The errors of files that could not be read.

@@ -1,0 +1,156 @@
+//! The values of a release's saves that today's scripts have no place for.
+
+use super::{
+    Version,
+    lineage::{Heirs, by_name, former, variables_of},
+};
+use crate::{diagnostic::Diagnostic, hir::Type, span::Span};
+use std::collections::BTreeSet;
+use waitscript_core::{patching::was_line, tables::Field};
+
+struct Losses<'a> {
+    old: &'a Version,
+    today: &'a Version,
+    heirs: &'a Heirs,
+    /// The old types that have been compared, each with today's.
+    compared: BTreeSet<(usize, usize)>,
+    errors: Vec<Diagnostic>,
+}
+
+pub fn of(old: &Version, today: &Version, heirs: &Heirs) -> Vec<Diagnostic> {
+    let mut losses = Losses { old, today, heirs, compared: BTreeSet::new(), errors: Vec::new() };
+    losses.variables();
+    losses.scopes();
+    let locals = old.machines.iter().flat_map(|machine| machine.kept.iter().map(|kept| &machine.locals[kept.local].ty));
+    let results = old.program.hosts.iter().map(|host| &host.signature.result);
+    let events = (0..old.program.types.len()).filter(|&named| old.program.types[named].is_event).map(Type::Struct);
+    for ty in locals.chain(results).cloned().chain(events) {
+        if let Type::Struct(named) | Type::Enum(named) | Type::Listener(named) = *ty.innermost().0 {
+            heirs.lineage.types[named].into_iter().for_each(|heir| losses.members(named, heir));
+        }
+    }
+    losses.errors
+}
+
+impl Losses<'_> {
+    fn lose(&mut self, span: Span, what: String, why: &str, advice: String) {
+        self.errors.push(Diagnostic::error(span, format!("a save could lose {what}: {why}")).note(advice));
+    }
+
+    /// Whether a value of the old type can be made one of the new, as far as its members allow.
+    fn fits(&self, old: &Type, new: &Type) -> bool {
+        let (was, is) = (&self.old.tables.catalog, &self.today.tables.catalog);
+        match (old, new) {
+            (old, Type::Optional(new)) => self.fits(old.required(), new),
+            (Type::List(old), Type::List(new)) => self.fits(old, new),
+            (Type::Struct(old), Type::Struct(new)) | (Type::Enum(old), Type::Enum(new)) => {
+                let (old, new) = (&was.types[*old], &is.types[*new]);
+                waitscript_core::patching::is_heir(&old.name, old.was.marker(), &new.name, &new.was)
+            }
+            (old, new) => (old, new) == (&Type::Int, &Type::Float) || self.heirs.is_same(old, new),
+        }
+    }
+
+    fn compare(&mut self, span: Span, what: String, old: &Field, new: &Field) {
+        if !self.fits(&old.ty, &new.ty) {
+            let why = format!("it is now of type `{}`", new.ty.name(&self.today.tables.catalog));
+            let advice = "keep its type, or give a renamed type its `@was`; to give the value up, write `@was(none)` before today's";
+            return self.lose(span, what, &why, advice.into());
+        }
+        if let (Type::Struct(old) | Type::Enum(old), Type::Struct(new) | Type::Enum(new)) =
+            (old.ty.innermost().0, new.ty.innermost().0)
+        {
+            self.members(*old, *new);
+        }
+    }
+
+    fn variables(&mut self) {
+        let (old, heirs) = (self.old, self.heirs);
+        let (was, is) = (&old.tables.catalog, &self.today.tables.catalog);
+        for (index, home) in variables_of(was).into_iter().enumerate() {
+            let (field, span) = (home.field(was), old.program.fields[old.field_at(home)].declared.span);
+            let (what, former) = (format!("`{}`", field.name), former(home, was, is, &heirs.files));
+            let owner = home.owner(was).map(|handle| heirs.lineage.handles[usize::from(handle)]);
+            if let Some(heir) = heirs.variables.heirs[index] {
+                if owner != heir.owner(is).map(|handle| Some(handle.into())) {
+                    let advice = "keep it in a scope with the same `this`; to give the value up, write `@was(none)` before today's";
+                    self.lose(span, what, "it has another owner now", advice.into());
+                    continue;
+                }
+                self.compare(span, what, field, heir.field(is));
+            } else if let Some(suspect) =
+                heirs.variables.suspect(index, former, is, |new| self.fits(&field.ty, &new.ty))
+            {
+                let (name, line) = (&suspect.field(is).name, was_line(former, suspect, is));
+                let advice = format!("write `{line}` before `{name}` if it is, or else `@was(none)`");
+                let error = Diagnostic::error(
+                    span,
+                    format!("a save could lose {what}: it is gone, and the new `{name}` could be it"),
+                );
+                let new = self.today.program.fields[self.today.field_at(suspect)].declared.span;
+                self.errors.push(error.related(new, "this is the new one").note(advice));
+            }
+        }
+    }
+
+    fn members(&mut self, old: usize, new: usize) {
+        if !self.compared.insert((old, new)) {
+            return;
+        }
+        let (was, is, declared) =
+            (&self.old.tables.catalog.types[old], &self.today.tables.catalog.types[new], &self.old.program.types[old]);
+        let variants = by_name(was.variants.iter().zip(&was.variants_were), is.variants.iter().zip(&is.variants_were));
+        for (variant, _) in declared.variants.iter().zip(variants).filter(|(_, heir)| heir.is_none()) {
+            let advice =
+                format!("keep the variant, or write `@was({})` before the one that takes its place", variant.name);
+            self.lose(variant.span, format!("a value `{}.{}`", was.name, variant.name), "that variant is gone", advice);
+        }
+        let heirs =
+            by_name(was.fields.iter().map(|it| (&it.name, &it.was)), is.fields.iter().map(|it| (&it.name, &it.was)));
+        let added: Vec<_> = is
+            .fields
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !heirs.contains(&Some(*index)))
+            .map(|(_, it)| it)
+            .collect();
+        for ((field, own), heir) in was.fields.iter().zip(self.old.program.fields_of(old)).zip(&heirs) {
+            let (what, span) = (format!("`{}.{}`", was.name, field.name), own.declared.span);
+            if let Some(heir) = heir {
+                self.compare(span, what, field, &is.fields[*heir]);
+            } else if let Some(new) = added.iter().find(|new| new.was.marker() == 0 && self.fits(&field.ty, &new.ty)) {
+                let advice =
+                    format!("write `@was({})` before `{}` if it is, or else `@was(none)`", field.name, new.name);
+                self.lose(span, what, &format!("it is gone, and the new `{}` could be it", new.name), advice);
+            }
+        }
+        for new in added.iter().filter(|new| new.first.is_none()) {
+            let why = format!("its new field `{}` has no default", new.name);
+            self.lose(
+                declared.declared.span,
+                format!("a `{}`", was.name),
+                &why,
+                "give the field a default, or its `@was`".into(),
+            );
+        }
+    }
+
+    fn scopes(&mut self) {
+        let (program, lineage) = (&self.old.program, &self.heirs.lineage);
+        for (scope, heir) in program.scopes.iter().zip(&lineage.scopes) {
+            let (name, span) = (&scope.declared.name, scope.declared.span);
+            let this = scope.this.map(|handle| lineage.handles[handle]);
+            match heir {
+                None => {
+                    let advice = format!("keep the scope, or write `@was({name})` before the one that takes its place");
+                    self.lose(span, format!("the clock of `{name}`"), "that scope is gone", advice);
+                }
+                Some(heir) if this.is_some() && this != self.today.program.scopes[*heir].this.map(Some) => {
+                    let advice = "keep its `this`, or give a renamed handle type its `@was`".into();
+                    self.lose(span, format!("the scripts of `{name}`"), "that scope has another `this` now", advice);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}

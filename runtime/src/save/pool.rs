@@ -1,0 +1,132 @@
+//! Values to their saved form. Each list and string is held once, by what it holds, so that the bytes do not show
+//! what happened to be shared.
+
+use super::format::{Atom, Atoms};
+use crate::{HashMap, Vec2, Vec3, tables::Catalog};
+use alloc::{vec, vec::Vec};
+use waitscript_core::{TYPE_NESTING, Type, Value, task_id, task_serial};
+
+/// Rust leaves the sign and payload of a NaN open, even of `f64::NAN`, so every NaN is saved as these bits.
+const NAN: u64 = 0x7FF8_0000_0000_0000;
+const NAN_PART: u32 = 0x7FC0_0000;
+
+fn float_bytes(number: f64) -> [u8; 8] {
+    if number.is_nan() { NAN } else { number.to_bits() }.to_le_bytes()
+}
+
+fn part_bytes(part: f32) -> [u8; 4] {
+    if part.is_nan() { NAN_PART } else { part.to_bits() }.to_le_bytes()
+}
+
+pub struct Pool {
+    catalog: &'static Catalog,
+    entries: HashMap<Atoms, u32>,
+    /// By address and length. Each is held, so that no address comes twice.
+    known: HashMap<(usize, usize), (u32, Value)>,
+}
+
+impl Pool {
+    pub fn new(catalog: &'static Catalog) -> Self {
+        Self { catalog, entries: HashMap::default(), known: HashMap::default() }
+    }
+
+    pub fn into_entries(self) -> Vec<Atoms> {
+        let mut entries: Vec<_> = self.entries.into_iter().collect();
+        entries.sort_unstable_by_key(|(_, index)| *index);
+        entries.into_iter().map(|(atoms, _)| atoms).collect()
+    }
+
+    pub fn flatten(&mut self, value: &Value, ty: &Type) -> Atoms {
+        let mut atoms = Vec::with_capacity(1);
+        self.add(value, ty, &mut atoms);
+        atoms
+    }
+
+    pub fn add(&mut self, value: &Value, ty: &Type, atoms: &mut Atoms) {
+        let atom = match value {
+            Value::None => Atom::None,
+            Value::Bool(flag) => Atom::Bool(*flag),
+            Value::Int(number) => Atom::Int(*number),
+            Value::Float(number) => Atom::Float(float_bytes(*number)),
+            Value::Text(text) => {
+                self.pooled(value, (text.as_ptr().addr(), text.len()), |_| vec![Atom::Text(text.as_str().into())])
+            }
+            Value::Vec2(vector) => Atom::Vec2(<[f32; 2]>::from(*vector).map(part_bytes)),
+            Value::Vec3(vector) => Atom::Vec3(<[f32; 3]>::from(*vector).map(part_bytes)),
+            Value::Task(task) => Atom::Task(task_serial(*task)),
+            Value::Handle(id) => Atom::Handle(*id),
+            Value::Variant(index) => Atom::Variant(*index),
+            Value::List(parts) if let Type::Struct(named) = ty.required() => {
+                atoms.push(Atom::Parts(parts.len() as u32));
+                return parts
+                    .iter()
+                    .zip(&self.catalog.types[*named].fields)
+                    .for_each(|(part, field)| self.add(part, &field.ty, atoms));
+            }
+            Value::List(parts) if parts.is_empty() => Atom::Parts(0),
+            Value::List(parts) => self.pooled(value, (parts.as_ptr().addr(), parts.len()), |pool| {
+                let mut atoms = vec![Atom::Parts(parts.len() as u32)];
+                parts.iter().for_each(|part| pool.add(part, ty.required().inner().unwrap_or(ty), &mut atoms));
+                atoms
+            }),
+        };
+        atoms.push(atom);
+    }
+
+    fn pooled(&mut self, value: &Value, place: (usize, usize), flatten: impl FnOnce(&mut Self) -> Atoms) -> Atom {
+        if let Some(&(index, _)) = self.known.get(&place) {
+            return Atom::Pooled(index);
+        }
+        let (atoms, next) = (flatten(self), self.entries.len() as u32);
+        let index = *self.entries.entry(atoms).or_insert(next);
+        self.known.insert(place, (index, value.clone()));
+        Atom::Pooled(index)
+    }
+}
+
+/// The atoms of each part of a list or struct.
+pub fn parts_of(atoms: &[Atom]) -> Option<Vec<&[Atom]>> {
+    let [Atom::Parts(count), rest @ ..] = atoms else { return None };
+    let (mut parts, mut start, mut open) = (Vec::new(), 0, 1u64);
+    for (at, atom) in rest.iter().enumerate() {
+        open = open - 1 + if let Atom::Parts(inner) = atom { u64::from(*inner) } else { 0 };
+        if open == 0 {
+            parts.push(&rest[start..=at]);
+            (start, open) = (at + 1, 1);
+        }
+    }
+    (start == rest.len() && parts.len() == *count as usize).then_some(parts)
+}
+
+/// There is none for a list or struct.
+pub fn simple_value(atoms: &[Atom]) -> Option<Value> {
+    let [atom] = atoms else { return None };
+    Some(match atom {
+        Atom::None => Value::None,
+        Atom::Bool(flag) => Value::Bool(*flag),
+        Atom::Int(number) => Value::Int(*number),
+        Atom::Float(bits) => Value::Float(f64::from_le_bytes(*bits)),
+        Atom::Text(text) => Value::Text(text.as_str().into()),
+        Atom::Vec2(bits) => Value::Vec2(Vec2::from(bits.map(f32::from_le_bytes))),
+        Atom::Vec3(bits) => Value::Vec3(Vec3::from(bits.map(f32::from_le_bytes))),
+        Atom::Task(serial) => Value::Task(task_id(*serial)),
+        Atom::Handle(id) => Value::Handle(*id),
+        Atom::Variant(index) => Value::Variant(*index),
+        Atom::Parts(_) | Atom::Pooled(_) => return None,
+    })
+}
+
+/// The value as it was saved, unless it has more than `left` values in it.
+pub fn small_value(atoms: &[Atom], pool: &[Atoms], left: &mut u32, depth: usize) -> Option<Value> {
+    *left = left.checked_sub(1).filter(|_| depth <= TYPE_NESTING)?;
+    let atoms = if let [Atom::Pooled(index)] = atoms { pool.get(*index as usize)? } else { atoms };
+    match atoms {
+        [Atom::Parts(count), ..] if count > left => None,
+        [Atom::Parts(_), ..] => parts_of(atoms)?
+            .into_iter()
+            .map(|part| small_value(part, pool, left, depth + 1))
+            .collect::<Option<_>>()
+            .map(Value::List),
+        _ => simple_value(atoms),
+    }
+}
