@@ -59,33 +59,42 @@ impl Drafts {
             }
             if let Some(own) = program.kept.outlines.get(&id) {
                 outline.identity = own.identity;
+                outline.steps.iter_mut().zip(&own.steps).for_each(|(step, own)| step.source = own.source);
                 outline
                     .waits
                     .iter_mut()
                     .zip(&own.waits)
                     .for_each(|(wait, own)| wait.question.clone_from(&own.question));
             }
-            (outline, drafts[id].callees.clone())
+            (outline, drafts[id].callees.iter().map(|&(callee, _)| callee).collect())
         };
         Outlines { functions: share_out(drafts.len(), FUNCTIONS_FOR_A_THREAD, || finish), assigned }
     }
 }
 
-/// Makes calls of functions without effects quiet. Gives each function's identity and first values, with its callees'.
+/// Makes calls of functions without effects quiet, and gives steps their sources. Gives each function's identity and first values, with its callees'.
 fn follow_calls(program: &Program, drafts: &mut [Draft]) -> Vec<(u64, u64)> {
     let (mut acts, mut deep) = (vec![false; drafts.len()], vec![(0, 0); drafts.len()]);
-    let order = program.callees_first();
+    let (order, mut forms) = (program.callees_first(), vec![0; drafts.len()]);
     for cycle in order.chunk_by(|&a, &b| program.functions[a].flow.order == program.functions[b].flow.order) {
         let members = || cycle.iter().map(|&id| &drafts[id]);
-        let callees = || members().flat_map(|draft| &draft.callees);
+        let callees =
+            || members().flat_map(|draft| &draft.callees).filter(|(_, is_spawned)| !is_spawned).map(|(id, _)| id);
+        let spawns = members().flat_map(|draft| &draft.callees).any(|(_, is_spawned)| *is_spawned);
         let has_effect = members().flat_map(|draft| &draft.steps).any(|step| step.is_effect() && step.callee.is_none())
+            || spawns
             || callees().any(|&callee| acts[callee]);
+        let own_forms = members().flat_map(|draft| &draft.steps).map(|step| mix(step.target.into(), step.form.into()));
+        let form = own_forms.chain(callees().map(|&callee| forms[callee])).fold(0, mix);
         let parts = members().map(|draft| (draft.identity, draft.firsts)).chain(callees().map(|&callee| deep[callee]));
         let all = parts.fold((0, 0), |all: (u64, u64), part| (mix(all.0, part.0), all.1.wrapping_add(part.1)));
-        cycle.iter().for_each(|&id| (acts[id], deep[id]) = (has_effect, all));
+        cycle.iter().for_each(|&id| (acts[id], deep[id], forms[id]) = (has_effect, all, form));
     }
-    for Draft { steps, callees, .. } in drafts {
-        let is_quiet = |callee: u32| !acts[callees[callee as usize]];
+    for Draft { steps, callees, sources, .. } in drafts {
+        for &(step, callee) in &*sources {
+            steps[step as usize].source = shorten(mix(steps[step as usize].source.into(), forms[callee]));
+        }
+        let is_quiet = |callee: u32| matches!(callees[callee as usize], (callee, false) if !acts[callee]);
         let calls = steps.iter_mut().filter(|step| step.kind == StepKind::Effect && step.callee.is_some_and(is_quiet));
         calls.for_each(|step| step.kind = StepKind::Quiet);
     }

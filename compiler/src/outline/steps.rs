@@ -25,7 +25,10 @@ pub struct Draft {
     /// Of the first values that it reads.
     pub firsts: u64,
     pub steps: Vec<Step>,
-    pub callees: Vec<FunctionId>,
+    /// Each with whether it is spawned.
+    pub callees: Vec<(FunctionId, bool)>,
+    /// The steps that set a local, each with a function whose result it takes.
+    pub sources: Vec<(u32, FunctionId)>,
     /// By local.
     pub types: Vec<u32>,
     /// By the span of a wait: its step, and its question.
@@ -40,11 +43,12 @@ struct Digest {
     exact: u64,
     form: u64,
     reads: Vec<u32>,
+    calls: Vec<FunctionId>,
 }
 
 impl Digest {
     fn of(hash: u64) -> Self {
-        Self { exact: hash, form: hash, reads: Vec::new() }
+        Self { exact: hash, form: hash, ..Self::default() }
     }
 
     fn add(&mut self, exact: u64, form: u64) {
@@ -59,7 +63,7 @@ struct Drafter<'a> {
     within: Option<u32>,
     /// By local: what a temporary holds.
     temporaries: Vec<Digest>,
-    positions: HashMap<FunctionId, u32>,
+    positions: HashMap<(FunctionId, bool), u32>,
     /// The loops around the code, each with its step.
     loops: Vec<(Label, u32)>,
 }
@@ -103,18 +107,21 @@ impl Drafter<'_> {
             self.note(part);
         }
         let (target, exact, form) = (shorten(target), shorten(digest.exact), shorten(digest.form));
+        let index = self.draft.steps.len() as u32;
+        self.draft.sources.extend(digest.calls.iter().filter(|_| writes.is_some()).map(|&callee| (index, callee)));
         self.draft.steps.push(Step {
             kind,
             within,
             target,
             exact,
             form,
+            source: 0,
             total: 0,
             reads: digest.reads.into(),
             writes,
             callee: None,
         });
-        self.draft.steps.len() as u32 - 1
+        index
     }
 
     fn inside(&mut self, block: u32, statements: &[Statement]) {
@@ -140,6 +147,7 @@ impl Drafter<'_> {
                 }
                 let held = &mut self.temporaries[local];
                 digest.add(held.exact, if in_list { held.exact } else { held.form });
+                digest.calls.extend(&held.calls);
                 return digest.reads.extend(if let ExprKind::Take(_) = expr.kind {
                     std::mem::take(&mut held.reads)
                 } else {
@@ -229,6 +237,7 @@ impl Drafter<'_> {
                 self.note(mix(digest.exact, local as u64));
                 self.temporaries[local].add(digest.exact, digest.form);
                 self.temporaries[local].reads.extend(digest.reads);
+                self.temporaries[local].calls.extend(digest.calls);
             }
             Variable::Local(local) => {
                 digest.reads.extend((!place.path.is_empty()).then_some(local as u32));
@@ -243,7 +252,13 @@ impl Drafter<'_> {
     fn action(&mut self, action: &Action) {
         let Some((kind, target, tag)) = classify(self.names, action) else { return };
         let mut digest = self.digest(tag, &action.arguments);
-        let result = Digest { exact: mix(target, digest.exact), form: mix(target, digest.form), reads: Vec::new() };
+        let callee = match action.kind {
+            ActionKind::Call(callee) => Some((callee, false)),
+            ActionKind::Spawn { function, .. } => Some((function, true)),
+            _ => None,
+        };
+        digest.calls.extend(callee.filter(|(_, is_spawned)| !is_spawned).map(|(callee, _)| callee));
+        let result = Digest { exact: mix(target, digest.exact), form: mix(target, digest.form), ..digest.clone() };
         let named = action.result.filter(|&local| !self.is_temporary(local));
         if let ActionKind::Builtin(_, Some(place)) = &action.kind {
             digest.reads.extend(
@@ -265,7 +280,7 @@ impl Drafter<'_> {
         if matches!(kind, StepKind::Wait | StepKind::Pause) {
             self.draft.waits.insert(action.span, step);
         }
-        if let ActionKind::Call(callee) = action.kind {
+        if let Some(callee) = callee {
             let callees = &mut self.draft.callees;
             let position = self.positions.entry(callee).or_insert_with(|| {
                 callees.push(callee);

@@ -17,7 +17,7 @@ use waitscript_core::{
 /// Keeping a function costs less than judging more waits times steps than this.
 const MOST_JUDGED: usize = 1 << 16;
 
-pub fn spawned_in(machine: &Machine) -> impl Iterator<Item = FunctionId> {
+fn spawned_in(machine: &Machine) -> impl Iterator<Item = FunctionId> {
     machine.blocks.iter().flatten().filter_map(|op| match op {
         Op::Do(action) if let ActionKind::Spawn { function, .. } = action.kind => Some(function),
         _ => None,

@@ -88,7 +88,13 @@ impl Losses<'_> {
                     format!("a save could lose {what}: it is gone, and the new `{name}` could be it"),
                 );
                 let new = self.today.program.fields[self.today.field_at(suspect)].declared.span;
-                self.errors.push(error.related(new, "this is the new one").note(advice));
+                let moved = former
+                    .home_now
+                    .is_none()
+                    .then(|| format!("if the whole file has moved, write `@was('{}')` before its `in`", former.name.0));
+                let merged = (!suspect.field(is).was.names.is_empty()).then_some("one `@was` takes all the old names");
+                self.errors
+                    .push(error.related(new, "this is the new one").note(advice).maybe_note(moved).maybe_note(merged));
             }
         }
     }
@@ -118,7 +124,7 @@ impl Losses<'_> {
             let (what, span) = (format!("`{}.{}`", was.name, field.name), own.declared.span);
             if let Some(heir) = heir {
                 self.compare(span, what, field, &is.fields[*heir]);
-            } else if let Some(new) = added.iter().find(|new| new.was.marker() == 0 && self.fits(&field.ty, &new.ty)) {
+            } else if let Some(new) = added.iter().find(|new| !new.was.is_new && self.fits(&field.ty, &new.ty)) {
                 let advice =
                     format!("write `@was({})` before `{}` if it is, or else `@was(none)`", field.name, new.name);
                 self.lose(span, what, &format!("it is gone, and the new `{}` could be it", new.name), advice);

@@ -5,7 +5,6 @@
 
 use super::{
     Version,
-    doubts::spawned_in,
     lineage::{Heirs, variables_of},
 };
 use crate::{
@@ -116,9 +115,6 @@ impl Needs {
         while let Some(id) = roots.pop() {
             if functions[id].wraps.is_none() && !std::mem::replace(&mut is_needed[id], true) {
                 roots.extend(layouts[id].callees.iter().map(|&callee| callee as usize));
-                roots.extend(
-                    spawned_in(&old.machines[id]).filter(|&spawned| matches!(callees[spawned], Callee::Kept(..))),
-                );
             }
         }
         let called = |id: FunctionId| layouts[id].callees.iter().map(|&callee| callees[callee as usize].clone());

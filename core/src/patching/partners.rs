@@ -46,12 +46,24 @@ pub fn pair<'a>(old: &mut Side<'a>, new: &mut Side<'a>) {
 }
 
 /// By step: the hash of the blocks around it.
-pub fn contexts(side: &Side<'_>) -> Vec<u64> {
-    let mut contexts = Vec::with_capacity(side.outline.steps.len());
+fn contexts(side: &Side<'_>) -> Vec<u64> {
+    surroundings(side, |_| true)
+}
+
+/// By step: the hash of the blocks that decide whether it runs. Every branch of a fork does.
+pub fn guards(side: &Side<'_>) -> Vec<u64> {
+    surroundings(side, |kind| !matches!(kind, StepKind::Fork | StepKind::Branch))
+}
+
+fn surroundings(side: &Side<'_>, counts: fn(StepKind) -> bool) -> Vec<u64> {
+    let mut hashes = Vec::with_capacity(side.outline.steps.len());
     for step in &side.outline.steps {
-        contexts.push(step.within.map_or(0, |block| mix(contexts[block as usize], side.exact[block as usize])));
+        hashes.push(step.within.map_or(0, |block| {
+            let outer = hashes[block as usize];
+            if counts(side.step(block).kind) { mix(outer, side.exact[block as usize]) } else { outer }
+        }));
     }
-    contexts
+    hashes
 }
 
 /// The old indexes of the paired steps that stand before and after a step.

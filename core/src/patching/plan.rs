@@ -155,18 +155,27 @@ impl<'a> Comparison<'a> {
             new.iter().enumerate().map(|(nth, &index)| (index, (old.len() == new.len()).then(|| old[nth])))
         });
         let gone = kept.values().filter(|[_, new]| new.is_empty()).flat_map(|[old, _]| old);
-        let gone: BTreeMap<_, _> = gone
+        let gone: BTreeSet<_> = gone
             .filter(|&&old| !before.locals[old].name.starts_with('#'))
             .map(|&old| (before.locals[old].ty, old as u32))
             .collect();
+        // Several that are gone are taken to be in the order of the new ones.
+        let mut last_replaced = BTreeMap::new();
         let changed = view.map(View::changed_on_the_way).unwrap_or_default();
         let source = |(index, old): (usize, Option<usize>)| {
             let (local, new) = (&after.locals[index], index as u32);
             let is_read = waits.is_none_or(|[_, wait]| wait < local.waits.1);
-            let replaced = gone.get(&local.ty).filter(|_| !local.was.is_new && !local.name.starts_with('#'));
+            let from = |first| gone.range((local.ty, first)..=(local.ty, u32::MAX)).next().map(|&(_, old)| old);
+            let may_replace = old.is_none() && !local.was.is_new && !local.name.starts_with('#');
+            let replaced = last_replaced
+                .get(&local.ty)
+                .and_then(|&last| from(last + 1))
+                .or_else(|| from(0))
+                .filter(|_| may_replace);
+            last_replaced.extend(replaced.map(|old| (local.ty, old)));
             let source = match (old, replaced) {
                 (Some(old), _) => Ok(Source::Saved(old as u32, is_read)),
-                (None, Some(&old)) => Err(Doubt::Renamed(new, old)),
+                (None, Some(old)) => Err(Doubt::Renamed(new, old)),
                 _ if !local.has_first => Err(Doubt::NewVariable(new)),
                 _ if changed.contains(&new) => Err(Doubt::ChangedOnTheWay(new)),
                 _ if new < after.parameters && !is_read => Ok(Source::Unneeded),

@@ -106,8 +106,7 @@ impl Variables {
         let named: Vec<_> = rivals.iter().map(|home| (home.name(catalog), &home.field(catalog).was)).collect();
         let heirs: Vec<_> = heirs(old, &named).into_iter().map(|heir| Some(rivals[heir?])).collect();
         let taken: BTreeSet<_> = heirs.iter().flatten().collect();
-        let is_open =
-            |home: &Home| !taken.contains(home) && !home.is_kept(catalog) && home.field(catalog).was.marker() == 0;
+        let is_open = |home: &Home| !taken.contains(home) && !home.is_kept(catalog) && !home.field(catalog).was.is_new;
         Self { new: rivals.iter().copied().filter(is_open).collect(), heirs }
     }
 

@@ -1,7 +1,10 @@
 //! The rules that compare what stands around a wait in two versions.
 
-use super::{Class, Doubt, Plan, Shifts, Side, Source};
-use crate::tables::{Step, StepKind};
+use super::{Class, Doubt, Plan, Shifts, Side, Source, partners::guards};
+use crate::{
+    hashing::{mix, shorten},
+    tables::{Step, StepKind},
+};
 use alloc::{
     collections::{BTreeMap, BTreeSet},
     vec::Vec,
@@ -97,19 +100,51 @@ impl View<'_, '_> {
         let to_come = |uses: fn(&Step) -> bool| {
             self.shifts(|side, index, step, class| (class.is_to_come() && uses(step)).then_some(side.form[index]))
         };
-        !to_come(|step| step.writes.is_some()).is_empty() || to_come(|step| !step.reads.is_empty()).has_gains()
+        self.has_other_guards()
+            || !to_come(|step| step.writes.is_some()).is_empty()
+            || to_come(|step| !step.reads.is_empty()).has_gains()
+    }
+
+    /// Whether an effect to come is now under other conditions.
+    fn has_other_guards(&self) -> bool {
+        let mut guarded = Shifts::default();
+        for ((side, classes), change) in self.sides.iter().zip([-1, 1]) {
+            let steps = side.outline.steps.iter().zip(classes).zip(side.exact.iter().zip(guards(side)));
+            for (_, (&key, context)) in steps.filter(|((step, class), _)| step.is_effect() && class.is_to_come()) {
+                guarded.count(key, Class::Beside(shorten(context)), change);
+            }
+        }
+        guarded.has_crossing()
+    }
+
+    /// Adds the new version's locals that have been set from these, or under a condition on them.
+    fn spread(&self, mut changed: BTreeSet<u64>) -> BTreeSet<u64> {
+        let (side, classes) = &self.sides[1];
+        // A loop may carry a change to its own start.
+        for _ in 0..2 {
+            let mut depends = Vec::with_capacity(classes.len());
+            for (step, class) in side.outline.steps.iter().zip(classes) {
+                let chain =
+                    if let StepKind::Arm(first) | StepKind::Else(first) = step.kind { Some(first) } else { None };
+                let guards = step.within.into_iter().chain(chain).any(|it| depends.get(it as usize) == Some(&true));
+                let own = guards || step.reads.iter().any(|&local| changed.contains(&side.aliases[local as usize]));
+                changed.extend(step.writes.filter(|_| own && class.may_have_run()).map(|it| side.aliases[it as usize]));
+                depends.push(own);
+            }
+        }
+        changed
     }
 
     /// A value that the old version worked out must not meet code that expects the new version's.
     pub fn check_values(&self, plan: &Plan) -> Result<(), Doubt> {
         let mut by_variable = BTreeMap::<u64, [Shifts; 2]>::new();
         for ((side, classes), change) in self.sides.iter().zip([-1, 1]) {
-            let contexts = super::partners::contexts(side);
+            let guards = guards(side);
             for (index, (step, &class)) in side.outline.steps.iter().zip(classes).enumerate() {
                 let Some(local) = step.writes.filter(|_| class.may_have_run()) else { continue };
                 let [so_far, in_rounds] = by_variable.entry(side.aliases[local as usize]).or_default();
                 so_far.count(
-                    crate::hashing::mix(side.form[index], contexts[index]),
+                    mix(mix(side.form[index], step.source.into()), guards[index]),
                     class,
                     if class.is_to_come() { 0 } else { change },
                 );
@@ -120,13 +155,14 @@ impl View<'_, '_> {
                 );
             }
         }
+        let changed =
+            self.spread(by_variable.iter().filter(|(_, [so_far, _])| !so_far.is_empty()).map(|(&it, _)| it).collect());
         let (new, classes) = &self.sides[1];
         let at_last = new.outline.steps.iter().zip(classes).filter(|(_, class)| **class == Class::Future);
         let read_at_last: BTreeSet<_> = at_last.flat_map(|(step, _)| &step.reads).collect();
         for &(index, source) in &plan.variables {
-            if let (Source::Saved(old, true), Some([so_far, in_rounds])) =
-                (source, by_variable.get(&new.aliases[index]))
-                && (plan.uses_changed && !so_far.is_empty()
+            if let (Source::Saved(old, true), Some([_, in_rounds])) = (source, by_variable.get(&new.aliases[index]))
+                && (plan.uses_changed && changed.contains(&new.aliases[index])
                     || !in_rounds.is_empty() && read_at_last.contains(&(index as u32)))
             {
                 return Err(Doubt::ValuesChanged(old));

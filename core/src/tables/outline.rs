@@ -42,11 +42,13 @@ records! {
         pub exact: u32,
         /// The same, whatever the wording of its texts outside lists.
         pub form: u32,
+        /// If it sets a local: the form of all that the functions do whose results it takes.
+        pub source: u32,
         /// How many steps in all the scripts have this target and this exact hash.
         pub total: u32,
         pub reads: Box<[u32]>,
         pub writes: Option<u32>,
-        /// Its position among the function's callees.
+        /// The position among the function's callees of the one that it calls or spawns.
         pub callee: Option<u32>,
     }
 

@@ -196,7 +196,7 @@ impl<'a> Converter<'a> {
             let mut gone = was.fields.iter().zip(heirs.iter()).filter(|(_, heir)| heir.is_none()).map(|(old, _)| old);
             match value {
                 Some(value) => Ok(value),
-                None if let Some(old) = gone.find(|old| field.was.marker() == 0 && self.fits(&old.kind, &field.ty)) => {
+                None if let Some(old) = gone.find(|old| !field.was.is_new && self.fits(&old.kind, &field.ty)) => {
                     Err(renamed(
                         &format!("the field `{}.{}`", was.name, old.name),
                         &field.name,

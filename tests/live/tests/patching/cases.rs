@@ -224,3 +224,35 @@ fn a_was_that_fits_nothing_is_an_error() {
     }
     assert!(compile("@was Say('a label')", &[]).is_ok());
 }
+
+#[test]
+fn an_answer_that_was_given_is_not_read_against_a_new_menu() {
+    let shop = |ask: &str, first, second| {
+        format!("{ask} Say('ok') if (p == 0) {{ Give('{first}') }} else {{ Give('{second}') }}")
+    };
+    for ask in [
+        "var p = Choose(MENU)",
+        "function Ask() -> int { return Choose(MENU) } var p = Ask() + 0",
+        "var options = MENU var answer = Choose(options) var p = 1 if (answer == 0) { p = 0 }",
+    ] {
+        let [old, new] = ["['Sword', 'Shield']", "['Shield', 'Sword']"].map(|menu| ask.replace("MENU", menu));
+        in_doubt(&shop(&old, "sword", "shield"), "ok", &shop(&new, "shield", "sword"), Cause::ValuesChanged);
+    }
+}
+
+#[test]
+fn a_was_that_misses_the_saved_name_hides_no_loss() {
+    loses("global gold = 1 gold = 5 Say('a')", "a", "@was(glod) global coins = 1 coins = 5 Say('a')", "@was(gold)");
+    let hero = |field| format!("struct Hero {{ {field}: int = 0 }} global hero = Hero(5) Say('a')");
+    loses(&hero("hp"), "a", &hero("@was(hpp) health"), "@was(hp)");
+}
+
+#[test]
+fn what_a_script_has_spawned_counts_as_done() {
+    in_doubt(
+        "function Fee() { Pay() } spawn Fee() Say('a') Say('b')",
+        "a",
+        "Say('a') Pay() Say('b')",
+        Cause::EffectMoved,
+    );
+}
