@@ -12,7 +12,7 @@ use crate::{
     releases, resolve,
     sources::Sources,
     syntax,
-    threads::on_large_stack,
+    threads::{beside, on_large_stack},
 };
 
 pub struct Compiled {
@@ -35,8 +35,8 @@ pub fn compile_with(sources: &Sources, passes: Passes<'_>) -> Compiled {
 pub fn compile_to_modules(sources: &Sources, passes: Passes<'_>) -> (Vec<Diagnostic>, Option<emit::Output>) {
     check_then(sources, None, |program, names| {
         let Lowered { program, mut machines, tables } = lowered(sources, program);
-        passes::run(&program, &mut machines, passes);
-        emit::emit(sources, &program, &machines, names, &tables)
+        let ((), tables) = beside(|| passes::run(&program, &mut machines, passes), move || tables.encode(sources));
+        emit::emit(sources, &program, &machines, names, tables)
     })
 }
 

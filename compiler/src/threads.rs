@@ -7,11 +7,20 @@ use std::{
 
 /// With fewer, starting a thread costs more than it gains.
 pub const FILES_FOR_A_THREAD: usize = 32;
+pub const FUNCTIONS_FOR_A_THREAD: usize = 256;
 const MOST_THREADS: usize = 4;
 
 /// The stages recurse as deep as the limits let a script nest, which the caller's stack may not allow.
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     thread::scope(|scope| join(spawn(scope, work)))
+}
+
+/// Does two things at once.
+pub fn beside<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    thread::scope(|scope| {
+        let helper = spawn(scope, second);
+        (first(), join(helper))
+    })
 }
 
 /// Does the jobs numbered up to `count`, and gives their results in order. Each thread first makes its own worker. The

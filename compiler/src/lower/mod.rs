@@ -6,13 +6,22 @@ mod counts;
 mod lifetimes;
 mod states;
 
-use crate::{hir::Program, ir::Machine};
+use crate::{
+    hir::Program,
+    ir::Machine,
+    threads::{FUNCTIONS_FOR_A_THREAD, share_out},
+};
 
 /// By function. One that never waits has a single state.
 pub fn lower(program: &mut Program) -> Vec<Machine> {
     copies::avoid(program);
     costs::charge(program);
-    let mut machines: Vec<_> = program.functions.iter().map(|function| states::split(program, function)).collect();
-    machines.iter_mut().for_each(counts::drop_needless);
-    machines
+    let program = &*program;
+    share_out(program.functions.len(), FUNCTIONS_FOR_A_THREAD, || {
+        |id: usize| {
+            let mut machine = states::split(program, &program.functions[id]);
+            counts::drop_needless(&mut machine);
+            machine
+        }
+    })
 }

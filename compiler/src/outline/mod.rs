@@ -10,7 +10,7 @@ use crate::{
     hir::{FieldId, Function, FunctionId, LocalId, Program},
     ir::Machine,
     span::Span,
-    threads::share_out,
+    threads::{FUNCTIONS_FOR_A_THREAD, share_out},
 };
 use digests::Names;
 use std::collections::{HashMap, HashSet};
@@ -19,8 +19,6 @@ use waitscript_core::{
     Text,
     tables::{Local, Outline, Question, StepKind, WaitOutline, Was},
 };
-
-const FUNCTIONS_FOR_A_THREAD: usize = 256;
 
 /// What can be said before lowering, which changes the code.
 pub struct Drafts {

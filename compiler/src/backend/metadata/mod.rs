@@ -6,18 +6,32 @@ mod interface;
 mod layouts;
 mod renamings;
 
-pub use waitscript_core::tables::Encoded;
-
 use crate::{hir::Program, ir::Machine, outline::Outlines, sources::Sources};
 use waitscript_core::{
-    Type, Value,
-    tables::{Catalog, Interface, Layouts},
+    Text, Type, Value,
+    tables::{Catalog, Encoded, Interface, Layouts},
 };
 
 pub struct Tables {
     pub catalog: Catalog,
     pub layouts: Layouts,
     pub interface: Interface,
+}
+
+/// Each table's name in generated code, and its bytes.
+pub type EncodedTables = Vec<(&'static str, Vec<u8>)>;
+
+impl Tables {
+    pub fn encode(self, sources: &Sources) -> EncodedTables {
+        let texts: Box<[(Text, Text, Text)]> =
+            sources.texts().map(|(within, shown, text)| (Text::from(&*within), shown.into(), text.into())).collect();
+        vec![
+            ("CATALOG", self.catalog.encode()),
+            ("LAYOUTS", self.layouts.encode()),
+            ("INTERFACE", self.interface.encode()),
+            ("SOURCES", texts.encode()),
+        ]
+    }
 }
 
 pub fn tables(sources: &Sources, program: &Program, machines: &[Machine], outlines: Outlines) -> Tables {

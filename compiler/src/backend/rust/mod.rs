@@ -27,7 +27,7 @@ pub use names::Names;
 pub use output::{Output, formatted};
 
 use crate::{
-    backend::metadata::{Encoded, Tables},
+    backend::metadata::EncodedTables,
     hir::{FunctionId, Program, Type},
     ir::Machine,
     sources::Sources,
@@ -38,7 +38,6 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeMap;
 use tokens::ident;
-use waitscript_core::Text;
 
 #[derive(Clone, Copy)]
 struct Emitter<'a> {
@@ -68,7 +67,13 @@ const MODULES: [(&str, bool, Writes); 10] = [
     ("program", false, |emitter| emitter.program()),
 ];
 
-pub fn emit(sources: &Sources, program: &Program, machines: &[Machine], names: &Names, tables: &Tables) -> Output {
+pub fn emit(
+    sources: &Sources,
+    program: &Program,
+    machines: &[Machine],
+    names: &Names,
+    tables: EncodedTables,
+) -> Output {
     let survey = &program::Survey::of(machines);
     let mut modules = share_out(MODULES.len() + names.units.len(), FILES_FOR_A_THREAD, || {
         // Tokens cannot leave their thread.
@@ -89,14 +94,6 @@ pub fn emit(sources: &Sources, program: &Program, machines: &[Machine], names: &
     for (file, unit) in modules.drain(MODULES.len()..).zip(&names.units).filter(|(file, _)| !file.items.is_empty()) {
         code.entry(unit.part.clone()).or_default().push(file);
     }
-    let texts: Box<[(Text, Text, Text)]> =
-        sources.texts().map(|(within, shown, text)| (Text::from(&*within), shown.into(), text.into())).collect();
-    let tables = vec![
-        ("CATALOG", tables.catalog.encode()),
-        ("LAYOUTS", tables.layouts.encode()),
-        ("INTERFACE", tables.interface.encode()),
-        ("SOURCES", texts.encode()),
-    ];
     Output { modules, code, tables }
 }
 
