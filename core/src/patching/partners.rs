@@ -47,20 +47,27 @@ pub fn pair<'a>(old: &mut Side<'a>, new: &mut Side<'a>) {
 
 /// By step: the hash of the blocks around it.
 fn contexts(side: &Side<'_>) -> Vec<u64> {
-    surroundings(side, |_| true)
+    surroundings(side, &side.exact, |_| true)
 }
 
 /// By step: the hash of the blocks that decide whether it runs. Every branch of a fork does.
 pub fn guards(side: &Side<'_>) -> Vec<u64> {
-    surroundings(side, |kind| !matches!(kind, StepKind::Fork | StepKind::Branch))
+    surroundings(side, &side.exact, |kind| !matches!(kind, StepKind::Fork | StepKind::Branch))
 }
 
-fn surroundings(side: &Side<'_>, counts: fn(StepKind) -> bool) -> Vec<u64> {
+/// By step: the hash of the arms around it, whatever their wording.
+pub fn conditions(side: &Side<'_>) -> Vec<u64> {
+    surroundings(side, &side.form, |kind| matches!(kind, StepKind::Arm(_) | StepKind::Else(_)))
+}
+
+fn surroundings(side: &Side<'_>, keys: &[u64], counts: fn(StepKind) -> bool) -> Vec<u64> {
     let mut hashes = Vec::with_capacity(side.outline.steps.len());
     for step in &side.outline.steps {
         hashes.push(step.within.map_or(0, |block| {
-            let outer = hashes[block as usize];
-            if counts(side.step(block).kind) { mix(outer, side.exact[block as usize]) } else { outer }
+            let (outer, kind) = (hashes[block as usize], side.step(block).kind);
+            // An `else` has the key of its `if`.
+            let key = mix(keys[block as usize], matches!(kind, StepKind::Else(_)).into());
+            if counts(kind) { mix(outer, key) } else { outer }
         }));
     }
     hashes

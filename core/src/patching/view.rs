@@ -1,6 +1,9 @@
 //! The rules that compare what stands around a wait in two versions.
 
-use super::{Class, Doubt, Plan, Shifts, Side, Source, partners::guards};
+use super::{
+    Class, Doubt, Plan, Shifts, Side, Source,
+    partners::{conditions, guards},
+};
 use crate::{
     hashing::{mix, shorten},
     tables::{Step, StepKind},
@@ -139,7 +142,7 @@ impl View<'_, '_> {
     pub fn check_values(&self, plan: &Plan) -> Result<(), Doubt> {
         let mut by_variable = BTreeMap::<u64, [Shifts; 2]>::new();
         for ((side, classes), change) in self.sides.iter().zip([-1, 1]) {
-            let guards = guards(side);
+            let (guards, conditions) = (guards(side), conditions(side));
             for (index, (step, &class)) in side.outline.steps.iter().zip(classes).enumerate() {
                 let Some(local) = step.writes.filter(|_| class.may_have_run()) else { continue };
                 let [so_far, in_rounds] = by_variable.entry(side.aliases[local as usize]).or_default();
@@ -149,7 +152,7 @@ impl View<'_, '_> {
                     if class.is_to_come() { 0 } else { change },
                 );
                 in_rounds.count(
-                    side.form[index],
+                    mix(side.form[index], conditions[index]),
                     class,
                     if matches!(class, Class::Earlier(_) | Class::Later(_)) { change } else { 0 },
                 );

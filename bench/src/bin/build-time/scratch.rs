@@ -45,17 +45,21 @@ impl Scratch {
 
     /// Runs the build script as cargo's default profile builds it, with no earlier output to reuse.
     pub fn measure_build_script(&self) -> io::Result<Cost> {
+        let (output, cost) = self.run_build_script()?;
+        match output.lines().find(|line| line.starts_with("cargo:") && line.contains(":warning=")) {
+            Some(warning) => Err(io::Error::other(format!("the game has a warning: {warning}"))),
+            None => Ok(cost),
+        }
+    }
+
+    fn run_build_script(&self) -> io::Result<(String, Cost)> {
         let mut command = Command::new(self.built_build_script()?);
         command
             .current_dir(&self.root)
             .env("CARGO_MANIFEST_DIR", &self.root)
             .env("CARGO_PKG_NAME", PACKAGE)
             .env("OUT_DIR", empty_folder(self.root.join("out"))?);
-        let (output, cost) = run(&mut command)?;
-        match output.lines().find(|line| line.starts_with("cargo:") && line.contains(":warning=")) {
-            Some(warning) => Err(io::Error::other(format!("the game has a warning: {warning}"))),
-            None => Ok(cost),
-        }
+        run(&mut command)
     }
 
     pub fn measure_check(&self) -> io::Result<Cost> {
@@ -89,9 +93,9 @@ impl Scratch {
         self.root.join("scripts")
     }
 
-    /// The build script and the release build of its output, together.
+    /// The build script and the release build of its output. A patch may leave a variable unread, so warnings pass.
     pub fn measure_whole_build(&self) -> io::Result<[Cost; 2]> {
-        Ok([self.measure_build_script()?, self.measure_release_build()?])
+        Ok([self.run_build_script()?.1, self.measure_release_build()?])
     }
 
     fn measure_game_alone(&self, arguments: &[&str]) -> io::Result<Cost> {

@@ -23,8 +23,12 @@ pub type EncodedTables = Vec<(&'static str, Vec<u8>)>;
 
 impl Tables {
     pub fn encode(self, sources: &Sources) -> EncodedTables {
-        let texts: Box<[(Text, Text, Text)]> =
-            sources.texts().map(|(within, shown, text)| (Text::from(&*within), shown.into(), text.into())).collect();
+        // A checkout's line endings must not change what is built.
+        let with_line_feeds = |text: &str| Text::from(&*text.replace("\r\n", "\n"));
+        let texts: Box<[(Text, Text, Text)]> = sources
+            .texts()
+            .map(|(within, shown, text)| (Text::from(&*within), shown.into(), with_line_feeds(text)))
+            .collect();
         vec![
             ("CATALOG", self.catalog.encode()),
             ("LAYOUTS", self.layouts.encode()),

@@ -14,6 +14,9 @@ fn pairs() -> u64 {
     std::env::var("WAITSCRIPT_PATCHES").map_or(150, |count| count.parse().unwrap())
 }
 
+/// Each puts an assignment within a loop under another condition, which few seeds do.
+const RARE_SEEDS: [u64; 3] = [247, 6540, 7561];
+
 fn by_effect(log: &[String]) -> BTreeMap<&str, Vec<&str>> {
     let mut effects = BTreeMap::<_, Vec<_>>::new();
     log.iter()
@@ -48,7 +51,7 @@ fn pair(seed: u64, edits: &[(&'static str, Edit)], most: usize) -> (String, Stri
 #[test]
 fn a_clean_load_performs_each_effect_once_and_a_kept_release_drops_nothing() {
     let (edits, mut shares, mut failures) = ([&LIGHT[..], &HEAVY].concat(), [[0u32; 3]; 2], Vec::new());
-    for seed in 0..pairs() {
+    for seed in (0..pairs()).chain(RARE_SEEDS.into_iter().filter(|&seed| seed >= pairs())) {
         let (old, new, names) = pair(seed, &edits, 4);
         let versions = [compile(&new, &[]), compile(&new, &[&old])]
             .map(|code| code.unwrap_or_else(|errors| panic!("seed {seed}: {errors}")));
