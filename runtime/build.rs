@@ -1,9 +1,8 @@
-//! Tells the build scripts of the crates that depend on this one whether it has the interpreter. Cargo unifies features
-//! across a workspace, so a game's own features do not say.
+//! Tells the build scripts of the crates that depend on this one which features it has. Cargo unifies features across a
+//! workspace, so a game's own do not say.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    if cfg!(feature = "hot-reload") {
-        println!("cargo::metadata=hot_reload=true");
-    }
+    println!("cargo::metadata=hot_reload={}", cfg!(feature = "hot-reload"));
+    println!("cargo::metadata=always_compile={}", cfg!(feature = "always-compile"));
 }

@@ -1,5 +1,7 @@
 local score, resume, running, yield = host.score, coroutine.resume, coroutine.running, coroutine.yield
 
+local LEAVE = scheduler.LEAVE
+
 local scripts = {}
 
 ---@type table<integer, thread>
@@ -9,7 +11,7 @@ local listeners = {}
 ---@return integer damage
 local function next_hit(actor)
     listeners[actor] = running()
-    return yield(scheduler.LEAVE)
+    return yield(LEAVE)
 end
 
 ---@param actor integer

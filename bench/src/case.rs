@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::peers::{Game, Peer};
+use crate::peers::{Game, Kind, Peer};
 
 pub const FRAME: Duration = Duration::from_nanos(16_666_667);
 
@@ -54,6 +54,10 @@ pub enum Target {
         other: &'static str,
         must: f64,
     },
+    /// On the interpreter, at most so many times Lua 5.4's time. The goal is Luau's.
+    InterpretedNearLua {
+        must: f64,
+    },
     WorstStep {
         must: Duration,
     },
@@ -62,26 +66,32 @@ pub enum Target {
 pub struct Case {
     pub name: &'static str,
     pub unit: &'static str,
-    pub run: Box<dyn Fn(Peer) -> Result<Sample, Absent>>,
+    pub run: Box<dyn Fn(Kind) -> Result<Sample, Absent>>,
     pub targets: Vec<Target>,
 }
 
 impl Case {
-    pub fn new(name: &'static str, unit: &'static str, run: impl Fn(Peer) -> Sample + 'static) -> Self {
-        Self::for_some(name, unit, move |peer| Ok(run(peer)))
+    pub fn new(name: &'static str, unit: &'static str, run: impl Fn(Kind) -> Sample + 'static) -> Self {
+        Self::for_some(name, unit, move |kind| Ok(run(kind)))
     }
 
     pub fn for_some(
         name: &'static str,
         unit: &'static str,
-        run: impl Fn(Peer) -> Result<Sample, Absent> + 'static,
+        run: impl Fn(Kind) -> Result<Sample, Absent> + 'static,
     ) -> Self {
         Self { name, unit, run: Box::new(run), targets: Vec::new() }
     }
 
     /// A case that compares Waitscript only with itself.
     pub fn solo(name: &'static str, unit: &'static str, run: impl Fn() -> Sample + 'static) -> Self {
-        Self::for_some(name, unit, move |peer| (peer == Peer::Waitscript).then(&run).ok_or("-"))
+        Self::for_some(name, unit, move |kind| (kind == Kind::Waitscript).then(&run).ok_or("-"))
+    }
+
+    /// A peer in another build runs only the cases that compare with it.
+    pub fn is_for(&self, peer: Peer) -> bool {
+        peer.features().is_none()
+            || self.targets.iter().any(|target| matches!(target, Target::InterpretedNearLua { .. }))
     }
 
     pub fn with(mut self, targets: impl IntoIterator<Item = Target>) -> Self {

@@ -2,6 +2,7 @@
 
 pub mod cargo;
 pub mod case;
+pub mod other_builds;
 pub mod peers;
 pub mod report;
 pub mod results;

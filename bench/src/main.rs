@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use clap::{Parser, ValueEnum};
 use waitscript_bench::cargo;
+use waitscript_bench::other_builds;
 use waitscript_bench::peers::{Peer, PeerSelection};
 use waitscript_bench::report::Report;
 use waitscript_bench::results::Results;
@@ -27,6 +28,8 @@ struct Arguments {
     /// Also draw the ratios in this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    serve: bool,
 }
 
 fn main() -> io::Result<ExitCode> {
@@ -38,12 +41,16 @@ fn main() -> io::Result<ExitCode> {
         .collect();
     let cases: Vec<_> = workloads.iter().flat_map(|workload| workload.cases()).collect();
 
+    if arguments.serve {
+        return other_builds::serve(&cases).map(|()| ExitCode::SUCCESS);
+    }
+
     let mut report = Report::default();
     if cfg!(debug_assertions) {
         eprintln!("warning: these times mean little without --release");
     }
     if !cases.is_empty() {
-        let results = Results::measure(cases, &peers, arguments.rounds);
+        let results = Results::measure(cases, &peers, arguments.rounds)?;
         results.print_times();
         results.print_steps();
         results.judge(&mut report);
@@ -59,19 +66,6 @@ fn main() -> io::Result<ExitCode> {
 
 /// Counting allocations slows them down, so another program does it.
 fn count_heap(peers: &[Peer]) -> io::Result<bool> {
-    let mut command = cargo::command();
-    command
-        .args(["run", "--quiet", "--bin", "count-heap"])
-        .args((!cfg!(debug_assertions)).then_some("--release"))
-        .args(cfg!(feature = "large").then_some("--features=large"))
-        .args(cfg!(feature = "save").then_some("--features=save"))
-        .arg("--manifest-path")
-        .arg(cargo::package_dir().join("Cargo.toml"))
-        .arg("--target-dir")
-        .arg(cargo::target_dir()?)
-        .arg("--");
-    for peer in peers.iter().filter_map(Peer::to_possible_value) {
-        command.args(["--peer", peer.get_name()]);
-    }
-    Ok(command.status()?.success())
+    let peers = peers.iter().filter(|peer| peer.features().is_none()).map(|peer| format!("--peer={}", peer.argument()));
+    Ok(cargo::run_again("count-heap")?.arg("--").args(peers).status()?.success())
 }

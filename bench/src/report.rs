@@ -47,6 +47,12 @@ impl Report {
         row(what, &format!("{value:.2}"), "", "", "");
     }
 
+    /// A value that has only a goal.
+    pub fn aim(&self, what: &str, value: f64, goal: Bound) {
+        let verdict = if goal.admits(value) { "goal reached" } else { "short of the goal" };
+        row(what, &format!("{value:.2}"), "", &goal.to_string(), verdict);
+    }
+
     pub fn check(&mut self, what: &str, value: f64, must: Bound, goal: Option<Bound>) {
         self.failed |= !must.admits(value);
         let verdict = match goal {

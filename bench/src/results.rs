@@ -1,10 +1,12 @@
 //! Runs cases in interleaved rounds, keeps the fastest, and judges them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::time::Duration;
 
 use crate::case::{Absent, Case, Sample, Target};
 use crate::chart;
+use crate::other_builds::OtherBuilds;
 use crate::peers::Peer;
 use crate::report::{Bound, Report, format_nanos};
 
@@ -21,15 +23,17 @@ struct Row {
 
 impl Results {
     /// Every round runs every case for every peer, so that a slow spell of the machine hits all.
-    pub fn measure(cases: Vec<Case>, peers: &[Peer], rounds: u32) -> Self {
+    pub fn measure(cases: Vec<Case>, peers: &[Peer], rounds: u32) -> io::Result<Self> {
+        let peers: Vec<_> = peers.iter().copied().filter(|&peer| cases.iter().any(|case| case.is_for(peer))).collect();
+        let mut others = OtherBuilds::start(peers.iter().copied())?;
         let mut rows: Vec<_> = cases.into_iter().map(Row::new).collect();
         for round in 1..=rounds {
             eprintln!("round {round} of {rounds}");
             for row in &mut rows {
-                peers.iter().for_each(|&peer| row.run(peer));
+                peers.iter().try_for_each(|&peer| row.run(peer, &mut others))?;
             }
         }
-        Self { peers: peers.to_vec(), rows }
+        Ok(Self { peers, rows })
     }
 
     pub fn print_times(&self) {
@@ -82,6 +86,10 @@ impl Results {
         for row in self.rows.iter().filter(|row| !row.checksums_agree()) {
             report.fail(&format!("{} has different checksums: {:x?}", row.case.name, row.checksums));
         }
+        if self.peers.contains(&Peer::Interpreter) {
+            report.heading("the interpreter");
+            self.rows.iter().for_each(|row| row.judge_interpreter(report));
+        }
         if !self.peers.contains(&Peer::Waitscript) {
             return;
         }
@@ -107,7 +115,7 @@ impl Results {
                     let must = Bound::AtMost(must.as_secs_f64() * 1e3);
                     report.check(&format!("{name}: worst step in ms"), steps.worst / 1e6, must, None);
                 }
-                Target::NearLimit { .. } | Target::FasterThan { .. } => {}
+                Target::NearLimit { .. } | Target::FasterThan { .. } | Target::InterpretedNearLua { .. } => {}
             }
         }
     }
@@ -123,8 +131,11 @@ impl Row {
         Self { case, fastest: BTreeMap::new(), checksums: BTreeSet::new() }
     }
 
-    fn run(&mut self, peer: Peer) {
-        let mut outcome = (self.case.run)(peer);
+    fn run(&mut self, peer: Peer, others: &mut OtherBuilds) -> io::Result<()> {
+        let mut outcome = match self.case.is_for(peer) {
+            true => others.run(peer, &self.case).transpose()?.map_or_else(|| (self.case.run)(peer.kind()), Ok),
+            false => Err("-"),
+        };
         if let Ok(sample) = &mut outcome {
             self.checksums.insert((peer, sample.checksum));
             if let Some(Ok(earlier)) = self.fastest.get(&peer) {
@@ -136,6 +147,7 @@ impl Row {
             }
         }
         self.fastest.insert(peer, outcome);
+        Ok(())
     }
 
     fn checksums_agree(&self) -> bool {
@@ -157,6 +169,23 @@ impl Row {
             worst: steps.iter().max()?.as_nanos() as f64,
             mean: steps.iter().sum::<Duration>().as_nanos() as f64 / steps.len() as f64,
         })
+    }
+
+    fn judge_interpreter(&self, report: &mut Report) {
+        for target in &self.case.targets {
+            let (&Target::InterpretedNearLua { must }, Some(own)) = (target, self.nanos(Peer::Interpreter)) else {
+                continue;
+            };
+            for peer in [Peer::Waitscript, Peer::Lua54, Peer::Luau] {
+                let Some(ratio) = self.nanos(peer).map(|theirs| own / theirs) else { continue };
+                let what = format!("{}: × {peer}'s time", self.case.name);
+                match peer {
+                    Peer::Lua54 => report.check(&what, ratio, Bound::AtMost(must), None),
+                    Peer::Luau => report.aim(&what, ratio, Bound::Below(1.0)),
+                    _ => report.note(&what, ratio),
+                }
+            }
+        }
     }
 
     fn judge_against_peers(&self, report: &mut Report) {
@@ -197,14 +226,14 @@ mod tests {
             let nanos = [[900, 50, 1], [1, 50, 700]][round.replace(1)];
             Sample::from_steps(nanos.map(Duration::from_nanos).to_vec(), 3, 0)
         });
-        let results = Results::measure(vec![case], &[Peer::Waitscript], 2);
+        let results = Results::measure(vec![case], &[Peer::Waitscript], 2).unwrap();
         assert_eq!(results.rows[0].step_nanos(Peer::Waitscript).unwrap().worst, 50.0);
     }
 
     #[test]
     fn peers_that_disagree_are_noticed() {
-        let case = Case::new("split", "run", |peer| Sample::new(Duration::ZERO, 1, peer as u64));
-        let results = Results::measure(vec![case], &[Peer::Hand, Peer::Async], 1);
+        let case = Case::new("split", "run", |kind| Sample::new(Duration::ZERO, 1, kind as u64));
+        let results = Results::measure(vec![case], &[Peer::Hand, Peer::Async], 1).unwrap();
         assert!(!results.rows[0].checksums_agree());
     }
 }

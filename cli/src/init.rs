@@ -9,7 +9,7 @@ use std::{
     io::{self, Write},
     path::{MAIN_SEPARATOR, Path, PathBuf},
 };
-use toml_edit::{Array, DocumentMut, InlineTable, Item};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
 use waitscript_compiler::__private::Sources;
 
 const SAMPLES: [(&str, &str); 2] = [
@@ -23,6 +23,10 @@ const BUILD_CALL: &str = "waitscript_compiler::build(\"scripts\");";
 /// The manifest's table, the package and its folder in a checkout.
 const DEPENDENCIES: [(&str, &str, &str); 2] =
     [("dependencies", "waitscript", "runtime"), ("build-dependencies", "waitscript-compiler", "compiler")];
+
+const HOT_RELOAD: &str = "waitscript/hot-reload";
+/// The interpreter and the compiler are several times slower without it.
+const OPTIMISED: [&str; 3] = ["waitscript", "waitscript-compiler", "waitscript-core"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -42,7 +46,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Outcome {
     let mut setup = Setup { root: &options.root, done: String::new(), next: Vec::new() };
-    let manifest = setup.add_dependencies(options)?;
+    let manifest = setup.edit_manifest(options)?;
     setup.add_build_script(&manifest)?;
     setup.add_scripts()?;
     let steps = (1..).zip(&setup.next).map(|(number, step)| format!("\n{number}. {step}\n"));
@@ -59,7 +63,7 @@ struct Setup<'a> {
 
 impl Setup<'_> {
     /// Wrong usage is found before anything is written.
-    fn add_dependencies(&mut self, options: &Options) -> Outcome<DocumentMut> {
+    fn edit_manifest(&mut self, options: &Options) -> Outcome<DocumentMut> {
         let file = self.root.join("Cargo.toml");
         let unusable = |why: &str| Failure::Usage(format!("cannot set up `{}`: {why}", file.display()));
         let old = fs::read_to_string(&file)
@@ -68,7 +72,7 @@ impl Setup<'_> {
         if !manifest.contains_key("package") {
             return Err(unusable("it has no [package]; in a workspace, give the folder of one member"));
         }
-        let mut is_changed = false;
+        let before = manifest.to_string();
         for (section, package, folder) in DEPENDENCIES {
             let table = manifest.entry(section).or_insert_with(toml_edit::table).as_table_like_mut();
             let table = table.ok_or_else(|| unusable(&format!("`{section}` is not a table")))?;
@@ -83,15 +87,52 @@ impl Setup<'_> {
                 }
                 self.done += &format!("added    {package} = {source} to [{section}]\n");
                 table.insert(package, toml_edit::value(source));
-                is_changed = true;
             }
         }
-        if is_changed {
+        self.add_dev_feature(&mut manifest).ok_or_else(|| unusable("its feature `dev` is not a list"))?;
+        self.optimise(&mut manifest).ok_or_else(|| unusable("`profile.dev.package` is not a table of tables"))?;
+        if manifest.to_string() != before {
             let ending = if old.contains("\r\n") { "\r\n" } else { "\n" };
             let new = manifest.to_string().replace("\r\n", "\n").replace('\n', ending);
             fs::write(&file, new).map_err(|error| unwritable(&file, &error))?;
         }
         Ok(manifest)
+    }
+
+    fn add_dev_feature(&mut self, manifest: &mut DocumentMut) -> Option<()> {
+        let features = manifest.entry("features").or_insert_with(toml_edit::table).as_table_like_mut()?;
+        let dev = features.entry("dev").or_insert(toml_edit::value(Array::new())).as_array_mut()?;
+        if dev.iter().any(|feature| feature.as_str() == Some(HOT_RELOAD)) {
+            self.done += "kept     dev in [features]\n";
+        } else {
+            dev.push(HOT_RELOAD);
+            self.done += &format!("added    {HOT_RELOAD} to dev in [features]\n");
+        }
+        Some(())
+    }
+
+    /// Cargo reads profiles only at the root of a workspace.
+    fn optimise(&mut self, manifest: &mut DocumentMut) -> Option<()> {
+        if let Some(root) = workspace_above(self.root).filter(|_| !manifest.contains_key("workspace")) {
+            let lines: String = OPTIMISED.iter().map(|package| format!("\n{package}.opt-level = 3")).collect();
+            let profile = indented(&format!("[profile.dev.package]{lines}"));
+            self.next.push(format!("Make sure that `{}` has this, for quick reloads:\n{profile}", root.display()));
+            return Some(());
+        }
+        let mut packages: &mut dyn TableLike = manifest.as_table_mut();
+        for key in ["profile", "dev", "package"] {
+            let mut table = Table::new();
+            table.set_implicit(true);
+            packages = packages.entry(key).or_insert(table.into()).as_table_like_mut()?;
+        }
+        for package in OPTIMISED {
+            let verb = if packages.contains_key(package) { "kept " } else { "added" };
+            let mut settings = InlineTable::from_iter([("opt-level", 3)]);
+            settings.set_dotted(true);
+            packages.entry(package).or_insert(toml_edit::value(settings));
+            self.done += &format!("{verb}    {package} in [profile.dev.package]\n");
+        }
+        Some(())
     }
 
     fn add_build_script(&mut self, manifest: &DocumentMut) -> Outcome {
@@ -117,7 +158,9 @@ impl Setup<'_> {
         if SAMPLES.iter().all(|(name, text)| self.read(name) == *text) {
             let code = indented(&format!("{INCLUDE}\n{SAMPLE_HOST}"));
             self.next.push(format!("Make this src/main.rs, or work it into your game:\n{code}"));
-            self.next.push("Run it with `cargo run`. After an edit, `waitscript check scripts` is quicker.".into());
+            self.next.push(
+                "Run it with `cargo run`, or with `cargo run --features dev` to edit scripts as it plays.".into(),
+            );
         } else {
             self.next.push(format!("Add this to src/main.rs or src/lib.rs:\n{}", indented(INCLUDE)));
             self.next
@@ -140,6 +183,15 @@ impl Setup<'_> {
         };
         Ok(())
     }
+}
+
+/// The manifest of a workspace around this folder.
+fn workspace_above(folder: &Path) -> Option<PathBuf> {
+    let has_workspace = |file: &PathBuf| {
+        let manifest = fs::read_to_string(file).ok().and_then(|text| text.parse::<DocumentMut>().ok());
+        manifest.is_some_and(|manifest| manifest.contains_key("workspace"))
+    };
+    folder.canonicalize().ok()?.ancestors().skip(1).map(|above| above.join("Cargo.toml")).find(has_workspace)
 }
 
 /// Where cargo is to find a crate. They are in no registry.

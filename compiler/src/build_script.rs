@@ -1,6 +1,11 @@
 //! The way in from `build.rs`.
 
-use crate::{backend::rust::Output, diagnostic::Severity, pipeline::compile_to_modules, sources::Sources};
+use crate::{
+    backend::rust::Output,
+    diagnostic::Severity,
+    pipeline::{compile_interface, compile_to_modules},
+    sources::Sources,
+};
 use std::{
     collections::HashSet,
     fs, io,
@@ -15,6 +20,8 @@ static BUILT: Mutex<Vec<String>> = Mutex::new(Vec::new());
 ///
 /// The path is from the crate's root. Cargo runs the build script again when a script is edited, added, renamed or
 /// deleted. Warnings go to cargo's output. On errors, it prints them with source excerpts and fails the build.
+///
+/// With the runtime's feature `hot-reload`, a development build gets only the interface, and interprets the scripts.
 pub fn build(path: impl AsRef<Path>) {
     let path = path.as_ref();
     let name = path.to_string_lossy();
@@ -24,7 +31,8 @@ pub fn build(path: impl AsRef<Path>) {
     println!("cargo::rerun-if-changed={name}");
     warn_of_interpreter_in_release();
     let sources = Sources::load_from(&crate_root(), path);
-    let (diagnostics, rust) = compile_to_modules(&sources, Default::default());
+    let (diagnostics, rust) =
+        if only_interprets() { compile_interface(&sources) } else { compile_to_modules(&sources, Default::default()) };
     let mut errors = 0;
     for diagnostic in &diagnostics {
         let text = sources.render(diagnostic);
@@ -47,10 +55,21 @@ pub fn build(path: impl AsRef<Path>) {
     }
 }
 
-/// The runtime's build script sets the second variable.
+/// Cargo sets these variables, and those that begin with `DEP_` at the word of the runtime's build script.
+fn is_set_to(name: &str, value: &str) -> bool {
+    std::env::var(name).is_ok_and(|found| found.split(',').any(|part| part == value))
+}
+
+/// The compiler needs threads, so WebAssembly cannot start from the scripts' text.
+fn only_interprets() -> bool {
+    let is_development = std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some() && !is_set_to("PROFILE", "release");
+    let needs_machines =
+        is_set_to("DEP_WAITSCRIPT_ALWAYS_COMPILE", "true") || is_set_to("CARGO_CFG_TARGET_FAMILY", "wasm");
+    is_development && is_set_to("DEP_WAITSCRIPT_HOT_RELOAD", "true") && !needs_machines
+}
+
 fn warn_of_interpreter_in_release() {
     static WARNED: Once = Once::new();
-    let is_set_to = |name, value| std::env::var_os(name).is_some_and(|found| found == value);
     if is_set_to("PROFILE", "release") && is_set_to("DEP_WAITSCRIPT_HOT_RELOAD", "true") {
         WARNED.call_once(|| {
             println!(

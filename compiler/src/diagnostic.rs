@@ -127,6 +127,10 @@ impl Diagnostics {
         self.errors > 0
     }
 
+    pub fn count(&self) -> usize {
+        self.errors + self.warnings
+    }
+
     pub fn error_count(&self) -> usize {
         self.errors
     }

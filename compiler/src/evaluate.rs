@@ -1,4 +1,4 @@
-//! Works out the values of expressions without running Rust that was generated from them.
+//! Works out constants, and the answers to a debugger's questions.
 
 use crate::{
     builtins::Access,
@@ -29,7 +29,6 @@ pub trait Surroundings {
 pub fn evaluate(program: &Program, expr: &Expr, around: &mut dyn Surroundings) -> Result<Value, Halt> {
     let mut operand = |index: usize| evaluate(program, &expr.operands[index], around);
     let yes = |value: Value| matches!(value, Value::Bool(true));
-    // The interpreter comes here for every expression, so the usual ones allocate nothing.
     match (&expr.kind, expr.operands.len()) {
         (ExprKind::Literal(value), _) => Ok(value.clone()),
         (ExprKind::Read(_) | ExprKind::Take(_), _) => around.read(expr).ok_or(Halt::Unavailable(expr.span)),
@@ -55,8 +54,6 @@ pub fn evaluate(program: &Program, expr: &Expr, around: &mut dyn Surroundings) -
             }
         }
         (ExprKind::Some | ExprKind::Present, _) => operand(0),
-        (_, 1) => combine(program, expr, &mut [operand(0)?], around),
-        (_, 2) => combine(program, expr, &mut [operand(0)?, operand(1)?], around),
         (_, count) => combine(program, expr, &mut (0..count).map(operand).collect::<Result<Vec<_>, _>>()?, around),
     }
 }

@@ -13,20 +13,25 @@ pub mod __private {
             docs as builtin_docs,
         },
         diagnostic::{Diagnostic, Severity},
-        evaluate::{Halt, Shown, Surroundings, evaluate},
+        evaluate::{Shown, Surroundings},
         lower::lower,
         lowered::Lowered,
         passes::{PASSES, Passes},
-        pipeline::{Compiled, check_only, compile, compile_to_ir, compile_with, dump_ir},
-        question::Question,
+        pipeline::{Compiled, check_only, compile, compile_interface, compile_to_ir, compile_with, dump_ir},
+        question::{Question, Standpoint},
         sources::{KeptFolder, Location, Sources, kept_folders},
         span::Span,
+        syntax::Trees,
         threads::on_large_stack,
     };
 
     #[cfg(feature = "ide")]
     pub mod ide {
         pub use crate::ide::*;
+    }
+
+    pub mod bytecode {
+        pub use crate::backend::bytecode::*;
     }
 
     pub mod ir {

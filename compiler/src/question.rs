@@ -4,31 +4,47 @@ use crate::{
     check::{self, Code, Role, Within},
     diagnostic::{Diagnostics, Severity},
     evaluate::{self, Halt, Surroundings},
-    hir::{FunctionId, LocalId, Program, Statement, Type},
+    hir::{FunctionId, LocalId, Program, Statement, Type, UnitId},
     resolve,
     sources::Sources,
     syntax::{
-        self,
+        self, Trees,
         ast::{self, ItemKind, Name, StatementKind},
     },
     threads::on_large_stack,
 };
 use waitscript_core::Value;
 
-const ONLY_READS: &str = "the debugger only reads, so it cannot call functions, change lists or draw random numbers";
+const ONLY_READS: &str =
+    "an expression in the debugger only reads, so it cannot call functions, change lists or draw random numbers";
 
 pub struct Question(Code);
 
+/// Where a question is asked.
+#[derive(Clone, Copy)]
+pub enum Standpoint<'a> {
+    /// With the locals that it may read.
+    Function(FunctionId, &'a [LocalId]),
+    File(UnitId),
+}
+
 impl Question {
-    /// `program` is what `sources` compile to, and `locals` are those of the function that the expression may read.
+    /// `program` is what `sources` compile to.
     pub fn ask(
-        sources: &Sources,
+        (sources, Trees(files)): (&Sources, &Trees),
         program: &Program,
-        (function, locals): (FunctionId, &[LocalId]),
+        standpoint: Standpoint<'_>,
         text: &str,
         wanted: Option<&Type>,
     ) -> Result<Self, String> {
-        if program.is_kept(&program.functions[function].declared) {
+        let (within, unit, locals) = match standpoint {
+            Standpoint::Function(id, locals) => {
+                let function = &program.functions[id];
+                (Within::Function(id), function.declared.unit, locals.iter().map(|&it| &function.locals[it]).collect())
+            }
+            Standpoint::File(unit) => (Within::Unit(unit), unit, Vec::new()),
+        };
+        if program.units[unit].release.is_some() {
             return Err("expressions cannot be worked out in old code".into());
         }
         let asked = Sources::inline("", format!("var answer = {text}"));
@@ -41,14 +57,11 @@ impl Question {
 
             // A program keeps no tables of names, so its declarations are read again, which gives the same indexes.
             let mut diagnostics = Diagnostics::default();
-            let files: Vec<_> = sources.ids().map(|file| syntax::parse(sources, file, &mut diagnostics)).collect();
-            let resolved = resolve::resolve(sources, &files, &mut diagnostics);
-            let locals = locals.iter().map(|&local| {
-                let local = &program.functions[function].locals[local];
-                (Name { text: local.name.clone(), span: local.span }, local.ty.clone(), Role::Variable)
-            });
-            let within = Within::Function(function);
-            let (code, _) = check::check_fragment(&files, resolved, within, locals, expr, wanted, &mut diagnostics);
+            let resolved = resolve::resolve(sources, files, &mut diagnostics);
+            let locals = locals
+                .iter()
+                .map(|local| (Name { text: local.name.clone(), span: local.span }, local.ty.clone(), Role::Variable));
+            let (code, _) = check::check_fragment(files, resolved, within, locals, expr, wanted, &mut diagnostics);
             no_errors(diagnostics)?;
             let acts = code.before.iter().any(|statement| statement.any(&mut |part| matches!(part, Statement::Do(_))));
             if acts { Err(ONLY_READS.into()) } else { Ok(Self(code)) }

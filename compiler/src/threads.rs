@@ -1,7 +1,10 @@
 //! The threads that the compiler works on.
 
 use std::{
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering},
+    },
     thread::{self, Scope, ScopedJoinHandle},
 };
 
@@ -44,6 +47,17 @@ pub fn share_out<T: Send, W: FnMut(usize) -> T>(
     });
     done.sort_by_key(|(job, _)| *job);
     done.into_iter().map(|(_, result)| result).collect()
+}
+
+/// As [`share_out`], with an item for each job.
+pub fn map_shared<Item: Send, T: Send>(
+    items: impl IntoIterator<Item = Item>,
+    items_for_a_thread: usize,
+    map: impl Fn(Item) -> T + Sync,
+) -> Vec<T> {
+    let items: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+    let take = |job: usize| items[job].lock().ok().and_then(|mut item| item.take()).expect("each job is done once");
+    share_out(items.len(), items_for_a_thread, || |job| map(take(job)))
 }
 
 fn spawn<'a, T: Send + 'a>(scope: &'a Scope<'a, '_>, work: impl FnOnce() -> T + Send + 'a) -> ScopedJoinHandle<'a, T> {

@@ -37,7 +37,7 @@ pub use show::{Decimals, Show, show_list, show_record};
 pub use task::{TaskId, task_id, task_serial};
 pub use text::Text;
 pub use types::{BUILT_IN_TYPES, CLOSED_WAIT, Declarations, Type};
-pub use value::{Data, List, Twins, Value};
+pub use value::{Data, List, Scalar, Twins, Value};
 pub use vector::{Vec2, Vec3};
 
 /// The default limit on the length of a list or string.

@@ -2,7 +2,7 @@
 //!
 //! No `match` on a [`Type`] or a [`Value`] has a wildcard, so a new variant does not compile until each has an answer.
 
-use crate::{Data, List, Value};
+use crate::{Data, List, Scalar, Value};
 use alloc::{format, string::String, sync::Arc};
 
 /// What a listener holds while it has no open wait.
@@ -138,6 +138,28 @@ impl Type {
             | Self::Unknown
             | Self::Error => true,
         }
+    }
+
+    /// What a word that holds it stands for, if one can.
+    #[inline]
+    pub fn scalar(&self) -> Option<Scalar> {
+        Some(match self {
+            Self::Bool => Scalar::Bool,
+            Self::Int => Scalar::Int,
+            Self::Float => Scalar::Float,
+            Self::Vec2 => Scalar::Vec2,
+            Self::Task => Scalar::Task,
+            Self::Handle(_) => Scalar::Handle,
+            Self::Enum(_) | Self::Listener(_) => Scalar::Variant,
+            Self::Nothing
+            | Self::Text
+            | Self::Vec3
+            | Self::Struct(_)
+            | Self::List(_)
+            | Self::Optional(_)
+            | Self::Unknown
+            | Self::Error => return None,
+        })
     }
 
     /// Whether it can hold no list or string.

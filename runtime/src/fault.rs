@@ -1,5 +1,5 @@
-use crate::tables::Catalog;
-use alloc::{borrow::Cow, string::String, vec::Vec};
+use crate::{Text, tables::Catalog};
+use alloc::{string::String, vec::Vec};
 use core::fmt;
 
 /// A place in a script function.
@@ -14,8 +14,8 @@ pub struct Site {
 /// A place in a script.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
-    function: Cow<'static, str>,
-    file: Cow<'static, str>,
+    function: Text,
+    file: Text,
     line: u32,
     column: u32,
 }
@@ -23,13 +23,13 @@ pub struct Place {
 impl Place {
     #[cfg(feature = "save")]
     pub(crate) fn new(function: &str, file: &str, line: u32, column: u32) -> Self {
-        Self { function: String::from(function).into(), file: String::from(file).into(), line, column }
+        Self { function: function.into(), file: file.into(), line, column }
     }
 
-    pub(crate) fn of(catalog: &'static Catalog, site: Site) -> Self {
+    pub(crate) fn of(catalog: &Catalog, site: Site) -> Self {
         let function = catalog.function(site.function);
-        let file = catalog.file(function.file).path.as_str().into();
-        Self { function: function.name.as_str().into(), file, line: site.line, column: site.column }
+        let file = catalog.file(function.file).path.clone();
+        Self { function: function.name.clone(), file, line: site.line, column: site.column }
     }
 
     /// The script function's name.

@@ -10,7 +10,7 @@ impl<P: Program> Context<P> {
 
     /// The name of this file's scope, or `None` if there is no such file. The file is named as for the generated `find`.
     pub fn scope_of(&self, script: &str) -> Option<&str> {
-        let catalog = self.0.catalog;
+        let catalog = &self.0.catalog;
         Some(&catalog.scopes[usize::from(catalog.file(catalog.find_file(script)?).scope)].name)
     }
 }

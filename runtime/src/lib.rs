@@ -11,6 +11,7 @@
 //! | `macros` (default) | `script!` |
 //! | `save` | snapshots, and serde for values, handles, tickets and task ids |
 //! | `hot-reload` | `Runtime::watch`, `reload` and `debug`, with the compiler and an interpreter: for development only |
+//! | `always-compile` | state machines even in a development build with `hot-reload`, which otherwise only interprets |
 //! | `mint` | conversions between vectors and `mint`'s |
 #![no_std]
 #![warn(missing_docs)]

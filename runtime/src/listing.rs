@@ -65,7 +65,7 @@ pub enum Until {
 
 /// What it takes to describe a script, besides its machine.
 pub(crate) struct Listing<'a> {
-    pub catalog: &'static Catalog,
+    pub catalog: &'a Catalog,
     pub scheduler: &'a Scheduler,
 }
 

@@ -53,7 +53,7 @@ impl<P: Program> Runtime<P> {
     pub fn scripts(&self) -> impl Iterator<Item = ScriptInfo> + '_ {
         let (roster, machines) = (&self.0.scheduler.roster, self.machines_by_slot());
         let live = roster.in_order(TaskId::default()).filter(|script| roster[script.slot].is_live());
-        let listing = Listing { catalog: self.0.catalog, scheduler: &self.0.scheduler };
+        let listing = Listing { catalog: &self.0.catalog, scheduler: &self.0.scheduler };
         live.filter_map(move |script| Some(listing.describe(script, &outline(machines[script.slot as usize]?))))
     }
 

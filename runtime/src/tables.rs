@@ -30,15 +30,15 @@ impl<T: Encoded> Deref for Table<T> {
 /// How a program describes itself.
 #[cfg(feature = "save")]
 #[derive(Clone, Copy)]
-pub struct Tables {
-    pub catalog: &'static Catalog,
+pub struct Tables<'a> {
+    pub catalog: &'a Catalog,
     /// By function.
-    pub layouts: &'static [Layout],
+    pub layouts: &'a [Layout],
 }
 
 #[cfg(feature = "save")]
-impl Tables {
-    pub(crate) fn layout(self, function: u32) -> &'static Layout {
+impl<'a> Tables<'a> {
+    pub(crate) fn layout(self, function: u32) -> &'a Layout {
         &self.layouts[function as usize]
     }
 }

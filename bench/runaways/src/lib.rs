@@ -67,6 +67,8 @@ impl Game {
     /// The bystander starts second, so that it runs after the runaway has taken all that it can.
     pub fn new(runaway: &str, limits: Limits, bystanders_words: i64) -> Option<Self> {
         let mut rt = Runtime::new();
+        #[cfg(feature = "interpreter")]
+        rt.reload(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts")).expect("the scripts reload");
         rt.set_limits(limits);
         let start = LevelScript::find(&rt, &format!("level/{runaway}"))?.go(&rt)?;
         rt.start(start);

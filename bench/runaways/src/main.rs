@@ -11,6 +11,8 @@ use std::{
 };
 
 const LONGEST_STEP: Duration = Duration::from_millis(1_500);
+/// For those whose names begin with `loop_`: one script in a loop that never ends.
+const LONGEST_LOOP: Duration = Duration::from_secs(1);
 const ADDRESS_SPACE_KIB: usize = 3 << 20;
 const PLAY: &str = "--play";
 
@@ -50,7 +52,8 @@ fn play(name: &str) -> io::Result<bool> {
     if !game.bystander_kept_up() {
         println!("the bystander missed a step");
     }
-    Ok(worst <= LONGEST_STEP && game.bystander_kept_up() && (log.faults > 0 || name == NEVER_FAULTS))
+    let longest = if name.starts_with("loop_") { LONGEST_LOOP } else { LONGEST_STEP };
+    Ok(worst <= longest && game.bystander_kept_up() && (log.faults > 0 || name == NEVER_FAULTS))
 }
 
 fn peak_mebibytes() -> io::Result<u64> {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
-use waitscript_bench::peers::{Game, Peer, PeerSelection};
+use waitscript_bench::peers::{Game, Kind, Peer, PeerSelection};
 use waitscript_bench::report::{Bound, Report};
 use waitscript_bench::workloads::{churn, cutscene, patrol, sleepers};
 
@@ -28,7 +28,7 @@ fn main() -> ExitCode {
     let peers = Arguments::parse().peers.selected();
     let mut report = Report::default();
     report.heading("heap");
-    for &peer in &peers {
+    for &peer in peers.iter().filter(|peer| peer.features().is_none()) {
         let (what, bytes) = (format!("bytes per sleeper: {peer}"), bytes_per_sleeper(peer));
         if peer == Peer::Waitscript {
             report.check(&what, bytes, Bound::AtMost(112.0), Some(Bound::AtMost(56.0)));
@@ -49,7 +49,7 @@ fn live_bytes(region: &Region<System>) -> f64 {
 }
 
 fn bytes_per_sleeper(peer: Peer) -> f64 {
-    let mut game = sleepers::game(peer);
+    let mut game = sleepers::game(peer.kind());
     game.load(sleepers::PATROLS);
     let region = Region::new(ALLOCATOR);
     game.start(sleepers::PATROLS..sleepers::SCRIPTS);
@@ -69,9 +69,9 @@ fn check_steady_state(report: &mut Report) {
         let what = format!("{name}: allocations in {STEADY_STEPS} steady steps");
         report.check(&what, allocations, Bound::AtMost(0.0), None);
     };
-    check("patrol", patrol::game(Peer::Waitscript), patrol::SCRIPTS);
-    check("cutscene", cutscene::game(Peer::Waitscript), cutscene::SCRIPTS);
-    check("sleepers", sleepers::game(Peer::Waitscript), sleepers::SCRIPTS);
+    check("patrol", patrol::game(Kind::Waitscript), patrol::SCRIPTS);
+    check("cutscene", cutscene::game(Kind::Waitscript), cutscene::SCRIPTS);
+    check("sleepers", sleepers::game(Kind::Waitscript), sleepers::SCRIPTS);
 }
 
 /// Compares peaks, since memory that is compacted now and then rises and falls.

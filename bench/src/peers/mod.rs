@@ -1,8 +1,8 @@
-//! The four ways to run scripts, behind one interface.
+//! The ways to run scripts, behind one interface.
 
 pub(crate) mod executor;
 pub(crate) mod hand;
-pub(crate) mod luajit;
+pub(crate) mod lua;
 pub(crate) mod scripted;
 
 mod calendar;
@@ -22,6 +22,46 @@ pub enum Peer {
     Async,
     /// Coroutines through mlua, with the scheduler in Lua
     Luajit,
+    /// The same scripts as Waitscript's, after a hot reload
+    Interpreter,
+    /// The same coroutines as LuaJIT's
+    Lua54,
+    /// Likewise, on its interpreter
+    Luau,
+}
+
+/// Which version of a workload a peer runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Waitscript,
+    Hand,
+    Async,
+    Lua,
+}
+
+impl Peer {
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Waitscript | Self::Interpreter => Kind::Waitscript,
+            Self::Hand => Kind::Hand,
+            Self::Async => Kind::Async,
+            Self::Luajit | Self::Lua54 | Self::Luau => Kind::Lua,
+        }
+    }
+
+    /// Those of the build that it runs in, if that is not the usual one.
+    pub fn features(self) -> Option<&'static str> {
+        match self {
+            Self::Waitscript | Self::Hand | Self::Async | Self::Luajit => None,
+            Self::Interpreter | Self::Lua54 => Some("interpreter,lua54"),
+            Self::Luau => Some("luau"),
+        }
+    }
+
+    /// As `--peer` takes it.
+    pub fn argument(self) -> String {
+        self.to_possible_value().expect("no peer is hidden").get_name().into()
+    }
 }
 
 impl fmt::Display for Peer {
@@ -31,6 +71,9 @@ impl fmt::Display for Peer {
             Self::Hand => "by hand",
             Self::Async => "async Rust",
             Self::Luajit => "LuaJIT",
+            Self::Interpreter => "interpreted",
+            Self::Lua54 => "Lua 5.4",
+            Self::Luau => "Luau",
         })
     }
 }

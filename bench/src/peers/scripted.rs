@@ -52,6 +52,14 @@ mod large {
     include!(concat!(env!("OUT_DIR"), "/large_host.rs"));
 }
 
+pub fn runtime() -> Runtime {
+    #[allow(unused_mut)]
+    let mut runtime = Runtime::new();
+    #[cfg(feature = "interpreter")]
+    runtime.reload(concat!(env!("OUT_DIR"), "/gathered/scripts")).expect("the scripts reload");
+    runtime
+}
+
 pub fn handle(actor: usize) -> Actor {
     Actor(actor as u64)
 }
@@ -68,7 +76,7 @@ impl<F: Fn(usize) -> Start> Scripted<F> {
         #[cfg(feature = "large")]
         std::hint::black_box(large::start_every_handler as fn(&mut Runtime));
 
-        Self { runtime: Runtime::new(), host: Host { world: World::new(actors) }, script }
+        Self { runtime: runtime(), host: Host { world: World::new(actors) }, script }
     }
 }
 

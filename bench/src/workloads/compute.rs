@@ -4,31 +4,41 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use crate::case::{Case, Sample, Target};
-use crate::peers::Peer;
-use crate::peers::luajit::Vm;
-use crate::peers::scripted::Host;
-use crate::scripts::{self, Runtime};
+use crate::peers::lua::Vm;
+use crate::peers::scripted::{Host, runtime};
+use crate::peers::{Kind, Peer};
+use crate::scripts;
 use crate::world::World;
 
 const LAST: i64 = 100_000;
 
-const LUA: &str = include_str!("../../lua/compute.lua");
+/// Each Lua halves a number in its own quickest way.
+const LUA: &str = if cfg!(feature = "lua54") {
+    include_str!("../../lua/compute_lua54.lua")
+} else if cfg!(feature = "luau") {
+    include_str!("../../lua/compute_luau.lua")
+} else {
+    include_str!("../../lua/compute_luajit.lua")
+};
 
-const TARGETS: [Target; 2] =
-    [Target::NearLimit { must: 1.25, goal: 1.0 }, Target::FasterThan { peer: Peer::Luajit, must: 2.5 }];
+const TARGETS: [Target; 3] = [
+    Target::InterpretedNearLua { must: 1.5 },
+    Target::NearLimit { must: 1.25, goal: 1.0 },
+    Target::FasterThan { peer: Peer::Luajit, must: 2.5 },
+];
 
 pub fn case() -> Case {
-    let run = |peer| match peer {
-        Peer::Waitscript => Ok(run_script()),
-        Peer::Hand => Ok(measure(collatz_steps)),
-        Peer::Async => Err("as by hand"),
-        Peer::Luajit => Ok(run_lua()),
+    let run = |kind| match kind {
+        Kind::Waitscript => Ok(run_script()),
+        Kind::Hand => Ok(measure(collatz_steps)),
+        Kind::Async => Err("as by hand"),
+        Kind::Lua => Ok(run_lua()),
     };
     Case::for_some("compute", "run", run).with(TARGETS)
 }
 
 fn run_script() -> Sample {
-    let (mut runtime, mut host) = (Runtime::new(), Host { world: World::new(0) });
+    let (mut runtime, mut host) = (runtime(), Host { world: World::new(0) });
     measure(|last| runtime.call(&mut host, scripts::compute::collatz_steps(last)).expect("the script does not fault"))
 }
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use crate::case::{Case, Sample, Target};
 use crate::peers::executor::{Executor, Stage, Task, next_step};
 use crate::peers::hand::{self, Machine};
-use crate::peers::luajit::Vm;
+use crate::peers::lua::Vm;
 use crate::peers::scripted::{Scripted, handle};
-use crate::peers::{Game, Peer};
+use crate::peers::{Game, Kind, Peer};
 use crate::scripts;
 use crate::world::World;
 
@@ -16,22 +16,23 @@ const STEPS: usize = 600;
 
 const LUA: &str = include_str!("../../lua/cutscene.lua");
 
-const TARGETS: [Target; 3] = [
+const TARGETS: [Target; 4] = [
+    Target::InterpretedNearLua { must: 1.0 },
     Target::NearLimit { must: 4.0, goal: 1.5 },
     Target::FasterThan { peer: Peer::Async, must: 1.0 },
     Target::FasterThan { peer: Peer::Luajit, must: 15.0 },
 ];
 
 pub(super) fn case() -> Case {
-    Case::new("cutscene", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS)).with(TARGETS)
+    Case::new("cutscene", "resume", |kind| Sample::per_resume(&mut *game(kind), SCRIPTS, STEPS)).with(TARGETS)
 }
 
-pub fn game(peer: Peer) -> Box<dyn Game> {
-    match peer {
-        Peer::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| scripts::actor::cutscene::play(handle(actor)))),
-        Peer::Hand => Box::new(hand::every_step(SCRIPTS, Play::new)),
-        Peer::Async => Box::new(Executor::new(SCRIPTS, play_task)),
-        Peer::Luajit => {
+pub fn game(kind: Kind) -> Box<dyn Game> {
+    match kind {
+        Kind::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| scripts::actor::cutscene::play(handle(actor)))),
+        Kind::Hand => Box::new(hand::every_step(SCRIPTS, Play::new)),
+        Kind::Async => Box::new(Executor::new(SCRIPTS, play_task)),
+        Kind::Lua => {
             let vm = Vm::new(SCRIPTS);
             let play = vm.load(LUA).function("play");
             Box::new(vm.game(move |start, actor| start.call((&play, actor))))

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use crate::case::{Case, FRAME, Sample, Target, time_each};
 use crate::peers::executor::{Executor, Stage, Task};
 use crate::peers::hand::{ByHand, Scheduler};
-use crate::peers::luajit::Vm;
+use crate::peers::lua::Vm;
 use crate::peers::scripted::{Scripted, handle};
-use crate::peers::{Game, Peer};
+use crate::peers::{Game, Kind, Peer};
 use crate::scripts;
 use crate::world::World;
 
@@ -19,7 +19,8 @@ const GAP_STEPS: usize = 6;
 
 const LUA: &str = include_str!("../../lua/drops.lua");
 
-const TARGETS: [Target; 4] = [
+const TARGETS: [Target; 5] = [
+    Target::InterpretedNearLua { must: 1.0 },
     Target::NearLimit { must: 4.0, goal: 2.0 },
     Target::FasterThan { peer: Peer::Async, must: 1.0 },
     Target::FasterThan { peer: Peer::Luajit, must: 8.0 },
@@ -27,7 +28,7 @@ const TARGETS: [Target; 4] = [
 ];
 
 pub fn case() -> Case {
-    Case::new("drops", "script", |peer| measure(&mut *game(peer))).with(TARGETS)
+    Case::new("drops", "script", |kind| measure(&mut *game(kind))).with(TARGETS)
 }
 
 fn measure(game: &mut dyn Game) -> Sample {
@@ -41,14 +42,14 @@ fn measure(game: &mut dyn Game) -> Sample {
     Sample::from_steps(steps, SCRIPTS, game.checksum())
 }
 
-fn game(peer: Peer) -> Box<dyn Game> {
-    match peer {
-        Peer::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| scripts::actor::drops::mine(handle(actor)))),
-        Peer::Hand => Box::new(ByHand::new(SCRIPTS, |ring: &mut Ring, _, actor| {
+fn game(kind: Kind) -> Box<dyn Game> {
+    match kind {
+        Kind::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| scripts::actor::drops::mine(handle(actor)))),
+        Kind::Hand => Box::new(ByHand::new(SCRIPTS, |ring: &mut Ring, _, actor| {
             ring.slots[ring.due].push(Mine { actor, left: DROPS });
         })),
-        Peer::Async => Box::new(Executor::new(SCRIPTS, mine_task)),
-        Peer::Luajit => {
+        Kind::Async => Box::new(Executor::new(SCRIPTS, mine_task)),
+        Kind::Lua => {
             let vm = Vm::new(SCRIPTS);
             let mine = vm.load(LUA).function("mine");
             Box::new(vm.game(move |start, actor| start.call((&mine, actor))))

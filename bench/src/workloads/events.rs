@@ -8,9 +8,9 @@ use super::scaling::{FEW, MANY};
 use crate::case::{Case, Sample, Target, time};
 use crate::peers::executor::{Executor, Stage, Task};
 use crate::peers::hand::{ByHand, Scheduler};
-use crate::peers::luajit::Vm;
+use crate::peers::lua::Vm;
 use crate::peers::scripted::{Scripted, handle};
-use crate::peers::{Game, Peer};
+use crate::peers::{Game, Kind};
 use crate::world::World;
 use crate::{random, scripts};
 
@@ -20,22 +20,23 @@ const STEPS: usize = 3_000;
 const LUA: &str = include_str!("../../lua/events.lua");
 
 pub fn cases() -> Vec<Case> {
-    let few = Case::new("events among 1,000", "hit", |peer| run(peer, FEW, FEW));
-    let many = Case::new("events among 100,000", "hit", |peer| run(peer, MANY, FEW))
+    let few = Case::new("events among 1,000", "hit", |kind| run(kind, FEW, FEW))
+        .with([Target::InterpretedNearLua { must: 1.0 }]);
+    let many = Case::new("events among 100,000", "hit", |kind| run(kind, MANY, FEW))
         .with([Target::NearCase { other: few.name, must: 3.0 }]);
-    vec![few, many, Case::new("events to any of 100,000", "hit", |peer| run(peer, MANY, MANY))]
+    vec![few, many, Case::new("events to any of 100,000", "hit", |kind| run(kind, MANY, MANY))]
 }
 
 /// The hits go round `targets` random listeners: with few, only the crowd differs; with all, every hit misses the cache.
-fn run(peer: Peer, listeners: usize, targets: usize) -> Sample {
-    match peer {
-        Peer::Waitscript => {
+fn run(kind: Kind, listeners: usize, targets: usize) -> Sample {
+    match kind {
+        Kind::Waitscript => {
             let game = Scripted::new(listeners, |actor| scripts::actor::events::endure(handle(actor)));
             measure(game, listeners, targets, |game, target, damage| {
                 game.runtime.emit(scripts::Hit { target: handle(target), damage });
             })
         }
-        Peer::Hand => {
+        Kind::Hand => {
             let game = ByHand::new(listeners, |all: &mut Listeners, _, _| all.taken.push(0));
             measure(game, listeners, targets, |game, target, damage| {
                 let taken = &mut game.scheduler.taken[target];
@@ -43,8 +44,8 @@ fn run(peer: Peer, listeners: usize, targets: usize) -> Sample {
                 game.world.score(target, *taken);
             })
         }
-        Peer::Async => measure(Executor::new(listeners, endure_task), listeners, targets, Executor::hit),
-        Peer::Luajit => {
+        Kind::Async => measure(Executor::new(listeners, endure_task), listeners, targets, Executor::hit),
+        Kind::Lua => {
             let vm = Vm::new(listeners);
             let module = vm.load(LUA);
             let (endure, hit) = (module.function("endure"), module.function("hit"));

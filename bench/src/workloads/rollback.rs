@@ -7,14 +7,14 @@ use super::patrol::{self, Patrol, SCRIPTS};
 use crate::case::{Absent, Case, Sample, Target, time};
 use crate::peers::hand::ByHand;
 use crate::peers::scripted::Scripted;
-use crate::peers::{Game, Peer};
+use crate::peers::{Game, Kind};
 
 const ROLLBACKS: usize = 200;
 const STEPS_BETWEEN: usize = 3;
 
 pub fn cases() -> Vec<Case> {
     let step = Case::solo("patrol step", "step", || {
-        let mut game = patrol::game(Peer::Waitscript);
+        let mut game = patrol::game(Kind::Waitscript);
         game.load(SCRIPTS);
         let total = time(|| game.run(ROLLBACKS));
         Sample::new(total, ROLLBACKS, game.checksum())
@@ -24,14 +24,14 @@ pub fn cases() -> Vec<Case> {
     vec![step, rollback]
 }
 
-fn run(peer: Peer) -> Result<Sample, Absent> {
-    match peer {
-        Peer::Waitscript => Ok(measure(Scripted::new(SCRIPTS, patrol::start_patrol), |game| &mut game.runtime)),
-        Peer::Hand => {
+fn run(kind: Kind) -> Result<Sample, Absent> {
+    match kind {
+        Kind::Waitscript => Ok(measure(Scripted::new(SCRIPTS, patrol::start_patrol), |game| &mut game.runtime)),
+        Kind::Hand => {
             let game = ByHand::new(SCRIPTS, |all: &mut Vec<_>, _, actor| all.push(Patrol::new(actor)));
             Ok(measure(game, |game| &mut game.scheduler))
         }
-        Peer::Async | Peer::Luajit => Err("cannot clone"),
+        Kind::Async | Kind::Lua => Err("cannot clone"),
     }
 }
 

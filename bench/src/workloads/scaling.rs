@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::sleepers::{self, start_sleep};
 use crate::case::{Case, Sample, Target, time};
 use crate::peers::scripted::{Scripted, handle};
-use crate::peers::{Game, Peer};
+use crate::peers::{Game, Kind};
 use crate::random;
 
 pub(super) const FEW: usize = 1_000;
@@ -40,7 +40,7 @@ pub fn cases() -> Vec<Case> {
 
 fn step_cases() -> Vec<Case> {
     let run =
-        |scripts| Sample { steps: Vec::new(), ..sleepers::measure(&mut *sleepers::game(Peer::Waitscript), scripts) };
+        |scripts| Sample { steps: Vec::new(), ..sleepers::measure(&mut *sleepers::game(Kind::Waitscript), scripts) };
     let none = Case::solo("no sleepers", "step", move || run(sleepers::PATROLS));
     let million = Case::solo("a million sleepers", "step", move || run(sleepers::SCRIPTS))
         .with([Target::NearCase { other: none.name, must: 1.5 }]);

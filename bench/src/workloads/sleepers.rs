@@ -7,9 +7,9 @@ use super::patrol::{self, Patrol};
 use crate::case::{Case, Sample, Target, time, time_each};
 use crate::peers::executor::{Executor, Stage, Task};
 use crate::peers::hand::{ByHand, Sleeper, Timers};
-use crate::peers::luajit::Vm;
+use crate::peers::lua::Vm;
 use crate::peers::scripted::{Scripted, handle};
-use crate::peers::{Game, Peer};
+use crate::peers::{Game, Kind, Peer};
 use crate::scripts::{self, Start};
 use crate::world::World;
 
@@ -28,7 +28,7 @@ const TARGETS: [Target; 3] =
     [Target::NearLimit { must: 6.0, goal: 2.0 }, Target::FasterThan { peer: Peer::Luajit, must: 10.0 }, NO_SPIKE];
 
 pub(super) fn case() -> Case {
-    Case::new("sleepers", "step", |peer| measure(&mut *game(peer), SCRIPTS)).with(TARGETS)
+    Case::new("sleepers", "step", |kind| measure(&mut *game(kind), SCRIPTS)).with(TARGETS)
 }
 
 /// Reading the clock would be a good part of so short a step, so single steps get a second pass.
@@ -40,20 +40,20 @@ pub(super) fn measure(game: &mut dyn Game, scripts: usize) -> Sample {
 }
 
 /// The first [`PATROLS`] actors patrol, and the rest sleep.
-pub fn game(peer: Peer) -> Box<dyn Game> {
-    match peer {
-        Peer::Waitscript => Box::new(Scripted::new(SCRIPTS, start_patrol_or_sleep)),
-        Peer::Hand => Box::new(ByHand::new(SCRIPTS, |(busy, asleep): &mut (Vec<_>, Timers<_>), _, actor| {
+pub fn game(kind: Kind) -> Box<dyn Game> {
+    match kind {
+        Kind::Waitscript => Box::new(Scripted::new(SCRIPTS, start_patrol_or_sleep)),
+        Kind::Hand => Box::new(ByHand::new(SCRIPTS, |(busy, asleep): &mut (Vec<_>, Timers<_>), _, actor| {
             if actor < PATROLS {
                 busy.push(Patrol::new(actor));
             } else {
                 asleep.push(Sleep::Start { actor });
             }
         })),
-        Peer::Async => Box::new(Executor::new(SCRIPTS, |stage, actor| {
+        Kind::Async => Box::new(Executor::new(SCRIPTS, |stage, actor| {
             if actor < PATROLS { patrol::patrol_task(stage, actor) } else { sleep_task(stage, actor) }
         })),
-        Peer::Luajit => {
+        Kind::Lua => {
             let vm = Vm::new(SCRIPTS);
             let patrol = vm.load(patrol::LUA).function("patrol");
             let sleep = vm.load(LUA).function("sleep");

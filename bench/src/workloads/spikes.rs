@@ -3,7 +3,7 @@
 use super::sleepers::{self, NO_SPIKE, PATROLS, SCRIPTS, SLEEP_SECONDS, SLEEPERS};
 use crate::case::{Case, FRAME, Sample, Target, time_each};
 use crate::peers::scripted::Scripted;
-use crate::peers::{Game, Peer};
+use crate::peers::{Game, Kind};
 use crate::world::STEPS_PER_SECOND;
 
 const ARRIVALS_PER_STEP: usize = 1_000;
@@ -30,7 +30,7 @@ fn measure<G: Game + ?Sized>(game: &mut G, steps: usize, mut before_step: impl F
 }
 
 fn arrive() -> Sample {
-    let mut game = sleepers::game(Peer::Waitscript);
+    let mut game = sleepers::game(Kind::Waitscript);
     game.load(PATROLS);
     measure(&mut *game, SLEEPERS / ARRIVALS_PER_STEP, |game, step| {
         let first = PATROLS + step * ARRIVALS_PER_STEP;
@@ -40,7 +40,7 @@ fn arrive() -> Sample {
 
 /// Runs until just before the sleepers wake, since timers may be moved as their deadline nears.
 fn sleep_through() -> Sample {
-    let mut game = sleepers::game(Peer::Waitscript);
+    let mut game = sleepers::game(Kind::Waitscript);
     game.load(SCRIPTS);
     measure(&mut *game, (SLEEP_SECONDS * STEPS_PER_SECOND) as usize - 1, |_, _| {})
 }

@@ -7,9 +7,9 @@ use self::kinds::{FUTURES, LOCALS, Locals, STARTS};
 use crate::case::{Case, Sample, Target};
 use crate::peers::executor::{Executor, Stage, Task};
 use crate::peers::hand::{ByHand, Scheduler};
-use crate::peers::luajit::Vm;
+use crate::peers::lua::Vm;
 use crate::peers::scripted::{Scripted, handle};
-use crate::peers::{Game, Peer};
+use crate::peers::{Game, Kind};
 use crate::random;
 use crate::scripts::{Actor, Start};
 use crate::world::World;
@@ -30,7 +30,7 @@ mod kinds {
 }
 
 pub fn case() -> Case {
-    Case::new("zoo", "resume", |peer| Sample::per_resume(&mut *game(peer), SCRIPTS, STEPS))
+    Case::new("zoo", "resume", |kind| Sample::per_resume(&mut *game(kind), SCRIPTS, STEPS))
         .with([Target::NearLimit { must: 7.0, goal: 3.0 }])
 }
 
@@ -38,15 +38,15 @@ fn kind_of(actor: usize) -> usize {
     random::below(STARTS.len(), actor)
 }
 
-fn game(peer: Peer) -> Box<dyn Game> {
-    match peer {
-        Peer::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| STARTS[kind_of(actor)](handle(actor), FRAMES))),
-        Peer::Hand => Box::new(ByHand::new(SCRIPTS, |zoo: &mut Zoo, world, actor| {
+fn game(kind: Kind) -> Box<dyn Game> {
+    match kind {
+        Kind::Waitscript => Box::new(Scripted::new(SCRIPTS, |actor| STARTS[kind_of(actor)](handle(actor), FRAMES))),
+        Kind::Hand => Box::new(ByHand::new(SCRIPTS, |zoo: &mut Zoo, world, actor| {
             let locals = LOCALS[kind_of(actor)](&mut || world.animate(actor));
             zoo.0.push(Animal { actor, frames: FRAMES, locals });
         })),
-        Peer::Async => Box::new(Executor::new(SCRIPTS, |stage, actor| FUTURES[kind_of(actor)](stage, actor, FRAMES))),
-        Peer::Luajit => {
+        Kind::Async => Box::new(Executor::new(SCRIPTS, |stage, actor| FUTURES[kind_of(actor)](stage, actor, FRAMES))),
+        Kind::Lua => {
             let vm = Vm::new(SCRIPTS);
             let module = vm.load(LUA);
             let kinds: Vec<_> = (0..STARTS.len()).map(|kind| module.function(&format!("kind{kind}"))).collect();

@@ -112,6 +112,8 @@ impl Adapter {
         Ok(json!({
             "supportsConfigurationDoneRequest": true,
             "supportsConditionalBreakpoints": true,
+            "supportsLogPoints": true,
+            "supportsSetVariable": true,
             "supportsEvaluateForHovers": true,
             "supportsExceptionInfoRequest": true,
             "supportsDelayedStackTraceLoading": true,

@@ -6,6 +6,8 @@ use std::{
 
 const MANIFEST: &str = "# Mine.\n[package]\nname = \"game\"\nedition = \"2024\"\n\n[workspace]\n";
 
+const OPTIMISED: [&str; 3] = ["waitscript", "waitscript-compiler", "waitscript-core"];
+
 #[test]
 fn following_what_it_prints_gives_a_crate_that_runs() {
     let project = Project::with(&[("Cargo.toml", MANIFEST)]);
@@ -16,11 +18,39 @@ fn following_what_it_prints_gives_a_crate_that_runs() {
 
     // With the checkout's versions, cargo has all that it needs already.
     std::fs::copy(checkout().join("Cargo.lock"), project.path("Cargo.lock")).unwrap();
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["run", "--quiet", "--offline"]).current_dir(project.path(""));
-    let game =
-        Ran::of(cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("consumers"))).exits(0);
-    assert_eq!((&*game.stdout, &*game.stderr), ("Hello\nHello again, a second of game time later\n", ""));
+    let cargo = |arguments: &[&str]| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(arguments).args(["--quiet", "--offline"]).current_dir(project.path(""));
+        // Optimising them would take minutes.
+        cargo.args(OPTIMISED.map(|package| format!("--config=profile.dev.package.{package}.opt-level=0")));
+        Ran::of(cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("consumers"))).exits(0)
+    };
+    let (game, lines) = (cargo(&["run"]), "Hello\nHello again, a second of game time later\n");
+    assert_eq!((&*game.stdout, &*game.stderr), (lines, ""));
+
+    let code = project.read("src/main.rs");
+    project
+        .write("src/main.rs", code.replace("runtime.watch(\"scripts\");", "println!(\"{}\", runtime.is_reloaded());"));
+    let compiled = cargo(&["run", "--features=dev,waitscript/always-compile"]);
+    assert_eq!((compiled.stdout, &*compiled.stderr), (format!("false\n{lines}"), ""));
+    assert_eq!(cargo(&["build", "--features=dev"]).stderr, "");
+    std::fs::remove_dir_all(project.path("scripts")).unwrap();
+    let mut alone = Command::new(Path::new(env!("CARGO_TARGET_TMPDIR")).join("consumers/debug/game"));
+    assert_eq!(Ran::of(alone.current_dir(project.path(""))).exits(0).stdout, format!("true\n{lines}"));
+}
+
+#[test]
+fn our_crates_are_optimised_where_cargo_reads_profiles() {
+    let project = Project::with(&[("Cargo.toml", MANIFEST), ("member/Cargo.toml", "[package]\nname = 'member'\n")]);
+    project.write("Cargo.toml", format!("{MANIFEST}[features]\ndev = ['mine']\n[profile.dev]\nopt-level = 1\n"));
+    project.run("init").exits(0);
+    let lines: String = OPTIMISED.iter().map(|package| format!("{package}.opt-level = 3\n")).collect();
+    let manifest = project.read("Cargo.toml");
+    assert!(manifest.contains(&format!("opt-level = 1\n\n[profile.dev.package]\n{lines}")), "{manifest}");
+    assert!(manifest.contains("dev = ['mine', \"waitscript/hot-reload\"]"), "{manifest}");
+
+    project.run("init member").exits(0).prints("waitscript-core.opt-level = 3");
+    assert!(!project.read("member/Cargo.toml").contains("profile"));
 }
 
 #[test]
@@ -42,7 +72,7 @@ fn a_second_time_changes_nothing() {
     project.run("init").exits(0);
     let manifest = project.read("Cargo.toml");
     let again = project.run("init").exits(0).prints("Make this src/main.rs");
-    assert!(again.stdout.lines().take(4).all(|line| line.starts_with("kept")));
+    assert!(again.stdout.lines().take(8).all(|line| line.starts_with("kept")));
     assert_eq!(project.read("Cargo.toml"), manifest);
 }
 
@@ -56,7 +86,7 @@ fn the_dependencies_come_from_where_the_flags_say() {
         project.write("game/Cargo.toml", MANIFEST);
         project.run(&format!("init game {flags}")).exits(0);
         let expected = format!("[build-dependencies]\nwaitscript-compiler = {source}\n");
-        assert!(project.read("game/Cargo.toml").ends_with(&expected), "{flags}");
+        assert!(project.read("game/Cargo.toml").contains(&expected), "{flags}");
         assert!(project.read("game/Cargo.toml").contains(r#"default-features = false, features = ["std"] }"#));
     }
 }

@@ -1,4 +1,5 @@
 //! What a lowered program is turned into.
 
+pub mod bytecode;
 pub mod metadata;
 pub mod rust;

@@ -57,6 +57,9 @@ pub enum Access {
 /// It takes the receiver too, and leaves that changed if it changes it.
 pub type Run = Box<dyn Fn(&mut [Value], &mut dyn Environment) -> Result<Value, Mishap> + Send + Sync>;
 
+/// The same for one that takes and gives only scalars.
+pub type RunOnWords = Box<dyn Fn([u64; 3], &mut dyn Environment) -> Result<u64, Mishap> + Send + Sync>;
+
 pub struct Builtin {
     pub form: Form,
     pub name: &'static str,
@@ -76,6 +79,7 @@ pub struct Builtin {
     /// Apart from what it meters, in sixteenths of a unit of work.
     pub cost: u32,
     pub run: Run,
+    pub run_on_words: RunOnWords,
 }
 
 impl std::fmt::Debug for Builtin {
@@ -89,6 +93,12 @@ impl Builtin {
         !self.rust.starts_with(char::is_alphabetic)
     }
 
+    pub fn is_on_words(&self) -> bool {
+        let is_scalar = |shape: &Shape| matches!(shape, Shape::Is(ty) if ty.scalar().is_some());
+        let gives_a_word = is_scalar(&self.result) || self.result == Shape::Is(Type::Nothing);
+        gives_a_word && self.parameters.len() <= 3 && self.parameters.iter().all(is_scalar)
+    }
+
     /// Whether it must be a statement of its own.
     pub fn has_effect(&self) -> bool {
         self.changes || self.access == Access::ChangesRuntime || self.result == Shape::Is(Type::Nothing)
@@ -100,6 +110,12 @@ pub trait Parameter<'a> {
     const PASSING: Passing;
     fn shape() -> Shape;
     fn from_value(value: &'a mut Value) -> Self;
+
+    #[inline]
+    fn value_of(word: Option<u64>) -> Value {
+        let scalar = if let Shape::Is(ty) = Self::shape() { ty.scalar() } else { None };
+        scalar.zip(word).map_or(Value::None, |(scalar, word)| scalar.value(word))
+    }
 }
 
 /// A type that it can give.
@@ -227,6 +243,12 @@ macro_rules! entries {
                 faults,
                 cost: [$($cost,)? 1][0],
                 run: Box::new(move |values, runtime| call(values, runtime).into_value()),
+                #[allow(unused_variables, unused_mut)]
+                run_on_words: Box::new(move |words, runtime| {
+                    let mut words = words.into_iter();
+                    let values = &mut [$(<$kind as Parameter>::value_of(words.next())),*];
+                    call(values, runtime).into_value().map(|result| result.word())
+                }),
             }
         }),+]
     };

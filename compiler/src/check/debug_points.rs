@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::{
-    hir::{Action, ActionKind, Mark, Statement},
+    hir::Statement,
     syntax::ast::{self, StatementKind},
 };
 
@@ -12,12 +12,11 @@ impl Checker<'_> {
         statement: &ast::Statement,
         check: fn(&mut Self, &ast::Statement) -> Vec<Statement>,
     ) -> Vec<Statement> {
-        let (Some(debug_points), Some(function)) = (&mut self.program.debug_points, self.body.function) else {
+        if !self.program.has_debug_points {
             return check(self, statement);
-        };
-        let kind = ActionKind::DebugPoint(debug_points.add(function, statement.span, &self.body.locals.declared));
-        let action = Action { kind, arguments: Vec::new(), result: None, span: statement.span, mark: Mark::default() };
-        let (debug_point, mut checked) = (Statement::Do(Box::new(action)), check(self, statement));
+        }
+        self.body.debug_points.add(statement.span, &self.body.locals.declared);
+        let (debug_point, mut checked) = (Statement::DebugPoint(statement.span), check(self, statement));
         // A loop comes back to its head after each round.
         if matches!(statement.kind, StatementKind::While(..) | StatementKind::For(..)) {
             round_of(&mut checked).into_iter().for_each(|round| round.push(debug_point.clone()));

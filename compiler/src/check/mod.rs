@@ -4,6 +4,7 @@
 
 mod arguments;
 mod assignments;
+mod bodies;
 mod branching;
 mod calls;
 mod constants;
@@ -40,10 +41,10 @@ use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     hashing,
     hir::{
-        Action, ActionKind, Declared, Expr, Function, FunctionId, Label, LocalId, Mark, Program, ScopeId, Signature,
-        Statement, Type, UnitId, Wait, completes,
+        Action, ActionKind, DebugPoints, Declared, Expr, Function, FunctionId, Label, LocalId, Mark, Program, ScopeId,
+        Signature, Statement, Type, UnitId, Wait,
     },
-    resolve::{Resolved, Symbol, Symbols, Syntax},
+    resolve::{Resolved, Symbols, Syntax},
     span::Span,
     syntax::{self, Word, ast},
 };
@@ -61,7 +62,7 @@ struct Checker<'a> {
     program: Program,
     symbols: Symbols,
     syntax: &'a Syntax<'a>,
-    diagnostics: &'a mut Diagnostics,
+    diagnostics: Diagnostics,
     /// By field: how far its constant value has been worked out.
     progress: Vec<Progress>,
     /// By named type: how deep it nests.
@@ -85,6 +86,7 @@ struct Body {
     /// There is none for a constant.
     function: Option<FunctionId>,
     locals: Locals,
+    debug_points: DebugPoints,
     copies: Copies,
     /// The temporaries that hold a part of a vector.
     kept_parts: HashSet<LocalId>,
@@ -113,6 +115,7 @@ impl Body {
             scope,
             function,
             locals: Locals::default(),
+            debug_points: DebugPoints::default(),
             copies: Copies::default(),
             kept_parts: HashSet::new(),
             origins: pitfalls::Origins::default(),
@@ -137,9 +140,10 @@ pub fn check(
     diagnostics: &mut Diagnostics,
 ) -> Program {
     let mut checker = Checker::with_declarations(files, program, symbols, &syntax, diagnostics, None);
-    let effects: Vec<_> = (0..checker.program.functions.len()).map(|function| checker.function(function)).collect();
-    flow::analyse(&mut checker.program, &effects, checker.diagnostics);
+    let effects = checker.all_functions();
+    flow::analyse(&mut checker.program, &effects, &mut checker.diagnostics);
     checker.check_renamings();
+    *diagnostics = checker.diagnostics;
     checker.program
 }
 
@@ -152,7 +156,8 @@ pub fn check_some(
 ) -> (Program, Symbols, Notes) {
     let mut checker = Checker::with_declarations(files, program, symbols, &syntax, diagnostics, Some(Notes::default()));
     let effects = checker.functions_in(is_wanted);
-    flow::analyse(&mut checker.program, &effects, checker.diagnostics);
+    flow::analyse(&mut checker.program, &effects, &mut checker.diagnostics);
+    *diagnostics = checker.diagnostics;
     (checker.program, checker.symbols, checker.notes.unwrap_or_default())
 }
 
@@ -191,17 +196,18 @@ pub fn check_fragment(
         Some(ty) => checker.expect(expr, ty),
         None => checker.expr(expr, None),
     };
+    *diagnostics = checker.diagnostics;
     (code, checker.notes.unwrap_or_default())
 }
 
 impl<'a> Checker<'a> {
-    /// A checker that has checked all but the bodies of functions.
+    /// A checker that has checked all but the bodies of functions. It takes over the diagnostics.
     fn with_declarations(
         files: &'a [Arc<syntax::File>],
         program: Program,
         symbols: Symbols,
         syntax: &'a Syntax<'a>,
-        diagnostics: &'a mut Diagnostics,
+        diagnostics: &mut Diagnostics,
         notes: Option<Notes>,
     ) -> Self {
         let (progress, type_depths) = (vec![Progress::NotBegun; program.fields.len()], vec![0; program.types.len()]);
@@ -216,7 +222,7 @@ impl<'a> Checker<'a> {
             program,
             symbols,
             syntax,
-            diagnostics,
+            diagnostics: std::mem::take(diagnostics),
             progress,
             type_depths,
             variants,
@@ -228,64 +234,6 @@ impl<'a> Checker<'a> {
         };
         checker.declarations();
         checker
-    }
-
-    /// Checks the functions of some files, and those that they name, directly or not.
-    fn functions_in(&mut self, is_wanted: &dyn Fn(u32) -> bool) -> Vec<Effects> {
-        let count = self.program.functions.len();
-        let mut effects: Vec<_> = (0..count).map(|_| Effects::default()).collect();
-        let mut checked: Vec<_> =
-            self.program.functions.iter().map(|function| is_wanted(function.declared.span.file)).collect();
-        let (mut pending, mut seen): (Vec<_>, _) = ((0..count).rev().filter(|&id| checked[id]).collect(), 0);
-        while let Some(function) = pending.pop() {
-            effects[function] = self.function(function);
-            let uses = &self.notes.get_or_insert_default().uses;
-            for (_, meaning) in &uses[std::mem::replace(&mut seen, uses.len())..] {
-                if let Meaning::Symbol(Symbol::Function(named)) = *meaning
-                    && !std::mem::replace(&mut checked[named], true)
-                {
-                    pending.push(named);
-                }
-            }
-        }
-        self.notes.get_or_insert_default().checked = checked;
-        effects
-    }
-
-    fn function(&mut self, id: FunctionId) -> Effects {
-        let function = &self.program.functions[id];
-        let (declared, signature, wraps) = (function.declared.clone(), function.signature.clone(), function.wraps);
-        self.body = Body::new(declared.unit, declared.scope, Some(id));
-        self.body.has_mistakes = signature.broken;
-        let parameters: Vec<_> = signature.parameters.map(|field| self.declare_parameter(field)).collect();
-        let statements = &self.syntax.functions[id].statements;
-        let body = match wraps {
-            Some(host) => {
-                let arguments = parameters.iter().map(|&local| self.read_local(local, declared.span)).collect();
-                let Code { mut before, value } = self.act(
-                    Vec::new(),
-                    ActionKind::Wait(Wait::Host(host)),
-                    arguments,
-                    signature.result.clone(),
-                    declared.span,
-                );
-                before.push(Statement::Return(Some(value).filter(|value| value.ty != Type::Nothing)));
-                before
-            }
-            None => self.statements(statements.iter().copied()),
-        };
-        let has_result = !matches!(signature.result, Type::Nothing | Type::Error);
-        if has_result && !self.body.has_mistakes && completes(&body, &mut HashSet::new()) {
-            let message = format!("`{}` can reach its end without a `return`", declared.name);
-            let note = format!("it must return {} on every path", self.a(&signature.result));
-            self.report(Diagnostic::error(declared.span, message).note(note));
-        }
-        let fingerprint =
-            statements.iter().fold(0, |all, statement| hashing::combine(all, self.fingerprint(statement.span)));
-        let Body { locals, effects, .. } = std::mem::replace(&mut self.body, Body::new(0, 0, None));
-        let function = &mut self.program.functions[id];
-        (function.locals, function.body, function.fingerprint) = (locals.all, body, fingerprint);
-        effects
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

@@ -15,7 +15,7 @@ use crate::{
 
 impl Checker<'_> {
     pub(super) fn spawn(&mut self, modes: &[Name], call: &Call, owner: Option<&ast::Expr>, span: Span) -> Code {
-        let modes = resolve::modes(modes, self.diagnostics);
+        let modes = resolve::modes(modes, &mut self.diagnostics);
         let Some((function, code)) = self.start(modes, call, owner, span) else { return self.placeholder(span) };
         if self.body.in_defer
             && owner.is_none()

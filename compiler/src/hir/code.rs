@@ -1,6 +1,6 @@
 //! The bodies of functions. An expression may read and fault, but only a statement changes anything or waits.
 
-use super::{DebugPointId, FieldId, FunctionId, Modes, Type};
+use super::{FieldId, FunctionId, Modes, Type};
 use crate::{builtins::Builtin, span::Span, syntax::Word};
 use waitscript_core::Value;
 
@@ -100,6 +100,8 @@ pub enum Statement {
     Do(Box<Action>),
     /// Counts a loop round against the limit.
     Count(Span),
+    /// Does nothing, but a debugger may stop here.
+    DebugPoint(Span),
     If(Expr, Vec<Statement>, Vec<Statement>),
     /// Repeats until it is left.
     Loop(Label, Vec<Statement>),
@@ -156,8 +158,6 @@ pub enum ActionKind {
     },
     CheckBacklog(LocalId),
     StopListening(LocalId),
-    /// Does nothing, but a debugger may stop here.
-    DebugPoint(DebugPointId),
     Wait(Wait),
 }
 

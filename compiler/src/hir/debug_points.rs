@@ -1,46 +1,37 @@
-//! The places where a debugger can stop. Only a program that is to be interpreted has them.
+//! The places in a function where a debugger can stop. Only a program that is to be interpreted has them.
 
-use super::{FunctionId, LocalId};
+use super::LocalId;
 use crate::span::Span;
-use std::collections::HashMap;
 
-pub type DebugPointId = usize;
-
-/// A statement as the script has it.
-pub struct DebugPoint {
-    pub function: FunctionId,
-    pub span: Span,
-    /// The last local to have come into view.
-    innermost: Option<LocalId>,
-}
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct DebugPoints {
-    /// By function, and then in source order.
-    pub all: Vec<DebugPoint>,
-    /// The local that came into view before each. A list for each statement would grow as their square.
-    outer: HashMap<(FunctionId, LocalId), Option<LocalId>>,
+    /// Each statement as the script has it, in source order, with the last local to have come into view.
+    statements: Vec<(Span, Option<LocalId>)>,
+    /// By local, once it has been in view: the one that came into view before it. A list for each statement would grow as
+    /// their square.
+    outer: Vec<Option<Option<LocalId>>>,
 }
 
 impl DebugPoints {
-    pub(crate) fn add(&mut self, function: FunctionId, span: Span, in_view: &[LocalId]) -> DebugPointId {
+    pub(crate) fn add(&mut self, span: Span, in_view: &[LocalId]) {
         for (position, &local) in in_view.iter().enumerate().rev() {
-            if self.outer.insert((function, local), in_view[..position].last().copied()).is_some() {
+            self.outer.resize(self.outer.len().max(local + 1), None);
+            if self.outer[local].replace(in_view[..position].last().copied()).is_some() {
                 break;
             }
         }
-        self.all.push(DebugPoint { function, span, innermost: in_view.last().copied() });
-        self.all.len() - 1
+        self.statements.push((span, in_view.last().copied()));
+    }
+
+    pub fn spans(&self) -> impl Iterator<Item = Span> {
+        self.statements.iter().map(|&(span, _)| span)
     }
 
     /// The named locals that are in view where the innermost statement around this offset begins, oldest first.
-    pub fn locals_at(&self, function: FunctionId, offset: u32) -> Option<Vec<LocalId>> {
-        let begun = self
-            .all
-            .partition_point(|debug_point| (debug_point.function, debug_point.span.start) <= (function, offset));
-        let mut earlier = self.all[..begun].iter().rev().take_while(|debug_point| debug_point.function == function);
-        let innermost = earlier.find(|debug_point| offset < debug_point.span.end)?.innermost;
-        let mut locals: Vec<_> = std::iter::successors(innermost, |&local| self.outer[&(function, local)]).collect();
+    pub fn locals_at(&self, offset: u32) -> Option<Vec<LocalId>> {
+        let begun = &self.statements[..self.statements.partition_point(|(span, _)| span.start <= offset)];
+        let &(_, innermost) = begun.iter().rfind(|(span, _)| offset < span.end)?;
+        let mut locals: Vec<_> = std::iter::successors(innermost, |&local| self.outer[local].flatten()).collect();
         locals.reverse();
         Some(locals)
     }

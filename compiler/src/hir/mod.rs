@@ -26,7 +26,7 @@ pub type FieldId = usize;
 /// The scope `None`.
 pub const ROOT_SCOPE: ScopeId = 0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Program {
     /// Each after its parent.
     pub scopes: Vec<Scope>,
@@ -42,14 +42,14 @@ pub struct Program {
     pub fields: Vec<Field>,
     pub globals: Vec<FieldId>,
     pub constants: Vec<FieldId>,
-    pub debug_points: Option<DebugPoints>,
+    pub has_debug_points: bool,
     /// By the span of a declaration's name, or of a unit.
     pub renamings: HashMap<Span, Renaming>,
     /// What is compiled of kept releases.
     pub kept: Kept,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Kept {
     /// Newest first.
     pub releases: Vec<Release>,
@@ -73,6 +73,7 @@ pub struct Declared {
     pub shared: bool,
 }
 
+#[derive(Clone)]
 pub struct Scope {
     pub declared: Declared,
     pub parent: Option<ScopeId>,
@@ -81,6 +82,7 @@ pub struct Scope {
 }
 
 /// A file or a `script` block.
+#[derive(Clone)]
 pub struct Unit {
     /// Folders, file and blocks. An inline script has none.
     pub segments: Vec<String>,
@@ -106,6 +108,7 @@ pub enum ScopeFrom {
 }
 
 /// A struct, event or enum.
+#[derive(Clone)]
 pub struct NamedType {
     pub declared: Declared,
     pub is_event: bool,
@@ -114,6 +117,7 @@ pub struct NamedType {
     pub variants: Vec<Declared>,
 }
 
+#[derive(Clone)]
 pub struct Field {
     pub declared: Declared,
     pub ty: Type,
@@ -128,6 +132,7 @@ pub struct Signature {
     pub broken: bool,
 }
 
+#[derive(Clone)]
 pub struct HostFunction {
     pub declared: Declared,
     pub signature: Signature,
@@ -135,12 +140,14 @@ pub struct HostFunction {
     pub wrapper: Option<FunctionId>,
 }
 
+#[derive(Clone)]
 pub struct Handler {
     pub declared: Declared,
     pub signature: Signature,
     pub modes: Modes,
 }
 
+#[derive(Clone)]
 pub struct Function {
     pub declared: Declared,
     pub signature: Signature,
@@ -148,7 +155,9 @@ pub struct Function {
     pub wraps: Option<usize>,
     /// The parameters come first.
     pub locals: Vec<Local>,
+    /// Lowering takes it.
     pub body: Vec<Statement>,
+    pub debug_points: DebugPoints,
     pub fingerprint: u64,
     pub flow: Flow,
 }
@@ -195,7 +204,17 @@ impl Function {
     /// Before its body is checked.
     pub(crate) fn empty(declared: Declared, signature: Signature) -> Self {
         let (locals, body, flow) = (Vec::new(), Vec::new(), Flow::default());
-        Self { declared, signature, handler: None, wraps: None, locals, body, fingerprint: 0, flow }
+        Self {
+            declared,
+            signature,
+            handler: None,
+            wraps: None,
+            locals,
+            body,
+            debug_points: Default::default(),
+            fingerprint: 0,
+            flow,
+        }
     }
 }
 
@@ -233,6 +252,12 @@ impl Program {
         let mut functions: Vec<_> = (0..self.functions.len()).collect();
         functions.sort_by_key(|&function| self.functions[function].flow.order);
         functions
+    }
+
+    /// The file whose `state` has this variable, and whether each owner has its own.
+    pub fn home_of_state(&self, field: FieldId) -> (u32, bool) {
+        let file = self.fields[field].declared.unit;
+        (file as u32, self.scopes[self.units[file].scope].this.is_some())
     }
 
     pub fn scope_name(&self, scope: ScopeId) -> &str {

@@ -84,6 +84,7 @@ impl Dump<'_> {
                     + &self.action(action)
             }
             Op::Count(_) => "count".into(),
+            Op::DebugPoint(_) => "debug_point".into(),
             Op::If(condition, ..) => format!("if {}", self.expr(condition)),
             Op::Loop(label, _) => format!("loop '{label}"),
             Op::Block(label, _) => format!("block '{label}"),
@@ -126,7 +127,6 @@ impl Dump<'_> {
             ActionKind::Listen { event: id, fields } => format!("listen for {}", event(*id, *fields)),
             ActionKind::CheckBacklog(listener) => format!("{}.check_backlog", self.local(*listener)),
             ActionKind::StopListening(listener) => format!("{}.stop", self.local(*listener)),
-            ActionKind::DebugPoint(_) => "debug_point".into(),
             ActionKind::Wait(Wait::Yield) => "yield".into(),
             ActionKind::Wait(Wait::Frames) => "frames".into(),
             ActionKind::Wait(Wait::Seconds) => "seconds".into(),

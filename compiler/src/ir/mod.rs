@@ -62,7 +62,16 @@ impl Machine {
                 [then, otherwise].iter().flat_map(|&&side| &self.blocks[side]).all(|op| self.goes_straight_on(op))
             }
             _ => {
-                matches!(op, Op::Let(..) | Op::Assign(..) | Op::Do(_) | Op::Count(_) | Op::Reach(_) | Op::RunDefers(_))
+                matches!(
+                    op,
+                    Op::Let(..)
+                        | Op::Assign(..)
+                        | Op::Do(_)
+                        | Op::Count(_)
+                        | Op::DebugPoint(_)
+                        | Op::Reach(_)
+                        | Op::RunDefers(_)
+                )
             }
         }
     }
@@ -170,6 +179,7 @@ pub enum Op {
     /// An action that does not wait.
     Do(Box<Action>),
     Count(Span),
+    DebugPoint(Span),
     If(Expr, BlockId, BlockId),
     /// These two have no wait in them.
     Loop(Label, BlockId),

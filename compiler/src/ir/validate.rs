@@ -111,7 +111,7 @@ impl<'a> Validator<'a> {
                 self.require(target.is_some(), || format!("label {label} is not around its `break`"));
                 return false;
             }
-            Op::Count(_) => {}
+            Op::Count(_) | Op::DebugPoint(_) => {}
             Op::Reach(defer) => self.require(machine.defers.has(*defer), || format!("there is no {defer}")),
             Op::RunDefers(defers) => {
                 self.require(defers.end <= machine.defers.next_id(), || "there is no such defer".into())
@@ -173,7 +173,8 @@ mod tests {
 
     fn error_after(damage: fn(&mut Machine)) -> Option<String> {
         let script = "function Twice(n: int) { yield while (n > 0) { print(n) yield } }";
-        let Lowered { program, mut machines, .. } = compile_to_ir(&Sources::inline("a.wait", script.into())).1.unwrap();
+        let Lowered { program, mut machines, .. } =
+            compile_to_ir(&Sources::inline("a.wait", script.into()), None).1.unwrap().0;
         damage(&mut machines[0]);
         validate(&program, &machines[0]).err()
     }

@@ -51,6 +51,7 @@ pub fn walk_op<'a>(visitor: &mut impl Visitor<'a>, machine: &'a Machine, op: &'a
         Op::Let(_, None)
         | Op::Return(None)
         | Op::Count(_)
+        | Op::DebugPoint(_)
         | Op::Loop(..)
         | Op::Block(..)
         | Op::Break(_)

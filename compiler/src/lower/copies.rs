@@ -4,6 +4,7 @@
 use crate::{
     builtins::{self, Builtin, Form},
     hir::{ActionKind, Expr, ExprKind, Local, LocalId, Place, Program, Projection, Statement, Type, Variable},
+    threads::{FUNCTIONS_FOR_A_THREAD, map_shared},
 };
 use std::{collections::HashSet, mem};
 use waitscript_core::Value;
@@ -13,11 +14,11 @@ const FURTHEST: usize = 16;
 
 pub fn avoid(program: &mut Program) {
     let waits: Vec<_> = program.functions.iter().map(|function| function.flow.waits).collect();
-    for function in &mut program.functions {
+    map_shared(&mut program.functions, FUNCTIONS_FOR_A_THREAD, |function| {
         let mut seen_by_defers = HashSet::new();
         note_defers(&function.body, false, &mut seen_by_defers);
         Mover { waits: &waits, locals: &mut function.locals, seen_by_defers }.block(&mut function.body);
-    }
+    });
 }
 
 fn note_defers(block: &[Statement], in_defer: bool, seen: &mut HashSet<LocalId>) {

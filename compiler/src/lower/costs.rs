@@ -87,7 +87,9 @@ impl Assessor<'_> {
         let operands = operands.fold(0, u32::saturating_add);
         let operands = operands.saturating_add(statement.place().map_or(0, reaching));
         let cost = match statement {
-            Statement::Let(..) | Statement::Assign(..) | Statement::Count(_) => Cost::default(),
+            Statement::Let(..) | Statement::Assign(..) | Statement::Count(_) | Statement::DebugPoint(_) => {
+                Cost::default()
+            }
             Statement::Break(_) | Statement::Return(_) => Cost { jumps: true, ..Cost::default() },
             Statement::Do(action) => self.action(&action.kind),
             Statement::If(condition, then, otherwise) => {
@@ -151,7 +153,6 @@ impl Assessor<'_> {
             ActionKind::Builtin(builtin, _) => plain(builtin.cost),
             ActionKind::Emit | ActionKind::Spawn { .. } | ActionKind::Listen { .. } => plain(SCHEDULING),
             ActionKind::Print | ActionKind::CheckBacklog(_) | ActionKind::StopListening(_) => plain(1),
-            ActionKind::DebugPoint(_) => plain(0),
         }
     }
 

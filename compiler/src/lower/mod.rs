@@ -9,19 +9,18 @@ mod states;
 use crate::{
     hir::Program,
     ir::Machine,
-    threads::{FUNCTIONS_FOR_A_THREAD, share_out},
+    threads::{FUNCTIONS_FOR_A_THREAD, map_shared},
 };
 
 /// By function. One that never waits has a single state.
 pub fn lower(program: &mut Program) -> Vec<Machine> {
     copies::avoid(program);
     costs::charge(program);
+    let bodies: Vec<_> = program.functions.iter_mut().map(|function| std::mem::take(&mut function.body)).collect();
     let program = &*program;
-    share_out(program.functions.len(), FUNCTIONS_FOR_A_THREAD, || {
-        |id: usize| {
-            let mut machine = states::split(program, &program.functions[id]);
-            counts::drop_needless(&mut machine);
-            machine
-        }
+    map_shared(program.functions.iter().zip(bodies), FUNCTIONS_FOR_A_THREAD, |(function, body)| {
+        let mut machine = states::split(program, function, body);
+        counts::drop_needless(&mut machine);
+        machine
     })
 }

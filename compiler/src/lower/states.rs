@@ -54,9 +54,9 @@ struct Splitter<'a> {
     branch_result: Option<LocalId>,
 }
 
-pub fn split(program: &Program, function: &Function) -> Machine {
+pub fn split(program: &Program, function: &Function, body: Vec<Statement>) -> Machine {
     let mut broken = HashSet::new();
-    crate::hir::completes(&function.body, &mut broken);
+    crate::hir::completes(&body, &mut broken);
     let mut splitter = Splitter {
         program,
         machine: Machine {
@@ -76,7 +76,7 @@ pub fn split(program: &Program, function: &Function) -> Machine {
         jumps: Vec::new(),
         branch_result: None,
     };
-    splitter.region(&function.body, None, function.signature.parameters.len());
+    splitter.region(body, None, function.signature.parameters.len());
     let Splitter { mut machine, lifetimes, .. } = splitter;
     for state in machine.states.iter_mut().filter(|state| state.kind == StateKind::Join) {
         state.inline |= matches!(machine.blocks[state.block][..], [Op::Return(None) | Op::Exit(_)]);
@@ -124,7 +124,7 @@ impl Splitter<'_> {
     }
 
     /// Says whether its end can be reached.
-    fn region(&mut self, body: &[Statement], branch_of: Option<(WaitId, usize)>, parameters: usize) -> bool {
+    fn region(&mut self, body: Vec<Statement>, branch_of: Option<(WaitId, usize)>, parameters: usize) -> bool {
         let (id, first_defer) = (self.machine.regions.next_id(), self.machine.defers.next_id());
         self.machine.regions.push(Region {
             states: Vec::new(),
@@ -148,7 +148,7 @@ impl Splitter<'_> {
         completes
     }
 
-    fn scope(&mut self, body: &[Statement]) {
+    fn scope(&mut self, body: Vec<Statement>) {
         self.scopes.push(Scope { first_defer: self.machine.defers.next_id(), defers: Vec::new() });
         self.lifetimes.open_scope();
         for statement in body {
@@ -164,7 +164,7 @@ impl Splitter<'_> {
     }
 
     /// Lowers a source block into `block`, and gives the block that it ends in.
-    fn scope_into(&mut self, block: BlockId, body: &[Statement]) -> Option<BlockId> {
+    fn scope_into(&mut self, block: BlockId, body: Vec<Statement>) -> Option<BlockId> {
         self.current = Some(block);
         self.scope(body);
         self.current
@@ -188,35 +188,37 @@ impl Splitter<'_> {
         }
     }
 
-    fn has_wait(&self, statement: &Statement) -> bool {
-        statement.any(&mut |inner| match inner {
+    fn has_wait(&self, block: &[Statement]) -> bool {
+        let mut waits = |inner: &Statement| match inner {
             Statement::Do(action) => self.suspends(action),
             _ => matches!(inner, Statement::Fork { .. }),
-        })
+        };
+        block.iter().any(|statement| statement.any(&mut waits))
     }
 
-    fn statement(&mut self, statement: &Statement) {
+    fn statement(&mut self, statement: Statement) {
         match statement {
-            Statement::Let(local, value) => self.push(Op::Let(*local, value.clone())),
-            Statement::Assign(place, value) => self.push(Op::Assign(place.clone(), value.clone())),
-            Statement::Count(span) => self.push(Op::Count(*span)),
-            Statement::Do(action) if self.suspends(action) => self.wait(action),
-            Statement::Do(action) => self.push(Op::Do(action.clone())),
+            Statement::Let(local, value) => self.push(Op::Let(local, value)),
+            Statement::Assign(place, value) => self.push(Op::Assign(place, value)),
+            Statement::Count(span) => self.push(Op::Count(span)),
+            Statement::DebugPoint(span) => self.push(Op::DebugPoint(span)),
+            Statement::Do(action) if self.suspends(&action) => self.wait(action),
+            Statement::Do(action) => self.push(Op::Do(action)),
             Statement::If(condition, then, otherwise) => self.conditional(condition, [then, otherwise]),
-            Statement::Block(label, body) if !self.broken.contains(label) => self.scope(body),
-            Statement::Block(label, body) => self.labelled(*label, body, false, !self.has_wait(statement)),
-            Statement::Loop(label, body) => self.labelled(*label, body, true, !self.has_wait(statement)),
-            Statement::Break(label) => self.jump(Jump::Break(*label)),
-            Statement::Return(value) => self.leave_function(value.as_ref()),
-            Statement::Defer(body, fingerprint) => self.defer(body, *fingerprint),
-            Statement::Fork { race, branches, span } => self.fork(*race, branches, *span),
+            Statement::Block(label, body) if !self.broken.contains(&label) => self.scope(body),
+            Statement::Block(label, body) => self.labelled(label, body, false),
+            Statement::Loop(label, body) => self.labelled(label, body, true),
+            Statement::Break(label) => self.jump(Jump::Break(label)),
+            Statement::Return(value) => self.leave_function(value),
+            Statement::Defer(body, fingerprint) => self.defer(body, fingerprint),
+            Statement::Fork { race, branches, span } => self.fork(race, branches, span),
         }
     }
 
-    fn conditional(&mut self, condition: &Expr, sides: [&[Statement]; 2]) {
+    fn conditional(&mut self, condition: Expr, [then, otherwise]: [Vec<Statement>; 2]) {
         let (before, starts) = (self.current, [self.nested_block(), self.nested_block()]);
-        self.push(Op::If(condition.clone(), starts[0], starts[1]));
-        let ends = [0, 1].map(|side| self.scope_into(starts[side], sides[side]));
+        self.push(Op::If(condition, starts[0], starts[1]));
+        let ends = [self.scope_into(starts[0], then), self.scope_into(starts[1], otherwise)];
         // A side that ends in the block it began in falls through to what follows the `If`.
         let falls_through = ends.iter().flatten().any(|end| starts.contains(end));
         let later = ends.into_iter().flatten().filter(|end| !starts.contains(end));
@@ -231,7 +233,8 @@ impl Splitter<'_> {
         }
     }
 
-    fn labelled(&mut self, label: Label, body: &[Statement], repeats: bool, stays: bool) {
+    fn labelled(&mut self, label: Label, body: Vec<Statement>, repeats: bool) {
+        let stays = !self.has_wait(&body);
         self.targets
             .insert(label, Target { scopes: self.scopes.len(), region: self.region, stays, breaks: Vec::new() });
         let before = self.current;
@@ -292,30 +295,30 @@ impl Splitter<'_> {
     }
 
     /// The value is worked out before any defer runs.
-    fn leave_function(&mut self, value: Option<&Expr>) {
+    fn leave_function(&mut self, value: Option<Expr>) {
         match value {
             None => self.jump(Jump::Return),
             Some(value) if self.region != RegionId::BODY => {
-                let result = self.branch_result.unwrap_or_else(|| self.result_local(value));
+                let result = self.branch_result.unwrap_or_else(|| self.result_local(&value));
                 self.branch_result = Some(result);
-                self.push(Op::Assign(Place::local(result), value.clone()));
+                self.push(Op::Assign(Place::local(result), value));
                 self.jump(Jump::Return);
             }
             Some(value) if self.defers_from(0).is_some() => {
-                let result = self.result_local(value);
-                self.push(Op::Let(result, Some(value.clone())));
+                let result = self.result_local(&value);
+                self.push(Op::Let(result, Some(value)));
                 self.run_defers(0);
                 self.end_with(Op::Return(Some(self.take(result))));
             }
-            Some(value) => self.end_with(Op::Return(Some(value.clone()))),
+            Some(value) => self.end_with(Op::Return(Some(value))),
         }
     }
 
-    fn defer(&mut self, body: &[Statement], fingerprint: Option<u32>) {
+    fn defer(&mut self, body: Vec<Statement>, fingerprint: Option<u32>) {
         let (id, block, now) = (self.machine.defers.next_id(), self.new_block(None), self.machine.waits.next_id());
         self.machine.defers.push(Defer { block, nested: id..id, fingerprint, waits: now..now });
         let before = self.current;
-        crate::hir::completes(body, &mut self.broken);
+        crate::hir::completes(&body, &mut self.broken);
         self.lifetimes.defers += 1;
         self.scope_into(block, body);
         self.end_with(Op::Return(None));
@@ -335,22 +338,24 @@ impl Splitter<'_> {
         id
     }
 
-    fn wait(&mut self, action: &Action) {
+    fn wait(&mut self, action: Box<Action>) {
         let home = |splitter: &Self| splitter.current.map_or(BlockId(0), |current| splitter.homes[current].0);
-        self.lifetimes.note_inputs(action, home(self));
-        self.begin(Suspension::Action(Box::new(action.clone())), action.span);
-        action.result.into_iter().for_each(|result| self.lifetimes.declare(result, home(self)));
-        if matches!(action.kind, ActionKind::Wait(Wait::Forever)) {
+        let (result, span, is_endless) =
+            (action.result, action.span, matches!(action.kind, ActionKind::Wait(Wait::Forever)));
+        self.lifetimes.note_inputs(&action, home(self));
+        self.begin(Suspension::Action(action), span);
+        result.into_iter().for_each(|result| self.lifetimes.declare(result, home(self)));
+        if is_endless {
             self.end_with(Op::Stall);
         }
     }
 
-    fn fork(&mut self, race: bool, bodies: &[Vec<Statement>], span: crate::span::Span) {
+    fn fork(&mut self, race: bool, bodies: Vec<Vec<Statement>>, span: crate::span::Span) {
         let id = self.begin(Suspension::Fork { race, branches: Vec::new() }, span);
         let (after, outer_jumps) = (self.current, std::mem::take(&mut self.jumps));
         self.lifetimes.open_repeat(true);
         let (branches, completes): (Vec<_>, Vec<_>) = bodies
-            .iter()
+            .into_iter()
             .enumerate()
             .map(|(index, body)| (self.machine.regions.next_id(), self.region(body, Some((id, index)), 0)))
             .unzip();

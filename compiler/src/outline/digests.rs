@@ -151,7 +151,7 @@ pub fn classify(names: &Names<'_>, action: &Action) -> Option<(StepKind, u64, u6
             (StepKind::Effect, names.functions[function], mix(modes.0.into(), owner as u64))
         }
         ActionKind::Listen { event, fields } => (StepKind::Quiet, names.types[event], filter(event, fields)),
-        ActionKind::CheckBacklog(_) | ActionKind::StopListening(_) | ActionKind::DebugPoint(_) => return None,
+        ActionKind::CheckBacklog(_) | ActionKind::StopListening(_) => return None,
         ActionKind::Wait(Wait::Yield) => (StepKind::Pause, word("yield"), 0),
         ActionKind::Wait(Wait::Frames) => (StepKind::Pause, word("WaitFrames"), 0),
         ActionKind::Wait(Wait::Seconds) => (StepKind::Pause, word("WaitSeconds"), 0),

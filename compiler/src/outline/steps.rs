@@ -83,7 +83,7 @@ pub fn draft(program: &Program, names: &Names<'_>, id: FunctionId) -> Draft {
 
 /// Without the debug points that only the interpreter has.
 fn real(block: &[Statement]) -> impl DoubleEndedIterator<Item = &Statement> {
-    block.iter().filter(|it| !matches!(it, Statement::Do(action) if matches!(action.kind, ActionKind::DebugPoint(_))))
+    block.iter().filter(|it| !matches!(it, Statement::DebugPoint(_)))
 }
 
 fn only_leaves(then: &[Statement], otherwise: &[Statement]) -> bool {
@@ -183,7 +183,7 @@ impl Drafter<'_> {
                 self.assign(place, digest);
             }
             Statement::Do(action) => self.action(action),
-            Statement::Count(_) => {}
+            Statement::Count(_) | Statement::DebugPoint(_) => {}
             Statement::If(condition, then, otherwise) if only_leaves(then, otherwise) => {
                 let digest = self.test(condition, then, otherwise);
                 self.push(StepKind::Quiet, 0, digest, None);

@@ -6,7 +6,6 @@ use crate::{
     resolve::{Lineage, Symbol},
 };
 use waitscript_core::{
-    Text,
     patching::{Former, Home, Variables, file_heirs, function_heirs, heirs, is_heir, moved_function},
     tables::{Catalog, GLOBALS, Was},
 };
@@ -20,9 +19,9 @@ pub struct Heirs {
     pub variables: Variables,
 }
 
-pub fn by_name<'a>(
-    old: impl Iterator<Item = (&'a Text, &'a Was)>,
-    new: impl Iterator<Item = (&'a Text, &'a Was)>,
+pub fn by_name<'a, N: std::ops::Deref<Target = str> + 'a>(
+    old: impl Iterator<Item = (&'a N, &'a Was)>,
+    new: impl Iterator<Item = (&'a N, &'a Was)>,
 ) -> Vec<Option<usize>> {
     let old: Vec<_> = old.map(|(name, was)| Former::plain(name, was.marker())).collect();
     heirs(&old, &new.map(|(name, was)| (("", &**name), was)).collect::<Vec<_>>())

@@ -8,7 +8,7 @@ mod versions;
 use crate::{
     check,
     diagnostic::{Diagnostic, Diagnostics, Severity},
-    hir::{DebugPoints, Kept, Program},
+    hir::{Kept, Program},
     lowered::{Lowered as Version, lowered},
     passes,
     resolve::{self, Graft},
@@ -24,7 +24,7 @@ pub fn keep(
     sources: &Sources,
     files: &[Arc<File>],
     today: Program,
-    debug_points: Option<DebugPoints>,
+    has_debug_points: bool,
     diagnostics: &mut Diagnostics,
 ) -> Option<Program> {
     let mut today = lowered(sources, today);
@@ -44,7 +44,7 @@ pub fn keep(
 
     let mut own = Diagnostics::default();
     let mut resolved = resolve::resolve(sources, files, &mut own);
-    (resolved.program.kept, resolved.program.debug_points) = (kept, debug_points);
+    (resolved.program.kept, resolved.program.has_debug_points) = (kept, has_debug_points);
     for (release, graft) in releases.iter().zip(&grafts) {
         resolve::graft(&mut resolved, &resolve::resolve_files(sources, &release.files, files, &mut own), graft);
     }

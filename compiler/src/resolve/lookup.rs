@@ -81,7 +81,7 @@ impl Symbol {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Symbols {
     pub by_unit: Vec<HashMap<Word, Symbol>>,
     pub shared: HashMap<Word, Vec<Symbol>>,

@@ -109,18 +109,4 @@ impl Sources {
     pub fn without_releases(self) -> Self {
         Self { releases: Vec::new(), kept: Vec::new(), ..self }
     }
-
-    /// Each of today's files as its path within the folder, its path as shown, and its text.
-    pub fn texts(&self) -> impl Iterator<Item = (String, &str, &str)> {
-        self.files.iter().map(|file| (file.segments.join("/"), &*file.path, &*file.text))
-    }
-
-    /// The other way. An inline script's path within the folder is empty.
-    pub fn of_texts<'a>(texts: impl Iterator<Item = (&'a str, &'a str, &'a str)>) -> Self {
-        let mut sources = Self::default();
-        for (within, shown, text) in texts {
-            sources.add(shown.into(), within.split_terminator('/').map(String::from).collect(), text.into());
-        }
-        sources
-    }
 }

@@ -1,5 +1,6 @@
 //! The text of the scripts. Nothing else in the compiler touches the disk.
 
+mod embedded;
 mod file;
 mod kept;
 

@@ -46,7 +46,12 @@ pub struct File {
     pub lookalikes: Lookalikes,
     /// By the name that each stands before.
     pub renamings: HashMap<Span, renamings::Renaming>,
+    /// Whether parsing it gave no error or warning.
+    is_clean: bool,
 }
+
+/// The trees of a compilation, by file, for the next one to take those that have not changed.
+pub struct Trees(pub(crate) Vec<Arc<File>>);
 
 /// A syntax error: the index of the token, or the number of tokens at the end of the file, and what could stand there.
 struct Failure {
@@ -61,10 +66,18 @@ impl Failure {
 }
 
 /// With the files of kept releases.
-pub fn parse_all(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Arc<File>> {
+pub fn parse_all(
+    sources: &Sources,
+    earlier: Option<(&Sources, &Trees)>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Arc<File>> {
+    let known = |id: u32| {
+        let (texts, trees) = earlier?;
+        trees.0.get(id as usize).filter(|tree| tree.is_clean && texts.file(id).text == sources.file(id).text).cloned()
+    };
     let parse_one = |id: usize| {
         let mut own = Diagnostics::default();
-        (parse(sources, id as u32, &mut own), own)
+        (known(id as u32).unwrap_or_else(|| parse(sources, id as u32, &mut own)), own)
     };
     let (files, found): (_, Vec<_>) =
         share_out(sources.ids_with_kept().len(), FILES_FOR_A_THREAD, || parse_one).into_iter().unzip();
@@ -73,7 +86,7 @@ pub fn parse_all(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Arc<Fi
 }
 
 pub fn parse(sources: &Sources, id: u32, diagnostics: &mut Diagnostics) -> Arc<File> {
-    let source = sources.file(id);
+    let (source, before) = (sources.file(id), diagnostics.count());
     let mut lexed = lexer::lex(id, &source.text, diagnostics);
     let renamings = renamings::extract(id, &mut lexed.tokens, &mut lexed.docs, diagnostics);
     let mut faulty_lines: HashSet<_> = lexed.errors.iter().map(|&offset| source.line_of(offset)).collect();
@@ -104,6 +117,7 @@ pub fn parse(sources: &Sources, id: u32, diagnostics: &mut Diagnostics) -> Arc<F
         doubtful,
         lookalikes,
         renamings,
+        is_clean: diagnostics.count() == before,
     })
 }
 

@@ -15,7 +15,8 @@ records! {
     pub struct Catalog {
         /// Each after its parent.
         pub scopes: Box<[ScopeInfo]>,
-        pub handles: Box<[Text]>,
+        /// An `Owner` holds one, and may outlive the catalog.
+        pub handles: Box<[&'static str]>,
         /// By handle type.
         pub handles_were: Box<[Was]>,
         pub types: Box<[TypeInfo]>,
@@ -259,7 +260,7 @@ impl Catalog {
 
 impl Declarations for Catalog {
     fn handle_name(&self, handle: usize) -> &str {
-        &self.handles[handle]
+        self.handles[handle]
     }
 
     fn declared_name(&self, named: usize) -> &str {

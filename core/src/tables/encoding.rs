@@ -142,18 +142,41 @@ encoded_as! {
     Vec3 as (f32, f32, f32): |it| (it.x, it.y, it.z), Vec3::from([it.0, it.1, it.2]);
     TaskId as u64: |it| task_serial(*it), task_id(it);
     Modes as u8: |it| it.0, Modes(it);
-    Arc<Type> as Type: |it| **it, Arc::new(it);
 }
 
-impl Encoded for Text {
+impl<T: Encoded> Encoded for Arc<T> {
     fn write(&self, out: &mut Vec<u8>) {
-        self.len().write(out);
-        out.extend_from_slice(self.as_bytes());
+        T::write(self, out);
+    }
+
+    fn read(bytes: &mut &'static [u8]) -> Option<Self> {
+        T::read(bytes).map(Self::new)
+    }
+}
+
+fn write_text(text: &str, out: &mut Vec<u8>) {
+    text.len().write(out);
+    out.extend_from_slice(text.as_bytes());
+}
+
+impl Encoded for &'static str {
+    fn write(&self, out: &mut Vec<u8>) {
+        write_text(self, out);
     }
 
     fn read(bytes: &mut &'static [u8]) -> Option<Self> {
         let length = usize::read(bytes)?;
-        str::from_utf8(bytes.split_off(..length)?).ok().map(Self::from_static)
+        str::from_utf8(bytes.split_off(..length)?).ok()
+    }
+}
+
+impl Encoded for Text {
+    fn write(&self, out: &mut Vec<u8>) {
+        write_text(self, out);
+    }
+
+    fn read(bytes: &mut &'static [u8]) -> Option<Self> {
+        Encoded::read(bytes).map(Self::from_static)
     }
 }
 

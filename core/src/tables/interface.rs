@@ -24,6 +24,3 @@ records! {
         pub result: Type,
     }
 }
-
-/// The scripts that a game was built with: each one's path within the folder, its path as shown, and its text.
-pub type Texts = Box<[(Text, Text, Text)]>;

@@ -2,9 +2,11 @@
 
 pub(crate) mod list;
 
+mod scalar;
 mod twins;
 
 pub use list::List;
+pub use scalar::Scalar;
 pub use twins::Twins;
 
 use crate::{Meter, Scale, TaskId, Text, Vec2, Vec3, meter::go_through, problem::Checked};

@@ -3,34 +3,51 @@
 use super::progress::Progress;
 use crate::{
     Context, Host, Start, Ticket, TicketId,
-    interpreted::{code::Code, machine::Live},
-    support::{Data, OwnerKey, Program, Value},
+    interpreted::{code::Code, machine::Live, registers::Registers},
+    support::{AnyData, Data, OwnerKey, Program, Value},
 };
 use alloc::{sync::Arc, vec::Vec};
+use waitscript_compiler::__private::bytecode::{Argument, Routine};
 
 /// A program whose host functions can be called by index.
 pub trait CallHost<H: Host>: Program {
+    /// Only the host of a tool follows scripts.
+    const OBSERVES: bool = false;
+
     /// Gives `Value::None` for a `wait function`, and for one without a result.
     fn call_host(call: HostCall<'_>, cx: &mut Context<Self>, host: &mut H) -> crate::Result<Value>;
 
-    /// Only the host of a tool follows scripts.
-    fn observe<'a>(_: &mut H, _: impl FnOnce() -> Progress<'a>) {}
+    fn observe(_: &mut H, _: Progress<'_>) {}
 }
 
 pub struct HostCall<'a> {
     /// Its index in the compiled interface.
     pub function: usize,
-    pub(super) arguments: &'a [Value],
+    pub(super) arguments: &'a [Argument],
+    pub(super) routine: &'a Routine,
+    pub(super) registers: &'a Registers,
     pub(super) ticket: Option<TicketId>,
 }
 
 impl HostCall<'_> {
+    #[inline]
     pub fn argument<T: Data>(&self, position: usize) -> T {
-        T::from_value(&self.arguments[position])
+        self.registers.read(self.arguments[position], self.routine, T::from_value)
     }
 
     pub fn ticket<T>(&self) -> Ticket<T> {
         Ticket::new(self.ticket.expect("a `wait function` is given a ticket"))
+    }
+}
+
+/// A new call, in a game that was built without machines.
+pub fn interpreted<P: Program>(function: u32, arguments: &[&dyn AnyData]) -> P::Machine {
+    (P::BRIDGE.from_live)(Live::with((P::BRIDGE.built)().expect("the game has no machines"), function, arguments))
+}
+
+impl Live {
+    fn with(code: &Arc<Code>, function: u32, arguments: &[&dyn AnyData]) -> Self {
+        Self::new(code, function, arguments.iter().map(|argument| argument.value()))
     }
 }
 

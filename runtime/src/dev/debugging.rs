@@ -4,8 +4,8 @@ use super::dynamic::Dynamic;
 use crate::{
     Host, Program, Runtime, TaskId,
     interpreted::{
-        Live,
-        debug::{Debugger, Door, Frame, Mirror, Occasion, Scene, Session, Visits},
+        debug::{Debugger, Door, Mirror, Occasion, Scene, Session, Variable, Visits},
+        registers::{Frame, Registers},
     },
     world::World,
 };
@@ -15,8 +15,8 @@ use std::{io, path::Path};
 impl<P: Program> Runtime<P> {
     /// Lets a debugger attach at this port of 127.0.0.1, and gives the port: 0 asks for any free one.
     ///
-    /// Nothing changes until one does. Then the scripts at `path` are [reloaded](Self::reload), unless they run on the
-    /// interpreter already, and `step` and `call` do not return while the debugger has stopped them. The game runs on
+    /// Nothing changes until one does. Then the scripts at `path` are [reloaded](Self::reload), unless they have been
+    /// already, and `step` and `call` do not return while the debugger has stopped them. The game runs on
     /// when it detaches or dies. The port closes with this runtime and its clones.
     ///
     /// # Errors
@@ -30,7 +30,7 @@ impl<P: Program> Runtime<P> {
 
     pub(crate) fn serve_debugger(&mut self, host: &mut impl Host) {
         let Some(debugger) = self.0.reloading.debugger.clone() else { return };
-        if debugger.admit() && !self.is_reloaded() {
+        if debugger.admit() && !self.0.live.as_ref().is_some_and(|link| link.code.is_from_disk()) {
             match self.reload(&*debugger.scripts) {
                 Ok(report) => host.on_reload(Ok(report)),
                 Err(error) => {
@@ -39,7 +39,7 @@ impl<P: Program> Runtime<P> {
             }
         }
         self.mirror_scripts();
-        self.0.consult_debugger(None, Occasion::BetweenSteps);
+        self.0.consult_debugger(&mut [], Occasion::BetweenSteps);
     }
 
     /// Makes the mirror when a debugger has come or the world is a new one, and drops it when the debugger has gone.
@@ -69,22 +69,31 @@ impl Runtime<Dynamic> {
 }
 
 impl<P: Program> World<P> {
-    /// Says what the machine of the script whose turn it is has become.
-    #[inline]
-    pub(super) fn reflect(&mut self, machine: Option<&Live>) {
-        if let Some(mirror) = self.live.as_mut().and_then(|link| link.mirror.as_mut()) {
-            mirror.set_running(&self.scheduler, machine);
-        }
-    }
-
-    #[inline]
-    pub(super) fn consult_debugger(&self, running: Option<&Frame<'_>>, occasion: Occasion<'_>) {
-        if let Some(link) = &self.live
-            && let Some((mirror, debugger)) = link.mirror.as_ref().zip(self.reloading.debugger.as_ref())
-        {
-            let (scheduler, states) = (&self.scheduler, &self.states);
-            let global = &|index| self.peek_global(index);
-            debugger.consult(&Scene { code: &link.code, scheduler, states, global, mirror, running }, occasion);
+    /// Takes the running calls, innermost first.
+    pub(super) fn consult_debugger(&mut self, running: &mut [Frame<'_>], occasion: Occasion<'_>) {
+        let Some(link) = &self.live else { return };
+        let Some((mirror, debugger)) = link.mirror.as_ref().zip(self.reloading.debugger.as_ref()) else { return };
+        let (code, scheduler, states) = (&link.code.clone(), &self.scheduler, &self.states);
+        let global = &|index| link.globals.peek(index, &self.globals);
+        let scene = Scene { code, scheduler, states, global, mirror, running, changes: Default::default() };
+        debugger.consult(&scene, occasion);
+        for (variable, value) in scene.changes.into_inner() {
+            match variable {
+                Variable::Global(field) => self.set_global(code.positions[field], value),
+                Variable::State(owner, field) => {
+                    let record = self.states.get_mut(owner, code.program.home_of_state(field).0);
+                    super::vm::parts_mut(record).make_mut()[code.positions[field]] = value;
+                }
+                Variable::Local { call: (slot, call), local } => {
+                    let set = |function, registers: &mut Registers| {
+                        registers.set(code.routine(function, false).locals[local], value.clone());
+                    };
+                    match running.get_mut(call).filter(|_| slot == self.scheduler.turn.entry.slot) {
+                        Some(frame) => set(frame.function, frame.registers),
+                        None => self.link_mut().mirror.iter_mut().for_each(|mirror| mirror.change(slot, call, &set)),
+                    }
+                }
+            }
         }
     }
 }

@@ -62,7 +62,7 @@ impl crate::Context<Dynamic> {
         this: u64,
         mut arguments: Vec<Value>,
     ) -> Result<Start<Dynamic>, String> {
-        let (code, catalog) = (self.code(), self.0.catalog);
+        let (code, catalog) = (self.code(), &self.0.catalog);
         let found = catalog.find_file(file).ok_or_else(|| format!("there is no script `{file}`"))?;
         let function =
             catalog.find_function(found, name).ok_or_else(|| format!("`{file}` has no function `{name}`"))?;
@@ -86,8 +86,10 @@ impl crate::Context<Dynamic> {
 }
 
 impl<H: DynamicHost> CallHost<H> for Dynamic {
-    fn observe<'a>(host: &mut H, progress: impl FnOnce() -> Progress<'a>) {
-        host.observe(progress());
+    const OBSERVES: bool = true;
+
+    fn observe(host: &mut H, progress: Progress<'_>) {
+        host.observe(progress);
     }
 
     fn call_host(call: HostCall<'_>, cx: &mut Context, host: &mut H) -> crate::Result<Value> {
@@ -95,13 +97,14 @@ impl<H: DynamicHost> CallHost<H> for Dynamic {
         let function = &code.program.hosts[call.function];
         let has_this = code.program.scopes[function.declared.scope].this.is_some();
         let (this, ticket) =
-            (rt::state_owner(&cx.0.scheduler, has_this).public(code.catalog), call.ticket.map(Ticket::new));
-        let result = host.call(cx, DynamicCall { code, function, this, arguments: call.arguments, ticket })?;
+            (rt::state_owner(&cx.0.scheduler, has_this).public(&code.catalog), call.ticket.map(Ticket::new));
+        let arguments = &(0..call.arguments.len()).map(|position| call.argument(position)).collect::<Vec<_>>();
+        let result = host.call(cx, DynamicCall { code, function, this, arguments, ticket })?;
         let ty = &function.signature.result;
         if ticket.is_some() || *ty == Type::Nothing {
             Ok(Value::None)
         } else if code.fits(ty, &result) {
-            Ok(result)
+            rt::adopt(Ok(result), &mut cx.0.scheduler)
         } else {
             Err(format!("the host's result is not of type {}", code.program.type_name(ty)).into())
         }
@@ -112,8 +115,7 @@ impl<H: DynamicHost> CallHost<H> for Dynamic {
 
 type Context = crate::Context<Dynamic>;
 
-static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
-static SOURCES: LazyLock<rt::Texts> = LazyLock::new(Default::default);
+static CATALOG: LazyLock<Arc<Catalog>> = LazyLock::new(Arc::default);
 static INTERFACE: LazyLock<Interface> = LazyLock::new(Interface::default);
 
 #[allow(unused, unreachable_code, clippy::match_single_binding)]
@@ -130,7 +132,7 @@ impl rt::Program for Dynamic {
     type Scope = u8;
     type Host<'a> = dyn DynamicHost + 'a;
 
-    fn catalog() -> &'static Catalog {
+    fn catalog() -> &'static Arc<Catalog> {
         &CATALOG
     }
 
@@ -152,5 +154,5 @@ impl rt::Program for Dynamic {
         scope
     }
 
-    crate::__bridge!();
+    crate::__bridge!(&INTERFACE, &[], None;);
 }

@@ -1,19 +1,15 @@
 //! The interpreter, and hot reload and the debugger on top of it. For development only.
 //!
-//! It walks the compiler's lowered program and calls the same functions as generated code, in the same order, so the
-//! scheduler cannot tell the two apart. It is part of this crate because `Runtime::reload` has to be.
+//! It is part of this crate because `Runtime::reload` has to be.
 
-mod actions;
 mod bridge;
 #[warn(missing_docs)]
 mod debugging;
 mod dynamic;
-mod ops;
 mod progress;
 #[warn(missing_docs)]
 mod reload;
-mod turns;
-mod waits;
+mod vm;
 
 /// What generated code and Waitscript's own tools use.
 pub mod hidden {
@@ -30,4 +26,5 @@ pub mod hidden {
         },
         world::reloaded::{Bridge, GlobalAccess},
     };
+    pub use std::sync::LazyLock;
 }

@@ -1,7 +1,6 @@
 //! What an interpreted script does besides calling the host, for tools that follow it.
 
-use super::bridge::CallHost;
-use crate::{Context, Host, Owner, TaskId, support::Value};
+use crate::{Owner, TaskId, support::Value};
 use waitscript_compiler::__private::{hir::FunctionId, ir::WaitSite};
 
 pub struct Progress<'a> {
@@ -20,15 +19,4 @@ pub enum Milestone<'a> {
     Returned(&'a Value),
     /// Its defers have run after a fault or a cancellation.
     Unwound,
-}
-
-/// Tells the host what the script whose turn it is has reached.
-pub(super) fn reach<P: CallHost<H>, H: Host>(cx: &Context<P>, host: &mut H, milestone: Milestone<'_>) {
-    let (roster, slot) = (&cx.0.scheduler.roster, cx.0.scheduler.turn.entry.slot);
-    P::observe(host, || Progress {
-        task: roster.script(slot).id,
-        function: roster[slot].function as usize,
-        owner: roster.owner(slot).public(cx.0.catalog),
-        milestone,
-    });
 }

@@ -15,7 +15,7 @@ use std::path::Path;
 use waitscript_compiler::__private::{Sources, crate_root};
 
 impl<P: Program> Context<P> {
-    /// Whether the scripts have been reloaded, and so run on the interpreter.
+    /// Whether the scripts run on the interpreter: after a reload, or from the start in a development build.
     pub fn is_reloaded(&self) -> bool {
         self.0.live.is_some()
     }
@@ -28,8 +28,9 @@ impl<P: Program> Runtime<P> {
     /// this runtime and its clones, or at the next call of `watch`. Until they differ from those that run, nothing changes.
     /// Where there are no threads, as in WebAssembly, `on_reload` gets an error in the next step.
     pub fn watch(&mut self, path: impl AsRef<Path>) {
-        let running = self.0.live.as_ref().map_or((P::BRIDGE.interface)(), |link| link.code.interface).sources;
-        self.0.reloading.watcher = Some(Watcher::start(crate_root(), path.as_ref().into(), running));
+        let running = self.0.live.as_ref().map_or((P::BRIDGE.interface)(), |link| &link.code.interface).sources;
+        self.0.reloading.watcher =
+            Some(Watcher::start(crate_root(), path.as_ref().into(), running, self.running_code()));
     }
 
     /// Compiles a folder of scripts, or one file, and from now on runs them on the interpreter. Running scripts, globals
@@ -41,7 +42,11 @@ impl<P: Program> Runtime<P> {
     /// # Errors
     /// If the scripts cannot be read, have errors, or change what the compiled game sees. The runtime is unchanged then.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> Result<ReloadReport, ReloadError> {
-        self.apply(&Edit::compile(Sources::load_from(&crate_root(), path.as_ref())))
+        self.apply(&Edit::compile(self.running_code().as_deref(), Sources::load_from(&crate_root(), path.as_ref())))
+    }
+
+    fn running_code(&self) -> Option<Arc<Code>> {
+        self.0.live.as_ref().map(|link| link.code.clone())
     }
 
     fn apply(&mut self, edit: &Edit) -> Result<ReloadReport, ReloadError> {
@@ -53,7 +58,7 @@ impl<P: Program> Runtime<P> {
         let snapshot = self.snapshot();
         let (mut edited, mut carried) = self.carried_to(code, &snapshot)?;
         if !carried.dropped.is_empty() {
-            let with_old_code = Edit::compile(self.with_running_code(&code.sources, &carried));
+            let with_old_code = Edit::compile(Some(code), self.with_running_code(&code.sources, &carried));
             (edited, carried) =
                 self.carried_to(&with_old_code.code.ok_or(ReloadError { errors: with_old_code.messages })?, &snapshot)?;
         }
@@ -66,7 +71,10 @@ impl<P: Program> Runtime<P> {
             };
             return Err(ReloadError { errors: carried.dropped.iter().map(error).collect() });
         }
+        let replaced = self.running_code();
         *self = edited;
+        // Freeing a large game's code would take several frames.
+        let _ = std::thread::Builder::new().spawn(move || drop(replaced));
         Ok(ReloadReport { carried, warnings: edit.messages.clone() })
     }
 
@@ -81,10 +89,11 @@ impl<P: Program> Runtime<P> {
     fn with_running_code(&self, edited: &Sources, carried: &RestoreReport) -> Sources {
         let running: BTreeSet<_> = carried.dropped.iter().map(|it| (it.script.clone(), it.function.clone())).collect();
         let (running, mut sources): (Vec<_>, _) = (running.into_iter().collect(), edited.clone());
-        let built = || {
-            Sources::of_texts((P::BRIDGE.sources)().iter().map(|(within, shown, text)| (&**within, &**shown, &**text)))
-        };
-        let now = self.0.live.as_ref().map_or_else(|| Arc::new(built()), |link| link.code.sources.clone());
+        let now = self
+            .0
+            .live
+            .as_ref()
+            .map_or_else(|| Arc::new(Sources::decode(P::BRIDGE.sources)), |link| link.code.sources.clone());
         let slots = carried.dropped.iter().filter_map(|script| self.0.scheduler.roster.find(script.task));
         let in_use: BTreeSet<_> = slots.filter_map(|slot| release_of(slot, &self.0)).collect();
         for release in in_use.into_iter().rev().filter_map(|release| now.releases().get(release as usize)) {
@@ -100,5 +109,11 @@ impl<P: Program> Runtime<P> {
         }
         core::mem::take(&mut self.0.reloading.failed_starts).iter().for_each(|fault| host.on_fault(fault));
         self.serve_debugger(host);
+        self.0.keep_published_globals(false);
+    }
+
+    pub(crate) fn before_call(&mut self) {
+        self.mirror_scripts();
+        self.0.keep_published_globals(false);
     }
 }

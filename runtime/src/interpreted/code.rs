@@ -1,71 +1,93 @@
 //! A checked folder of scripts, made ready to be interpreted.
 
+use super::registers::Registers;
 use crate::{
-    stop::{At, Site, Step},
-    tables::{Catalog, Interface, Layout},
+    stop::{Failure, Site, Stop},
+    tables::{Catalog, Interface, Layouts},
 };
-use alloc::{boxed::Box, string::String, sync::Arc, vec, vec::Vec};
+use alloc::{string::String, sync::Arc, vec::Vec};
+use std::sync::OnceLock;
 use waitscript_compiler::__private::{
-    Diagnostic, Lowered, Question, Shown, Sources, Span, Tables, compile_to_ir,
-    hir::{DebugPoints, FieldId, FunctionId, LocalId, Program, Type},
+    Diagnostic, Lowered, Question, Shown, Sources, Span, Standpoint, Tables, Trees,
+    bytecode::{Assembler, Routine, positions},
+    compile_to_ir,
+    hir::{Flow, FunctionId, LocalId, Program, Type},
     ir,
 };
 use waitscript_core::{Show, Value};
 
 pub struct Code {
     pub sources: Arc<Sources>,
+    trees: Trees,
     pub program: Program,
-    /// By function.
-    pub machines: Vec<ir::Machine>,
-    pub catalog: &'static Catalog,
-    pub layouts: &'static [Layout],
-    pub interface: &'static Interface,
-    /// By function.
-    pub(crate) storage: Vec<Storage>,
+    pub catalog: Arc<Catalog>,
+    pub layouts: Layouts,
+    pub interface: Interface,
     /// By field of the program: its position in its struct, its file's `state` or the globals.
     pub(crate) positions: Vec<usize>,
-}
-
-/// Where a call keeps its locals: first the fields that a generated machine has, then each of the other locals.
-pub(crate) struct Storage {
-    /// By local.
-    pub slots: Vec<usize>,
-    /// By slot.
-    pub first_values: Vec<Value>,
+    /// These are by function.
+    pub machines: Vec<ir::Machine>,
+    pub(crate) flows: Vec<Flow>,
+    /// Without debug points, and with them. Each is assembled when it first runs.
+    routines: [Vec<OnceLock<Routine>>; 2],
 }
 
 impl Code {
     /// Gives the diagnostics in source order, and the code unless one of them is an error.
-    ///
-    /// The tables of each success stay in memory for good, so this is not for checking as someone types.
     pub fn compile(sources: &Arc<Sources>) -> (Vec<Diagnostic>, Option<Arc<Self>>) {
-        let (diagnostics, lowered) = compile_to_ir(sources);
+        Self::compile_after(None, sources)
+    }
+
+    /// Parses only the files that differ from those of the earlier code.
+    pub(crate) fn compile_after(
+        earlier: Option<&Self>,
+        sources: &Arc<Sources>,
+    ) -> (Vec<Diagnostic>, Option<Arc<Self>>) {
+        let (diagnostics, lowered) = compile_to_ir(sources, earlier.map(|code| (&*code.sources, &code.trees)));
         (diagnostics, lowered.map(|lowered| Arc::new(Self::new(sources.clone(), lowered))))
     }
 
-    fn new(sources: Arc<Sources>, Lowered { program, machines, tables }: Lowered) -> Self {
-        let mut positions = vec![0; program.fields.len()];
-        let structs = program.types.iter().flat_map(|named| named.fields.clone().enumerate());
-        let lists = program.units.iter().map(|unit| &unit.state).chain([&program.globals]);
-        for (position, field) in structs.chain(lists.flat_map(|fields| fields.iter().copied().enumerate())) {
-            positions[field] = position;
-        }
-        // Owners, texts and the scheduler borrow from the tables for `'static`.
-        let Tables { catalog, layouts, interface } = Box::leak(Box::new(tables));
-        let mut code = Self { sources, program, machines, catalog, layouts, interface, storage: Vec::new(), positions };
-        code.storage = code.machines.iter().map(|machine| code.lay_out(machine)).collect();
-        code
+    /// The scripts that a game without machines was built with.
+    pub fn built_in(sources: &'static [u8]) -> Arc<Self> {
+        Self::compile(&Arc::new(Sources::decode(sources))).1.expect("the build has checked these scripts")
     }
 
-    fn lay_out(&self, machine: &ir::Machine) -> Storage {
-        let mut first_values: Vec<_> =
-            machine.fields.iter().map(|&local| self.blank(&machine.locals[local].ty)).collect();
-        let mut own_slot = || {
-            first_values.push(Value::None);
-            first_values.len() - 1
-        };
-        let slots = machine.storage.iter().map(|field| field.unwrap_or_else(&mut own_slot)).collect();
-        Storage { slots, first_values }
+    fn new(sources: Arc<Sources>, (Lowered { program, machines, tables }, trees): (Lowered, Trees)) -> Self {
+        let Tables { catalog, layouts, interface } = tables;
+        Self {
+            positions: positions(&program),
+            flows: program.functions.iter().map(|function| function.flow).collect(),
+            routines: [(); 2].map(|()| machines.iter().map(|_| OnceLock::new()).collect()),
+            catalog: Arc::new(catalog),
+            sources,
+            trees,
+            program,
+            machines,
+            layouts,
+            interface,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn routine(&self, function: u32, has_debug_points: bool) -> &Routine {
+        self.routines[usize::from(has_debug_points)][function as usize].get_or_init(|| {
+            let Self { sources, program, positions, machines, .. } = self;
+            let assembler = Assembler { sources, program, positions, has_debug_points };
+            // It recurses as deep as blocks nest.
+            stacker::maybe_grow(1 << 20, 8 << 20, || assembler.assemble(&machines[function as usize]))
+        })
+    }
+
+    /// One that has been taken, or not yet been set, is blank.
+    pub(crate) fn value_of(&self, function: u32, registers: &Registers, local: LocalId) -> Value {
+        let value = self.routine(function, false).locals[local].map(|register| registers.get(register));
+        let blank = || self.blank(&self.machines[function as usize].locals[local].ty);
+        value.filter(|value| !matches!(value, Value::None)).unwrap_or_else(blank)
+    }
+
+    /// Whether it is not that of [`built_in`](Self::built_in), whose files have no paths for a debugger to know them by.
+    pub(crate) fn is_from_disk(&self) -> bool {
+        self.sources.paths_on_disk().next().is_some()
     }
 
     /// The zero, empty or first value of a type.
@@ -91,20 +113,10 @@ impl Code {
         text
     }
 
-    /// The file whose `state` has this variable, and whether each owner has its own.
-    pub(crate) fn home_of_state(&self, field: FieldId) -> (u32, bool) {
-        let file = self.program.fields[field].declared.unit;
-        (file as u32, self.program.scopes[self.program.units[file].scope].this.is_some())
-    }
-
-    pub(crate) fn debug_points(&self) -> &DebugPoints {
-        self.program.debug_points.as_ref().expect("`compile_to_ir` keeps debug_points")
-    }
-
     /// The named locals in view at an offset. Outside any statement those are the parameters.
     pub(crate) fn locals_at(&self, function: FunctionId, offset: u32) -> Vec<LocalId> {
         let parameters = || (0..self.program.functions[function].signature.parameters.len()).collect();
-        self.debug_points().locals_at(function, offset).unwrap_or_else(parameters)
+        self.program.functions[function].debug_points.locals_at(offset).unwrap_or_else(parameters)
     }
 
     /// Checks an expression as if it stood at an offset.
@@ -115,7 +127,18 @@ impl Code {
         text: &str,
         wanted: Option<&Type>,
     ) -> Result<Question, String> {
-        Question::ask(&self.sources, &self.program, (function, &self.locals_at(function, offset)), text, wanted)
+        Question::ask(
+            (&self.sources, &self.trees),
+            &self.program,
+            Standpoint::Function(function, &self.locals_at(function, offset)),
+            text,
+            wanted,
+        )
+    }
+
+    /// The same outside any function.
+    pub(crate) fn ask_in_file(&self, unit: usize, text: &str, wanted: Option<&Type>) -> Result<Question, String> {
+        Question::ask((&self.sources, &self.trees), &self.program, Standpoint::File(unit), text, wanted)
     }
 
     /// An empty span at a fault's place.
@@ -128,17 +151,10 @@ impl Code {
         Span { start, end: start, ..declared }
     }
 
-    pub(crate) fn line_and_column(&self, span: Span) -> (u32, u32) {
-        self.sources.file(span.file).line_and_column(span.start)
-    }
-
-    /// Gives a failure its place, which is only worked out if there is one.
-    #[inline]
-    pub(crate) fn at<T, E>(&self, function: u32, span: Span, outcome: Result<T, E>) -> Step<T>
-    where
-        Result<T, E>: At<T>,
-    {
-        let (line, column) = if outcome.is_ok() { (0, 0) } else { self.line_and_column(span) };
-        outcome.at(function, line, column)
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn fault(&self, failure: impl Failure, function: u32, span: Span) -> Stop {
+        let (line, column) = self.sources.file(span.file).line_and_column(span.start);
+        failure.at(function, line, column)
     }
 }

@@ -3,14 +3,15 @@
 use super::{
     Code,
     debug::{Debugger, Mirror},
+    globals::{Globals, ReadGlobal},
+    registers::Registers,
     watch::Watcher,
 };
 use crate::{
-    Fault,
+    Fault, HashMap, Text,
     tables::{Catalog, Interface},
 };
 use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
-use waitscript_core::Value;
 
 /// What a runtime remembers across reloads and restores.
 #[derive(Clone, Default)]
@@ -18,7 +19,7 @@ pub(crate) struct Reloading {
     /// The compiled functions that the host has started, or called.
     pub(crate) used: BTreeSet<(u32, bool)>,
     /// The files that reloads have added, in the order they came.
-    pub(crate) added_files: Vec<&'static str>,
+    pub(crate) added_files: Vec<Text>,
     pub(crate) failed_starts: Vec<Fault>,
     pub(crate) debugger: Option<Debugger>,
     pub watcher: Option<Watcher>,
@@ -31,30 +32,19 @@ pub(crate) struct Link {
     host_functions: Arc<[usize]>,
     /// By type of the compiled program: the same event in the code.
     events: Arc<[u32]>,
-    pub globals: Vec<Global>,
-    /// The globals that the host's struct is behind on.
-    pub unpublished: Vec<usize>,
-    /// How often the host has borrowed its struct to change it.
-    pub loans: u64,
+    pub globals: Globals,
+    /// By function of the built scripts, and whether it is called: the same in the code, once the host has used it.
+    pub(crate) starts: HashMap<(u32, bool), u32>,
+    /// Those of calls that have ended, with no values in them.
+    pub(crate) spare_registers: Vec<Registers>,
     /// There is one while a debugger is attached.
     pub(crate) mirror: Option<Mirror>,
 }
 
-/// The interpreter's copy of a global. Converting at each use would make every read of a list as slow as it is long.
-#[derive(Clone)]
-pub(crate) struct Global {
-    pub value: Value,
-    /// Its index in the host's struct. One that a reload added has none.
-    pub built: Option<usize>,
-    pub loans_seen: u64,
-    pub unpublished: bool,
-}
-
 impl Link {
-    /// Every global has its first value, which the host's struct has yet to be given. A host function that the game
-    /// lacks keeps its index.
-    pub(crate) fn new(code: Arc<Code>, built: &Catalog, interface: &Interface) -> Self {
-        let (catalog, functions) = (code.catalog, code.interface.functions.iter().enumerate());
+    /// A host function that the game lacks keeps its index.
+    pub(crate) fn new(code: Arc<Code>, built: &Catalog, interface: &Interface, read_global: ReadGlobal) -> Self {
+        let (catalog, functions) = (&code.catalog, code.interface.functions.iter().enumerate());
         let host_functions = functions.map(|(index, function)| {
             let mut known = interface.functions.iter();
             known.position(|known| (&known.name, known.scope) == (&function.name, function.scope)).unwrap_or(index)
@@ -62,29 +52,20 @@ impl Link {
         let events = built.types.iter().map(|known| {
             catalog.types.iter().position(|named| named.is_event && named.name == known.name).unwrap_or(0) as u32
         });
-        let globals = catalog.globals.iter().map(|global| Global {
-            value: global.first.clone().unwrap_or_default(),
-            built: built.globals.iter().position(|known| known.name == global.name),
-            loans_seen: 0,
-            unpublished: true,
-        });
         Self {
             host_functions: host_functions.collect(),
             events: events.collect(),
-            globals: globals.collect(),
-            unpublished: (0..catalog.globals.len()).collect(),
-            loans: 0,
+            globals: Globals::new(catalog, built, read_global),
+            starts: HashMap::default(),
+            spare_registers: Vec::new(),
             mirror: None,
             code,
         }
     }
 
+    #[inline]
     pub(crate) fn host_function(&self, function: usize) -> usize {
         self.host_functions[function]
-    }
-
-    pub fn global_copies(&self) -> impl Iterator<Item = &Value> {
-        self.globals.iter().map(|global| &global.value)
     }
 
     pub fn event(&self, built: u32) -> u32 {

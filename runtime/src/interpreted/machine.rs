@@ -1,39 +1,35 @@
 //! The state of an interpreted script, and its form as a [`Node`], which is that of the generated machine.
 
-use super::code::Code;
+use super::{code::Code, registers::Registers};
 use crate::{
     node::{Frame, Frames, Inspect, Node, Seconds, Visitor},
     scheduler::waits::WaitId,
 };
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
-use waitscript_compiler::__private::ir::{self, RegionId, StateId, StateKind, Suspension};
+use waitscript_compiler::__private::{
+    bytecode::Pause,
+    ir::{self, RegionId},
+};
 use waitscript_core::{Data, Value};
 
-/// An interpreted script. Clones share it until one of them runs.
+/// An interpreted script. Clones share it until one of them runs. With no weak counts, a turn can tell that it is not
+/// shared without a locked instruction.
 #[derive(Clone)]
-pub struct Live(pub(crate) Arc<(Arc<Code>, Activation)>);
+pub struct Live(pub(crate) triomphe::Arc<(Arc<Code>, Activation)>);
 
 /// One call of a function.
 #[derive(Clone)]
 pub(crate) struct Activation {
-    pub vars: Vars,
-    pub at: At,
-}
-
-/// What the branches of one call share.
-#[derive(Clone)]
-pub(crate) struct Vars {
     pub function: u32,
-    /// By slot.
-    pub values: Vec<Value>,
-    /// Which defers have been reached and have not run.
-    pub reached: Vec<bool>,
+    pub registers: Registers,
+    pub at: At,
 }
 
 /// Where a function's body, or one of its branches, is.
 #[derive(Clone)]
 pub(crate) enum At {
-    In(StateId, Held),
+    Start,
+    Wait(ir::WaitId, Held),
     Done,
 }
 
@@ -45,7 +41,7 @@ pub(crate) enum Held {
     Frames(Frames),
     Open(WaitId),
     Callee(Box<Activation>),
-    Branches(Vec<At>),
+    Branches(Box<[At]>),
 }
 
 /// Runs `work` on a new stack if this one is nearly used up. The interpreter's frames are far larger than those of
@@ -56,13 +52,13 @@ pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 }
 
 impl Live {
-    pub(crate) fn new(code: &Arc<Code>, function: u32, arguments: Vec<Value>) -> Self {
-        Self(Arc::new((code.clone(), Activation::new(code, function, arguments))))
+    pub(crate) fn new(code: &Arc<Code>, function: u32, arguments: impl IntoIterator<Item = Value>) -> Self {
+        Self(triomphe::Arc::new((code.clone(), Activation::new(code, function, arguments))))
     }
 
     /// The loader only builds frames that fit the function's layout.
     pub(crate) fn rebuild(code: &Arc<Code>, frame: Frame) -> Self {
-        Self(Arc::new((code.clone(), Activation::rebuild(code, frame))))
+        Self(triomphe::Arc::new((code.clone(), Activation::rebuild(code, frame))))
     }
 
     pub fn code(&self) -> &Arc<Code> {
@@ -71,6 +67,12 @@ impl Live {
 
     pub(crate) fn root(&self) -> &Activation {
         &self.0.1
+    }
+
+    #[inline]
+    pub(crate) fn parts_mut(&mut self) -> (&Arc<Code>, &mut Activation) {
+        let (code, root) = triomphe::Arc::make_mut(&mut self.0);
+        (code, root)
     }
 
     pub fn inspect(&self) -> Node {
@@ -87,80 +89,89 @@ impl Live {
 }
 
 impl Activation {
-    pub fn new(code: &Code, function: u32, arguments: Vec<Value>) -> Self {
-        let (machine, storage) = (&code.machines[function as usize], &code.storage[function as usize]);
-        let mut values = storage.first_values.clone();
-        storage.slots.iter().zip(arguments).for_each(|(&slot, argument)| values[slot] = argument);
-        let vars = Vars { function, values, reached: vec![false; machine.defers.len()] };
-        Self { vars, at: At::start(code, function, RegionId::BODY) }
+    pub fn new(code: &Code, function: u32, arguments: impl IntoIterator<Item = Value>) -> Self {
+        let routine = code.routine(function, false);
+        let mut registers = Registers::new(routine);
+        routine.locals.iter().zip(arguments).for_each(|(&parameter, argument)| registers.set(parameter, argument));
+        Self { function, registers, at: At::Start }
     }
 
     pub fn bytes(&self) -> u64 {
-        3 * waitscript_core::ALLOCATION + size_of_val(&*self.vars.values) as u64
+        3 * waitscript_core::ALLOCATION + self.registers.bytes()
     }
 
     fn inspect(&self, code: &Code) -> Node {
-        let Vars { function, values, reached } = &self.vars;
-        let id = *function as usize;
-        let declared = &code.program.functions[id];
+        let (Self { function, registers, at }, routine) = (self, code.routine(self.function, false));
+        let (declared, machine) = (&code.program.functions[*function as usize], &code.machines[*function as usize]);
+        let value = |&local: &usize| code.value_of(*function, registers, local);
         if !declared.flow.waits {
-            let parameters = &code.storage[id].slots[..declared.signature.parameters.len()];
-            return Node::call(*function, parameters.iter().map(|&slot| values[slot].clone()).collect(), Node::Start);
+            return Node::call(*function, (0..machine.parameters).map(|local| value(&local)).collect(), Node::Start);
         }
-        let mut fields = values[..code.machines[id].fields.len()].to_vec();
-        fields.extend((!reached.is_empty()).then(|| Value::List(reached.iter().map(bool::to_value).collect())));
-        Node::call(*function, fields, self.at.inspect(code, *function))
+        let flags = routine.defers.iter().map(|defer| Value::Bool(registers.words[defer.reached as usize] != 0));
+        let flags = (!routine.defers.is_empty()).then(|| Value::List(flags.collect()));
+        Node::call(*function, machine.fields.iter().map(value).chain(flags).collect(), at.inspect(code))
     }
 
     fn rebuild(code: &Code, Frame { function, fields, at, .. }: Frame) -> Self {
         if !code.program.functions[function as usize].flow.waits {
-            return Self::new(code, function, fields);
+            return Self::new(code, function, fields.into_iter().take(code.machines[function as usize].parameters));
         }
-        let Self { mut vars, .. } = Self::new(code, function, Vec::new());
-        let mut fields = fields.into_iter();
-        for value in &mut vars.values[..code.machines[function as usize].fields.len()] {
-            // A field that no wait needs is left out as `none`, and keeps its blank.
-            if let Some(field) = fields.next().filter(|field| !matches!(field, Value::None)) {
-                *value = field;
-            }
+        let (routine, mut fields) = (code.routine(function, false), fields.into_iter());
+        let mut registers = Registers::new(routine);
+        // A field that no wait needs is left out as `none`, and keeps its blank.
+        for (&register, value) in routine.fields.iter().zip(&mut fields).filter(|(_, it)| !matches!(it, Value::None)) {
+            registers.set(Some(register), value);
         }
-        let flags = fields.next().unwrap_or_default();
-        vars.reached.iter_mut().zip(flags.parts()).for_each(|(reached, flag)| *reached = bool::from_value(flag));
-        Self { vars, at: At::rebuild(code, function, RegionId::BODY, at) }
+        for (defer, flag) in routine.defers.iter().zip(fields.next().unwrap_or_default().parts()) {
+            registers.words[defer.reached as usize] = bool::from_value(flag).into();
+        }
+        Self { function, registers, at: At::rebuild(code, function, RegionId::BODY, at) }
+    }
+
+    /// This call and those that it waits in, callers first, until `visit` says that it has found its own.
+    pub fn find(&mut self, visit: &mut dyn FnMut(&mut Self) -> bool) -> bool {
+        visit(self) || self.at.find(visit)
     }
 }
 
 impl At {
-    pub fn start(code: &Code, function: u32, region: RegionId) -> Self {
-        Self::In(code.machines[function as usize].regions[region].states[0], Held::Nothing)
+    fn find(&mut self, visit: &mut dyn FnMut(&mut Activation) -> bool) -> bool {
+        with_stack(|| match self {
+            Self::Wait(_, Held::Callee(callee)) => callee.find(visit),
+            Self::Wait(_, Held::Branches(branches)) => branches.iter_mut().any(|branch| branch.find(visit)),
+            _ => false,
+        })
     }
 
-    fn inspect(&self, code: &Code, function: u32) -> Node {
-        let Self::In(state, held) = self else { return Node::Done };
-        let StateKind::Wait(wait) = code.machines[function as usize].states[*state].kind else { return Node::Start };
+    fn inspect(&self, code: &Code) -> Node {
+        let (wait, held) = match self {
+            Self::Start => return Node::Start,
+            Self::Done => return Node::Done,
+            Self::Wait(wait, held) => (wait, held),
+        };
         let held = with_stack(|| match held {
             Held::Nothing => Vec::new(),
             Held::Seconds(deadline) => vec![deadline.inspect()],
             Held::Frames(deadline) => vec![deadline.inspect()],
             Held::Open(wait) => vec![wait.inspect()],
             Held::Callee(callee) => vec![callee.inspect(code)],
-            Held::Branches(branches) => branches.iter().map(|branch| branch.inspect(code, function)).collect(),
+            Held::Branches(branches) => branches.iter().map(|branch| branch.inspect(code)).collect(),
         });
         Node::Wait(wait.0, held)
     }
 
     fn rebuild(code: &Code, function: u32, region: RegionId, node: Node) -> Self {
-        let (site, mut nodes) = match node {
-            Node::Wait(wait, held) => (&code.machines[function as usize].waits[ir::WaitId(wait)], held.into_iter()),
+        let (wait, mut nodes) = match node {
+            Node::Wait(wait, held) => (ir::WaitId(wait), held.into_iter()),
             Node::Done if region != RegionId::BODY => return Self::Done,
-            _ => return Self::start(code, function, region),
+            _ => return Self::Start,
         };
-        let held = with_stack(|| match &site.kind {
-            Suspension::Fork { branches, .. } => {
+        let held = with_stack(|| match &code.routine(function, false).waits[wait].operation.kind {
+            Pause::Fork { branches, .. } => {
                 let rebuild = |&branch| Self::rebuild(code, function, branch, nodes.next().unwrap_or_default());
                 Held::Branches(branches.iter().map(rebuild).collect())
             }
-            Suspension::Action(_) => match nodes.next() {
+            _ => match nodes.next() {
                 Some(Node::Seconds(deadline)) => Held::Seconds(Seconds(deadline)),
                 Some(Node::Frames(deadline)) => Held::Frames(Frames(deadline)),
                 Some(Node::Open(wait)) => Held::Open(wait),
@@ -168,6 +179,6 @@ impl At {
                 _ => Held::Nothing,
             },
         });
-        Self::In(site.state, held)
+        Self::Wait(wait, held)
     }
 }

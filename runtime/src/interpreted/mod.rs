@@ -3,8 +3,10 @@
 pub mod code;
 pub mod debug;
 pub(crate) mod edit;
+pub(crate) mod globals;
 pub(crate) mod link;
 pub mod machine;
+pub(crate) mod registers;
 pub(crate) mod watch;
 
 pub use code::Code;

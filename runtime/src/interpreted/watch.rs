@@ -1,6 +1,6 @@
 //! Notices saved scripts and compiles them, off the game's thread.
 
-use super::edit::Edit;
+use super::{Code, edit::Edit};
 use alloc::{
     format,
     string::String,
@@ -39,12 +39,12 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
-    /// `running` is the fingerprint of the scripts that need no reload.
-    pub fn start(root: PathBuf, path: PathBuf, running: u64) -> Self {
+    /// `running` is the fingerprint of the scripts that need no reload, and `code` theirs if they are interpreted.
+    pub fn start(root: PathBuf, path: PathBuf, running: u64, code: Option<Arc<Code>>) -> Self {
         let mut latest = Arc::default();
         let (wanted, watched) = (Arc::downgrade(&latest), path.clone());
         let named = thread::Builder::new().name("waitscript watcher".into());
-        if let Err(error) = named.spawn(move || watch(&root, &watched, running, &wanted)) {
+        if let Err(error) = named.spawn(move || watch(&root, &watched, running, code, &wanted)) {
             let refusal =
                 Edit::refused(format!("error: could not start a thread to watch `{}`: {error}", path.display()));
             latest = Arc::new(Mutex::new((1, Some(Arc::new(refusal)))));
@@ -58,7 +58,7 @@ impl Watcher {
     }
 }
 
-fn watch(root: &Path, path: &Path, running: u64, latest: &Weak<Latest>) -> Option<()> {
+fn watch(root: &Path, path: &Path, running: u64, mut earlier: Option<Arc<Code>>, latest: &Weak<Latest>) -> Option<()> {
     let (mut last, mut last_scripts) = ((running, Vec::new()), None::<Vec<String>>);
     loop {
         // A folder that was deleted or replaced takes its watch with it, so each reading has a new one.
@@ -78,9 +78,14 @@ fn watch(root: &Path, path: &Path, running: u64, latest: &Weak<Latest>) -> Optio
         last_scripts = Some(scripts_with_text(&sources));
         if found != last {
             last = found;
-            let (edit, latest) = (Arc::new(Edit::compile(sources)), latest.upgrade()?);
-            let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
-            *latest = (latest.0 + 1, Some(edit));
+            let (edit, latest) = (Arc::new(Edit::compile(earlier.as_deref(), sources)), latest.upgrade()?);
+            let replaced = {
+                let (count, known) = &mut *latest.lock().unwrap_or_else(PoisonError::into_inner);
+                *count += 1;
+                known.replace(edit.clone())
+            };
+            drop(replaced);
+            earlier = edit.code.clone().or(earlier);
         }
         await_change(&changes, || summary(&Sources::load_from(root, path)), &last, latest)?;
     }

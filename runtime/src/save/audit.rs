@@ -50,22 +50,18 @@ pub enum Subject {
 /// In the order of the old scripts.
 pub fn audit(old: &Code, new: &Code) -> Vec<Finding> {
     let mut found = Findings::default();
-    for round in 0..Sampler::rounds(old.catalog, new.catalog) {
-        let sampler = Sampler::new(old, new.catalog, round);
+    for round in 0..Sampler::rounds(&old.catalog, &new.catalog) {
+        let sampler = Sampler::new(old, &new.catalog, round);
         let scripts: Vec<_> = (0..old.catalog.functions.len()).map(|function| sampler.scripts(function)).collect();
         let saved = sampler.into_save();
         let (mut scheduler, mut same_handle) = (Scheduler::new(new.catalog.scopes.len(), 0), Mapped::To);
         let mut patched = Patched::default();
-        let loader = Loader::new(tables(new), &saved, &mut scheduler, &mut patched, &mut same_handle);
+        let loader = Loader::new(Tables::of(new), &saved, &mut scheduler, &mut patched, &mut same_handle);
         let mut auditor = Auditor { old, loader, found: &mut found };
         auditor.values(&saved);
         auditor.scripts(&scripts);
     }
     found.0.into_values().flatten().collect()
-}
-
-pub(super) fn tables(code: &Code) -> Tables {
-    Tables { catalog: code.catalog, layouts: code.layouts }
 }
 
 #[derive(Default)]

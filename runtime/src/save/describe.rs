@@ -17,17 +17,17 @@ use alloc::vec::Vec;
 type Records = Vec<(OwnerKey, Value)>;
 
 /// Each method takes an index of the program's, and gives the schema's.
-pub struct Describer {
-    tables: Tables,
-    schema: Schema,
-    pub pool: Pool,
-    outliner: Outliner,
+pub struct Describer<'a> {
+    tables: Tables<'a>,
+    schema: Schema<'a>,
+    pub pool: Pool<'a>,
+    outliner: Outliner<'a>,
     types: HashMap<u32, u32>,
     functions: HashMap<(u32, Option<u32>), u32>,
 }
 
-impl Describer {
-    pub fn new(tables: Tables) -> Self {
+impl<'a> Describer<'a> {
+    pub fn new(tables: Tables<'a>) -> Self {
         Self {
             tables,
             schema: Schema::default(),
@@ -38,7 +38,7 @@ impl Describer {
         }
     }
 
-    pub fn into_schema(mut self) -> Schema {
+    pub fn into_schema(mut self) -> Schema<'a> {
         let more = &mut self.schema.more;
         (more.pool, more.outlines, more.outline_version) =
             (self.pool.into_entries(), self.outliner.outlines, OUTLINE_VERSION);
@@ -70,7 +70,7 @@ impl Describer {
     }
 
     fn handle(&mut self, kind: u8) -> u32 {
-        let (name, handles) = (self.tables.catalog.handles[usize::from(kind)].as_str(), &mut self.schema.handles);
+        let (name, handles) = (self.tables.catalog.handles[usize::from(kind)], &mut self.schema.handles);
         if let Some(known) = handles.iter().position(|known| known == name) {
             return known as u32;
         }
@@ -108,8 +108,8 @@ impl Describer {
     }
 
     /// Takes files with their owners' records.
-    pub fn states(&mut self, files: &[(&'static FileInfo, Records)]) -> Vec<format::FileState> {
-        let describe = |(index, (file, records)): (u32, &(&'static FileInfo, Records))| {
+    pub fn states(&mut self, files: &[(&FileInfo, Records)]) -> Vec<format::FileState> {
+        let describe = |(index, (file, records)): (u32, &(&FileInfo, Records))| {
             self.mark_file(file);
             let fields =
                 (0..).zip(&file.state).map(|(own, field)| self.variable(Declared::State(index, own), field)).collect();
@@ -235,7 +235,7 @@ impl Describer {
     }
 }
 
-impl Tables {
+impl Tables<'_> {
     /// The type of the value that a wait may hold once it is over.
     pub(super) fn answer(self, key: &WaitKey, kind: support::WaitKind) -> Type {
         match key.target {

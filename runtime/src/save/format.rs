@@ -10,9 +10,9 @@ use core::cell::OnceCell;
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Saved {
+pub struct Saved<'a> {
     /// The handle types, named types and functions that the rest uses, and no others.
-    pub schema: Schema,
+    pub schema: Schema<'a>,
     pub clocks: Vec<Clock>,
     pub random: u128,
     pub next_task: u64,
@@ -33,24 +33,24 @@ pub struct Saved {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Schema {
+pub struct Schema<'a> {
     pub handles: Vec<String>,
     pub types: Vec<NamedType>,
     pub functions: Vec<Function>,
     #[serde(skip)]
-    pub more: Additions,
+    pub more: Additions<'a>,
     /// By function of the program that loads: an outline that says only as much as format 1 does.
     #[serde(skip)]
     pub coarse: Vec<OnceCell<Outline>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Additions {
+pub struct Additions<'a> {
     /// Each list and string, once.
     pub pool: Vec<Atoms>,
     pub outline_version: u32,
     /// Those of the schema's functions and of all that they can call, each with its callees.
-    pub outlines: Vec<(Cow<'static, Outline>, Vec<u32>)>,
+    pub outlines: Vec<(Cow<'a, Outline>, Vec<u32>)>,
     /// By function.
     pub outline_of: Vec<u32>,
     /// By name: each file's marker and fingerprint.
@@ -72,7 +72,7 @@ pub enum Declared {
     State(u32, u32),
 }
 
-impl Schema {
+impl Schema<'_> {
     /// The function must be one of the schema's.
     pub fn outline(&self, function: u32) -> &Outline {
         &self.more.outlines[self.more.outline_of[function as usize] as usize].0

@@ -9,15 +9,15 @@ use alloc::{collections::BTreeSet, vec::Vec};
 use waitscript_core::patching::{Former, file_heirs, function_heirs, is_same, moved_function};
 
 pub struct Heirs<'a> {
-    schema: &'a Schema,
-    tables: Tables,
+    schema: &'a Schema<'a>,
+    tables: Tables<'a>,
     pub files: HashMap<&'a str, u32>,
     /// By saved function.
     functions: Vec<Option<u32>>,
 }
 
 impl<'a> Heirs<'a> {
-    pub fn new(saved: &'a Saved, tables: Tables) -> Self {
+    pub fn new(saved: &'a Saved<'a>, tables: Tables<'a>) -> Self {
         let (schema, catalog) = (&saved.schema, tables.catalog);
         let names = schema.functions.iter().map(|it| &*it.script).chain(saved.states.iter().map(|it| &*it.script));
         let marked = |name: &'a str| {

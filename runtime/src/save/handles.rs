@@ -19,7 +19,7 @@ pub enum Mapped {
 }
 
 pub struct Handles<'a> {
-    catalog: &'static Catalog,
+    catalog: &'a Catalog,
     map: &'a mut dyn FnMut(Owner) -> Mapped,
     /// The saved id of each owner. The first that is mapped to an id keeps it.
     saved_ids: HashMap<OwnerKey, u64>,
@@ -28,12 +28,12 @@ pub struct Handles<'a> {
 }
 
 impl<'a> Handles<'a> {
-    pub fn new(catalog: &'static Catalog, map: &'a mut dyn FnMut(Owner) -> Mapped) -> Self {
+    pub fn new(catalog: &'a Catalog, map: &'a mut dyn FnMut(Owner) -> Mapped) -> Self {
         Self { catalog, map, saved_ids: HashMap::default(), gone: BTreeMap::new() }
     }
 
     fn public(&self, OwnerKey { kind, id }: OwnerKey) -> Owner {
-        Owner { handle: &self.catalog.handles[usize::from(kind)], id }
+        Owner { handle: self.catalog.handles[usize::from(kind)], id }
     }
 
     /// Any number of handles that are mere values may become one.

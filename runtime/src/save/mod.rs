@@ -33,11 +33,11 @@ use crate::{
     tables::Tables,
 };
 
-/// What saving asks of the back end. With `hot-reload` the answers depend on which one runs, and `live` gives them.
+/// What saving asks of the back end. With `hot-reload` the answers depend on which one runs, and `world::reloaded` gives them.
 #[cfg(not(feature = "hot-reload"))]
 impl<P: Program> crate::world::World<P> {
-    fn tables(&self) -> Tables {
-        Tables { catalog: self.catalog, layouts: P::layouts() }
+    fn tables(&self) -> Tables<'_> {
+        Tables { catalog: &self.catalog, layouts: P::layouts() }
     }
 
     pub(crate) fn rebuild(&self, node: crate::support::Node) -> P::Machine {
@@ -114,9 +114,10 @@ impl<P: Program> Runtime<P> {
         mut map: impl FnMut(Owner) -> Mapped,
     ) -> Result<RestoreReport, RestoreError> {
         let mut loaded = self.emptied();
-        let mut saved = snapshot.open()?;
-        outlines::complete(&mut saved.schema, loaded.0.tables())?;
-        let report = load::load(&mut loaded, &saved, &mut map)?;
+        let (mut saved, tables) = (snapshot.open()?, self.0.tables());
+        outlines::complete(&mut saved.schema, tables)?;
+        let report = load::load(&mut loaded, tables, &saved, &mut map)?;
+        drop(saved);
         *self = loaded;
         Ok(report)
     }

@@ -13,14 +13,14 @@ use waitscript_core::{
 
 /// Copies outlines from a program's tables.
 #[derive(Default)]
-pub struct Outliner {
-    pub outlines: Vec<(Cow<'static, Outline>, Vec<u32>)>,
+pub struct Outliner<'a> {
+    pub outlines: Vec<(Cow<'a, Outline>, Vec<u32>)>,
     known: HashMap<(u32, Option<u32>), u32>,
 }
 
-impl Outliner {
+impl<'a> Outliner<'a> {
     /// Adds those of a function and of all that it can call, in the code of this release.
-    pub fn add(&mut self, tables: Tables, function: u32, release: Option<u32>) -> u32 {
+    pub fn add(&mut self, tables: Tables<'a>, function: u32, release: Option<u32>) -> u32 {
         let mut left = Vec::new();
         let first = self.place(tables, function, release, &mut left);
         while let Some((index, function)) = left.pop() {
@@ -32,7 +32,7 @@ impl Outliner {
         first
     }
 
-    fn place(&mut self, tables: Tables, function: u32, release: Option<u32>, left: &mut Vec<(u32, u32)>) -> u32 {
+    fn place(&mut self, tables: Tables<'a>, function: u32, release: Option<u32>, left: &mut Vec<(u32, u32)>) -> u32 {
         *self.known.entry((function, release)).or_insert_with(|| {
             left.push((self.outlines.len() as u32, function));
             self.outlines.push((Cow::Borrowed(&tables.layout(function).outline), Vec::new()));
@@ -41,7 +41,7 @@ impl Outliner {
     }
 
     /// Its callees are not known.
-    fn add_alone(&mut self, outline: Cow<'static, Outline>) -> u32 {
+    fn add_alone(&mut self, outline: Cow<'a, Outline>) -> u32 {
         let (unknown, count) = (self.outlines.len() as u32, outline.steps.iter().filter_map(|step| step.callee).max());
         self.outlines.extend([Default::default(), (outline, vec![unknown; count.map_or(0, |last| last as usize + 1)])]);
         unknown + 1
@@ -63,7 +63,7 @@ fn describes(outline: &Outline, function: &format::Function) -> bool {
 
 /// Checks a snapshot's outlines. Where it has none that can be compared, they come from the function itself, if today's
 /// scripts or a kept release have it unchanged, and else from its waits.
-pub fn complete(schema: &mut Schema, tables: Tables) -> Result<(), RestoreError> {
+pub fn complete<'a>(schema: &mut Schema<'a>, tables: Tables<'a>) -> Result<(), RestoreError> {
     if schema.more.outline_version != OUTLINE_VERSION {
         supply(schema, tables);
     }
@@ -80,7 +80,7 @@ pub fn complete(schema: &mut Schema, tables: Tables) -> Result<(), RestoreError>
     if is_whole { Ok(()) } else { Err(RestoreError::Damaged("its functions are not as it describes them")) }
 }
 
-fn supply(schema: &mut Schema, tables: Tables) {
+fn supply<'a>(schema: &mut Schema<'a>, tables: Tables<'a>) {
     let (catalog, mut outliner) = (tables.catalog, Outliner::default());
     let is_it = |function: &u32, old: &format::Function| {
         tables.layout(*function).body == old.body && describes(&tables.layout(*function).outline, old)

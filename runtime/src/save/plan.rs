@@ -31,10 +31,10 @@ pub struct Patch<'a> {
     pub old: &'a format::Function,
     pub new: format::Function,
     pub function: u32,
-    pub layout: &'static Layout,
+    pub layout: &'a Layout,
     pub comparison: Comparison<'a>,
-    schema: &'a Schema,
-    tables: Tables,
+    schema: &'a Schema<'a>,
+    tables: Tables<'a>,
     key: PatchKey,
     /// Whether nothing that it can reach has changed.
     is_untouched: bool,
@@ -72,7 +72,7 @@ fn missing(variable: &str) -> Reason {
 }
 
 impl<'a> Patch<'a> {
-    pub fn new(tables: Tables, schema: &'a Schema, key @ (saved, function, _): PatchKey) -> Self {
+    pub fn new(tables: Tables<'a>, schema: &'a Schema<'a>, key @ (saved, function, _): PatchKey) -> Self {
         let (old, new, layout) = (
             &schema.functions[saved as usize],
             Describer::new(tables).describe_function(function),

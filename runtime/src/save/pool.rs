@@ -18,15 +18,15 @@ fn part_bytes(part: f32) -> [u8; 4] {
     if part.is_nan() { NAN_PART } else { part.to_bits() }.to_le_bytes()
 }
 
-pub struct Pool {
-    catalog: &'static Catalog,
+pub struct Pool<'a> {
+    catalog: &'a Catalog,
     entries: HashMap<Atoms, u32>,
     /// By address and length. Each is held, so that no address comes twice.
     known: HashMap<(usize, usize), (u32, Value)>,
 }
 
-impl Pool {
-    pub fn new(catalog: &'static Catalog) -> Self {
+impl<'a> Pool<'a> {
+    pub fn new(catalog: &'a Catalog) -> Self {
         Self { catalog, entries: HashMap::default(), known: HashMap::default() }
     }
 

@@ -1,7 +1,6 @@
 //! Makes up what saves of a program could hold, for the audit. Nothing here judges what carries over.
 
 use super::{
-    audit::tables,
     describe::Describer,
     format::{self, Atoms, Filter, Frame, Held, Saved, Stored},
 };
@@ -9,7 +8,7 @@ use crate::{
     HashMap, Text,
     interpreted::Code,
     scheduler::OwnerKey,
-    support::{Catalog, Field, Target, Type, TypeInfo, Value, WaitKind},
+    support::{Catalog, Field, Tables, Target, Type, TypeInfo, Value, WaitKind},
 };
 use alloc::{collections::BTreeSet, vec, vec::Vec};
 use waitscript_compiler::__private::{
@@ -52,7 +51,7 @@ enum Others {
 
 pub struct Sampler<'a> {
     old: &'a Code,
-    describer: core::cell::RefCell<Describer>,
+    describer: core::cell::RefCell<Describer<'a>>,
     /// By named type: the variant that every value of that enum has.
     variants: Vec<u32>,
     /// By function and local of an `Events` loop: its event, and the fields that it filters on.
@@ -86,7 +85,7 @@ impl<'a> Sampler<'a> {
     }
 
     pub fn new(old: &'a Code, new: &Catalog, round: usize) -> Self {
-        let mut describer = Describer::new(tables(old));
+        let mut describer = Describer::new(Tables::of(old));
         // In this order, a function has the same index in the schema as in the program.
         (0..old.catalog.functions.len() as u32).for_each(|function| _ = describer.function(function, None));
         let variant = |named| doubtful_variants(named, new).get(round).copied().unwrap_or(0);
@@ -105,7 +104,7 @@ impl<'a> Sampler<'a> {
 
     /// A value with something in every optional, and if `fills` in every list.
     fn value(&self, ty: &Type, fills: bool, seen: &mut BTreeSet<usize>) -> Value {
-        let catalog = self.old.catalog;
+        let catalog = &*self.old.catalog;
         match ty {
             Type::Enum(named) => Value::Variant(self.variants[*named]),
             // Only the first struct of each type has its lists filled, or the value would grow exponentially.
@@ -150,8 +149,8 @@ impl<'a> Sampler<'a> {
     }
 
     /// A save with every clock and global, every file's `state`, and one of each event on its way.
-    pub fn into_save(self) -> Saved {
-        let catalog = self.old.catalog;
+    pub fn into_save(self) -> Saved<'a> {
+        let catalog = &*self.old.catalog;
         let globals = self.describer.borrow_mut().globals(self.state(&catalog.globals).parts());
         let files = catalog.files.iter().filter(|file| !file.state.is_empty());
         let files: Vec<_> = files.map(|file| (file, vec![(self.owner(file.scope), self.state(&file.state))])).collect();
@@ -237,7 +236,7 @@ impl<'a> Sampler<'a> {
             &self.old.layouts[function].waits[wait.0 as usize],
             self.old.catalog.functions[function].waits[wait.0 as usize].2,
         );
-        let answer = (over && kind != WaitKind::Task).then(|| self.atoms(&tables(self.old).answer(key, kind)));
+        let answer = (over && kind != WaitKind::Task).then(|| self.atoms(&Tables::of(self.old).answer(key, kind)));
         let Suspension::Action(action) = &self.old.machines[function].waits[wait].kind else { return Held::Nothing };
         let ActionKind::Wait(what) = action.kind else { return Held::Call };
         match what {

@@ -69,7 +69,7 @@ impl Snapshot {
         self.data.last_chunk().copied().map_or(0, u64::from_le_bytes)
     }
 
-    pub(super) fn open(&self) -> Result<Saved, RestoreError> {
+    pub(super) fn open<'a>(&self) -> Result<Saved<'a>, RestoreError> {
         match self.format {
             1..=FORMAT => {}
             0 => return Err(RestoreError::Damaged("it has no format")),

@@ -23,8 +23,8 @@ pub fn removed(what: &str) -> Reason {
 }
 
 pub struct Converter<'a> {
-    pub schema: &'a Schema,
-    pub catalog: &'static Catalog,
+    pub schema: &'a Schema<'a>,
+    pub catalog: &'a Catalog,
     pub handles: Handles<'a>,
     /// By pooled value, and the types that it had and has.
     pooled: HashMap<(u32, &'a [KindPart], Type), Value>,
@@ -33,7 +33,7 @@ pub struct Converter<'a> {
 }
 
 impl<'a> Converter<'a> {
-    pub fn new(schema: &'a Schema, catalog: &'static Catalog, map_handle: &'a mut dyn FnMut(Owner) -> Mapped) -> Self {
+    pub fn new(schema: &'a Schema<'a>, catalog: &'a Catalog, map_handle: &'a mut dyn FnMut(Owner) -> Mapped) -> Self {
         Self {
             schema,
             catalog,
@@ -52,7 +52,7 @@ impl<'a> Converter<'a> {
         let name = self.schema.handles.get(handle as usize).ok_or_else(damaged)?;
         let kind = (0..self.catalog.handles.len())
             .filter(|&new| self.is_handle(handle, new))
-            .min_by_key(|&new| self.catalog.handles[new] == **name);
+            .min_by_key(|&new| self.catalog.handles[new] == name);
         let kind = kind.ok_or_else(|| removed(&format!("its owner's handle type `{name}`")))? as u8;
         self.handles.owner(OwnerKey { kind, id })
     }

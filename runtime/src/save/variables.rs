@@ -44,7 +44,7 @@ struct Carrier<'c, 'a> {
 /// Gives the globals. `files` is by saved file.
 pub fn carry<'a>(
     converter: &mut Converter<'a>,
-    saved: &'a Saved,
+    saved: &'a Saved<'a>,
     files: &[FileNow],
     (states, twins): (&mut States, &RefCell<Twins>),
     mut lost: impl FnMut(Declared, LostValue),

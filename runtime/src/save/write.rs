@@ -27,9 +27,9 @@ use core::iter::once;
 use waitscript_core::{List, Twins, Value, task_serial};
 
 struct Writer<'a> {
-    tables: Tables,
+    tables: Tables<'a>,
     scheduler: &'a Scheduler,
-    describer: Describer,
+    describer: Describer<'a>,
     /// Those of the events that have yet to be written.
     payloads: vec_deque::Iter<'a, List<Value>>,
     patched: &'a Patched,
@@ -42,7 +42,7 @@ struct Writer<'a> {
     timed_wait_is_over: bool,
 }
 
-pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved {
+pub fn save<P: Program>(runtime: &Runtime<P>) -> Saved<'_> {
     let (world, tables, machines) = (&runtime.0, runtime.0.tables(), runtime.machines_by_slot());
     let scheduler = &world.scheduler;
     let mut writer = Writer {

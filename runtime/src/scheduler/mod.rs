@@ -1,5 +1,6 @@
 //! Decides which script gets a turn when. It knows scripts by slot, and nothing of their machines.
 
+mod access;
 mod bits;
 pub mod budget;
 pub mod clocks;
@@ -23,6 +24,7 @@ pub mod turn;
 pub mod waits;
 mod wheel;
 
+pub use access::HasScheduler;
 pub use owners::OwnerKey;
 
 use crate::{Limits, TaskId, TicketId};

@@ -34,8 +34,8 @@ impl OwnerKey {
     }
 
     #[inline]
-    pub(crate) fn public(self, catalog: &'static Catalog) -> Option<Owner> {
-        catalog.handles.get(usize::from(self.kind)).map(|handle| Owner { handle, id: self.id })
+    pub(crate) fn public(self, catalog: &Catalog) -> Option<Owner> {
+        catalog.handles.get(usize::from(self.kind)).map(|&handle| Owner { handle, id: self.id })
     }
 }
 

@@ -28,7 +28,7 @@ impl<P: Program> Context<P> {
     /// # Errors
     /// If there is no such file or variable, or the owner is not of the type of the file's `this`.
     pub fn state(&self, script: &str, owner: Option<Owner>, name: &str) -> Result<Setting, SettingError> {
-        let catalog = self.0.catalog;
+        let catalog = &self.0.catalog;
         let (file, owner, index) = locate(catalog, script, owner, name)?;
         let fields = self.0.states.fields(owner, file);
         Ok(to_setting(catalog, &catalog.file(file).state[index].ty, &fields.parts()[index]))
@@ -45,12 +45,12 @@ impl<P: Program> Context<P> {
         name: &str,
         value: impl Into<Setting>,
     ) -> Result<(), SettingError> {
-        let (catalog, setting) = (self.0.catalog, value.into());
+        let (catalog, setting) = (&self.0.catalog, value.into());
         let (file, owner, index) = locate(catalog, script, owner, name)?;
         let ty = &catalog.file(file).state[index].ty;
         let mut fields = self.0.states.fields(owner, file).parts().to_vec();
         fields[index] = to_value(catalog, ty, &setting).ok_or_else(|| {
-            let (ty, given) = (ty.name(catalog), Written(&setting));
+            let (ty, given) = (ty.name(&**catalog), Written(&setting));
             let hint = if may_have_lost_a_name(&setting) { LOST_NAME } else { "" };
             SettingError(format!("`{name}` in `{script}` has type {ty}, so it cannot be {given}{hint}"))
         })?;
@@ -81,7 +81,7 @@ fn locate(
         let known: Vec<_> = info.state.iter().map(|field| field.name.as_str()).collect();
         SettingError(format!("`{script}` has no state `{name}`; it has [{}]", known.join(", ")))
     })?;
-    let this = catalog.scopes[usize::from(info.scope)].this.map(|kind| (kind, &*catalog.handles[usize::from(kind)]));
+    let this = catalog.scopes[usize::from(info.scope)].this.map(|kind| (kind, catalog.handles[usize::from(kind)]));
     match (this, owner) {
         (None, None) => Ok((file, OwnerKey::NOBODY, index)),
         (Some((kind, handle)), Some(owner)) if owner.handle == handle => {

@@ -133,7 +133,7 @@ fn record(catalog: &Catalog, fields: &[Field], setting: &Setting) -> Option<Valu
     Some(Value::List(fields.iter().zip(parts_of(setting, &names)?).map(value_of).collect::<Option<_>>()?))
 }
 
-pub fn to_setting(catalog: &'static Catalog, ty: &Type, value: &Value) -> Setting {
+pub fn to_setting(catalog: &Catalog, ty: &Type, value: &Value) -> Setting {
     match value {
         Value::None => Setting::None,
         Value::Bool(flag) => Setting::Bool(*flag),

@@ -25,7 +25,7 @@ pub fn take<P: Program>(world: &World<P>, machines: &[P::Machine]) -> Usage {
     let (scheduler, mut census) = (&world.scheduler, Census::default());
     census.add(&world.globals);
     #[cfg(feature = "hot-reload")]
-    world.live.iter().flat_map(|link| link.global_copies()).for_each(|value| census.add(value));
+    world.live.iter().flat_map(|link| link.globals.copies()).for_each(|value| census.add(value));
     census.bytes += world.states.weigh(&mut census);
     machines
         .iter()

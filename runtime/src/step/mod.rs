@@ -39,7 +39,7 @@ impl<P: Program> Runtime<P> {
         #[cfg(feature = "hot-reload")]
         let start = self.0.call_in_current_code(start)?;
         #[cfg(feature = "hot-reload")]
-        self.mirror_scripts();
+        self.before_call();
         self.stepper(host).call(start).map(|result| R::from_value(&result))
     }
 

@@ -323,7 +323,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
 impl<P: Program, H> Drop for Stepper<'_, P, H> {
     fn drop(&mut self) {
         #[cfg(feature = "hot-reload")]
-        self.cx.0.publish_globals();
+        self.cx.0.take_changed_scripts(self.machines);
         let scheduler = &mut self.cx.0.scheduler;
         if self.running != Running::Nothing {
             let QueueEntry { slot, rank, .. } = mem::take(&mut scheduler.turn).entry;

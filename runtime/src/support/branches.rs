@@ -1,7 +1,10 @@
 //! `race` and `sync`.
 
 use super::{Program, Step, Stop, report};
-use crate::{Context, Host, scheduler::turn::mark};
+use crate::{
+    Context, Host,
+    scheduler::{HasScheduler, turn::mark},
+};
 
 /// How a branch ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,8 +28,8 @@ pub struct Branches {
 
 impl Branches {
     #[inline]
-    pub fn race<P: Program>(cx: &Context<P>) -> Self {
-        let lateness = cx.0.scheduler.turn.lateness;
+    pub fn race(cx: &mut impl HasScheduler) -> Self {
+        let lateness = cx.scheduler().turn.lateness;
         Self {
             first_end_wins: true,
             lateness_before: lateness,
@@ -37,21 +40,44 @@ impl Branches {
     }
 
     #[inline]
-    pub fn sync<P: Program>(cx: &Context<P>) -> Self {
+    pub fn sync(cx: &mut impl HasScheduler) -> Self {
         Self { first_end_wins: false, ..Self::race(cx) }
     }
 
     /// Says whether the next branch is to be resumed, which it is unless an earlier one has decided the statement.
     #[inline]
-    pub fn go_on<P: Program>(&self, cx: &mut Context<P>) -> bool {
-        cx.0.scheduler.turn.lateness = self.lateness_before;
+    pub fn go_on(&self, cx: &mut impl HasScheduler) -> bool {
+        cx.scheduler().turn.lateness = self.lateness_before;
         self.exit.is_none()
+    }
+
+    /// Takes the outcome of resuming a branch, and gives back a fault.
+    #[inline(always)]
+    pub(crate) fn note(&mut self, outcome: Step<Exit>, cx: &mut impl HasScheduler) -> Step<()> {
+        match outcome {
+            Err(Stop::Waiting) => self.any_waiting = true,
+            Err(Stop::Sleeping(deadline)) => {
+                cx.scheduler().wake_at_nanos(deadline);
+                self.any_waiting = true;
+            }
+            Err(Stop::Yielding) => {
+                cx.scheduler().turn.marks |= mark::WANTS_NEXT_FRAME;
+                self.any_waiting = true;
+            }
+            Ok(Exit::Earlier) => {}
+            Ok(exit) => {
+                self.lateness_after = cx.scheduler().turn.lateness;
+                self.exit = Some(exit).filter(|&exit| self.first_end_wins || exit != Exit::End);
+            }
+            Err(fault) => return Err(fault),
+        }
+        Ok(())
     }
 
     /// How the statement ended, if it has.
     #[inline]
-    pub fn exit<P: Program>(self, cx: &mut Context<P>) -> Step<Exit> {
-        cx.0.scheduler.turn.lateness = self.lateness_after;
+    pub fn exit(self, cx: &mut impl HasScheduler) -> Step<Exit> {
+        cx.scheduler().turn.lateness = self.lateness_after;
         match self.exit {
             None if self.any_waiting => Err(Stop::Waiting),
             exit => Ok(exit.unwrap_or(Exit::End)),
@@ -67,25 +93,5 @@ pub fn faulted<P: Program>(
     cx: &mut Context<P>,
     host: &mut (impl Host + ?Sized),
 ) -> bool {
-    match outcome {
-        Err(Stop::Waiting) => branches.any_waiting = true,
-        Err(Stop::Sleeping(deadline)) => {
-            cx.0.scheduler.wake_at_nanos(deadline);
-            branches.any_waiting = true;
-        }
-        Err(Stop::Yielding) => {
-            cx.0.scheduler.turn.marks |= mark::WANTS_NEXT_FRAME;
-            branches.any_waiting = true;
-        }
-        Ok(Exit::Earlier) => {}
-        Ok(exit) => {
-            branches.lateness_after = cx.0.scheduler.turn.lateness;
-            branches.exit = Some(exit).filter(|&exit| branches.first_end_wins || exit != Exit::End);
-        }
-        Err(fault) => {
-            report(cx, host, fault);
-            return true;
-        }
-    }
-    false
+    branches.note(outcome, cx).map_err(|fault| report(cx, host, fault)).is_err()
 }

@@ -4,13 +4,13 @@
 //! call to a function that may run defers on the way is noted beforehand, with [`enter`].
 
 use super::{Problem, Program, Site};
-use crate::Context;
+use crate::{Context, scheduler::HasScheduler};
 use alloc::vec::Vec;
 
 /// Counts a loop round or a call against the limits.
 #[inline]
-pub fn count<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
-    let scheduler = &mut cx.0.scheduler;
+pub fn count(cx: &mut impl HasScheduler) -> Result<(), Problem> {
+    let scheduler = cx.scheduler();
     // With the store before the test, LLVM keeps the count in a register throughout a loop.
     let is_spent;
     (scheduler.turn.rounds_left, is_spent) = scheduler.turn.rounds_left.overflowing_sub(1);
@@ -33,8 +33,8 @@ pub fn count_recursive<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
 
 /// Notes a call until the matching [`leave`], and gives the number of calls around it.
 #[inline(always)]
-pub fn enter<P: Program>(cx: &mut Context<P>, function: u32, line: u32, column: u32) -> usize {
-    let turn = &mut cx.0.scheduler.turn;
+pub fn enter(cx: &mut impl HasScheduler, function: u32, line: u32, column: u32) -> usize {
+    let turn = &mut cx.scheduler().turn;
     let outer = turn.active_calls;
     match turn.calls.get_mut(outer) {
         Some(site) => *site = Site { function, line, column },
@@ -54,20 +54,20 @@ fn deepened(mut calls: Vec<Site>, function: u32, line: u32, column: u32) -> Vec<
 
 /// Ends the call that was entered last, and passes on its outcome.
 #[inline(always)]
-pub fn leave<P: Program, T>(outer: usize, outcome: T, cx: &mut Context<P>) -> T {
-    cx.0.scheduler.turn.active_calls = outer;
+pub fn leave<T>(outer: usize, outcome: T, cx: &mut impl HasScheduler) -> T {
+    cx.scheduler().turn.active_calls = outer;
     outcome
 }
 
 /// Counts the depth of a recursive call, until the matching [`leave_recursion`].
 #[inline(always)]
-pub fn enter_recursion<P: Program>(cx: &mut Context<P>) -> u32 {
-    let depth = &mut cx.0.scheduler.turn.recursion;
+pub fn enter_recursion(cx: &mut impl HasScheduler) -> u32 {
+    let depth = &mut cx.scheduler().turn.recursion;
     core::mem::replace(depth, *depth + 1)
 }
 
 #[inline(always)]
-pub fn leave_recursion<P: Program, T>(depth: u32, outcome: T, cx: &mut Context<P>) -> T {
-    cx.0.scheduler.turn.recursion = depth;
+pub fn leave_recursion<T>(depth: u32, outcome: T, cx: &mut impl HasScheduler) -> T {
+    cx.scheduler().turn.recursion = depth;
     outcome
 }

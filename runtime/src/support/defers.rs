@@ -1,11 +1,11 @@
 //! Running defers.
 
 use super::{Program, Step, report};
-use crate::{Context, Host};
+use crate::{Context, Host, scheduler::HasScheduler};
 
 #[inline]
-pub fn begin_defer<P: Program>(cx: &mut Context<P>) {
-    cx.0.scheduler.turn.running_defers += 1;
+pub fn begin_defer(cx: &mut impl HasScheduler) {
+    cx.scheduler().turn.running_defers += 1;
 }
 
 /// Begins the last of these defers that was reached, and leaves in the range those before it.
@@ -21,8 +21,8 @@ pub fn check_defer<P: Program>(cx: &mut Context<P>, host: &mut (impl Host + ?Siz
 }
 
 #[inline]
-pub fn end_defer<P: Program>(cx: &mut Context<P>) {
-    cx.0.scheduler.turn.running_defers -= 1;
+pub fn end_defer(cx: &mut impl HasScheduler) {
+    cx.scheduler().turn.running_defers -= 1;
 }
 
 /// Some of a function's defers, which are numbered in source order.

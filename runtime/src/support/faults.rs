@@ -33,7 +33,7 @@ pub fn report<P: Program>(cx: &mut Context<P>, host: &mut (impl Host + ?Sized), 
     let Raised { message, trace, ticket } = *ManuallyDrop::into_inner(raised);
     let scheduler = &mut cx.0.scheduler;
     let sites = trace.into_iter().chain(scheduler.turn.calls[..scheduler.turn.active_calls].iter().rev().copied());
-    let fault = Fault::new(message, sites.map(|site| Place::of(cx.0.catalog, site)).collect());
+    let fault = Fault::new(message, sites.map(|site| Place::of(&cx.0.catalog, site)).collect());
     scheduler.owe_work(price::FAULT + price::PLACE * fault.trace().len() as u64 + fault.message().len() as u64);
     if scheduler.turn.running_defers == 0 {
         scheduler.refuel();

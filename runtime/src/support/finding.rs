@@ -4,7 +4,7 @@ use crate::{Context, Program};
 
 /// The file of this name, if its scope is `scope` or a descendant with the same `this`.
 pub fn find_script<P: Program>(cx: &Context<P>, scope: u8, name: &str) -> Option<u32> {
-    let catalog = cx.0.catalog;
+    let catalog = &cx.0.catalog;
     let this_of = |scope: u8| catalog.scopes[usize::from(scope)].this;
     let fits = |own: u8| catalog.is_within(own, scope) && this_of(own) == this_of(scope);
     let file = catalog.find_file(name).filter(|&file| fits(catalog.file(file).scope));

@@ -20,7 +20,7 @@ pub(crate) fn release_of<P: Program>(
     slot: crate::scheduler::roster::Slot,
     world: &crate::world::World<P>,
 ) -> Option<u32> {
-    let (roster, catalog) = (&world.scheduler.roster, world.catalog);
+    let (roster, catalog) = (&world.scheduler.roster, &world.catalog);
     let own = || catalog.file(catalog.functions.get(roster[slot].function as usize)?.file).release;
     world.patched.releases.get(&roster.script(slot).id).copied().or_else(own)
 }

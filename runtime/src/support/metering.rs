@@ -1,9 +1,9 @@
 //! Pays for the values that cross between scripts, the scheduler and the host.
 
-use super::{Data, Problem, Program, Value};
+use super::{Data, Problem, Value};
 use crate::{
-    Context, Host,
-    scheduler::{Scheduler, budget::price, payloads::event_bytes},
+    Host,
+    scheduler::{HasScheduler, Scheduler, budget::price, payloads::event_bytes},
 };
 use waitscript_core::{ALLOCATION, Allocation, Meter, Scale, ops::Checked};
 
@@ -82,7 +82,7 @@ pub fn emit<E: crate::Event>(event: &E, meter: &mut Scheduler) -> Result<(), Pro
 
 /// As [`enter_recursion`](super::enter_recursion), for a call that waits: each turn goes down through it again.
 #[inline]
-pub fn reenter_recursion<P: Program>(cx: &mut Context<P>) -> u32 {
-    cx.0.scheduler.owe_work(price::LEVEL);
+pub fn reenter_recursion(cx: &mut impl HasScheduler) -> u32 {
+    cx.scheduler().owe_work(price::LEVEL);
     super::enter_recursion(cx)
 }

@@ -43,7 +43,7 @@ pub use crate::{
     world::{Callee, Given, Root},
 };
 pub use alike::*;
-pub use alloc::{boxed::Box, vec, vec::Vec};
+pub use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 pub use branches::*;
 #[cfg(feature = "save")]
 pub use callee::*;

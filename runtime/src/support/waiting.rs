@@ -6,7 +6,7 @@ use super::{
 use crate::{
     Context, Host, TaskId, Ticket, TicketId,
     scheduler::{
-        Scheduler,
+        HasScheduler, Scheduler,
         budget::price,
         clocks::{LONGEST_WAIT, NEVER, TOLERANCE, nearest, whole_nanos},
         turn::{TurnTime, mark},
@@ -16,12 +16,12 @@ use crate::{
 use alloc::boxed::Box;
 
 #[inline(always)]
-pub fn poll_frame<P: Program>(cx: &mut Context<P>) -> Step<()> {
-    if cx.0.scheduler.turn.marks & mark::FRESH == 0 {
+pub fn poll_frame(cx: &mut impl HasScheduler) -> Step<()> {
+    if cx.scheduler().turn.marks & mark::FRESH == 0 {
         core::hint::cold_path();
         return Err(Stop::Yielding);
     }
-    cx.0.scheduler.turn.lateness = 0;
+    cx.scheduler().turn.lateness = 0;
     Ok(())
 }
 
@@ -34,7 +34,7 @@ impl Scheduler {
 
     /// For the value that a wait is about to give, if it has one.
     #[inline]
-    fn pay_for_answer<T: Data>(&mut self, id: WaitId) -> Step<()> {
+    pub(crate) fn pay_for_answer<T: Data>(&mut self, id: WaitId) -> Step<()> {
         if T::IS_FLAT {
             return Ok(());
         }
@@ -47,8 +47,8 @@ impl Scheduler {
 }
 
 #[inline(always)]
-pub fn seconds_from_now<P: Program>(seconds: f64, cx: &mut Context<P>) -> Result<Seconds, Problem> {
-    let scheduler = &mut cx.0.scheduler;
+pub fn seconds_from_now(seconds: f64, cx: &mut impl HasScheduler) -> Result<Seconds, Problem> {
+    let scheduler = cx.scheduler();
     let start = scheduler.turn.time.now.nanos - scheduler.turn.lateness;
     match whole_nanos(seconds * 1e9) {
         Some(nanos) => Ok(Seconds(start + nanos)),
@@ -66,8 +66,8 @@ fn unusual_deadline(start: i64, seconds: f64) -> Result<Seconds, Problem> {
 }
 
 #[inline(always)]
-pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut timer: &mut Seconds) -> Step<()> {
-    let scheduler = &mut cx.0.scheduler;
+pub fn poll_seconds(cx: &mut impl HasScheduler, &mut timer: &mut Seconds) -> Step<()> {
+    let scheduler = cx.scheduler();
     let TurnTime { now, step, .. } = scheduler.turn.time;
     let lateness = now.nanos - timer.0;
     if lateness < -TOLERANCE || scheduler.turn.marks & mark::FRESH == 0 {
@@ -79,16 +79,16 @@ pub fn poll_seconds<P: Program>(cx: &mut Context<P>, &mut timer: &mut Seconds) -
 }
 
 #[inline(always)]
-pub fn wait_frames<P: Program>(frames: i64, cx: &mut Context<P>) -> Frames {
-    let scheduler = &mut cx.0.scheduler;
+pub fn wait_frames(frames: i64, cx: &mut impl HasScheduler) -> Frames {
+    let scheduler = cx.scheduler();
     let deadline = scheduler.turn.time.now.frames.saturating_add(frames.max(1));
     scheduler.wake_at_frame(deadline);
     Frames(deadline)
 }
 
 #[inline(always)]
-pub fn poll_frames<P: Program>(cx: &mut Context<P>, &mut Frames(deadline): &mut Frames) -> Step<()> {
-    let scheduler = &mut cx.0.scheduler;
+pub fn poll_frames(cx: &mut impl HasScheduler, &mut Frames(deadline): &mut Frames) -> Step<()> {
+    let scheduler = cx.scheduler();
     if deadline > scheduler.turn.time.now.frames {
         core::hint::cold_path();
         scheduler.wake_at_frame(deadline);
@@ -118,28 +118,28 @@ inspect_deadline!(Seconds, Frames);
 
 /// `fields` has a bit for each field that must equal the next of `values`.
 #[inline(never)]
-pub fn wait_for_event<P: Program>(event: u32, fields: u64, values: &[Value], cx: &mut Context<P>) -> WaitId {
-    cx.0.scheduler.open_wait(|wait| wait.topic.set_event(event, fields, values))
+pub fn wait_for_event(event: u32, fields: u64, values: &[Value], cx: &mut impl HasScheduler) -> WaitId {
+    cx.scheduler().open_wait(|wait| wait.topic.set_event(event, fields, values))
 }
 
 /// Opens the wait of an `Events` loop, which lasts until it is abandoned.
 #[inline(never)]
-pub fn listen<P: Program>(event: u32, fields: u64, values: &[Value], cx: &mut Context<P>) -> WaitId {
-    if super::has_faulted(&cx.0.scheduler) {
+pub fn listen(event: u32, fields: u64, values: &[Value], cx: &mut impl HasScheduler) -> WaitId {
+    if super::has_faulted(cx.scheduler()) {
         return WaitId::CLOSED;
     }
     let id = wait_for_event(event, fields, values, cx);
-    if let Some(wait) = cx.0.scheduler.waits.get_mut(id) {
+    if let Some(wait) = cx.scheduler().waits.get_mut(id) {
         wait.backlog = Some(Box::default());
     }
     id
 }
 
 /// Faults if more events came than the loop could queue.
-pub fn check_backlog<P: Program>(cx: &Context<P>, listener: WaitId) -> Result<(), Problem> {
-    let backlog = cx.0.scheduler.waits.get(listener).and_then(|wait| wait.backlog.as_ref());
+pub fn check_backlog(cx: &mut impl HasScheduler, listener: WaitId) -> Result<(), Problem> {
+    let backlog = cx.scheduler().waits.get(listener).and_then(|wait| wait.backlog.as_ref());
     if backlog.is_some_and(|backlog| backlog.overflowed) {
-        return Err(Problem::TooManyEvents(cx.limits().length));
+        return Err(Problem::TooManyEvents(cx.scheduler().limits.length));
     }
     Ok(())
 }
@@ -169,19 +169,19 @@ fn wait_for_end(scheduler: &mut Scheduler, task: TaskId, owns_task: bool) -> Wai
     scheduler.open_wait(|wait| (wait.topic, wait.over, wait.owns_task) = (Topic::Task(task), over, owns_task))
 }
 
-pub fn wait_for_task<P: Program>(task: TaskId, cx: &mut Context<P>) -> WaitId {
-    wait_for_end(&mut cx.0.scheduler, task, false)
+pub fn wait_for_task(task: TaskId, cx: &mut impl HasScheduler) -> WaitId {
+    wait_for_end(cx.scheduler(), task, false)
 }
 
 /// Waits for the script of a call with `as`, and cancels it if the wait is abandoned.
-pub fn wait_for_child<P: Program>(task: TaskId, cx: &mut Context<P>) -> WaitId {
-    wait_for_end(&mut cx.0.scheduler, task, true)
+pub fn wait_for_child(task: TaskId, cx: &mut impl HasScheduler) -> WaitId {
+    wait_for_end(cx.scheduler(), task, true)
 }
 
 /// Gives the wait to keep and the ticket to pass to the host.
 #[inline(never)]
-pub fn open_ticket<P: Program, T>(cx: &mut Context<P>) -> (WaitId, Ticket<T>) {
-    let scheduler = &mut cx.0.scheduler;
+pub fn open_ticket<T>(cx: &mut impl HasScheduler) -> (WaitId, Ticket<T>) {
+    let scheduler = cx.scheduler();
     let number = scheduler.waits.next_ticket;
     scheduler.waits.next_ticket += 1;
     let script = scheduler.roster.script(scheduler.turn.entry.slot);
@@ -191,9 +191,9 @@ pub fn open_ticket<P: Program, T>(cx: &mut Context<P>) -> (WaitId, Ticket<T>) {
 }
 
 /// After the host was given a ticket. If its function failed, the ticket is abandoned once the fault is reported.
-pub fn asked<P: Program>(cx: &mut Context<P>, wait: WaitId, mut outcome: Step<()>) -> Step<WaitId> {
+pub fn asked(cx: &mut impl HasScheduler, wait: WaitId, mut outcome: Step<()>) -> Step<WaitId> {
     if let Err(Stop::Fault(raised)) = &mut outcome {
-        raised.ticket = cx.0.scheduler.abandon(wait);
+        raised.ticket = cx.scheduler().abandon(wait);
     }
     outcome.map(|()| wait)
 }
@@ -243,8 +243,8 @@ pub(crate) fn take_answer(scheduler: &mut Scheduler, wait: &mut WaitId) -> Step<
 
 /// Says whether the task got to return.
 #[inline(never)]
-pub fn poll_returned<P: Program>(cx: &mut Context<P>, wait: &mut WaitId) -> Step<bool> {
-    poll_answer(&mut cx.0.scheduler, wait, |answer| answer.is_some())
+pub fn poll_returned(cx: &mut impl HasScheduler, wait: &mut WaitId) -> Step<bool> {
+    poll_answer(cx.scheduler(), wait, |answer| answer.is_some())
 }
 
 #[inline(never)]

@@ -2,7 +2,7 @@ use super::Program;
 use crate::{
     Event, Handle, Host, Limits, Start, TaskId, Ticket,
     scheduler::{
-        OwnerKey, Scheduler,
+        HasScheduler, OwnerKey, Scheduler,
         roster::{Script, Slot, flag},
     },
     state::States,
@@ -22,7 +22,7 @@ pub struct Context<P: Program>(#[doc(hidden)] pub World<P>);
 #[allow(missing_docs)]
 pub struct World<P: Program> {
     pub scheduler: Scheduler,
-    pub(crate) catalog: &'static Catalog,
+    pub(crate) catalog: Arc<Catalog>,
     pub globals: P::Globals,
     pub constants: Arc<P::Constants>,
     pub states: States,
@@ -36,6 +36,9 @@ pub struct World<P: Program> {
     pub(crate) live: Option<crate::interpreted::Link>,
     #[cfg(feature = "hot-reload")]
     pub(crate) reloading: crate::interpreted::Reloading,
+    /// The globals with the interpreter's changes, if the host has looked at them since a script last ran.
+    #[cfg(feature = "hot-reload")]
+    pub(crate) published: std::sync::OnceLock<P::Globals>,
 }
 
 clone_by_field!(World<P> {
@@ -43,11 +46,22 @@ clone_by_field!(World<P> {
     #[cfg(feature = "save")] patched,
     #[cfg(feature = "hot-reload")] live,
     #[cfg(feature = "hot-reload")] reloading,
+    #[cfg(feature = "hot-reload")] published,
 });
+
+impl<P: Program> HasScheduler for Context<P> {
+    #[inline(always)]
+    fn scheduler(&mut self) -> &mut Scheduler {
+        &mut self.0.scheduler
+    }
+}
 
 impl<P: Program> Context<P> {
     pub(crate) fn new(seed: u64) -> Self {
-        Self::sharing(seed, Arc::new(P::constants()), States::new(P::catalog(), P::make_state))
+        let context = Self::sharing(seed, Arc::new(P::constants()), States::new(P::catalog(), P::make_state));
+        #[cfg(feature = "hot-reload")]
+        let context = Self(context.0.with_built_code());
+        context
     }
 
     /// Takes the parts that are as large as the game, so that a restore need not make them again.
@@ -55,7 +69,7 @@ impl<P: Program> Context<P> {
         let catalog = P::catalog();
         Self(World {
             scheduler: Scheduler::new(catalog.scopes.len(), seed),
-            catalog,
+            catalog: catalog.clone(),
             globals: Data::from_value(&crate::tables::first_values(&catalog.globals)),
             constants,
             states,
@@ -67,6 +81,8 @@ impl<P: Program> Context<P> {
             live: None,
             #[cfg(feature = "hot-reload")]
             reloading: Default::default(),
+            #[cfg(feature = "hot-reload")]
+            published: Default::default(),
         })
     }
 
@@ -103,7 +119,7 @@ impl<P: Program> Context<P> {
     #[inline]
     pub(crate) fn is_born(&mut self, slot: Slot, host: &impl Host) -> bool {
         let roster = &mut self.0.scheduler.roster;
-        let owner = roster.owner(slot).public(self.0.catalog).filter(|_| !roster[slot].has(flag::PERSISTENT));
+        let owner = roster.owner(slot).public(&self.0.catalog).filter(|_| !roster[slot].has(flag::PERSISTENT));
         let is_born = owner.is_none_or(|owner| host.owner_exists(owner));
         if is_born {
             roster[slot].flags &= !flag::UNBORN;
@@ -175,6 +191,10 @@ impl<P: Program> Context<P> {
     /// The scripts' `global` variables.
     #[inline]
     pub fn globals(&self) -> &P::Globals {
+        #[cfg(feature = "hot-reload")]
+        if let Some(published) = self.0.published_globals() {
+            return published;
+        }
         &self.0.globals
     }
 

@@ -30,7 +30,7 @@ pub trait Program: Sized + 'static {
     const BRIDGE: super::Bridge<Self>;
 
     #[doc(hidden)]
-    fn catalog() -> &'static Catalog;
+    fn catalog() -> &'static alloc::sync::Arc<Catalog>;
     #[doc(hidden)]
     fn make_state(file: u32) -> Option<MakeState>;
     #[doc(hidden)]

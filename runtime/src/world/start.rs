@@ -70,7 +70,7 @@ impl<P: Program> fmt::Debug for Start<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let catalog = P::catalog();
         #[cfg(feature = "hot-reload")]
-        let catalog = (P::BRIDGE.as_live)(&self.machine).map_or(catalog, |live| live.code().catalog);
+        let catalog = (P::BRIDGE.as_live)(&self.machine).map_or(catalog, |live| &live.code().catalog);
         f.debug_struct("Start").field("function", &catalog.function(self.function).name).finish_non_exhaustive()
     }
 }

@@ -21,7 +21,7 @@ pub const TYPES: &[Type] = &[
         operations: &[
             "($i + $i)", "($i - $i)", "($i * $i)", "($i / 2)", "($i % $i)", "(-$i)", "Abs($i)", "Min($i, $i)", "Max($i, $i)",
             "Clamp($i, 0, 5)", "Floor($f)", "Ceil($f)", "Round($f)", "$l.Len()", "$s.Len()", "$l[Abs($i) % 2]", "$t.count",
-            "($o ?? $i)", "RandomInt(0, $i + 4)", "#l.RemoveAt(0)", "($i * 3074457345618258602)", "~Ask(Abs($i) % 3, $i)",
+            "($i % 8)", "($i / (-3))", "($i % 3)", "(5 - $i)", "($i - 5)", "(3 * $i)", "grid[$i % 2][$i / 40]", "($o ?? $i)", "RandomInt(0, $i + 4)", "#l.RemoveAt(0)", "($i * 3074457345618258602)", "~Ask(Abs($i) % 3, $i)",
             "~Ask(Abs($i) % 4, 5)", "~WaitFor(Hit).damage",
         ],
     },
@@ -30,7 +30,7 @@ pub const TYPES: &[Type] = &[
         places: &["#v.x", "#v.y"],
         operations: &[
             "($f + $i)", "($f - $f)", "($f * $f)", "($f / $f)", "($f % $f)", "(-$f)", "Abs($f)", "Min($f, $i)", "Max($f, $f)",
-            "Clamp($f, 0, 2)", "Sqrt(Abs($f))", "Pow($f, 2)", "Sin($f)", "Cos($f)", "Atan2($f, $f)", "Lerp($f, $f, $f)",
+            "Clamp($f, 0, 2)", "Sqrt(Abs($f))", "Sqrt($f)", "Pow($f, 2)", "Sin($f)", "Cos($f)", "Atan2($f, $f)", "Lerp($f, $f, $f)",
             "RandomFloat($f, 9)", "$v.Length()", "$v.Dot($v)", "$v.Distance($v)", "$v.Angle()", "(vec3($f, 1, $i) * 2).z",
         ],
     },
@@ -38,7 +38,7 @@ pub const TYPES: &[Type] = &[
         letter: 'b', name: "bool", leaves: &["true", "false", "(Random() < 0.5)"], places: &["flag"],
         operations: &[
             "($b && $b)", "($b || $b)", "(!$b)", "($i < $i)", "($i >= $i)", "($i == $i)", "($f > $f)", "($f <= $i)", "($s < $s)",
-            "($s != $s)", "($l == $l)", "($t == $t)", "($m != $m)", "($o == none)", "($v == $v)", "$l.Contains($i)",
+            "($i <= 3)", "($i > 2)", "($i > $i)", "($f >= $f)", "($f < $f)", "($f != $f)", "($s != $s)", "($l == $l)", "($t == $t)", "($m != $m)", "($o == none)", "($v == $v)", "$l.Contains($i)",
             "#l.Remove($i)", "$s.Contains($s)", "$s.StartsWith($s)", "$s.EndsWith($s)", "$k.Done()", "($e == $e)",
         ],
     },

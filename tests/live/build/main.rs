@@ -1,4 +1,4 @@
-//! Compiles the scripts that are reloaded and timed, and writes and compiles the random programs.
+//! Compiles the scripts that are reloaded, and writes and compiles the random programs.
 //!
 //! `WAITSCRIPT_PROGRAMS` says how many, and `WAITSCRIPT_FIRST_SEED` from which seed.
 
@@ -18,7 +18,6 @@ fn setting(name: &str, default: u64) -> u64 {
 
 fn main() {
     waitscript_compiler::build("scripts");
-    waitscript_compiler::build("../../bench/scripts");
 
     println!("cargo::rerun-if-changed=programs");
     let first = setting("WAITSCRIPT_FIRST_SEED", 0);

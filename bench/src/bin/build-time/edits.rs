@@ -33,6 +33,23 @@ impl EditedScript {
         self.replace_first(HANDLER, &format!("{HANDLER}    Hesitate()\n"))
     }
 
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// The script after each kind of edit that is made while the game runs, with a name for that.
+    pub fn live_edits(&self) -> io::Result<[[String; 2]; 3]> {
+        let text = fs::read_to_string(&self.0)?;
+        let added = text.replacen(FIRST_FUNCTION, &format!("{NEW_FUNCTION}{FIRST_FUNCTION}"), 1);
+        let rewritten = text.replacen(HANDLER, "function OnSpawn() { }\n\nfunction Unused() {\n", 1);
+        let edits = [
+            ("text changed", text.replacen(SPELLED, MISSPELLED, 1)),
+            ("function added", added),
+            ("running function emptied", rewritten),
+        ];
+        Ok(edits.map(|(name, text)| [name.into(), text]))
+    }
+
     fn replace_first(&self, old: &str, new: &str) -> io::Result<()> {
         let text = fs::read_to_string(&self.0)?;
         if !text.contains(old) {

@@ -42,6 +42,9 @@ struct Arguments {
     /// Do not compare with a game a tenth of the size
     #[arg(long)]
     no_growth: bool,
+    /// How many reloads memory is watched over
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(10..))]
+    reloads: u32,
     /// How often each stage is measured; the least cost counts
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
@@ -59,6 +62,10 @@ enum Stage {
     Incremental,
     /// Release builds with one kept release and with ten; always many files, `save` on and this checkout alone
     Kept,
+    /// Dev builds with `hot-reload`, from cold and after two edits; always many files
+    Development,
+    /// The time from saving a script to running it in that build, and its memory; this checkout alone
+    Reloads,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -102,6 +109,12 @@ fn main() -> io::Result<ExitCode> {
     }
     if arguments.includes(Stage::Kept) {
         benchmark.kept_releases()?;
+    }
+    if arguments.includes(Stage::Development) {
+        benchmark.development_builds()?;
+    }
+    if arguments.includes(Stage::Reloads) {
+        benchmark.reloads()?;
     }
     Ok(benchmark.report.exit_code())
 }
@@ -191,6 +204,46 @@ impl Benchmark<'_> {
         self.note("function added", function);
         let ratio = function.cpu_seconds / typo.cpu_seconds;
         self.report.check("function added: × the typo's CPU time", ratio, Bound::AtMost(2.0), None);
+        Ok(())
+    }
+
+    fn development_builds(&mut self) -> io::Result<()> {
+        let game = Game::new(Shape::ManyFiles, self.arguments.scale);
+        self.heading("with hot-reload", Shape::ManyFiles, &game, true);
+        let measure = |scratch: &Scratch, is_own| {
+            scratch.write_game(&game, true).and_then(|()| scratch.measure_development(is_own))
+        };
+        let (own, other) =
+            (measure(&self.own, true)?, self.other.as_ref().map(|other| measure(other, false)).transpose()?);
+        for (build, (name, part)) in
+            [("cold", 8.0), ("function added", 15.0), ("Rust edited", 5.0)].into_iter().enumerate()
+        {
+            self.note(name, own[build]);
+            if let Some(other) = other.map(|costs| costs[build].cpu_seconds) {
+                self.report.note(&format!("{name}: the other checkout's CPU seconds"), other);
+                let ratio = other / own[build].cpu_seconds;
+                self.report.check(
+                    &format!("{name}: × less CPU time than the other"),
+                    ratio,
+                    Bound::AtLeast(part),
+                    None,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn reloads(&mut self) -> io::Result<()> {
+        let game = Game::new(Shape::ManyFiles, self.arguments.scale);
+        self.heading("reloads", Shape::ManyFiles, &game, true);
+        self.own.write_game(&game, true)?;
+        for (name, figure) in self.own.measure_reloads(self.arguments.reloads as usize)? {
+            match name.rsplit(": ").next() {
+                Some("median seconds") => self.report.check(&name, figure, Bound::AtMost(0.3), None),
+                Some("× that in the last") => self.report.check(&name, figure, Bound::AtMost(1.1), None),
+                _ => self.report.note(&name, figure),
+            }
+        }
         Ok(())
     }
 

@@ -14,6 +14,14 @@ use crate::edits::EditedScript;
 const PACKAGE: &str = "scratch-game";
 const BUILD_SCRIPT: &str = "fn main() {\n    waitscript_compiler::build(\"scripts\");\n}\n";
 const GAME_MAIN: &str = include_str!("game_main.rs.in");
+const RELOADS_MAIN: &str = include_str!("reloads_main.rs.in");
+/// As `waitscript init` sets it.
+const OPTIMISED: &str = "
+[profile.dev.package]
+waitscript.opt-level = 3
+waitscript-compiler.opt-level = 3
+waitscript-core.opt-level = 3
+";
 /// Lets cargo build the dependencies and run `build.rs` without compiling the scripts' Rust.
 const EMPTY_MAIN: &str = "fn main() {}\n";
 
@@ -89,6 +97,42 @@ impl Scratch {
         Ok([first, typo, function])
     }
 
+    /// Builds with `hot-reload`: from cold, after a script function is added, and after an edit to the game's Rust. Each
+    /// includes the build script, if cargo runs it.
+    pub fn measure_development(&self, is_optimised: bool) -> io::Result<[Cost; 3]> {
+        let incremental = format!("profile.dev.package.{PACKAGE}.incremental=true");
+        let build =
+            || run(&mut self.cargo(&["build", "--features=dev", "--config", &incremental])).map(|(_, cost)| cost);
+        fs::write(
+            self.root.join("Cargo.toml"),
+            manifest(&self.checkout, true) + if is_optimised { OPTIMISED } else { "" },
+        )?;
+        self.write_main(EMPTY_MAIN)?;
+        build()?;
+        run(&mut self.cargo(&["clean", "--package", PACKAGE]))?;
+        empty_folder(self.root.join("target/debug/incremental"))?;
+        self.write_main(GAME_MAIN)?;
+        let cold = build()?;
+        EditedScript::choose(&self.scripts())?.add_waiting_function()?;
+        let function = build()?;
+        self.write_main(&GAME_MAIN.replace("0..600", "0..601"))?;
+        let rust = build()?;
+        run(&mut Command::new(self.root.join("target/debug").join(PACKAGE)))?;
+        Ok([cold, function, rust])
+    }
+
+    /// Plays that build while a script is edited, and gives its figures with their names.
+    pub fn measure_reloads(&self, reloads: usize) -> io::Result<Vec<(String, f64)>> {
+        fs::write(self.root.join("Cargo.toml"), manifest(&self.checkout, true) + OPTIMISED)?;
+        self.write_main(RELOADS_MAIN)?;
+        let (script, mut command) = (EditedScript::choose(&self.scripts())?, self.cargo(&["run", "--features=dev"]));
+        command.arg("--").arg(script.path()).arg(reloads.to_string()).args(script.live_edits()?.as_flattened());
+        let figure =
+            |line: &str| line.split_once('\t').and_then(|(name, number)| Some((name.into(), number.parse().ok()?)));
+        let figures = run(&mut command)?.0.lines().map(figure).collect::<Option<_>>();
+        figures.ok_or_else(|| io::Error::other("the game printed more than its figures"))
+    }
+
     pub fn scripts(&self) -> PathBuf {
         self.root.join("scripts")
     }
@@ -147,6 +191,7 @@ edition = "2024"
 [features]
 default = {default}
 save = ["waitscript/save"]
+dev = ["waitscript/hot-reload"]
 
 [dependencies]
 waitscript = {{ path = {runtime}, default-features = false, features = ["std"] }}

@@ -1,7 +1,8 @@
 //! Speaks the Debug Adapter Protocol to the command.
 
 mod attaching;
-pub mod client;
+pub mod changing;
+mod client;
 mod defaults;
 mod looking;
 mod mistakes;

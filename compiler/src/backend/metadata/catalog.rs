@@ -12,6 +12,10 @@ use crate::{
     span::Span,
 };
 use std::collections::{HashMap, HashSet};
+use std::{
+    collections::BTreeSet,
+    sync::{Mutex, PoisonError},
+};
 use waitscript_core::{
     Text,
     tables::{Catalog, Field, FileInfo, FunctionInfo, Modes, Plan, ScopeInfo, TypeInfo, Was, first_mark},
@@ -63,7 +67,7 @@ pub fn catalog(sources: &Sources, program: &Program, machines: &[Machine], assig
     });
     let mut catalog = Catalog {
         scopes: scopes.collect(),
-        handles: program.handles.iter().map(name).collect(),
+        handles: program.handles.iter().map(|handle| lasting(&handle.name)).collect(),
         types: types.collect(),
         handles_were: program.handles.iter().map(plain).collect(),
         globals: program.globals.iter().map(|&id| variable(id, true)).collect(),
@@ -128,4 +132,13 @@ fn variable(program: &Program, id: FieldId, is_global: bool, assigned: &HashSet<
         earlier_marks: program.kept.first_marks.get(&id).cloned().unwrap_or_default().into(),
         ..field
     }
+}
+
+/// Each name is kept once, however often the scripts are compiled.
+fn lasting(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let lasting = names.get(name).copied().unwrap_or_else(|| String::from(name).leak());
+    names.insert(lasting);
+    lasting
 }

@@ -8,7 +8,7 @@ mod renamings;
 
 use crate::{hir::Program, ir::Machine, outline::Outlines, sources::Sources};
 use waitscript_core::{
-    Text, Type, Value,
+    Type, Value,
     tables::{Catalog, Encoded, Interface, Layouts},
 };
 
@@ -23,17 +23,11 @@ pub type EncodedTables = Vec<(&'static str, Vec<u8>)>;
 
 impl Tables {
     pub fn encode(self, sources: &Sources) -> EncodedTables {
-        // A checkout's line endings must not change what is built.
-        let with_line_feeds = |text: &str| Text::from(&*text.replace("\r\n", "\n"));
-        let texts: Box<[(Text, Text, Text)]> = sources
-            .texts()
-            .map(|(within, shown, text)| (Text::from(&*within), shown.into(), with_line_feeds(text)))
-            .collect();
         vec![
             ("CATALOG", self.catalog.encode()),
             ("LAYOUTS", self.layouts.encode()),
             ("INTERFACE", self.interface.encode()),
-            ("SOURCES", texts.encode()),
+            ("SOURCES", sources.encode()),
         ]
     }
 }

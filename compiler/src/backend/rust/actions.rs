@@ -74,7 +74,6 @@ impl Writer<'_> {
                 let listener = self.local(*listener);
                 quote!(rt::abandon(#cx, #game, &mut #listener);)
             }
-            ActionKind::DebugPoint(_) => unreachable!("only interpreted programs have debug points"),
             ActionKind::Wait(_) => unreachable!("a wait is a state of its own"),
         }
     }

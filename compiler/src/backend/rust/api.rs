@@ -127,6 +127,7 @@ impl Emitter<'_> {
                 quote!(#index => Some(starts::#start(#passed #(#names),*)),)
             },
         );
+        let arms = self.with_machines(|| arms.collect());
         let docs = match &*handler.declared.docs {
             "" => doc(&format!("Gives {}, if the file defines it.", quoted(script_name))),
             own => script_docs(own),
@@ -136,7 +137,7 @@ impl Emitter<'_> {
             #[inline]
             pub fn #method(self, cx: &Context, #this #(#names: #types),*) -> Option<Start> {
                 rt::return_reloaded_handler!(cx, self.0, #script_name, #owner #(, #names)*);
-                match rt::find_handler(cx, self.0, #script_name)? { #(#arms)* _ => None }
+                match rt::find_handler(cx, self.0, #script_name)? { #arms _ => None }
             }
         }
     }

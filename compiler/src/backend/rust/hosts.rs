@@ -63,14 +63,15 @@ impl Emitter<'_> {
             (fields.iter().map(|field| self.lent_type(&field.ty)), self.rust_type(&host.signature.result));
         let (parameters, arguments) = (quote!(#(#names: #types,)*), quote!(#(#names,)*));
         let called = |ticket: TokenStream| quote!(api::#scope::#method(host, cx, #(#this,)* #arguments #ticket));
-        let items = if host.wrapper.is_some() {
+        let (call, for_machines) = if host.wrapper.is_some() {
             let called = called(quote!(ticket));
-            quote! {
+            let call = quote! {
                 #[inline(always)]
                 pub fn call(#parameters ticket: ::waitscript::Ticket<#result>, cx: &mut Context, host: &mut (impl Scopes + ?Sized)) -> ::waitscript::Result<()> {
                     #called
                 }
-
+            };
+            let for_machines = quote! {
                 #[inline(always)]
                 pub fn ask(#parameters cx: &mut Context, host: &mut (impl Scopes + ?Sized)) -> (rt::WaitId, ::waitscript::Result<()>) {
                     let (wait, ticket) = rt::open_ticket(cx);
@@ -81,18 +82,20 @@ impl Emitter<'_> {
                 pub fn call_at(#parameters wait: u32, turn: &mut Turn<'_>) {
                     rt::ask(turn.own, wait, turn.cx, |cx, ticket| call(#arguments ticket, cx, turn.host))
                 }
-            }
+            };
+            (call, for_machines)
         } else {
             let mut called = called(quote!());
             if !self.program.is_flat(&host.signature.result) {
                 called = quote!(rt::adopt(#called, &mut cx.0.scheduler));
             }
-            quote! {
+            let call = quote! {
                 #[inline(always)]
                 pub fn call(#parameters cx: &mut Context, host: &mut (impl Scopes + ?Sized)) -> ::waitscript::Result<#result> {
                     #called
                 }
-
+            };
+            let for_machines = quote! {
                 #[inline(never)]
                 pub fn call_at(#parameters position: u64, turn: &mut Turn<'_>) -> #result {
                     if cold::has_faulted(turn) {
@@ -100,8 +103,10 @@ impl Emitter<'_> {
                     }
                     rt::or_blank(call(#arguments turn.cx, turn.host), position, &mut turn.cx.0.scheduler)
                 }
-            }
+            };
+            (call, for_machines)
         };
-        quote!(pub mod #module { use super::super::prelude::*; #items })
+        let for_machines = self.with_machines(|| for_machines);
+        quote!(pub mod #module { use super::super::prelude::*; #call #for_machines })
     }
 }

@@ -43,7 +43,9 @@ use tokens::ident;
 struct Emitter<'a> {
     sources: &'a Sources,
     program: &'a Program,
+    /// There are none in a build that only interprets.
     machines: &'a [Machine],
+    is_interface_only: bool,
     names: &'a Names,
     survey: &'a program::Survey,
     cold_builtins: &'a cold_builtins::ColdBuiltins,
@@ -55,33 +57,36 @@ type Writes = fn(Emitter<'_>) -> TokenStream;
 
 /// Each with whether a game's programmer reads it.
 const MODULES: [(&str, bool, Writes); 10] = [
-    ("prelude", false, |_| prelude()),
+    ("prelude", false, |emitter| emitter.prelude()),
     ("exports", false, |emitter| emitter.exports()),
     ("api", true, |emitter| emitter.api()),
     ("types", true, |emitter| emitter.types()),
     ("hosts", false, |emitter| emitter.hosts()),
-    ("cold", false, |emitter| emitter.cold_support()),
+    ("cold", false, |emitter| emitter.with_machines(|| emitter.cold_support())),
     ("ids", false, |emitter| emitter.ids()),
     ("starts", false, |emitter| emitter.starts()),
     ("states", false, |emitter| (0..emitter.names.units.len()).filter_map(|unit| emitter.state_access(unit)).collect()),
     ("program", false, |emitter| emitter.program()),
 ];
 
+/// Without machines, it writes only what the host sees, and leaves the scripts to the interpreter.
 pub fn emit(
     sources: &Sources,
     program: &Program,
-    machines: &[Machine],
+    machines: Option<&[Machine]>,
     names: &Names,
     tables: EncodedTables,
 ) -> Output {
-    let survey = &program::Survey::of(machines);
-    let mut modules = share_out(MODULES.len() + names.units.len(), FILES_FOR_A_THREAD, || {
+    let (is_interface_only, machines) = (machines.is_none(), machines.unwrap_or_default());
+    let (survey, files) = (&program::Survey::of(machines), if is_interface_only { 0 } else { names.units.len() });
+    let mut modules = share_out(MODULES.len() + files, FILES_FOR_A_THREAD, || {
         // Tokens cannot leave their thread.
         let surroundings = [false, true].map(function::Surroundings::new);
         let cold_builtins = cold_builtins::ColdBuiltins::new(&survey.cold_builtins);
         move |job: usize| {
             let (surroundings, cold_builtins) = (&surroundings, &cold_builtins);
-            let emitter = Emitter { sources, program, machines, names, survey, cold_builtins, surroundings };
+            let emitter =
+                Emitter { sources, program, machines, is_interface_only, names, survey, cold_builtins, surroundings };
             match MODULES.get(job) {
                 Some(&(name, is_interface, write)) => {
                     Module { name: name.into(), items: write(emitter).to_string(), is_interface }
@@ -97,16 +102,22 @@ pub fn emit(
     Output { modules, code, tables }
 }
 
-fn prelude() -> TokenStream {
-    quote! {
-        pub use super::{api, api::{Context, Scopes}, code, cold, cold::Turn, hosts, ids, program::{Machine, Program}, starts, states, types};
-        pub use ::waitscript::__private::{self as rt, Exit, Resume, Step, Stop};
-        pub use ::waitscript::{List, TaskId, Text, Vec2, Vec3};
-        pub type Callee = rt::Callee<Program>;
-    }
-}
-
 impl Emitter<'_> {
+    fn prelude(self) -> TokenStream {
+        let turn = self.with_machines(|| quote!(cold::Turn,));
+        quote! {
+            pub use super::{api, api::{Context, Scopes}, code, cold, #turn hosts, ids, program::{Machine, Program}, starts, states, types};
+            pub use ::waitscript::__private::{self as rt, Exit, Resume, Step, Stop};
+            pub use ::waitscript::{List, TaskId, Text, Vec2, Vec3};
+            pub type Callee = rt::Callee<Program>;
+        }
+    }
+
+    /// Code that only machines need.
+    fn with_machines(self, code: impl FnOnce() -> TokenStream) -> TokenStream {
+        if self.is_interface_only { TokenStream::new() } else { code() }
+    }
+
     fn file(self, unit: usize) -> Module {
         let first_in = |unit: usize| self.program.functions.partition_point(|function| function.declared.unit < unit);
         let items = (first_in(unit)..first_in(unit + 1)).map(|function| self.function(function).to_string() + "\n");
@@ -118,7 +129,8 @@ impl Emitter<'_> {
         let (state, (this, owner)) =
             (ident(&self.names.units[unit].state), self.owner_in(self.program.units[unit].scope));
         let types = self.program.units[unit].state.iter().map(|&field| self.rust_type(&self.program.fields[field].ty));
-        let (row, file) = (cold::variables_type(&ident("Row"), types.collect()), tokens::number(unit));
+        let (row, file) =
+            (self.with_machines(|| cold::variables_type(&ident("Row"), types.collect())), tokens::number(unit));
         let module = ident(&self.names.units[unit].module);
         Some(quote!(pub mod #module {
             use super::super::prelude::*;

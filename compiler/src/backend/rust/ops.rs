@@ -85,6 +85,7 @@ impl Writer<'_> {
             Op::Let(local, Some(value)) => self.declare(*local, self.value(value)),
             Op::Assign(place, value) => self.assign(place, value, position),
             Op::Do(action) => self.action(action),
+            Op::DebugPoint(_) => unreachable!("only interpreted programs have debug points"),
             Op::Count(span) if is_hot => {
                 let counted = self.attempt(*span, quote!(rt::count(cx)));
                 quote!(#counted;)

@@ -79,8 +79,10 @@ impl<'a> Visitor<'a> for Survey {
 impl Emitter<'_> {
     /// A new function renumbers those after it. Were these constants, rustc would then compile all their users again.
     pub(super) fn ids(self) -> TokenStream {
-        let (names, indexes) =
-            (self.names.functions.iter().map(|names| ident(&names.variant)), (0..self.machines.len()).map(number));
+        let (names, indexes) = (
+            self.names.functions.iter().map(|names| ident(&names.variant)),
+            (0..self.program.functions.len()).map(number),
+        );
         quote!(#(pub static #names: u32 = #indexes;)*)
     }
 
@@ -102,6 +104,8 @@ impl Emitter<'_> {
                 let (file, module) = (number(file), ident(&unit.module));
                 quote!(#file => Some(rt::make_state::<states::#module::Row>),)
             });
+        let states = self.with_machines(|| states.collect());
+        let [catalog, layouts, interface, built, tables] = self.tables();
         let (machines, rebuilders) =
             (self.hot_machines(), (0..self.machines.len()).map(|function| self.rebuilder(function)));
         quote! {
@@ -121,10 +125,10 @@ impl Emitter<'_> {
                 type Scope = api::Scope;
                 type Host<'a> = dyn Scopes + 'a;
 
-                fn catalog() -> &'static rt::Catalog { &CATALOG }
+                fn catalog() -> &'static rt::Arc<rt::Catalog> { &#catalog }
 
                 fn make_state(file: u32) -> Option<rt::MakeState> {
-                    match file { #(#states)* _ => None }
+                    match file { #states _ => None }
                 }
 
                 fn constants() -> Constants {
@@ -134,25 +138,37 @@ impl Emitter<'_> {
                 fn scope_index(scope: api::Scope) -> u8 { scope as u8 }
 
                 rt::if_saving! {
-                    fn layouts() -> &'static [rt::Layout] { &LAYOUTS }
+                    fn layouts() -> &'static [rt::Layout] { &#layouts }
                     fn rebuilders() -> &'static [&'static dyn rt::Rebuilder<Self>] { REBUILDERS }
                 }
 
-                rt::bridge!(#(#globals),*);
+                rt::bridge!(&#interface, tables::SOURCES, #built; #(#globals),*);
             }
 
             rt::machines! { #machines }
 
-            static CATALOG: rt::Table<rt::Catalog> = rt::Table::new(tables::CATALOG);
+                        #tables
             rt::if_saving! {
-                static LAYOUTS: rt::Table<rt::Layouts> = rt::Table::new(tables::LAYOUTS);
                 static REBUILDERS: &[&dyn rt::Rebuilder<Program>] = &[#(#rebuilders),*];
             }
-            rt::if_reloading! {
-                static INTERFACE: rt::Table<rt::Interface> = rt::Table::new(tables::INTERFACE);
-                static SOURCES: rt::Table<rt::Texts> = rt::Table::new(tables::SOURCES);
-            }
         }
+    }
+
+    /// The catalog, the layouts, the interface and any code to interpret, and then the statics that hold them.
+    fn tables(self) -> [TokenStream; 5] {
+        if self.is_interface_only {
+            let code = quote!(
+                static CODE: rt::LazyLock<rt::Arc<rt::Code>> =
+                    rt::LazyLock::new(|| rt::Code::built_in(tables::SOURCES));
+            );
+            return [quote!(CODE.catalog), quote!(CODE.layouts), quote!(CODE.interface), quote!(Some(&CODE)), code];
+        }
+        let statics = quote! {
+            static CATALOG: rt::Table<rt::Arc<rt::Catalog>> = rt::Table::new(tables::CATALOG);
+            rt::if_saving! { static LAYOUTS: rt::Table<rt::Layouts> = rt::Table::new(tables::LAYOUTS); }
+            rt::if_reloading! { static INTERFACE: rt::Table<rt::Interface> = rt::Table::new(tables::INTERFACE); }
+        };
+        [quote!(CATALOG), quote!(LAYOUTS), quote!(INTERFACE), quote!(None), statics]
     }
 
     fn hot_machines(self) -> TokenStream {

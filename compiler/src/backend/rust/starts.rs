@@ -15,7 +15,10 @@ impl Emitter<'_> {
         let imports = quote!(
             use super::prelude::*;
         );
-        [imports].into_iter().chain((0..self.machines.len()).flat_map(|id| self.starts_of(id)).flatten()).collect()
+        [imports]
+            .into_iter()
+            .chain((0..self.program.functions.len()).flat_map(|id| self.starts_of(id)).flatten())
+            .collect()
     }
 
     /// The variant of the program's `Machine` for a new call with these arguments.
@@ -38,7 +41,11 @@ impl Emitter<'_> {
         let names: Vec<_> = fields.iter().map(|field| ident(&namespace.snake(&field.declared.name))).collect();
         let types = fields.iter().map(|field| self.rust_type(&field.ty));
         let parameters = quote!(#(#names: #types,)*);
-        let (machine, index) = (self.root_machine(id, quote!(#(#names),*)), self.id_of(id));
+        let index = self.id_of(id);
+        let machine = match self.is_interface_only {
+            true => quote!(rt::interpreted::<Program>(#index, &[#(&#names),*])),
+            false => self.root_machine(id, quote!(#(#names),*)),
+        };
         let start = (!self.names.functions[id].public.is_empty()).then(|| {
             let (name, (this, owner)) = (self.own_item(id, "start"), self.owner_in(function.declared.scope));
             let (gives, make) = if function.flow.waits || function.handler.is_some() {
@@ -50,7 +57,7 @@ impl Emitter<'_> {
             let docs = self.docs_of(id);
             quote!(#docs #[inline] pub fn #name(#this #parameters) -> #gives { #make(#index, #owner, #machine) })
         });
-        let spawn = self.survey.callers[id].any_cold_spawner.then(|| {
+        let spawn = self.survey.callers.get(id).is_some_and(|callers| callers.any_cold_spawner).then(|| {
             let name = self.own_item(id, "spawn");
             quote! {
                 pub fn #name(#parameters owner: Option<rt::OwnerKey>, modes: rt::Modes, cx: &mut Context) -> rt::Checked<TaskId> {

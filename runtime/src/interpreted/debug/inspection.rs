@@ -4,7 +4,7 @@ use super::{
     files::Files,
     preview::preview,
     protocol::{Answer, Request},
-    scene::{Call, Scene, ThreadId},
+    scene::{Call, Scene, ThreadId, Variable},
 };
 use crate::scheduler::roster::{CALL_SLOT, Slot};
 use alloc::{
@@ -15,7 +15,7 @@ use alloc::{
 };
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use waitscript_compiler::__private::hir::{FieldId, ScopeId, Type};
+use waitscript_compiler::__private::hir::{FieldId, Type};
 use waitscript_core::Value;
 
 /// For a client that does not ask for a long list in pages.
@@ -26,10 +26,41 @@ const MOST_ELEMENTS: usize = 10_000;
 enum Holder<'a> {
     Locals(Call<'a>),
     State(Call<'a>),
-    /// Those that a scope sees, or all.
-    Globals(Option<ScopeId>),
+    /// Those that a call sees, or all.
+    Globals(Option<Call<'a>>),
     Script(Slot),
-    Value(Type, Value),
+    Value(Item<'a>),
+}
+
+/// A value that the client is shown.
+#[derive(Clone)]
+struct Item<'a> {
+    ty: Type,
+    /// The variable's value when it was shown, or the result of an expression.
+    whole: Value,
+    /// The positions that lead from that to the part.
+    path: Vec<usize>,
+    variable: Option<Variable>,
+    /// Where a new value for it is worked out.
+    call: Option<Call<'a>>,
+}
+
+impl<'a> Item<'a> {
+    fn whole(ty: &Type, (variable, whole): (Variable, Value), call: Option<Call<'a>>) -> Self {
+        Self { ty: ty.clone(), whole, path: Vec::new(), variable: Some(variable), call }
+    }
+
+    fn part(&self, position: usize, ty: &Type) -> Self {
+        Self { ty: ty.clone(), path: [&self.path[..], &[position]].concat(), ..self.clone() }
+    }
+}
+
+/// A whole with one part replaced, if it has that part.
+fn replaced(whole: &Value, path: &[usize], part: Value) -> Option<Value> {
+    let Some((&position, rest)) = path.split_first() else { return Some(part) };
+    let mut parts = whole.parts().to_vec();
+    *parts.get_mut(position)? = replaced(whole.parts().get(position)?, rest, part)?;
+    Some(Value::List(parts.into()))
 }
 
 pub struct Inspection<'a> {
@@ -60,6 +91,14 @@ struct Variables {
     filter: Option<String>,
     start: Option<usize>,
     count: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SetVariable {
+    variables_reference: usize,
+    name: String,
+    value: String,
 }
 
 #[derive(Deserialize)]
@@ -117,7 +156,7 @@ impl<'a> Inspection<'a> {
                 let mut scopes = vec![("Locals", Holder::Locals(call))];
                 scopes
                     .extend((!program.units[declared.unit].state.is_empty()).then_some(("State", Holder::State(call))));
-                scopes.push(("Globals", Holder::Globals(Some(declared.scope))));
+                scopes.push(("Globals", Holder::Globals(Some(call))));
                 scopes.extend((call.slot != CALL_SLOT).then_some(("Script", Holder::Script(call.slot))));
                 scopes
             }
@@ -129,54 +168,98 @@ impl<'a> Inspection<'a> {
 
     pub fn variables(&mut self, request: &Request) -> Answer {
         let Variables { variables_reference, filter, start, count } = request.arguments()?;
-        let (scene, program) = (self.scene, &self.scene.code.program);
-        let field = |field: FieldId, value| {
-            (program.fields[field].declared.name.to_string(), program.fields[field].ty.clone(), value)
-        };
-        let mut last = None;
-        let variables: Vec<_> = match numbered(&self.holders, variables_reference, "variable")? {
-            Holder::Script(slot) => return Ok(json!({ "variables": self.about_script(slot) })),
-            Holder::Locals(call) => {
-                let function = &program.functions[call.function];
-                let this = program.scopes[function.declared.scope].this;
-                let this =
-                    this.map(|this| ("this".into(), Type::Handle(this), Value::Handle(scene.owner(call.slot).id)));
-                let local = |(id, value): (usize, _)| {
-                    (function.locals[id].name.to_string(), function.locals[id].ty.clone(), value)
-                };
-                this.into_iter().chain(call.locals(scene.code).into_iter().map(local)).collect()
-            }
-            Holder::State(call) => {
-                let state = &program.units[program.functions[call.function].declared.unit].state;
-                state.iter().map(|&id| field(id, scene.state(call.slot, id))).collect()
-            }
-            Holder::Globals(scope) => {
-                let is_seen =
-                    |&&id: &&FieldId| scope.is_none_or(|it| program.sees(it, program.fields[id].declared.scope));
-                program.globals.iter().filter(is_seen).map(|&id| field(id, scene.global(id))).collect()
-            }
-            Holder::Value(Type::Struct(named), value) => program.types[named]
-                .fields
-                .clone()
-                .zip(value.parts())
-                .map(|(id, part)| field(id, part.clone()))
-                .collect(),
-            Holder::Value(Type::List(element), value) if filter.as_deref() != Some("named") => {
-                let page = value.parts().iter().enumerate().skip(start.unwrap_or(0));
-                let page = page.take(count.filter(|&count| count > 0).unwrap_or(usize::MAX));
+        let (holder, mut last) = (numbered(&self.holders, variables_reference, "variable")?, None);
+        let items = match &holder {
+            Holder::Script(slot) => return Ok(json!({ "variables": self.about_script(*slot) })),
+            Holder::Value(list) if let Type::List(element) = list.ty.required() => {
+                let length = if filter.as_deref() == Some("named") { 0 } else { self.value(list).parts().len() };
+                let page = (start.unwrap_or(0)..length).take(count.filter(|&count| count > 0).unwrap_or(usize::MAX));
                 last =
                     (page.len() > MOST_ELEMENTS).then(|| remark("…", format!("{} more", page.len() - MOST_ELEMENTS)));
-                let show = |(index, part): (usize, &Value)| (format!("[{index}]"), (*element).clone(), part.clone());
-                page.take(MOST_ELEMENTS).map(show).collect()
+                page.take(MOST_ELEMENTS).map(|index| (format!("[{index}]"), list.part(index, element))).collect()
             }
-            Holder::Value(..) => Vec::new(),
+            _ => self.named_in(&holder),
         };
-        let show = |(name, ty, value): (String, Type, Value)| {
-            let mut shown = self.show("value", &ty, value);
+        let show = |(name, item): (String, Item<'a>)| {
+            let mut shown = self.show("value", item);
             shown["name"] = name.into();
             shown
         };
-        Ok(json!({ "variables": variables.into_iter().map(show).chain(last).collect::<Vec<_>>() }))
+        Ok(json!({ "variables": items.into_iter().map(show).chain(last).collect::<Vec<_>>() }))
+    }
+
+    fn named_in(&self, holder: &Holder<'a>) -> Vec<(String, Item<'a>)> {
+        let (scene, program) = (self.scene, &self.scene.code.program);
+        let name = |field: FieldId| program.fields[field].declared.name.to_string();
+        let field = |id: FieldId, variable, call| (name(id), Item::whole(&program.fields[id].ty, variable, call));
+        match *holder {
+            Holder::Locals(call) => {
+                let function = &program.functions[call.function];
+                let this = program.scopes[function.declared.scope].this.map(|this| {
+                    let (ty, whole) = (Type::Handle(this), Value::Handle(scene.owner(call.slot).id));
+                    ("this".into(), Item { ty, whole, path: Vec::new(), variable: None, call: None })
+                });
+                let local = |(id, value): (usize, _)| {
+                    let local = &function.locals[id];
+                    (local.name.to_string(), Item::whole(&local.ty, (call.local(id), value), Some(call)))
+                };
+                this.into_iter().chain(scene.locals(&call).into_iter().map(local)).collect()
+            }
+            Holder::State(call) => {
+                let state = &program.units[program.functions[call.function].declared.unit].state;
+                state.iter().map(|&id| field(id, scene.state(call.slot, id), Some(call))).collect()
+            }
+            Holder::Globals(call) => {
+                let scope = call.map(|call| program.functions[call.function].declared.scope);
+                let is_seen =
+                    |&&id: &&FieldId| scope.is_none_or(|it| program.sees(it, program.fields[id].declared.scope));
+                program.globals.iter().filter(is_seen).map(|&id| field(id, scene.global(id), call)).collect()
+            }
+            Holder::Value(ref item) if let Type::Struct(named) = *item.ty.required() => {
+                let fields = program.types[named].fields.clone().enumerate().take(self.value(item).parts().len());
+                fields.map(|(position, id)| (name(id), item.part(position, &program.fields[id].ty))).collect()
+            }
+            Holder::Value(_) | Holder::Script(_) => Vec::new(),
+        }
+    }
+
+    /// The client may have set the variable since it was shown.
+    fn whole(&self, item: &Item<'_>) -> Value {
+        let changes = self.scene.changes.borrow();
+        item.variable.and_then(|variable| changes.get(&variable)).unwrap_or(&item.whole).clone()
+    }
+
+    fn value(&self, item: &Item<'_>) -> Value {
+        item.path
+            .iter()
+            .try_fold(&self.whole(item), |whole, &part| whole.parts().get(part))
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    pub fn set_variable(&mut self, request: &Request) -> Answer {
+        let SetVariable { variables_reference, name, value: text } = request.arguments()?;
+        let (scene, code) = (self.scene, self.scene.code);
+        let item = match &numbered(&self.holders, variables_reference, "variable")? {
+            Holder::Value(list) if let Type::List(element) = list.ty.required() => {
+                name.trim_matches(['[', ']']).parse().ok().map(|index| list.part(index, element))
+            }
+            holder => self.named_in(holder).into_iter().rfind(|(known, _)| *known == name).map(|(_, item)| item),
+        };
+        let (item, variable) = item
+            .and_then(|item| item.variable.map(|it| (item, it)))
+            .ok_or_else(|| format!("`{name}` cannot be set"))?;
+        let (call, wanted) = (item.call.filter(Call::has_begun), Some(&item.ty));
+        let question = match (call, variable) {
+            (Some(call), _) => code.ask(call.function, call.span.start, &text, wanted)?,
+            (None, Variable::Global(field) | Variable::State(_, field)) => {
+                code.ask_in_file(code.program.fields[field].declared.unit, &text, wanted)?
+            }
+            (None, Variable::Local { .. }) => unreachable!("a script has no locals until it has begun"),
+        };
+        let whole = replaced(&self.whole(&item), &item.path, scene.answer(&question, call.as_ref())?);
+        scene.changes.borrow_mut().insert(variable, whole.ok_or_else(|| format!("there is no `{name}` any more"))?);
+        Ok(self.show("value", item))
     }
 
     fn about_script(&self, slot: Slot) -> Vec<Json> {
@@ -188,14 +271,13 @@ impl<'a> Inspection<'a> {
     }
 
     /// `key` is what the protocol calls the text in this place.
-    fn show(&mut self, key: &str, ty: &Type, value: Value) -> Json {
-        let code = self.scene.code;
+    fn show(&mut self, key: &str, item: Item<'a>) -> Json {
+        let (code, ty, value) = (self.scene.code, &item.ty, self.value(&item));
         let mut shown = json!({ key: preview(code, ty, &value), "type": code.program.type_name(ty) });
         if let Type::List(_) = ty.required() {
             shown["indexedVariables"] = value.parts().len().into();
         }
-        let reference =
-            if value.parts().is_empty() { 0 } else { self.hold(Holder::Value(ty.required().clone(), value)) };
+        let reference = if value.parts().is_empty() { 0 } else { self.hold(Holder::Value(item)) };
         shown["variablesReference"] = reference.into();
         shown
     }
@@ -205,7 +287,7 @@ impl<'a> Inspection<'a> {
         let call = frame_id.map_or(Ok(self.scene.running_call()), |id| numbered(&self.frames, id, "frame"))?;
         let call = call.ok_or("an expression needs a script to stand in; choose a frame of one")?;
         let question = self.scene.code.ask(call.function, call.span.start, &expression, None)?;
-        let value = self.scene.answer(&question, &call)?;
-        Ok(self.show("result", question.ty(), value))
+        let (ty, whole) = (question.ty().clone(), self.scene.answer(&question, Some(&call))?);
+        Ok(self.show("result", Item { ty, whole, path: Vec::new(), variable: None, call: None }))
     }
 }

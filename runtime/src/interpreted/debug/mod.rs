@@ -6,13 +6,16 @@
 mod breakpoints;
 mod files;
 mod inspection;
+mod log_points;
+mod mirror;
 mod preview;
 pub mod protocol;
 mod scene;
 mod session;
 mod wire;
 
-pub(crate) use scene::{Frame, Mirror, Scene};
+pub(crate) use mirror::Mirror;
+pub(crate) use scene::{Scene, Variable};
 pub(crate) use session::Occasion;
 pub use session::Session;
 pub(crate) use wire::Door;

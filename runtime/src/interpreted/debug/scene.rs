@@ -1,11 +1,15 @@
 //! What a debugger sees of a runtime at one moment: its scripts as threads, their calls, and their variables.
 
-use super::preview::{abridged, progress};
+use super::{
+    mirror::Mirror,
+    preview::{abridged, progress},
+};
 use crate::{
     ScriptInfo, TaskId,
     interpreted::{
         code::Code,
-        machine::{At, Held, Live, Vars, with_stack},
+        machine::{Activation, At, Held, Live, with_stack},
+        registers::{Frame, Registers},
     },
     listing::Listing,
     node::Node,
@@ -15,11 +19,11 @@ use crate::{
     },
     state::States,
 };
-use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
+use alloc::{collections::BTreeMap, format, string::String, sync::Arc, vec, vec::Vec};
+use core::cell::RefCell;
 use waitscript_compiler::__private::{
     Question, Span, Surroundings,
-    hir::{Expr, ExprKind, FieldId, FunctionId, LocalId, Variable},
-    ir::StateKind,
+    hir::{self, Expr, ExprKind, FieldId, FunctionId, LocalId},
 };
 use waitscript_core::{
     Meter, Value,
@@ -32,51 +36,35 @@ pub type ThreadId = u64;
 /// The thread that is there when no script is, and that runs what the game calls. A script's is its number and one.
 pub const GAME: ThreadId = 1;
 
-/// A call that is being interpreted, and those that led to it. They are on the stack of the game's thread.
-pub struct Frame<'a> {
-    pub vars: &'a Vars,
-    pub span: Span,
-    pub caller: Option<&'a Frame<'a>>,
-}
-
-/// The machines of the scripts that wait, which a running script cannot otherwise reach. It shares them with the runtime,
-/// and lets go of each for its turn, so that none is copied.
-#[derive(Clone, Default)]
-pub struct Mirror(Vec<Option<(TaskId, Live)>>);
-
-impl Mirror {
-    pub fn set(&mut self, script: Script, machine: Option<&Live>) {
-        let slot = script.slot as usize;
-        self.0.resize(self.0.len().max(slot + 1), None);
-        self.0[slot] = machine.map(|machine| (script.id, machine.clone()));
-    }
-
-    pub fn set_running(&mut self, scheduler: &Scheduler, machine: Option<&Live>) {
-        if !scheduler.in_call() {
-            self.set(scheduler.roster.script(scheduler.turn.entry.slot), machine);
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub slot: Slot,
+    /// Within its script: from the innermost if that runs, and else callers first.
+    number: usize,
     pub function: FunctionId,
     pub span: Span,
     /// There are none before the script's first turn.
-    values: Option<&'a [Value]>,
+    registers: Option<&'a Registers>,
 }
 
-impl<'a> Call<'a> {
-    fn new(slot: Slot, vars: &'a Vars, span: Span) -> Self {
-        Self { slot, function: vars.function as usize, span, values: Some(&vars.values) }
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Variable {
+    /// With the slot and number of its call.
+    Local {
+        call: (Slot, usize),
+        local: LocalId,
+    },
+    State(OwnerKey, FieldId),
+    Global(FieldId),
+}
+
+impl Call<'_> {
+    pub fn has_begun(&self) -> bool {
+        self.registers.is_some()
     }
 
-    /// The named locals in view, with their values.
-    pub fn locals(&self, code: &Code) -> Vec<(LocalId, Value)> {
-        let Some(values) = self.values else { return Vec::new() };
-        let value = |local: LocalId| (local, values[code.storage[self.function].slots[local]].clone());
-        code.locals_at(self.function, self.span.start).into_iter().map(value).collect()
+    pub fn local(&self, local: LocalId) -> Variable {
+        Variable::Local { call: (self.slot, self.number), local }
     }
 }
 
@@ -87,12 +75,15 @@ pub struct Scene<'a> {
     /// By its position among the globals.
     pub global: &'a dyn Fn(usize) -> Value,
     pub mirror: &'a Mirror,
-    pub running: Option<&'a Frame<'a>>,
+    /// The calls of the script whose turn it is, innermost first.
+    pub running: &'a [Frame<'a>],
+    /// What the client has set. The runtime takes it on when the game goes on.
+    pub changes: RefCell<BTreeMap<Variable, Value>>,
 }
 
 impl<'a> Scene<'a> {
     fn running_slot(&self) -> Option<Slot> {
-        self.running.map(|_| self.scheduler.turn.entry.slot)
+        self.running.first().map(|_| self.scheduler.turn.entry.slot)
     }
 
     pub fn running_thread(&self) -> ThreadId {
@@ -101,8 +92,14 @@ impl<'a> Scene<'a> {
     }
 
     fn running_calls(&self) -> impl Iterator<Item = Call<'a>> {
-        let frames = core::iter::successors(self.running, |frame| frame.caller);
-        frames.map(|frame| Call::new(self.scheduler.turn.entry.slot, frame.vars, frame.span))
+        let slot = self.scheduler.turn.entry.slot;
+        self.running.iter().enumerate().map(move |(number, frame)| Call {
+            slot,
+            number,
+            function: frame.function as usize,
+            span: frame.span,
+            registers: Some(frame.registers),
+        })
     }
 
     pub fn running_call(&self) -> Option<Call<'a>> {
@@ -110,7 +107,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn depth(&self) -> usize {
-        self.running_calls().count()
+        self.running.len()
     }
 
     /// A script that was cancelled or has faulted is a thread only while its defers run.
@@ -135,14 +132,14 @@ impl<'a> Scene<'a> {
     }
 
     fn waiting(&self, slot: Slot) -> Option<&'a Live> {
-        let (roster, (task, machine)) = (&self.scheduler.roster, self.mirror.0.get(slot as usize)?.as_ref()?);
-        (*task == roster.script(slot).id && !roster[slot].has(flag::UNBORN)).then_some(machine)
+        let roster = &self.scheduler.roster;
+        self.mirror.get(roster.script(slot)).filter(|_| !roster[slot].has(flag::UNBORN))
     }
 
     /// A script, and what each of its branches waits for.
     pub fn describe(&self, slot: Slot) -> (ScriptInfo, Vec<String>) {
         let (listing, machine) =
-            (Listing { catalog: self.code.catalog, scheduler: self.scheduler }, self.waiting(slot));
+            (Listing { catalog: &self.code.catalog, scheduler: self.scheduler }, self.waiting(slot));
         let info = listing.describe(self.scheduler.roster.script(slot), &machine.map_or(Node::Start, Live::inspect));
         let chains = self.chains_in(slot);
         let waits = chains.iter().zip(&info.waits).map(|(chain, wait)| progress(self.code, chain[0].span, &wait.until));
@@ -170,78 +167,106 @@ impl<'a> Scene<'a> {
         if self.running_slot() == Some(slot) {
             return vec![self.running_calls().collect()];
         }
-        let mut chains = Vec::new();
-        if let Some(root) = self.waiting(slot).map(Live::root) {
-            self.collect_chains(slot, &root.vars, &root.at, &mut Vec::new(), &mut chains);
-        }
+        let mut walk = Walk { code: self.code, slot, seen: 0, calls: Vec::new(), chains: Vec::new() };
+        self.waiting(slot).into_iter().for_each(|machine| walk.call(machine.root()));
+        let mut chains = walk.chains;
         if chains.is_empty() {
             let function = self.scheduler.roster[slot].function as usize;
             let span = self.code.program.functions[function].declared.span;
-            chains.push(vec![Call { slot, function, span, values: None }]);
+            chains.push(vec![Call { slot, number: 0, function, span, registers: None }]);
         }
         chains
-    }
-
-    fn collect_chains(
-        &self,
-        slot: Slot,
-        vars: &'a Vars,
-        at: &'a At,
-        calls: &mut Vec<Call<'a>>,
-        chains: &mut Vec<Vec<Call<'a>>>,
-    ) {
-        let machine = &self.code.machines[vars.function as usize];
-        let At::In(state, held) = at else { return };
-        let StateKind::Wait(wait) = machine.states[*state].kind else { return };
-        if let Held::Branches(branches) = held {
-            return branches.iter().for_each(|at| with_stack(|| self.collect_chains(slot, vars, at, calls, chains)));
-        }
-        calls.push(Call::new(slot, vars, machine.waits[wait].span));
-        match held {
-            Held::Callee(callee) => with_stack(|| self.collect_chains(slot, &callee.vars, &callee.at, calls, chains)),
-            _ => chains.push(calls.iter().rev().copied().collect()),
-        }
-        calls.pop();
     }
 
     pub fn owner(&self, slot: Slot) -> OwnerKey {
         self.scheduler.roster.owner(slot)
     }
 
-    pub fn global(&self, field: FieldId) -> Value {
-        (self.global)(self.code.positions[field])
+    fn changed_or(&self, variable: Variable, value: impl FnOnce() -> Value) -> (Variable, Value) {
+        (variable, self.changes.borrow().get(&variable).cloned().unwrap_or_else(value))
+    }
+
+    pub fn global(&self, field: FieldId) -> (Variable, Value) {
+        self.changed_or(Variable::Global(field), || (self.global)(self.code.positions[field]))
     }
 
     /// A variable of `state`, as this script sees it.
-    pub fn state(&self, slot: Slot, field: FieldId) -> Value {
-        let (file, per_owner) = self.code.home_of_state(field);
-        let record = self.states.fields(if per_owner { self.owner(slot) } else { OwnerKey::NOBODY }, file);
-        record.parts()[self.code.positions[field]].clone()
+    pub fn state(&self, slot: Slot, field: FieldId) -> (Variable, Value) {
+        let (file, per_owner) = self.code.program.home_of_state(field);
+        let owner = if per_owner { self.owner(slot) } else { OwnerKey::NOBODY };
+        let value = || self.states.fields(owner, file).parts()[self.code.positions[field]].clone();
+        self.changed_or(Variable::State(owner, field), value)
     }
 
-    /// The question must have been asked where the call is.
-    pub fn answer(&self, question: &Question, call: &Call<'_>) -> Result<Value, String> {
-        if call.values.is_none() {
+    /// The named locals in view, with their values.
+    pub fn locals(&self, call: &Call<'_>) -> Vec<(LocalId, Value)> {
+        let Some(registers) = call.registers else { return Vec::new() };
+        let value = |local| {
+            (local, self.changed_or(call.local(local), || self.code.value_of(call.function as u32, registers, local)).1)
+        };
+        self.code.locals_at(call.function, call.span.start).into_iter().map(value).collect()
+    }
+
+    /// The question must have been asked where the call is, or outside any function.
+    pub fn answer(&self, question: &Question, call: Option<&Call<'_>>) -> Result<Value, String> {
+        if call.is_some_and(|call| !call.has_begun()) {
             return Err("this script has not begun".into());
         }
-        let locals = call.locals(self.code).into_iter().map(|(_, value)| value).collect();
-        with_stack(|| question.answer(&self.code.program, locals, &mut Seen { scene: self, slot: call.slot }))
+        let locals = call.into_iter().flat_map(|call| self.locals(call)).map(|(_, value)| value).collect();
+        let seen = &mut Seen { scene: self, slot: call.map(|call| call.slot) };
+        with_stack(|| question.answer(&self.code.program, locals, seen))
+    }
+}
+
+/// Goes through a script that waits, for the chain of calls to each of its waits.
+struct Walk<'a> {
+    code: &'a Code,
+    slot: Slot,
+    seen: usize,
+    calls: Vec<Call<'a>>,
+    chains: Vec<Vec<Call<'a>>>,
+}
+
+impl<'a> Walk<'a> {
+    fn call(&mut self, Activation { function, registers, at }: &'a Activation) {
+        let (number, function, registers) = (self.seen, *function as usize, Some(registers));
+        self.seen += 1;
+        self.branch(Call { slot: self.slot, number, function, span: Span::default(), registers }, at);
+    }
+
+    fn branch(&mut self, call: Call<'a>, at: &'a At) {
+        let At::Wait(wait, held) = at else { return };
+        if let Held::Branches(branches) = held {
+            return branches.iter().for_each(|at| with_stack(|| self.branch(call, at)));
+        }
+        self.calls.push(Call { span: self.code.machines[call.function].waits[*wait].span, ..call });
+        match held {
+            Held::Callee(callee) => with_stack(|| self.call(callee)),
+            _ => self.chains.push(self.calls.iter().rev().copied().collect()),
+        }
+        self.calls.pop();
     }
 }
 
 /// The runtime as one script would find it.
 struct Seen<'a> {
     scene: &'a Scene<'a>,
-    slot: Slot,
+    slot: Option<Slot>,
+}
+
+impl Seen<'_> {
+    fn clock(&self) -> u8 {
+        self.slot.map_or(0, |slot| self.scene.scheduler.roster[slot].clock)
+    }
 }
 
 impl Surroundings for Seen<'_> {
     fn read(&mut self, expr: &Expr) -> Option<Value> {
         let Self { scene, slot } = *self;
         Some(match expr.kind {
-            ExprKind::Read(Variable::Global(field)) => scene.global(field),
-            ExprKind::Read(Variable::State(field)) => scene.state(slot, field),
-            ExprKind::This => Value::Handle(scene.owner(slot).id),
+            ExprKind::Read(hir::Variable::Global(field)) => scene.global(field).1,
+            ExprKind::Read(hir::Variable::State(field)) => scene.state(slot?, field).1,
+            ExprKind::This => Value::Handle(scene.owner(slot?).id),
             _ => return None,
         })
     }
@@ -268,11 +293,11 @@ impl Meter for Seen<'_> {
 
 impl Environment for Seen<'_> {
     fn seconds_on_clock(&self) -> f64 {
-        self.scene.scheduler.clocks[self.scene.scheduler.roster[self.slot].clock].now.nanos as f64 / 1e9
+        self.scene.scheduler.clocks[self.clock()].now.nanos as f64 / 1e9
     }
 
     fn seconds_in_step(&self) -> f64 {
-        self.scene.scheduler.clocks[self.scene.scheduler.roster[self.slot].clock].step as f64 / 1e9
+        self.scene.scheduler.clocks[self.clock()].step as f64 / 1e9
     }
 
     fn is_live(&self, task: TaskId) -> bool {

@@ -11,13 +11,12 @@ use alloc::{boxed::Box, format, vec::Vec};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
-use waitscript_compiler::__private::hir::DebugPointId;
 
 /// Where the game is when it asks whether to stop.
 #[derive(Clone, Copy)]
 pub enum Occasion<'a> {
     BetweenSteps,
-    Statement(DebugPointId),
+    Statement,
     /// No defer has run yet.
     Fault(&'a str),
 }
@@ -115,9 +114,8 @@ impl Session {
                 Some(with(stop("pause"), "threadId", scene.slot_of(thread).map_or(GAME, |_| thread).into()))
             }
             (Occasion::BetweenSteps, _) => None,
-            (Occasion::Statement(debug_point), plan) => {
-                let hit =
-                    self.breakpoints.hit(scene, debug_point, &|problem| (self.send)(output("important", problem)));
+            (Occasion::Statement, plan) => {
+                let hit = self.breakpoints.hit(scene, &|category, line| (self.send)(output(category, line)));
                 match plan {
                     _ if !hit.is_empty() => Some(with(stop("breakpoint"), "hitBreakpointIds", hit.into())),
                     Plan::Pause(_) => Some(stop("pause")),
@@ -146,6 +144,7 @@ impl Session {
                 ("stackTrace", _) => inspection.stack_trace(&request, &self.files),
                 ("scopes", _) => inspection.scopes(&request),
                 ("variables", _) => inspection.variables(&request),
+                ("setVariable", _) => inspection.set_variable(&request),
                 ("evaluate", _) => inspection.evaluate(&request),
                 ("exceptionInfo", Occasion::Fault(message)) => {
                     Ok(json!({ "exceptionId": "script fault", "description": message, "breakMode": "always" }))
@@ -174,7 +173,7 @@ impl Session {
                 return Ok(json!({ "threads": threads.collect::<Vec<_>>() }));
             }
             "continue" | "next" | "stepIn" | "stepOut" | "stackTrace" | "scopes" | "variables" | "evaluate"
-            | "exceptionInfo" => return Err("the scripts are running; pause them first".into()),
+            | "setVariable" | "exceptionInfo" => return Err("the scripts are running; pause them first".into()),
             other => return Err(format!("Waitscript's debugger has no `{other}`")),
         }
         Ok(json!({}))

@@ -33,7 +33,7 @@ use waitscript_core::{
 
 /// What is worked out once and serves every script.
 pub struct Rebuilder<'a> {
-    pub tables: Tables,
+    pub tables: Tables<'a>,
     pub converter: Converter<'a>,
     pub heirs: Heirs<'a>,
     pub twins: Rc<RefCell<Twins>>,
@@ -112,7 +112,7 @@ impl<'a, 's> Attempt<'a, 's> {
 }
 
 impl<'a> Rebuilder<'a> {
-    pub fn new(tables: Tables, converter: Converter<'a>, heirs: Heirs<'a>) -> Self {
+    pub fn new(tables: Tables<'a>, converter: Converter<'a>, heirs: Heirs<'a>) -> Self {
         Self {
             tables,
             converter,

@@ -36,7 +36,7 @@ const LARGEST_COUNTER: u64 = 1 << 62;
 type Failure = (Reason, Option<(u32, u32)>);
 
 pub struct Loader<'a> {
-    saved: &'a Saved,
+    saved: &'a Saved<'a>,
     pub scheduler: &'a mut Scheduler,
     pub rebuilder: Rebuilder<'a>,
     pub report: RestoreReport,
@@ -49,6 +49,7 @@ pub struct Loader<'a> {
 
 pub fn load<P: Program>(
     runtime: &mut Runtime<P>,
+    tables: Tables,
     saved: &Saved,
     map_handle: &mut dyn FnMut(Owner) -> Mapped,
 ) -> Result<RestoreReport, RestoreError> {
@@ -62,7 +63,7 @@ pub fn load<P: Program>(
     if saved.next_ticket >= LARGEST_COUNTER {
         return Err(RestoreError::Damaged("its ticket counter is out of range"));
     }
-    let (tables, world) = (runtime.0.tables(), &mut runtime.context.0);
+    let world = &mut runtime.context.0;
     let mut loader = Loader::new(tables, saved, &mut world.scheduler, &mut world.patched, map_handle);
     loader.set_clocks();
     loader.scheduler.random = Pcg64Mcg::new(saved.random);
@@ -91,8 +92,8 @@ pub fn load<P: Program>(
 
 impl<'a> Loader<'a> {
     pub fn new(
-        tables: Tables,
-        saved: &'a Saved,
+        tables: Tables<'a>,
+        saved: &'a Saved<'a>,
         scheduler: &'a mut Scheduler,
         patched: &'a mut Patched,
         map_handle: &'a mut dyn FnMut(Owner) -> Mapped,

@@ -91,7 +91,7 @@ pub(super) struct Entered {
 
 impl Entered {
     pub fn new<P: Program>(caller: u32, (line, column): (u32, u32), callee: u32, cx: &mut Context<P>) -> Self {
-        let (callee, turn) = (cx.0.catalog.function(callee), &cx.0.scheduler.turn);
+        let (callee, turn) = (P::catalog().function(callee), &cx.0.scheduler.turn);
         let entered = Self { outer: turn.active_calls, depth: turn.recursion };
         if callee.plan.catches {
             rt::enter(cx, caller, line, column);

@@ -85,7 +85,7 @@ impl<P: Program> AnyCall<P> for Frame<P> {
         match call.resume(0, &mut self.body, &mut outcome, cx, host) {
             Ok(()) => Ok(outcome.given),
             // No one unwinds a function that never waits, so it runs its own defers.
-            Err(fault) if !call.reached.is_empty() && call.info(cx).waits.is_empty() => {
+            Err(fault) if !call.reached.is_empty() && call.info().waits.is_empty() => {
                 let reported = rt::report(cx, host, fault);
                 call.unwind(0, &mut self.body, cx, host);
                 Err(reported)
@@ -148,8 +148,8 @@ pub(super) struct Call<'a, P: Program> {
 }
 
 impl<P: Program> Call<'_, P> {
-    fn info(&self, cx: &Context<P>) -> &'static FunctionInfo {
-        cx.0.catalog.function(self.function)
+    fn info(&self) -> &'static FunctionInfo {
+        P::catalog().function(self.function)
     }
 
     /// Goes on until the body or branch ends, which leaves how in `outcome`. Calls and branches recurse through here and
@@ -182,7 +182,7 @@ impl<P: Program> Call<'_, P> {
         host: &mut P::Host<'_>,
     ) -> Option<Step<()>> {
         let state = match mem::replace(strand, Strand::Done) {
-            Strand::Unbegun => self.info(cx).waits.len() as u32 + region,
+            Strand::Unbegun => self.info().waits.len() as u32 + region,
             Strand::Waiting(wait, _) => wait,
             Strand::Done => {
                 outcome.exit = Exit::Earlier;
@@ -234,7 +234,7 @@ impl<P: Program> Call<'_, P> {
 
     /// A timed wait is never over at once, so it stops there; any other is polled next.
     fn begin(&mut self, next: Next<P>, strand: &mut Strand<P>, cx: &mut Context<P>) -> Step<()> {
-        let (function, info) = (self.function, self.info(cx));
+        let (function, info) = (self.function, self.info());
         let site = |wait: u32| info.waits[wait as usize];
         let (wait, held, outcome) = match next {
             Next::Stall | Next::Goto(_) | Next::Return(_) | Next::Exit(_) => unreachable!("the state has begun a wait"),
@@ -275,7 +275,7 @@ impl<P: Program> Call<'_, P> {
         match held {
             Held::Callee(callee) => self.poll_callee(wait, callee, outcome, cx, host),
             Held::Branches(branches) => self.poll_branches(wait, branches, outcome, cx, host),
-            Held::Nothing if self.kind(wait, cx) == WaitKind::Yield => rt::poll_frame(cx),
+            Held::Nothing if self.kind(wait) == WaitKind::Yield => rt::poll_frame(cx),
             Held::Nothing => Err(Stop::Waiting),
             Held::Seconds(deadline) => rt::poll_seconds(cx, deadline),
             Held::Frames(deadline) => rt::poll_frames(cx, deadline),
@@ -283,12 +283,12 @@ impl<P: Program> Call<'_, P> {
         }
     }
 
-    fn kind(&self, wait: u32, cx: &Context<P>) -> WaitKind {
-        self.info(cx).waits[wait as usize].2
+    fn kind(&self, wait: u32) -> WaitKind {
+        self.info().waits[wait as usize].2
     }
 
     fn poll_open(&self, wait: u32, id: &mut WaitId, outcome: &mut Outcome, cx: &mut Context<P>) -> Step<()> {
-        outcome.given = match self.kind(wait, cx) {
+        outcome.given = match self.kind(wait) {
             WaitKind::NextEvent => Given::Dynamic(rt::take_next_event(&mut cx.0.scheduler, *id)?),
             _ => rt::take_answer(&mut cx.0.scheduler, id)?.map_or(Given::Nothing, Given::Dynamic),
         };
@@ -303,7 +303,7 @@ impl<P: Program> Call<'_, P> {
         cx: &mut Context<P>,
         host: &mut P::Host<'_>,
     ) -> Step<()> {
-        let (line, column, _) = self.info(cx).waits[wait as usize];
+        let (line, column, _) = self.info().waits[wait as usize];
         let entered = Entered::new(self.function, (line, column), callee.0.function(), cx);
         let result = callee.0.resume(cx, host);
         entered.leave(cx);
@@ -318,8 +318,8 @@ impl<P: Program> Call<'_, P> {
         cx: &mut Context<P>,
         host: &mut P::Host<'_>,
     ) -> Step<()> {
-        let regions = self.info(cx).plan.branches(wait);
-        let mut branches = if self.kind(wait, cx) == WaitKind::Race { Branches::race(cx) } else { Branches::sync(cx) };
+        let regions = self.info().plan.branches(wait);
+        let mut branches = if self.kind(wait) == WaitKind::Race { Branches::race(cx) } else { Branches::sync(cx) };
         for (index, strand) in strands.iter_mut().enumerate() {
             if branches.go_on(cx) {
                 let ended = self.resume(regions[index], strand, outcome, cx, host);
@@ -336,7 +336,7 @@ impl<P: Program> Call<'_, P> {
 
     /// Gives up the wait, callees first, then runs the defers reached here.
     fn unwind(&mut self, region: u32, strand: &mut Strand<P>, cx: &mut Context<P>, host: &mut P::Host<'_>) {
-        let info = self.info(cx);
+        let info = self.info();
         if let Strand::Waiting(wait, held) = strand {
             let (line, column, kind) = info.waits[*wait as usize];
             match held {
@@ -360,7 +360,7 @@ impl<P: Program> Call<'_, P> {
     }
 
     pub fn run_defers(&mut self, defers: Range<u32>, cancelled: bool, cx: &mut Context<P>, host: &mut P::Host<'_>) {
-        let info = self.info(cx);
+        let info = self.info();
         for defer in (defers.start..defers.end.min(self.reached.len() as u32)).rev() {
             if mem::take(&mut self.reached[defer as usize]) {
                 rt::begin_defer(cx);

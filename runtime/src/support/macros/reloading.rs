@@ -1,17 +1,18 @@
 //! The parts of generated code that only the feature `hot-reload` compiles.
 
-/// Defines `Program::BRIDGE`. It takes the fields of `Globals`.
+/// Defines `Program::BRIDGE`. It takes its first three parts, and the fields of `Globals`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __bridge {
-    ($($global:ident),*) => {
+    ($interface:expr, $sources:expr, $built:expr; $($global:ident),*) => {
         $crate::__if_reloading! {
             const BRIDGE: $crate::__private::Bridge<Self> = $crate::__private::Bridge {
-                interface: || &INTERFACE,
-                sources: || &SOURCES,
+                interface: || $interface,
+                sources: $sources,
+                built: || $built,
                 globals: &[$($crate::__private::GlobalAccess {
-                    get: |globals| $crate::__private::Data::to_value(&globals.$global),
-                    set: |globals, value| globals.$global = $crate::__private::Data::from_value(value),
+                    get: |globals, twins| $crate::__private::Data::to_twin(&globals.$global, twins),
+                    set: |globals, value, twins| globals.$global = $crate::__private::Data::from_twin(value, twins),
                 }),*],
                 from_live: Machine::Live,
                 as_live: |machine| if let Machine::Live(live) = machine { Some(live) } else { None },

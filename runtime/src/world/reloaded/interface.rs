@@ -10,14 +10,14 @@ use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use waitscript_compiler::__private::{Diagnostic, Span};
 use waitscript_core::Type;
 
-impl Tables {
+impl<'a> Tables<'a> {
     /// Those that the game was compiled with.
     pub(crate) fn built<P: Program>() -> Self {
         Self { catalog: P::catalog(), layouts: P::layouts() }
     }
 
-    pub(crate) fn of(code: &Code) -> Self {
-        Self { catalog: code.catalog, layouts: code.layouts }
+    pub(crate) fn of(code: &'a Code) -> Self {
+        Self { catalog: &code.catalog, layouts: &code.layouts }
     }
 
     /// The file of exactly this name.
@@ -26,20 +26,20 @@ impl Tables {
     }
 
     /// The function that has the file and name of one of `other`'s.
-    pub(crate) fn counterpart(self, other: Self, function: u32) -> Option<u32> {
+    pub(crate) fn counterpart(self, other: Tables, function: u32) -> Option<u32> {
         let function = other.catalog.function(function);
         self.catalog.find_function(self.file_named(&other.catalog.file(function.file).name)?, &function.name)
     }
 }
 
 /// Hashes types with everything in them. Where two versions give one hash, their values have the same form.
-struct Shapes {
-    tables: Tables,
+struct Shapes<'a> {
+    tables: Tables<'a>,
     named: HashMap<u32, u64>,
 }
 
-impl Shapes {
-    fn new(tables: Tables) -> Self {
+impl<'a> Shapes<'a> {
+    fn new(tables: Tables<'a>) -> Self {
         Self { tables, named: HashMap::default() }
     }
 
@@ -168,7 +168,7 @@ fn seen(tables: Tables, interface: &Interface) -> BTreeMap<String, (Seen, u64)> 
 pub(crate) fn refusals<P: Program>(code: &Code, used: impl Iterator<Item = (u32, bool)>) -> Vec<Diagnostic> {
     let (built, edited) = (Tables::built::<P>(), Tables::of(code));
     let (mut before, mut refusals) = (seen(built, (P::BRIDGE.interface)()), Vec::new());
-    for (what, (seen, shape)) in seen(edited, code.interface) {
+    for (what, (seen, shape)) in seen(edited, &code.interface) {
         let change = match before.remove(&what) {
             None if !seen.may_be_added() => "adds",
             Some((_, old)) if old != shape => "changes",

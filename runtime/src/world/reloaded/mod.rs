@@ -1,5 +1,6 @@
 //! A world whose scripts have been reloaded.
 
+mod globals;
 pub(crate) mod interface;
 mod link;
 mod translation;

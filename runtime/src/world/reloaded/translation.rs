@@ -4,7 +4,8 @@
 use super::interface::change_of_use;
 use crate::{
     Fault, Place, Start,
-    node::{Inspect, new_call},
+    interpreted::Live,
+    node::Inspect,
     scheduler::OwnerKey,
     tables::{Tables, first_values},
     world::{Program, World},
@@ -23,19 +24,31 @@ impl<P: Program> World<P> {
     }
 
     fn translate(&mut self, start: Start<P>, is_call: bool) -> Result<Start<P>, Fault> {
-        let live = (P::BRIDGE.as_live)(&start.machine);
-        let (from, to) = (live.map_or(Tables::built::<P>(), |live| Tables::of(live.code())), self.tables());
-        let is_current = live.is_none() && self.live.is_none() || core::ptr::eq(from.catalog, to.catalog);
-        let function = if is_current { start.function } else { current_function(from, to, start.function, is_call)? };
-        if live.is_none() {
-            self.reloading.used.insert((start.function, is_call));
+        let (live, key) = ((P::BRIDGE.as_live)(&start.machine), (start.function, is_call));
+        let from = live.map_or(Tables::built::<P>(), |live| Tables::of(live.code()));
+        let (is_built, is_current) =
+            (core::ptr::eq(from.catalog, &**P::catalog()), core::ptr::eq(from.catalog, &*self.catalog));
+        let known = self.live.as_ref().filter(|_| is_built).and_then(|link| link.starts.get(&key).copied());
+        let function = match known {
+            Some(function) => function,
+            None if is_current => start.function,
+            None => current_function(from, self.tables(), start.function, is_call)?,
+        };
+        if is_built && known.is_none() {
+            self.reloading.used.insert(key);
+            self.live.iter_mut().for_each(|link| _ = link.starts.insert(key, function));
         }
         if is_current {
             return Ok(start);
         }
-        let (old, new) = (&from.layouts[start.function as usize], &to.layouts[function as usize]);
-        let call = new_call(&start.machine.inspect().into_frame().fields, old, function, new);
-        Ok(Start { function, machine: self.rebuild(call), ..start })
+        let (layout, fields) = (from.layout(start.function), start.machine.inspect().into_frame().fields);
+        let parameters = layout.variables[..layout.parameters as usize].iter();
+        let arguments = parameters.map(|parameter| fields[parameter.field as usize].clone());
+        Ok(Start {
+            function,
+            machine: (P::BRIDGE.from_live)(Live::new(&self.link().code, function, arguments)),
+            ..start
+        })
     }
 
     /// A number for a file that means the same after later reloads: its index when the game was built, or one past those.

@@ -119,3 +119,28 @@ fn limits_outlast_a_reload() {
     rig.reload();
     assert!(rig.rt.call(&mut rig.game, shop::markup()).unwrap_err().message().contains("limit of 5"));
 }
+
+#[test]
+fn a_long_global_is_converted_only_for_a_host_that_looks_at_it() {
+    let mut rig = Rig::new();
+    let mut limits = rig.rt.limits();
+    limits.work_per_turn = 1_000_000;
+    rig.rt.set_limits(limits);
+    let play = |rig: &mut Rig, call: &str| {
+        let round = format!("visited.Push('here')  {call}");
+        let text = format!("function OnTalk(mood: Mood) {{ for (i in 0..3000) {{ {round} }}  print('done') }}");
+        rig.write("entity/filler.wait", &text);
+        rig.reload();
+        let filler = EntityScript::find(&rig.rt, "entity/filler").unwrap();
+        let start = filler.on_talk(&rig.rt, Entity(1), Mood::Calm).unwrap();
+        rig.rt.start(start);
+        rig.steps(1).concat()
+    };
+    assert_eq!(play(&mut rig, "if (i == 0) { Audit() }  spawn Choose([])"), "done");
+    assert_eq!(rig.rt.globals().visited.len(), 3000);
+    rig.rt.globals_mut().visited.make_mut().truncate(10);
+    rig.rt.globals_mut().gold = 0;
+    // Each of these calls has the whole list converted, which must not go on unpaid.
+    assert!(play(&mut rig, "Audit()").contains("units of work"));
+    assert!((11..3000).contains(&rig.rt.globals().visited.len()));
+}

@@ -1,4 +1,4 @@
-//! LuaJIT through mlua: the scheduler is `lua/scheduler.lua`, and host functions are callbacks.
+//! This build's Lua, through mlua: the scheduler is `lua/scheduler.lua`, and host functions are callbacks.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -33,20 +33,25 @@ impl Vm {
         host.set("destroy", callback(&lua, &world, World::destroy)?)?;
         lua.globals().set("host", host)?;
 
-        let scheduler: Table = lua.load(SCHEDULER).call((STEPS_PER_SECOND, EARLY_SECONDS))?;
+        let scheduler: Table = lua.load(optimised(SCHEDULER)).call((STEPS_PER_SECOND, EARLY_SECONDS))?;
         lua.globals().set("scheduler", &scheduler)?;
         Ok(Self { start: scheduler.get("start")?, step: scheduler.get("step")?, lua, world })
     }
 
     /// Runs a file that returns a table of functions.
     pub fn load(&self, source: &str) -> Module {
-        Module(self.lua.load(source).eval().expect("the Lua file loads"))
+        Module(self.lua.load(optimised(source)).eval().expect("the Lua file loads"))
     }
 
     /// `start` calls the scheduler's `start`, which it is given, with a function and its arguments.
-    pub fn game<F: Fn(&Function, usize) -> mlua::Result<()>>(self, start: F) -> Luajit<F> {
-        Luajit { vm: self, start }
+    pub fn game<F: Fn(&Function, usize) -> mlua::Result<()>>(self, start: F) -> Coroutines<F> {
+        Coroutines { vm: self, start }
     }
+}
+
+/// Luau reads the first line, and the others take it for a comment.
+fn optimised(source: &str) -> String {
+    format!("--!optimize 2\n{source}")
 }
 
 fn callback<A: FromLuaMulti, R: IntoLuaMulti>(
@@ -66,12 +71,12 @@ impl Module {
     }
 }
 
-pub struct Luajit<F> {
+pub struct Coroutines<F> {
     vm: Vm,
     start: F,
 }
 
-impl<F: Fn(&Function, usize) -> mlua::Result<()>> Game for Luajit<F> {
+impl<F: Fn(&Function, usize) -> mlua::Result<()>> Game for Coroutines<F> {
     fn start(&mut self, actors: Range<usize>) {
         for actor in actors {
             (self.start)(&self.vm.start, actor).expect("the Lua script starts");

@@ -1,0 +1,117 @@
+//! The bodies of functions. Each depends only on the declarations, so they can be checked apart.
+
+use super::{Body, Checker, Code, Meaning, flow::Effects};
+use crate::{
+    diagnostic::{Diagnostic, Diagnostics},
+    hashing,
+    hir::{ActionKind, FunctionId, Statement, Type, Wait, completes},
+    resolve::Symbol,
+    threads::{FUNCTIONS_FOR_A_THREAD, share_out},
+};
+use std::{collections::HashSet, mem};
+
+/// Functions are shared out in so many runs, whatever the number of threads, so that the same errors are shown.
+const RUNS: usize = 16;
+
+impl Checker<'_> {
+    pub(super) fn all_functions(&mut self) -> Vec<Effects> {
+        let count = self.program.functions.len();
+        // Kept code settles its constants as it goes.
+        if count < 2 * FUNCTIONS_FOR_A_THREAD || !self.program.kept.releases.is_empty() {
+            return (0..count).map(|id| self.function(id)).collect();
+        }
+        let (files, syntax, length) = (self.files, self.syntax, count.div_ceil(RUNS));
+        let Self { program, symbols, progress, type_depths, variants, top_level, constant_values, .. } = &*self;
+        let runs = share_out(RUNS, 1, || {
+            let mut checker = Self {
+                files,
+                syntax,
+                program: program.clone(),
+                symbols: symbols.clone(),
+                progress: progress.clone(),
+                type_depths: type_depths.clone(),
+                variants: variants.clone(),
+                top_level: top_level.clone(),
+                constant_values: *constant_values,
+                diagnostics: Diagnostics::default(),
+                expression_depth: 0,
+                body: Body::new(0, 0, None),
+                notes: None,
+            };
+            move |run: usize| {
+                let check = |id: FunctionId| {
+                    (
+                        checker.function(id),
+                        mem::replace(&mut checker.program.functions[id], program.functions[id].clone()),
+                    )
+                };
+                let checked: Vec<_> = (run * length..count.min((run + 1) * length)).map(check).collect();
+                (checked, mem::take(&mut checker.diagnostics))
+            }
+        });
+        let (checked, diagnostics): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
+        diagnostics.into_iter().for_each(|found| self.diagnostics.absorb(found));
+        let effects;
+        (effects, self.program.functions) = checked.into_iter().flatten().unzip();
+        effects
+    }
+
+    /// Checks the functions of some files, and those that they name, directly or not.
+    pub(super) fn functions_in(&mut self, is_wanted: &dyn Fn(u32) -> bool) -> Vec<Effects> {
+        let count = self.program.functions.len();
+        let mut effects: Vec<_> = (0..count).map(|_| Effects::default()).collect();
+        let mut checked: Vec<_> =
+            self.program.functions.iter().map(|function| is_wanted(function.declared.span.file)).collect();
+        let (mut pending, mut seen): (Vec<_>, _) = ((0..count).rev().filter(|&id| checked[id]).collect(), 0);
+        while let Some(function) = pending.pop() {
+            effects[function] = self.function(function);
+            let uses = &self.notes.get_or_insert_default().uses;
+            for (_, meaning) in &uses[mem::replace(&mut seen, uses.len())..] {
+                if let Meaning::Symbol(Symbol::Function(named)) = *meaning
+                    && !mem::replace(&mut checked[named], true)
+                {
+                    pending.push(named);
+                }
+            }
+        }
+        self.notes.get_or_insert_default().checked = checked;
+        effects
+    }
+
+    fn function(&mut self, id: FunctionId) -> Effects {
+        let function = &self.program.functions[id];
+        let (declared, signature, wraps) = (function.declared.clone(), function.signature.clone(), function.wraps);
+        self.body = Body::new(declared.unit, declared.scope, Some(id));
+        self.body.has_mistakes = signature.broken;
+        let parameters: Vec<_> = signature.parameters.map(|field| self.declare_parameter(field)).collect();
+        let statements = &self.syntax.functions[id].statements;
+        let body = match wraps {
+            Some(host) => {
+                let arguments = parameters.iter().map(|&local| self.read_local(local, declared.span)).collect();
+                let Code { mut before, value } = self.act(
+                    Vec::new(),
+                    ActionKind::Wait(Wait::Host(host)),
+                    arguments,
+                    signature.result.clone(),
+                    declared.span,
+                );
+                before.push(Statement::Return(Some(value).filter(|value| value.ty != Type::Nothing)));
+                before
+            }
+            None => self.statements(statements.iter().copied()),
+        };
+        let has_result = !matches!(signature.result, Type::Nothing | Type::Error);
+        if has_result && !self.body.has_mistakes && completes(&body, &mut HashSet::new()) {
+            let message = format!("`{}` can reach its end without a `return`", declared.name);
+            let note = format!("it must return {} on every path", self.a(&signature.result));
+            self.report(Diagnostic::error(declared.span, message).note(note));
+        }
+        let fingerprint =
+            statements.iter().fold(0, |all, statement| hashing::combine(all, self.fingerprint(statement.span)));
+        let Body { locals, effects, debug_points, .. } = mem::replace(&mut self.body, Body::new(0, 0, None));
+        let function = &mut self.program.functions[id];
+        (function.locals, function.body, function.fingerprint) = (locals.all, body, fingerprint);
+        function.debug_points = debug_points;
+        effects
+    }
+}

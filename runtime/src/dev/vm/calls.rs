@@ -1,0 +1,94 @@
+//! Calls of script functions.
+
+use super::{End, Vm};
+use crate::{
+    interpreted::{
+        machine::{Activation, At, with_stack},
+        registers::{Frame, Registers},
+    },
+    support::{self as rt, Step, Value},
+};
+use alloc::boxed::Box;
+use waitscript_compiler::__private::{
+    bytecode::{Operation, Routine},
+    ir::{DeferId, RegionId},
+};
+
+impl<'a> Vm<'a> {
+    /// Of a function that never waits.
+    #[inline(never)]
+    pub(super) fn call<Kind>(&mut self, callee: u32, operation: &Operation<Kind>) -> Step<Value> {
+        let (callee, routine) = self.count_call(callee, operation)?;
+        let mut registers = self.game.link().spare_registers.pop().unwrap_or_default();
+        registers.renew(routine);
+        self.pass_arguments(operation, routine, &mut registers);
+        let outcome = self.within_call(operation, callee, &mut registers, |callee| callee.resume_body(&mut At::Start));
+        registers.values.clear();
+        self.game.link().spare_registers.push(registers);
+        self.at(operation, outcome)
+    }
+
+    /// Of one that waits.
+    pub(super) fn open_call<Kind>(&mut self, callee: u32, operation: &Operation<Kind>) -> Step<Box<Activation>> {
+        let (function, routine) = self.count_call(callee, operation)?;
+        let mut callee = Box::new(Activation { function, registers: Registers::new(routine), at: At::Start });
+        self.pass_arguments(operation, routine, &mut callee.registers);
+        let paid = rt::Meter::allocate(self.game.scheduler(), callee.bytes());
+        self.at(operation, paid.map(|()| callee))
+    }
+
+    /// Gives the function that runs, which in a kept release may be another.
+    #[inline]
+    fn count_call<Kind>(&mut self, callee: u32, operation: &Operation<Kind>) -> Step<(u32, &'a Routine)> {
+        let callee = if self.code.catalog.releases.is_empty() { callee } else { self.game.version(callee) };
+        let is_recursive = self.code.flows[callee as usize].recursive;
+        let counted = if is_recursive { self.game.count_recursive() } else { rt::count(self.game.scheduler()) };
+        self.at(operation, counted).map(|()| (callee, self.code.routine(callee, false)))
+    }
+
+    #[inline]
+    fn pass_arguments<Kind>(&mut self, operation: &Operation<Kind>, callee: &Routine, registers: &mut Registers) {
+        for (&argument, &parameter) in operation.arguments.iter().zip(&callee.locals) {
+            registers.set(parameter, self.registers.take(argument, self.routine));
+        }
+    }
+
+    /// Notes the call meanwhile, if a fault's trace or the limit on recursion needs it.
+    #[inline(always)]
+    pub(super) fn within_call<T, Kind>(
+        &mut self,
+        operation: &Operation<Kind>,
+        function: u32,
+        registers: &mut Registers,
+        run: impl FnOnce(&mut Vm<'_>) -> T,
+    ) -> T {
+        let Self { code, watchers, .. } = *self;
+        let (flow, (line, column)) = (code.flows[function as usize], operation.place);
+        let outer = flow.catches.then(|| rt::enter(self.game.scheduler(), self.function, line, column));
+        let enter = if flow.waits { rt::reenter_recursion } else { rt::enter_recursion };
+        let depth = flow.recursive.then(|| enter(self.game.scheduler()));
+        let own = Frame { function: self.function, registers: self.registers, span: operation.span };
+        let (routine, callers) = (code.routine(function, watchers.debugger), &mut (own, &mut *self.callers as _));
+        let outcome =
+            with_stack(|| run(&mut Vm { code, function, routine, registers, game: self.game, watchers, callers }));
+        depth.into_iter().for_each(|depth| rt::leave_recursion(depth, (), self.game.scheduler()));
+        outer.into_iter().for_each(|outer| rt::leave(outer, (), self.game.scheduler()));
+        outcome
+    }
+
+    /// Goes on until the function returns, waits or faults.
+    #[inline(always)]
+    pub(super) fn resume_body(&mut self, at: &mut At) -> Step<Value> {
+        match self.resume(RegionId::BODY, at) {
+            Ok(End::Return(value)) => Ok(value),
+            Ok(_) => unreachable!("only a branch ends without returning"),
+            // No one unwinds a function that never waits, so it runs its own defers.
+            Err(fault) if !self.routine.defers.is_empty() && !self.code.flows[self.function as usize].waits => {
+                let reported = self.game.report(fault);
+                self.run_defers(DeferId(0)..self.routine.defers.next_id(), true);
+                Err(reported)
+            }
+            Err(stop) => Err(stop),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The actions that do not wait.
+
+use super::Vm;
+use crate::{
+    Text, TicketId,
+    dev::bridge::HostCall,
+    interpreted::Live,
+    scheduler::Scheduler,
+    support::{self as rt, Data, Modes, OwnerKey, Step, Value, WaitId},
+};
+use alloc::vec::Vec;
+use waitscript_compiler::__private::{
+    bytecode::{Effect, Filter, HostUse, Operation},
+    hir::Owner,
+};
+
+impl Vm<'_> {
+    #[inline]
+    pub(super) fn act(&mut self, operation: &Operation<Effect>) -> Step<()> {
+        let result = match operation.kind {
+            Effect::Host(function) => self.call_host(function, operation, None)?,
+            Effect::Call(callee) => self.call(callee, operation)?,
+            _ => self.schedule(operation)?,
+        };
+        self.registers.set(operation.result, result);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn schedule(&mut self, operation: &Operation<Effect>) -> Step<Value> {
+        let (routine, arguments) = (self.routine, &operation.arguments[..]);
+        let outcome = match operation.kind {
+            Effect::Print => {
+                let text = Text::from_value(&self.registers.take(arguments[0], routine));
+                self.game.print(&text).map(|()| Value::None)
+            }
+            Effect::Emit(event) => {
+                let fields = self.registers.take(arguments[0], routine);
+                rt::emit_as(event, &fields, self.game.scheduler()).map(|()| Value::None)
+            }
+            Effect::Spawn { function, modes, owner, kind } => {
+                let (arguments, owner) = match (owner, arguments) {
+                    (Owner::Inherited, _) => (arguments, None),
+                    (Owner::LastArgument, [others @ .., last]) => {
+                        (others, Some(OwnerKey { kind, id: self.registers.take(*last, routine).word() }))
+                    }
+                    _ => (arguments, Some(OwnerKey::NOBODY)),
+                };
+                let script =
+                    Live::new(self.code, function, arguments.iter().map(|&it| self.registers.take(it, routine)));
+                self.game.spawn(script, owner, Modes(modes.0)).map(Value::Task)
+            }
+            Effect::Listen(filter) => return Ok(self.open_filtered(filter, operation, rt::listen)?.to_value()),
+            Effect::CheckBacklog => {
+                let listener = self.argument(operation);
+                rt::check_backlog(self.game.scheduler(), listener).map(|()| Value::None)
+            }
+            Effect::StopListening => {
+                self.game.abandon(&mut self.argument(operation));
+                Ok(WaitId::CLOSED.to_value())
+            }
+            Effect::Host(_) | Effect::Call(_) => unreachable!("`act` does these"),
+        };
+        self.at(operation, outcome)
+    }
+
+    pub(super) fn open_filtered<Kind>(
+        &mut self,
+        Filter { event, fields }: Filter,
+        operation: &Operation<Kind>,
+        open: fn(u32, u64, &[Value], &mut Scheduler) -> WaitId,
+    ) -> Step<WaitId> {
+        let mut take = |&argument| self.registers.take(argument, self.routine);
+        let (one, many);
+        let values: &[Value] = if let [only] = &operation.arguments[..] {
+            one = [take(only)];
+            &one
+        } else {
+            many = operation.arguments.iter().map(take).collect::<Vec<_>>();
+            &many
+        };
+        let scheduler = self.game.scheduler();
+        let paid = values.iter().try_for_each(|value| rt::pay_to_convert(value, scheduler));
+        let opened = paid.map(|()| open(event, fields, values, scheduler));
+        self.at(operation, opened)
+    }
+
+    #[inline]
+    pub(super) fn call_host<Kind>(
+        &mut self,
+        HostUse { function, takes_lists }: HostUse,
+        operation: &Operation<Kind>,
+        ticket: Option<TicketId>,
+    ) -> Step<Value> {
+        let (routine, arguments) = (self.routine, &operation.arguments[..]);
+        if takes_lists {
+            let scheduler = self.game.scheduler();
+            let pay = |&argument| self.registers.read(argument, routine, |value| rt::pay_to_convert(value, scheduler));
+            let paid = arguments.iter().try_for_each(pay);
+            self.at(operation, paid)?;
+        }
+        let call = HostCall { function: function as usize, arguments, routine, registers: self.registers, ticket };
+        let outcome = self.game.call_host(call);
+        self.registers.spend(arguments);
+        self.at(operation, outcome)
+    }
+}

@@ -1,0 +1,104 @@
+//! All that the machine asks of the runtime and the host, behind one trait that hides their types.
+
+use crate::{
+    Context, Host, TaskId,
+    dev::{
+        bridge::{CallHost, HostCall},
+        progress::{Milestone, Progress},
+    },
+    interpreted::{Link, Live, debug::Occasion, globals::Globals, registers::Frame},
+    scheduler::Scheduler,
+    state::States,
+    support::{self as rt, Checked, Modes, OwnerKey, Stop, Value, WaitId},
+};
+use core::any::Any;
+
+/// What instructions read and change besides registers.
+pub struct Reach<'a> {
+    pub scheduler: &'a mut Scheduler,
+    pub states: &'a mut States,
+    pub globals: &'a mut Globals,
+    pub hosts_globals: &'a dyn Any,
+}
+
+/// Who follows the scripts.
+#[derive(Clone, Copy)]
+pub struct Watchers {
+    pub debugger: bool,
+    pub host: bool,
+}
+
+pub trait Game {
+    fn scheduler(&mut self) -> &mut Scheduler;
+    fn link(&mut self) -> &mut Link;
+    fn reach(&mut self) -> Reach<'_>;
+    fn call_host(&mut self, call: HostCall<'_>) -> crate::Result<Value>;
+    fn print(&mut self, text: &str) -> Checked<()>;
+    fn spawn(&mut self, script: Live, owner: Option<OwnerKey>, modes: Modes) -> Checked<TaskId>;
+    fn count_recursive(&mut self) -> Checked<()>;
+    fn version(&mut self, function: u32) -> u32;
+    fn abandon(&mut self, wait: &mut WaitId);
+    fn report(&mut self, fault: Stop) -> Stop;
+    fn observe(&mut self, milestone: Milestone<'_>);
+    fn consult_debugger(&mut self, running: &mut [Frame<'_>], occasion: Occasion<'_>);
+}
+
+impl<P: CallHost<H>, H: Host> Game for (&mut Context<P>, &mut H) {
+    fn scheduler(&mut self) -> &mut Scheduler {
+        &mut self.0.0.scheduler
+    }
+
+    fn link(&mut self) -> &mut Link {
+        self.0.0.link_mut()
+    }
+
+    fn reach(&mut self) -> Reach<'_> {
+        let crate::world::World { scheduler, states, globals: hosts_globals, live: Some(link), .. } = &mut self.0.0
+        else {
+            unreachable!("an interpreted script runs only in a runtime that has its code")
+        };
+        Reach { scheduler, states, globals: &mut link.globals, hosts_globals }
+    }
+
+    fn call_host(&mut self, mut call: HostCall<'_>) -> crate::Result<Value> {
+        call.function = self.0.0.link().host_function(call.function);
+        let outcome = P::call_host(call, self.0, self.1);
+        self.0.0.keep_published_globals(true);
+        outcome
+    }
+
+    fn print(&mut self, text: &str) -> Checked<()> {
+        rt::print(text, self.1, &mut self.0.0.scheduler)
+    }
+
+    fn spawn(&mut self, script: Live, owner: Option<OwnerKey>, modes: Modes) -> Checked<TaskId> {
+        rt::spawn(script.root().function, (P::BRIDGE.from_live)(script), owner, modes, self.0)
+    }
+
+    fn count_recursive(&mut self) -> Checked<()> {
+        rt::count_recursive(self.0)
+    }
+
+    fn version(&mut self, function: u32) -> u32 {
+        rt::version(function, self.0)
+    }
+
+    fn abandon(&mut self, wait: &mut WaitId) {
+        rt::abandon(self.0, self.1, wait);
+    }
+
+    fn report(&mut self, fault: Stop) -> Stop {
+        rt::report(self.0, self.1, fault)
+    }
+
+    fn observe(&mut self, milestone: Milestone<'_>) {
+        let world = &self.0.0;
+        let (roster, slot) = (&world.scheduler.roster, world.scheduler.turn.entry.slot);
+        let (task, owner) = (roster.script(slot).id, roster.owner(slot).public(&world.catalog));
+        P::observe(self.1, Progress { task, function: roster[slot].function as usize, owner, milestone });
+    }
+
+    fn consult_debugger(&mut self, running: &mut [Frame<'_>], occasion: Occasion<'_>) {
+        self.0.0.consult_debugger(running, occasion);
+    }
+}

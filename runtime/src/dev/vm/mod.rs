@@ -1,0 +1,143 @@
+//! The register machine.
+//!
+//! It calls the same functions as generated code, in the same order, so the scheduler cannot tell the two apart. None of
+//! it is generic over the program or the host: it is compiled with this crate, and so is fast in a game that is not
+//! optimised.
+
+mod calls;
+mod computations;
+mod effects;
+mod game;
+mod paths;
+mod plain;
+mod turns;
+mod waits;
+
+pub use paths::parts_mut;
+
+use crate::{
+    interpreted::{
+        Code,
+        debug::Occasion,
+        registers::{Frame, Registers},
+    },
+    support::{self as rt, Exit, Step, Stop, Value},
+};
+use alloc::{sync::Arc, vec::Vec};
+use core::ops::Range;
+use game::{Game, Watchers};
+use waitscript_compiler::__private::{
+    Span,
+    bytecode::{Instruction, Operation, Routine},
+    ir::{self, DeferId},
+};
+
+/// Runs the code of one call.
+struct Vm<'a> {
+    code: &'a Arc<Code>,
+    function: u32,
+    routine: &'a Routine,
+    registers: &'a mut Registers,
+    game: &'a mut dyn Game,
+    watchers: Watchers,
+    callers: &'a mut dyn Callers,
+}
+
+/// Why a stretch of code ended.
+enum End {
+    Begin(ir::WaitId),
+    Return(Value),
+    Exit(Exit),
+}
+
+/// The calls that led to the running one. They are on the stack of the game's thread.
+trait Callers {
+    /// Innermost first.
+    fn list<'s>(&'s mut self, frames: &mut Vec<Frame<'s>>);
+}
+
+impl Callers for () {
+    fn list(&mut self, _: &mut Vec<Frame<'_>>) {}
+}
+
+impl Callers for (Frame<'_>, &mut dyn Callers) {
+    fn list<'s>(&'s mut self, frames: &mut Vec<Frame<'s>>) {
+        let (Frame { function, registers, span }, outer) = self;
+        frames.push(Frame { function: *function, registers, span: *span });
+        outer.list(frames);
+    }
+}
+
+impl Vm<'_> {
+    #[inline]
+    fn run(&mut self, mut at: u32) -> Step<End> {
+        loop {
+            at = plain::run(self.code, self.function, self.routine, at, self.registers, self.game.reach())?;
+            match self.routine.instructions[at as usize] {
+                Instruction::Act(effect) => self.act(&self.routine.effects[effect as usize])?,
+                Instruction::Begin(wait) => return Ok(End::Begin(wait)),
+                Instruction::Return(None) => return Ok(End::Return(Value::None)),
+                Instruction::Return(Some(value)) => return Ok(End::Return(self.registers.take(value, self.routine))),
+                Instruction::Exit(jump) => return Ok(End::Exit(jump.map_or(Exit::End, Exit::Jump))),
+                Instruction::RunDefers { first, end } => self.run_defers(first..end, false),
+                Instruction::Stall => return Err(Stop::Waiting),
+                Instruction::DebugPoint => {
+                    self.consult_debugger(self.routine.spans[at as usize], Occasion::Statement);
+                }
+                _ => unreachable!("`plain` runs all other instructions"),
+            }
+            at += 1;
+        }
+    }
+
+    #[inline(never)]
+    fn run_defers(&mut self, defers: Range<DeferId>, cancelled: bool) {
+        for id in ir::ids(&defers).rev() {
+            let (defer, words) = (&self.routine.defers[id], &mut self.registers.words);
+            if core::mem::take(&mut words[defer.reached as usize]) == 0 {
+                continue;
+            }
+            words[defer.cancelled as usize] = cancelled.into();
+            rt::begin_defer(self.game.scheduler());
+            if let Err(fault) = crate::interpreted::machine::with_stack(|| self.run(defer.start)) {
+                self.show_fault(&fault);
+                self.game.report(fault);
+                self.run_defers(self.machine().defers[id].nested.clone(), true);
+            }
+            rt::end_defer(self.game.scheduler());
+        }
+    }
+
+    fn machine(&self) -> &ir::Machine {
+        &self.code.machines[self.function as usize]
+    }
+
+    #[cold]
+    fn consult_debugger(&mut self, span: Span, occasion: Occasion<'_>) {
+        let mut frames = alloc::vec![Frame { function: self.function, registers: self.registers, span }];
+        self.callers.list(&mut frames);
+        self.game.consult_debugger(&mut frames, occasion);
+    }
+
+    /// Lets a debugger stop at a fault of this very call, while its variables are as they were.
+    #[inline]
+    fn show_fault(&mut self, stop: &Stop) {
+        if self.watchers.debugger
+            && let Stop::Fault(raised) = stop
+            && let [site] = raised.trace[..]
+        {
+            self.consult_debugger(self.code.span_of(site), Occasion::Fault(&raised.message));
+        }
+    }
+
+    /// Gives a failure the place of the operation.
+    #[inline]
+    fn at<T, E: rt::Failure, Kind>(&self, operation: &Operation<Kind>, outcome: Result<T, E>) -> Step<T> {
+        rt::At::at(outcome, self.function, operation.place.0, operation.place.1)
+    }
+
+    #[inline]
+    fn argument<T: rt::Data, Kind>(&self, operation: &Operation<Kind>) -> T {
+        self.registers.read(operation.arguments[0], self.routine, T::from_value)
+    }
+}

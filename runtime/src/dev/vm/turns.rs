@@ -1,0 +1,66 @@
+//! An interpreted script's turns.
+
+use super::{Game, Vm, Watchers};
+use crate::{
+    Context, Host,
+    dev::{bridge::CallHost, progress::Milestone},
+    interpreted::machine::{Activation, At, Live},
+    support::{Step, Value, keep_result},
+};
+use waitscript_compiler::__private::ir::RegionId;
+
+impl Live {
+    pub fn run_once<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<()> {
+        let watchers = Watchers { debugger: cx.0.link().mirror.is_some(), host: P::OBSERVES };
+        let outcome = self.resume(&mut (&mut *cx, host), watchers);
+        keep_result(outcome, cx)
+    }
+
+    pub fn unwind<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) {
+        let watchers = Watchers { debugger: cx.0.link().mirror.is_some(), host: P::OBSERVES };
+        self.give_up(&mut (cx, host), watchers);
+    }
+
+    fn resume(&mut self, game: &mut dyn Game, watchers: Watchers) -> Step<Value> {
+        let outcome = self.turn(game, watchers, |vm, at| {
+            if watchers.host && matches!(at, At::Start) {
+                vm.game.observe(Milestone::Started);
+            }
+            vm.resume_body(at)
+        });
+        match &outcome {
+            Ok(result) if watchers.host => game.observe(Milestone::Returned(result)),
+            Err(_) if watchers.debugger => self.reflect(game, true),
+            _ => {}
+        }
+        outcome
+    }
+
+    fn give_up(&mut self, game: &mut dyn Game, watchers: Watchers) {
+        self.turn(game, watchers, |vm, at| vm.unwind(RegionId::BODY, at));
+        if watchers.host {
+            game.observe(Milestone::Unwound);
+        }
+    }
+
+    #[inline(always)]
+    fn turn<T>(&mut self, game: &mut dyn Game, watchers: Watchers, run: impl FnOnce(&mut Vm<'_>, &mut At) -> T) -> T {
+        if watchers.debugger {
+            self.reflect(game, false);
+        }
+        let (code, Activation { function, registers, at }) = self.parts_mut();
+        let (function, routine) = (*function, code.routine(*function, watchers.debugger));
+        run(&mut Vm { code, function, routine, registers, game, watchers, callers: &mut () }, at)
+    }
+
+    /// Tells the debugger that the script waits, or takes it back for a turn, with any variables that were set.
+    #[cold]
+    fn reflect(&mut self, game: &mut dyn Game, waits: bool) {
+        let scheduler = game.scheduler();
+        let script = (!scheduler.in_call()).then(|| scheduler.roster.script(scheduler.turn.entry.slot));
+        if let Some((script, mirror)) = script.zip(game.link().mirror.as_mut()) {
+            mirror.take_changed(script).into_iter().for_each(|changed| *self = changed);
+            mirror.set(script, waits.then_some(self));
+        }
+    }
+}
