@@ -1,3 +1,3 @@
 std = "luajit"
-include_files = { "lua/*.lua" }
-read_globals = { "host", "scheduler" }
+include_files = { "lua/**/*.lua" }
+read_globals = { "host", "scheduler", "tasks" }

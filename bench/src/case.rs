@@ -58,6 +58,13 @@ pub enum Target {
     InterpretedNearLua {
         must: f64,
     },
+    /// At most so many times a peer's time.
+    NearPeer {
+        peer: Peer,
+        must: f64,
+    },
+    /// A peer of another build runs it too.
+    Beside(Peer),
     WorstStep {
         must: Duration,
     },
@@ -91,7 +98,10 @@ impl Case {
     /// A peer in another build runs only the cases that compare with it.
     pub fn is_for(&self, peer: Peer) -> bool {
         peer.features().is_none()
-            || self.targets.iter().any(|target| matches!(target, Target::InterpretedNearLua { .. }))
+            || self.targets.iter().any(|target| match *target {
+                Target::Beside(other) => other == peer,
+                _ => matches!(target, Target::InterpretedNearLua { .. }),
+            })
     }
 
     pub fn with(mut self, targets: impl IntoIterator<Item = Target>) -> Self {

@@ -9,6 +9,7 @@ pub mod results;
 pub mod workloads;
 
 mod chart;
+mod games;
 mod random;
 mod world;
 

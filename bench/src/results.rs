@@ -115,7 +115,15 @@ impl Results {
                     let must = Bound::AtMost(must.as_secs_f64() * 1e3);
                     report.check(&format!("{name}: worst step in ms"), steps.worst / 1e6, must, None);
                 }
-                Target::NearLimit { .. } | Target::FasterThan { .. } | Target::InterpretedNearLua { .. } => {}
+                Target::NearPeer { peer, must } => {
+                    if let Some((own, theirs)) = row.nanos(Peer::Waitscript).zip(row.nanos(peer)) {
+                        report.check(&format!("{name}: × {peer}'s time"), own / theirs, Bound::AtMost(must), None);
+                    }
+                }
+                Target::NearLimit { .. }
+                | Target::FasterThan { .. }
+                | Target::InterpretedNearLua { .. }
+                | Target::Beside(_) => {}
             }
         }
     }
@@ -190,7 +198,7 @@ impl Row {
 
     fn judge_against_peers(&self, report: &mut Report) {
         let name = self.case.name;
-        for peer in [Peer::Hand, Peer::Async, Peer::Luajit] {
+        for peer in [Peer::Hand, Peer::Async, Peer::Luajit, Peer::Luau] {
             let Some((own, theirs)) = self.nanos(Peer::Waitscript).zip(self.nanos(peer)) else {
                 continue;
             };
@@ -206,6 +214,7 @@ impl Row {
                 _ => None,
             });
             match bounds {
+                Some((Bound::AtMost(f64::INFINITY), Some(goal))) => report.aim(&what, ratio, goal),
                 Some((must, goal)) => report.check(&what, ratio, must, goal),
                 None => report.note(&what, ratio),
             }

@@ -15,17 +15,40 @@ struct Body {
     score: i64,
 }
 
+/// More than a turret has in the air. They take the numbers after all turrets'.
+pub const BULLETS_PER_TURRET: usize = 16;
+
+#[derive(Clone, Copy)]
+pub enum About {
+    Hit,
+    Bomb,
+    Entered,
+    Left,
+    Killed,
+    Collected,
+}
+
+/// An event, with the field that scripts filter on and the other.
+#[derive(Clone, Copy)]
+pub struct Notice {
+    pub about: About,
+    pub key: usize,
+    pub amount: i64,
+}
+
 #[derive(Clone)]
 pub struct World {
     bodies: Vec<Body>,
     frame: i64,
+    /// For the next step.
+    pub notices: Vec<Notice>,
 }
 
 impl World {
     pub fn new(actors: usize) -> Self {
         // Not zeros, whose pages would first be touched while the clock runs.
         let body = Body { position: 1.0, ..Body::default() };
-        Self { bodies: vec![body; actors], frame: 0 }
+        Self { bodies: vec![body; actors], frame: 0, notices: Vec::new() }
     }
 
     #[inline]
@@ -51,6 +74,39 @@ impl World {
     #[inline]
     pub fn destroy(&mut self, actor: usize) {
         self.bodies[actor].animation = -self.frame;
+    }
+
+    #[inline]
+    pub fn roll(&mut self, actor: usize, sides: usize) -> usize {
+        let bits = scramble((actor as u64) << 32 | self.animate(actor) as u64) >> 32;
+        ((bits * sides as u64) >> 32) as usize
+    }
+
+    #[inline]
+    pub fn pick_foe(&mut self, actor: usize) -> usize {
+        self.roll(actor, self.bodies.len())
+    }
+
+    #[inline]
+    pub fn strike(&mut self, foe: usize, damage: i64) {
+        self.notices.push(Notice { about: About::Hit, key: foe, amount: damage });
+    }
+
+    /// A turret's score counts its shots.
+    #[inline]
+    pub fn make_bullet(&mut self, turret: usize) -> usize {
+        let turrets = self.bodies.len() / (1 + BULLETS_PER_TURRET);
+        self.bodies[turret].score += 1;
+        turrets + turret * BULLETS_PER_TURRET + self.bodies[turret].score as usize % BULLETS_PER_TURRET
+    }
+
+    pub fn actors(&self) -> usize {
+        self.bodies.len()
+    }
+
+    #[inline]
+    pub fn frame(&self) -> usize {
+        self.frame as usize
     }
 
     pub fn end_frame(&mut self) {

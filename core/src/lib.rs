@@ -36,8 +36,8 @@ pub use problem::Problem;
 pub use show::{Decimals, Show, show_list, show_record};
 pub use task::{TaskId, task_id, task_serial};
 pub use text::Text;
-pub use types::{BUILT_IN_TYPES, CLOSED_WAIT, Declarations, Type};
-pub use value::{Data, List, Scalar, Twins, Value};
+pub use types::{BUILT_IN_TYPES, CLOSED_WAIT, Declarations, Type, fit_in_words};
+pub use value::{Data, List, Scalar, Twins, Value, WORDS, Words};
 pub use vector::{Vec2, Vec3};
 
 /// The default limit on the length of a list or string.

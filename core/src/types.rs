@@ -51,6 +51,11 @@ pub const BUILT_IN_TYPES: [(&str, Type); 7] = [
     ("task", Type::Task),
 ];
 
+/// Whether an event with fields of these types travels as words.
+pub fn fit_in_words<'a>(mut fields: impl ExactSizeIterator<Item = &'a Type>) -> bool {
+    fields.len() <= crate::WORDS && fields.all(|field| field.scalar().is_some())
+}
+
 impl Type {
     pub fn list(self) -> Self {
         if self == Self::Error { self } else { Self::List(Arc::new(self)) }

@@ -7,7 +7,7 @@ use crate::{
         Scheduler,
         clocks::NEVER,
         roster::{Script, flag},
-        waits::{Topic, WaitId},
+        waits::WaitId,
     },
     stop::Site,
     tables::{Catalog, WaitKind},
@@ -130,10 +130,7 @@ impl Listing<'_> {
 
     fn until_answered(&self, id: WaitId) -> Option<Until> {
         let wait = self.scheduler.waits.get(id)?;
-        Some(match wait.topic {
-            Topic::Ticket(_) => Until::Ticket(wait.ticket()?),
-            Topic::Event { event, .. } => Until::Event(self.catalog.named(event).name.as_str().into()),
-            Topic::Task(task) => Until::Task(task),
-        })
+        let event = || Until::Event(self.catalog.named(wait.topic.event).name.as_str().into());
+        Some(wait.ticket().map(Until::Ticket).or(wait.task().map(Until::Task)).unwrap_or_else(event))
     }
 }

@@ -83,7 +83,8 @@ impl<T: Data + 'static> AnyData for T {
 
 /// Is shown what a machine, or a part of one, is.
 pub trait Visitor {
-    fn call(&mut self, function: u32, fields: &[&dyn AnyData], at: &dyn Inspect);
+    /// `reached` says of its first defers whether each is pending.
+    fn call(&mut self, function: u32, fields: &[&dyn AnyData], reached: &[bool], at: &dyn Inspect);
     fn wait(&mut self, index: u32, held: &[&dyn Inspect]);
     fn node(&mut self, node: Node);
     /// What it is shown next is on the heap.
@@ -94,12 +95,13 @@ pub trait Visitor {
 pub trait Inspect {
     fn visit(&self, visitor: &mut dyn Visitor);
 
+    /// Leaves out which defers are pending.
     #[cfg(feature = "save")]
     fn inspect(&self) -> Node
     where
         Self: Sized,
     {
-        tree(self, &mut Twins::default())
+        Tree { last: Node::Start, twins: Some(&mut Twins::default()) }.of(self)
     }
 }
 
@@ -112,11 +114,6 @@ pub trait Rebuild {
 /// A machine's tree without its variables, which may be large.
 pub(crate) fn outline(machine: &dyn Inspect) -> Node {
     Tree { last: Node::Start, twins: None }.of(machine)
-}
-
-#[cfg(feature = "save")]
-pub(crate) fn tree(machine: &dyn Inspect, twins: &mut Twins) -> Node {
-    Tree { last: Node::Start, twins: Some(twins) }.of(machine)
 }
 
 struct Tree<'a> {
@@ -133,7 +130,7 @@ impl Tree<'_> {
 }
 
 impl Visitor for Tree<'_> {
-    fn call(&mut self, function: u32, fields: &[&dyn AnyData], at: &dyn Inspect) {
+    fn call(&mut self, function: u32, fields: &[&dyn AnyData], _: &[bool], at: &dyn Inspect) {
         let fields =
             self.twins.as_mut().map_or_else(Vec::new, |twins| fields.iter().map(|field| field.twin(twins)).collect());
         self.last = Node::call(function, fields, self.of(at));

@@ -8,7 +8,7 @@ use clap::Parser;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 use waitscript_bench::peers::{Game, Kind, Peer, PeerSelection};
 use waitscript_bench::report::{Bound, Report};
-use waitscript_bench::workloads::{churn, cutscene, patrol, sleepers};
+use waitscript_bench::workloads::{churn, cutscene, events, patrol, sleepers};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -72,6 +72,7 @@ fn check_steady_state(report: &mut Report) {
     check("patrol", patrol::game(Kind::Waitscript), patrol::SCRIPTS);
     check("cutscene", cutscene::game(Kind::Waitscript), cutscene::SCRIPTS);
     check("sleepers", sleepers::game(Kind::Waitscript), sleepers::SCRIPTS);
+    check("events", Box::new(events::Barrage::default()), events::LISTENERS);
 }
 
 /// Compares peaks, since memory that is compacted now and then rises and falls.

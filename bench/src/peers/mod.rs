@@ -1,11 +1,11 @@
 //! The ways to run scripts, behind one interface.
 
+pub(crate) mod calendar;
 pub(crate) mod executor;
 pub(crate) mod hand;
 pub(crate) mod lua;
+pub(crate) mod racing;
 pub(crate) mod scripted;
-
-mod calendar;
 
 use std::fmt;
 use std::ops::Range;

@@ -2,15 +2,23 @@
 
 use std::ops::Range;
 
-use waitscript::{Fault, Result};
+use waitscript::{Fault, Result, Ticket};
 
 use super::Game;
+use super::calendar::Calendar;
 use crate::case::FRAME;
 use crate::scripts::{self, Actor, Context, Runtime, Start};
 use crate::world::World;
 
 pub struct Host {
     pub world: World,
+    pub animations: Calendar<Ticket<()>>,
+}
+
+impl Host {
+    pub fn new(world: World) -> Self {
+        Self { world, animations: Calendar::default() }
+    }
 }
 
 impl waitscript::Host for Host {
@@ -41,6 +49,33 @@ impl scripts::ActorScope for Host {
     fn destroy(&mut self, cx: &mut Context, this: Actor) -> Result<()> {
         self.world.destroy(this.0 as usize);
         cx.retire(this);
+        Ok(())
+    }
+
+    #[inline]
+    fn roll(&mut self, _: &mut Context, this: Actor, sides: i64) -> Result<i64> {
+        Ok(self.world.roll(this.0 as usize, sides as usize) as i64)
+    }
+
+    #[inline]
+    fn pick_foe(&mut self, _: &mut Context, this: Actor) -> Result<Actor> {
+        Ok(handle(self.world.pick_foe(this.0 as usize)))
+    }
+
+    #[inline]
+    fn strike(&mut self, _: &mut Context, _: Actor, foe: Actor, damage: i64) -> Result<()> {
+        self.world.strike(foe.0 as usize, damage);
+        Ok(())
+    }
+
+    #[inline]
+    fn make_bullet(&mut self, _: &mut Context, this: Actor) -> Result<Actor> {
+        Ok(handle(self.world.make_bullet(this.0 as usize)))
+    }
+
+    #[inline]
+    fn play(&mut self, _: &mut Context, _: Actor, frames: i64, ticket: Ticket<()>) -> Result<()> {
+        self.animations.book(frames as usize - 1, ticket);
         Ok(())
     }
 }
@@ -76,7 +111,7 @@ impl<F: Fn(usize) -> Start> Scripted<F> {
         #[cfg(feature = "large")]
         std::hint::black_box(large::start_every_handler as fn(&mut Runtime));
 
-        Self { runtime: runtime(), host: Host { world: World::new(actors) }, script }
+        Self { runtime: runtime(), host: Host::new(World::new(actors)), script }
     }
 }
 

@@ -38,7 +38,7 @@ pub fn case() -> Case {
 }
 
 fn run_script() -> Sample {
-    let (mut runtime, mut host) = (runtime(), Host { world: World::new(0) });
+    let (mut runtime, mut host) = (runtime(), Host::new(World::new(0)));
     measure(|last| runtime.call(&mut host, scripts::compute::collatz_steps(last)).expect("the script does not fault"))
 }
 

@@ -1,5 +1,6 @@
 //! Scripts that each wait for their own event. A hit should not depend on how many there are.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use mlua::Function;
@@ -10,10 +11,11 @@ use crate::peers::executor::{Executor, Stage, Task};
 use crate::peers::hand::{ByHand, Scheduler};
 use crate::peers::lua::Vm;
 use crate::peers::scripted::{Scripted, handle};
-use crate::peers::{Game, Kind};
+use crate::peers::{Game, Kind, Peer};
 use crate::world::World;
 use crate::{random, scripts};
 
+pub const LISTENERS: usize = FEW;
 const HITS_PER_STEP: usize = 100;
 const STEPS: usize = 3_000;
 
@@ -21,7 +23,7 @@ const LUA: &str = include_str!("../../lua/events.lua");
 
 pub fn cases() -> Vec<Case> {
     let few = Case::new("events among 1,000", "hit", |kind| run(kind, FEW, FEW))
-        .with([Target::InterpretedNearLua { must: 1.0 }]);
+        .with([Target::InterpretedNearLua { must: 1.0 }, Target::NearPeer { peer: Peer::Async, must: 2.0 }]);
     let many = Case::new("events among 100,000", "hit", |kind| run(kind, MANY, FEW))
         .with([Target::NearCase { other: few.name, must: 3.0 }]);
     vec![few, many, Case::new("events to any of 100,000", "hit", |kind| run(kind, MANY, MANY))]
@@ -69,6 +71,36 @@ fn measure<G: Game>(mut game: G, listeners: usize, targets: usize, hit: impl Fn(
         }
     });
     Sample::new(total, STEPS * HITS_PER_STEP, game.checksum())
+}
+
+/// Waitscript's listeners, of which some are hit in every step.
+pub struct Barrage {
+    game: Scripted<fn(usize) -> scripts::Start>,
+    hits: usize,
+}
+
+impl Default for Barrage {
+    fn default() -> Self {
+        Self { game: Scripted::new(LISTENERS, |actor| scripts::actor::events::endure(handle(actor))), hits: 0 }
+    }
+}
+
+impl Game for Barrage {
+    fn start(&mut self, actors: Range<usize>) {
+        self.game.start(actors);
+    }
+
+    fn step(&mut self) {
+        for hit in self.hits..self.hits + HITS_PER_STEP {
+            self.game.runtime.emit(scripts::Hit { target: handle(random::below(LISTENERS, hit)), damage: 1 });
+        }
+        self.hits += HITS_PER_STEP;
+        self.game.step();
+    }
+
+    fn checksum(&self) -> u64 {
+        self.game.checksum()
+    }
 }
 
 /// Indexed by actor. A hit goes straight to its listener, which leaves a step nothing to do.

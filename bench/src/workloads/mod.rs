@@ -2,20 +2,22 @@
 
 pub mod churn;
 pub mod cutscene;
+pub mod events;
 pub mod patrol;
 pub mod sleepers;
 
 mod compute;
 mod drops;
-mod events;
 mod rollback;
 mod scaling;
 mod spikes;
+mod variables;
 mod zoo;
 
 use clap::ValueEnum;
 
 use crate::case::Case;
+use crate::games;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Workload {
@@ -31,6 +33,16 @@ pub enum Workload {
     Zoo,
     /// 100 hits a step among 1,000 and 100,000 listeners
     Events,
+    /// 10,000 units that think in one branch of a race and take hits in the other
+    Battle,
+    /// 1,000 turrets whose bullets are scripts
+    BulletHell,
+    /// 10,000 people who follow schedules and are greeted
+    Town,
+    /// 2,000 quests that listen to a stream of events
+    Quests,
+    /// Waitscript alone: `state` beside a global
+    Variables,
     /// Collatz steps, with no waits
     Compute,
     /// Copying a runtime with 10,000 patrols
@@ -52,6 +64,11 @@ impl Workload {
             Self::Cutscene => vec![cutscene::case()],
             Self::Zoo => vec![zoo::case()],
             Self::Events => events::cases(),
+            Self::Battle => vec![games::battle::GENRE.case()],
+            Self::BulletHell => vec![games::bullet_hell::GENRE.case()],
+            Self::Town => vec![games::town::GENRE.case()],
+            Self::Quests => vec![games::quests::GENRE.case()],
+            Self::Variables => variables::cases(),
             Self::Compute => vec![compute::case()],
             Self::Rollback => rollback::cases(),
             Self::Scaling => scaling::cases(),

@@ -1,12 +1,13 @@
 //! Takes jumps out of code.
 //!
-//! In cold code, a join that only leads on is no state. In hot code, an `if` that only chooses a number becomes an expression. And a turn that begins at a timed wait goes straight on to
-//! the next, through copies of the loop heads and joins on its way: that is most of what runs in a frame, and going to
-//! another state would take it out of the loop over the run queue.
+//! In cold code, a join that only leads on is no state. In hot code, an `if` that only chooses a number becomes an
+//! expression. And a turn that begins at a wait of the function's own goes straight on to the next, through copies of the
+//! loop heads and joins on its way: that is most of what runs in a frame, and going to another state would take it out
+//! of the loop over the run queue.
 
 use crate::{
-    hir::{Expr, ExprKind, Place, Program, Type, Variable},
-    ir::{BlockId, Machine, Op, StateId, StateKind},
+    hir::{ActionKind, Expr, ExprKind, Place, Program, Type, Variable},
+    ir::{BlockId, Machine, Op, StateId, StateKind, WaitSite},
 };
 use std::collections::VecDeque;
 
@@ -21,10 +22,11 @@ pub fn run(_: &Program, machines: &mut [Machine]) {
             continue;
         }
         machine.blocks.ids().for_each(|block| make_choices(machine, block));
-        let timed: Vec<_> = machine.waits.iter().filter(|wait| wait.is_timed()).map(|wait| wait.state).collect();
+        let is_own = |wait: &&WaitSite| matches!(wait.action_kind(), Some(ActionKind::Wait(_)));
+        let own: Vec<_> = machine.waits.iter().filter(is_own).map(|wait| wait.state).collect();
         let mut copied = 0;
         // Later waits tend to lie in inner loops.
-        for &wait in timed.iter().rev() {
+        for &wait in own.iter().rev() {
             copied += unfold_wait(machine, machine.states[wait].block, LARGEST_COPY.min(MOST_COPIED - copied));
         }
     }

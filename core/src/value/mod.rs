@@ -6,7 +6,7 @@ mod scalar;
 mod twins;
 
 pub use list::List;
-pub use scalar::Scalar;
+pub use scalar::{Scalar, WORDS, Words};
 pub use twins::Twins;
 
 use crate::{Meter, Scale, TaskId, Text, Vec2, Vec3, meter::go_through, problem::Checked};
@@ -79,6 +79,17 @@ pub trait Data: Clone + PartialEq + 'static {
     #[doc(hidden)]
     fn from_twin(value: &Value, _: &mut Twins) -> Self {
         Self::from_value(value)
+    }
+    /// For an event that travels as words.
+    #[doc(hidden)]
+    #[inline]
+    fn to_words(&self) -> Option<Words> {
+        None
+    }
+    #[doc(hidden)]
+    #[inline]
+    fn from_words(_: &Words) -> Self {
+        Self::blank()
     }
     /// Adds the parts of its value. A struct does that without making the value.
     #[doc(hidden)]

@@ -1,7 +1,11 @@
-//! The values that fit in 64 bits, which is how the interpreter holds them.
+//! The values that fit in 64 bits, which is how the interpreter holds them and events carry them.
 
 use super::Value;
 use crate::{Vec2, task_id, task_serial};
+
+/// An event with at most so many fields, all of them scalars, travels as their words.
+pub const WORDS: usize = 4;
+pub type Words = [u64; WORDS];
 
 /// What a word stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +35,20 @@ impl Scalar {
 }
 
 impl Value {
+    #[inline]
+    pub fn scalar(&self) -> Option<Scalar> {
+        Some(match self {
+            Self::Bool(_) => Scalar::Bool,
+            Self::Int(_) => Scalar::Int,
+            Self::Float(_) => Scalar::Float,
+            Self::Vec2(_) => Scalar::Vec2,
+            Self::Task(_) => Scalar::Task,
+            Self::Handle(_) => Scalar::Handle,
+            Self::Variant(_) => Scalar::Variant,
+            Self::None | Self::Text(_) | Self::Vec3(_) | Self::List(_) => return None,
+        })
+    }
+
     /// 0 for one that is no scalar.
     #[inline]
     pub fn word(&self) -> u64 {

@@ -8,6 +8,7 @@ use super::{
 use crate::{
     Host, Owner, Runtime, Start, Ticket,
     interpreted::code::Code,
+    scheduler::parcels::Parcel,
     support::{self as rt, Catalog, Interface, Layout, OwnerKey, Value},
 };
 use alloc::{format, string::String, sync::Arc, vec::Vec};
@@ -81,7 +82,7 @@ impl crate::Context<Dynamic> {
         let (types, value) = (&self.0.catalog.types, Value::List(fields.into()));
         let event = types.iter().position(|named| named.is_event && named.name == name);
         let event = event.filter(|&event| self.code().fits(&Type::Struct(event), &value));
-        event.map(|event| self.0.scheduler.emit(event as u32, &value)).is_some()
+        event.map(|event| self.0.scheduler.emit(event as u32, Parcel::of_event(value, &types[event]))).is_some()
     }
 }
 
@@ -129,6 +130,7 @@ impl rt::Program for Dynamic {
     type Machine = Machine;
     type Globals = ();
     type Constants = ();
+    type Rows = ();
     type Scope = u8;
     type Host<'a> = dyn DynamicHost + 'a;
 

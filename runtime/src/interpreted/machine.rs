@@ -5,7 +5,7 @@ use crate::{
     node::{Frame, Frames, Inspect, Node, Seconds, Visitor},
     scheduler::waits::WaitId,
 };
-use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use waitscript_compiler::__private::{
     bytecode::Pause,
     ir::{self, RegionId},
@@ -75,12 +75,8 @@ impl Live {
         (code, root)
     }
 
-    pub fn inspect(&self) -> Node {
-        self.root().inspect(self.code())
-    }
-
     pub fn visit(&self, visitor: &mut dyn Visitor) {
-        visitor.node(self.inspect());
+        Inspect::visit(self, visitor);
     }
 
     pub fn boxed_bytes(&self) -> u64 {
@@ -98,18 +94,6 @@ impl Activation {
 
     pub fn bytes(&self) -> u64 {
         3 * waitscript_core::ALLOCATION + self.registers.bytes()
-    }
-
-    fn inspect(&self, code: &Code) -> Node {
-        let (Self { function, registers, at }, routine) = (self, code.routine(self.function, false));
-        let (declared, machine) = (&code.program.functions[*function as usize], &code.machines[*function as usize]);
-        let value = |&local: &usize| code.value_of(*function, registers, local);
-        if !declared.flow.waits {
-            return Node::call(*function, (0..machine.parameters).map(|local| value(&local)).collect(), Node::Start);
-        }
-        let flags = routine.defers.iter().map(|defer| Value::Bool(registers.words[defer.reached as usize] != 0));
-        let flags = (!routine.defers.is_empty()).then(|| Value::List(flags.collect()));
-        Node::call(*function, machine.fields.iter().map(value).chain(flags).collect(), at.inspect(code))
     }
 
     fn rebuild(code: &Code, Frame { function, fields, at, .. }: Frame) -> Self {
@@ -143,23 +127,6 @@ impl At {
         })
     }
 
-    fn inspect(&self, code: &Code) -> Node {
-        let (wait, held) = match self {
-            Self::Start => return Node::Start,
-            Self::Done => return Node::Done,
-            Self::Wait(wait, held) => (wait, held),
-        };
-        let held = with_stack(|| match held {
-            Held::Nothing => Vec::new(),
-            Held::Seconds(deadline) => vec![deadline.inspect()],
-            Held::Frames(deadline) => vec![deadline.inspect()],
-            Held::Open(wait) => vec![wait.inspect()],
-            Held::Callee(callee) => vec![callee.inspect(code)],
-            Held::Branches(branches) => branches.iter().map(|branch| branch.inspect(code)).collect(),
-        });
-        Node::Wait(wait.0, held)
-    }
-
     fn rebuild(code: &Code, function: u32, region: RegionId, node: Node) -> Self {
         let (wait, mut nodes) = match node {
             Node::Wait(wait, held) => (ir::WaitId(wait), held.into_iter()),
@@ -180,5 +147,45 @@ impl At {
             },
         });
         Self::Wait(wait, held)
+    }
+}
+
+impl Inspect for Live {
+    fn visit(&self, visitor: &mut dyn Visitor) {
+        (&**self.code(), self.root()).visit(visitor);
+    }
+}
+
+impl Inspect for (&Code, &Activation) {
+    fn visit(&self, visitor: &mut dyn Visitor) {
+        let (code, Activation { function, registers, at }) = *self;
+        let (routine, machine) = (code.routine(*function, false), &code.machines[*function as usize]);
+        let value = |local: usize| code.value_of(*function, registers, local);
+        let fields: Vec<_> = match code.flows[*function as usize].waits {
+            true => machine.fields.iter().copied().map(value).collect(),
+            false => (0..machine.parameters).map(value).collect(),
+        };
+        let reached: Vec<_> = routine.defers.iter().map(|defer| registers.words[defer.reached as usize] != 0).collect();
+        visitor.boxed((self.1.bytes() - waitscript_core::ALLOCATION) as usize);
+        visitor.call(*function, &fields.iter().map(|field| field as _).collect::<Vec<_>>(), &reached, &(code, at));
+    }
+}
+
+impl Inspect for (&Code, &At) {
+    fn visit(&self, visitor: &mut dyn Visitor) {
+        let (code, at) = *self;
+        with_stack(|| match at {
+            At::Start => visitor.node(Node::Start),
+            At::Done => visitor.node(Node::Done),
+            At::Wait(wait, Held::Nothing) => visitor.wait(wait.0, &[]),
+            At::Wait(wait, Held::Seconds(deadline)) => visitor.wait(wait.0, &[deadline]),
+            At::Wait(wait, Held::Frames(deadline)) => visitor.wait(wait.0, &[deadline]),
+            At::Wait(wait, Held::Open(id)) => visitor.wait(wait.0, &[id]),
+            At::Wait(wait, Held::Callee(callee)) => visitor.wait(wait.0, &[&(code, &**callee)]),
+            At::Wait(wait, Held::Branches(ats)) => {
+                let branches: Vec<_> = ats.iter().map(|at| (code, at)).collect();
+                visitor.wait(wait.0, &branches.iter().map(|branch| branch as _).collect::<Vec<_>>());
+            }
+        });
     }
 }

@@ -187,7 +187,7 @@ impl<'a> Auditor<'a, '_> {
                 &mut self.loader.rebuilder.converter,
                 saved,
                 &files,
-                (&mut States::interpreted(catalog), &Default::default()),
+                (&mut States::<()>::interpreted(catalog), &Default::default()),
                 lose,
             );
             for (field, lost) in losses {

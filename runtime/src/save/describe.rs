@@ -2,7 +2,7 @@
 
 use super::{
     Tables,
-    format::{self, Atom, Declared, KindPart, Schema, WaitKind},
+    format::{self, Declared, KindPart, Schema, WaitKind},
     outlines::Outliner,
     pool::Pool,
 };
@@ -14,8 +14,6 @@ use crate::{
 };
 use alloc::vec::Vec;
 
-type Records = Vec<(OwnerKey, Value)>;
-
 /// Each method takes an index of the program's, and gives the schema's.
 pub struct Describer<'a> {
     tables: Tables<'a>,
@@ -24,6 +22,8 @@ pub struct Describer<'a> {
     outliner: Outliner<'a>,
     types: HashMap<u32, u32>,
     functions: HashMap<(u32, Option<u32>), u32>,
+    /// By kind.
+    handles: Vec<Option<u32>>,
 }
 
 impl<'a> Describer<'a> {
@@ -35,6 +35,7 @@ impl<'a> Describer<'a> {
             outliner: Outliner::default(),
             types: HashMap::default(),
             functions: HashMap::default(),
+            handles: alloc::vec![None; tables.catalog.handles.len()],
         }
     }
 
@@ -75,13 +76,15 @@ impl<'a> Describer<'a> {
             return known as u32;
         }
         handles.push(name.into());
-        let index = handles.len() as u32 - 1;
+        let index = *self.handles[usize::from(kind)].insert(handles.len() as u32 - 1);
         self.mark(Declared::Handle(index), &self.tables.catalog.handles_were[usize::from(kind)]);
         index
     }
 
+    #[inline]
     pub fn owner(&mut self, owner: OwnerKey) -> Option<format::Owner> {
-        (owner != OwnerKey::NOBODY).then(|| (self.handle(owner.kind), owner.id))
+        (owner != OwnerKey::NOBODY)
+            .then(|| (self.handles[usize::from(owner.kind)].unwrap_or_else(|| self.handle(owner.kind)), owner.id))
     }
 
     pub fn named(&mut self, index: u32) -> u32 {
@@ -107,29 +110,16 @@ impl<'a> Describer<'a> {
         format::Field { name: field.name.as_str().into(), kind: self.kind(&field.ty) }
     }
 
-    /// Takes files with their owners' records.
-    pub fn states(&mut self, files: &[(&FileInfo, Records)]) -> Vec<format::FileState> {
-        let describe = |(index, (file, records)): (u32, &(&FileInfo, Records))| {
-            self.mark_file(file);
-            let fields =
-                (0..).zip(&file.state).map(|(own, field)| self.variable(Declared::State(index, own), field)).collect();
-            let record = |(owner, record): &(OwnerKey, Value)| {
-                let mut atoms = alloc::vec![Atom::Parts(file.state.len() as u32)];
-                record
-                    .parts()
-                    .iter()
-                    .zip(&file.state)
-                    .for_each(|(value, field)| self.pool.add(value, &field.ty, &mut atoms));
-                (self.owner(*owner), atoms)
-            };
-            format::FileState {
-                script: file.name.as_str().into(),
-                unique_names: false,
-                fields,
-                owners: records.iter().map(record).collect(),
-            }
-        };
-        (0..).zip(files).map(describe).collect()
+    /// With no owners. `position` is that among the files of the save.
+    pub fn file_state(&mut self, position: u32, file: &FileInfo) -> format::FileState {
+        self.mark_file(file);
+        let fields = (0..).zip(&file.state).map(|(own, field)| self.variable(Declared::State(position, own), field));
+        format::FileState {
+            script: file.name.as_str().into(),
+            unique_names: false,
+            fields: fields.collect(),
+            owners: Vec::new(),
+        }
     }
 
     fn kind(&mut self, ty: &Type) -> format::Kind {
@@ -153,10 +143,13 @@ impl<'a> Describer<'a> {
     }
 
     /// `release` is the one whose code the script runs.
+    #[inline]
     pub fn function(&mut self, index: u32, release: Option<u32>) -> u32 {
-        if let Some(&known) = self.functions.get(&(index, release)) {
-            return known;
-        }
+        self.functions.get(&(index, release)).copied().unwrap_or_else(|| self.add_function(index, release))
+    }
+
+    #[cold]
+    fn add_function(&mut self, index: u32, release: Option<u32>) -> u32 {
         let (function, info, own) =
             (self.describe_function(index), self.tables.catalog.function(index), self.schema.functions.len() as u32);
         self.schema.functions.push(function);

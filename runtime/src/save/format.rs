@@ -237,23 +237,24 @@ pub struct Frame {
     pub reached_defers: Vec<u32>,
 }
 
+/// The writer of this and of `Held` has slices in place of their lists.
 #[derive(Serialize, Deserialize)]
-pub enum Stored {
-    Value(Atoms),
-    Listener { filter: Filter, events: Vec<Atoms>, overflowed: bool },
+pub enum Stored<A = Atoms, F = Filter> {
+    Value(A),
+    Listener { filter: F, events: Vec<Atoms>, overflowed: bool },
 }
 
 /// The fields of an event that must equal these values.
 pub type Filter = Vec<(u32, Atoms)>;
 
 #[derive(Serialize, Deserialize)]
-pub enum Held {
+pub enum Held<F = Filter> {
     Nothing,
     /// What is left of a timer; none if it never runs out.
     Frames(Option<i64>),
     Nanos(Option<i64>),
     Event {
-        filter: Filter,
+        filter: F,
         answer: Option<Atoms>,
     },
     Task {

@@ -67,7 +67,7 @@ impl<P: Program> Runtime<P> {
     /// Saves the scripts, clocks, inbox, globals, `state` and random generator. It runs no script code, and the same
     /// state always gives the same snapshot.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::seal(&write::save(self))
+        Snapshot::seal(write::save(self))
     }
 
     /// A hash of all that a snapshot holds, for finding out whether two peers of a rollback game still agree. It takes

@@ -153,8 +153,18 @@ impl<'a> Sampler<'a> {
         let catalog = &*self.old.catalog;
         let globals = self.describer.borrow_mut().globals(self.state(&catalog.globals).parts());
         let files = catalog.files.iter().filter(|file| !file.state.is_empty());
-        let files: Vec<_> = files.map(|file| (file, vec![(self.owner(file.scope), self.state(&file.state))])).collect();
-        let states = self.describer.borrow_mut().states(&files);
+        let states = (0..).zip(files).map(|(position, file)| {
+            let (mut atoms, describer) =
+                (vec![format::Atom::Parts(file.state.len() as u32)], &mut *self.describer.borrow_mut());
+            let (state, described) = (self.state(&file.state), describer.file_state(position, file));
+            state
+                .parts()
+                .iter()
+                .zip(&file.state)
+                .for_each(|(value, field)| describer.pool.add(value, &field.ty, &mut atoms));
+            format::FileState { owners: vec![(describer.owner(self.owner(file.scope)), atoms)], ..described }
+        });
+        let states = states.collect();
         let events = (0..).zip(&catalog.types).filter(|(_, named)| named.is_event);
         let events = events.map(|(event, _)| {
             let atoms = self.atoms(&Type::Struct(event as usize));

@@ -58,9 +58,7 @@ impl<'de> Visitor<'de> for EitherForm {
 }
 
 impl Snapshot {
-    pub(super) fn seal(saved: &Saved) -> Self {
-        let mut data =
-            postcard::to_allocvec(&(saved, &saved.schema.more)).expect("postcard can write every type of the format");
+    pub(super) fn seal(mut data: Vec<u8>) -> Self {
         data.extend(xxh64(&data, 0).to_le_bytes());
         Self { format: FORMAT, data }
     }

@@ -18,7 +18,7 @@ pub mod price {
     pub const SCRIPT_BYTES: u64 = 192;
     pub const WAIT_BYTES: u64 = 160;
     /// An event in the inbox or in a loop's queue, without its fields.
-    pub const QUEUED_BYTES: u64 = 48;
+    pub const QUEUED_BYTES: u64 = 64;
     pub const DELIVERY: u64 = 24;
     /// A turn that does not come from the run queue. Those that do are one for each script.
     pub const TURN: u64 = 24;
@@ -90,8 +90,13 @@ impl Budget {
     /// Pays for an event in the queue of a script that is not running, and says whether it could.
     #[inline]
     pub(super) fn queue_event(&mut self, slot: Slot, queued: usize, roster: &Roster) -> bool {
-        let payer = self.payer(roster[slot].rank, roster);
         // A loop that keeps up with its events needs no room for more.
+        queued == 0 && self.step.take_open(price::DELIVERY) || self.queue_event_from_share(slot, queued, roster)
+    }
+
+    #[inline(never)]
+    fn queue_event_from_share(&mut self, slot: Slot, queued: usize, roster: &Roster) -> bool {
+        let payer = self.payer(roster[slot].rank, roster);
         let bytes = if queued == 0 { 0 } else { price::QUEUED_BYTES };
         self.usage.made += bytes;
         self.step.take(payer, price::DELIVERY, 0).is_some() && self.memory.take(payer, bytes, 0).is_some()

@@ -43,6 +43,8 @@ pub struct Clock {
     pub now: Time,
     /// The length of the current step on this clock, in nanoseconds.
     pub step: i64,
+    /// That length and the present.
+    pub in_seconds: [f64; 2],
     /// Whether it, or an ancestor, was paused when the current step began.
     pub stands_still: bool,
     /// What the host has set, which counts from the next step.
@@ -68,6 +70,7 @@ impl Clocks {
         let clock = Clock {
             now: Time::default(),
             step: 0,
+            in_seconds: [0.0; 2],
             stands_still: false,
             paused: false,
             scale: 1.0,
@@ -96,6 +99,7 @@ impl Clocks {
             clock.stands_still = stands_still || clock.paused;
             clock.combined_scale = scale * clock.scale;
             clock.advance(nanos, roster, fetch_machine);
+            clock.count_seconds();
             self.any_stands_still |= clock.stands_still;
             self.near_timers += clock.seconds.near.count + clock.frames.near.count;
         }
@@ -122,6 +126,11 @@ impl Clock {
     /// A negative or NaN scale counts as 0.
     pub fn set_scale(&mut self, scale: f64) {
         self.scale = if scale > 0.0 { scale } else { 0.0 };
+    }
+
+    /// After its step or its present has changed.
+    pub fn count_seconds(&mut self) {
+        self.in_seconds = [self.step, self.now.nanos].map(|nanos| nanos as f64 / 1e9);
     }
 
     fn advance(&mut self, nanos: i64, roster: &mut Roster, fetch_machine: FetchMachine<'_>) {

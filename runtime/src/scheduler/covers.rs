@@ -8,19 +8,22 @@ use super::{
     roster::{Slot, flag},
 };
 use crate::HashMap;
-use alloc::collections::BTreeMap;
+use alloc::{collections::BTreeMap, vec::Vec};
 use core::ops::Range;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Covers {
     /// The pushed scripts that have begun, by the order of their first turns.
     pub stack: BTreeMap<u64, Slot>,
     heights: HashMap<Slot, u64>,
-    /// For a covered script, the time at which it stands still. For one uncovered since, how far it is behind its clock.
-    lags: HashMap<Slot, Time>,
+    /// By slot. For a covered script, the time at which it stands still. For one uncovered since, how far it is behind its
+    /// clock.
+    lags: Vec<Time>,
     /// Whether covering has used up the step. Scripts that would cover more then begin in the next.
     pub are_too_many: bool,
 }
+
+clone_by_field!(Covers { stack, heights, lags, are_too_many });
 
 impl Scheduler {
     /// The script's own time, which is what its deadlines are measured in.
@@ -28,13 +31,11 @@ impl Scheduler {
     pub fn time_of(&self, slot: Slot) -> Time {
         let record = &self.roster[slot];
         let now = self.clocks[record.clock].now;
-        if record.has(flag::LAGS) { self.lagging_time(slot, now) } else { now }
-    }
-
-    #[cold]
-    fn lagging_time(&self, slot: Slot, now: Time) -> Time {
-        let lag = self.covers.lags[&slot];
-        if self.roster[slot].has(flag::COVERED) { lag } else { now - lag }
+        if !record.has(flag::LAGS) {
+            return now;
+        }
+        let lag = self.covers.lags[slot as usize];
+        if record.has(flag::COVERED) { lag } else { now - lag }
     }
 
     /// At the first turn of a script that pushes or interrupts.
@@ -55,8 +56,9 @@ impl Scheduler {
 
     /// When a script has ended. Those it no longer covers are added to `woken`, except for the ranks that it gives.
     pub(super) fn end_covering(&mut self, slot: Slot) -> Range<u32> {
-        self.covers.lags.remove(&slot);
-        if let Some(height) = self.covers.heights.remove(&slot) {
+        if self.roster[slot].has(flag::PUSHES)
+            && let Some(height) = self.covers.heights.remove(&slot)
+        {
             self.covers.stack.remove(&height);
             if let Some((_, &top)) = self.covers.stack.last_key_value() {
                 self.set_cover(top, flag::UNDER_PUSH, false);
@@ -95,7 +97,8 @@ impl Scheduler {
         }
         self.roster.give_own_time(slot);
         let clock = &self.clocks[before.clock];
-        self.covers.lags.insert(slot, if covered { time } else { clock.now - time });
+        self.covers.lags.resize(self.covers.lags.len().max(slot as usize + 1), Time::default());
+        self.covers.lags[slot as usize] = if covered { time } else { clock.now - time };
         self.roster.set_absent(before.rank, covered);
         if !before.is_live() {
             return;
@@ -109,7 +112,12 @@ impl Scheduler {
             self.woken.push(script);
         }
         let told = self.notices.len();
-        self.notices.extend(self.waits.unfinished_tickets(script.id).map(|ticket| Notice::Covered(ticket, covered)));
+        self.waits.unfinished_tickets(slot).for_each(|ticket| self.notices.push_back(Notice::Covered(ticket, covered)));
+        if self.notices.len() > told + 1 {
+            let mut new = Vec::from(self.notices.split_off(told));
+            new.sort_unstable();
+            self.notices.extend(new);
+        }
         self.covers.are_too_many |= !self.pay_from_step(price::COVER * (self.notices.len() - told) as u64);
     }
 }

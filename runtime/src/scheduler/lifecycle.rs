@@ -3,6 +3,7 @@
 use super::{
     Job, Notice, OwnerKey, Phase, Scheduler,
     owners::{older, younger},
+    parcels::Parcel,
     roster::{Script, Slot, flag},
     run_queue::QueueEntry,
     turn::mark,
@@ -168,8 +169,10 @@ impl Scheduler {
     }
 
     fn release_others(&mut self, slot: Slot) {
-        let result = self.turn.result.take();
-        self.waits.deliver_end(self.roster.script(slot).id, result.as_ref(), &mut self.woken);
+        let (result, roster) = (self.turn.result.take().map_or(Parcel::Empty, Parcel::Value), &self.roster);
+        if roster[slot].has(flag::WATCHED) {
+            self.waits.deliver_end(roster.script(slot).id, &result, |watcher| self.woken.push(roster.script(watcher)));
+        }
         let swept = self.end_covering(slot);
         self.sort_woken();
         self.queue_released(self.roster.owner(slot), swept);

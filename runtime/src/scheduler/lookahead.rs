@@ -5,9 +5,7 @@ use super::{
     Job, Scheduler,
     roster::{CALL_SLOT, Slot},
     run_queue::QueueEntry,
-    waits::WaitId,
 };
-use core::{hint::black_box, mem::discriminant};
 
 /// Asks for the machine in a slot. A long sleeper's is far from any cache, and need not wait for its record to arrive.
 pub type FetchMachine<'a> = &'a dyn Fn(Slot);
@@ -62,22 +60,20 @@ impl Scheduler {
     }
 
     fn coming_slots(&self, taken: Job) -> [Slot; JOBS] {
-        let (mut slots, mut hashes) = ([CALL_SLOT; JOBS], [None; JOBS]);
-        let mut payloads = self.payloads.queue.iter().skip(usize::from(matches!(taken, Job::Event(_))));
+        let (mut slots, mut waits) = ([CALL_SLOT; JOBS], [None; JOBS]);
+        let mut parcels = self.parcels.queue.iter().skip(usize::from(matches!(taken, Job::Event(_))));
         for (index, job) in self.inbox.iter().take(self.inbox_left.min(JOBS)).enumerate() {
             match job {
                 Job::Unwind(script) => slots[index] = script.slot,
-                Job::Event(event) => {
-                    hashes[index] = payloads.next().and_then(|value| self.waits.first_hash(*event, value))
-                }
-                Job::Turn(_) | Job::FirstTurns(..) | Job::Ticket(_) | Job::UnwindRank(_) | Job::Swept { .. } => {}
+                Job::Event(event) => waits[index] = parcels.next().and_then(|it| self.waits.likely_for(*event, it)),
+                Job::Ticket(ticket) => waits[index] = self.waits.likely_of_ticket(*ticket),
+                Job::Turn(_) | Job::FirstTurns(..) | Job::UnwindRank(_) | Job::Swept { .. } => {}
             }
         }
-        let waits: [Option<WaitId>; JOBS] = hashes.map(|hash| self.waits.first_with_hash(hash?));
         for (slot, wait) in slots.iter_mut().zip(waits) {
             if let Some(wait) = wait.and_then(|wait| self.waits.get(wait)) {
-                black_box((wait.over, discriminant(&wait.topic), wait.answer.is_some()));
-                *slot = wait.script.slot;
+                fetch(wait);
+                *slot = wait.slot;
             }
         }
         slots

@@ -11,7 +11,7 @@ mod lifecycle;
 pub mod lookahead;
 mod near;
 mod owners;
-pub mod payloads;
+pub mod parcels;
 mod pool;
 pub mod roster;
 pub mod run_queue;
@@ -25,6 +25,8 @@ pub mod waits;
 mod wheel;
 
 pub use access::HasScheduler;
+#[cfg(feature = "save")]
+pub use bits::places;
 pub use owners::OwnerKey;
 
 use crate::{Limits, TaskId, TicketId};
@@ -38,14 +40,14 @@ use core::ops::Range;
 use covers::Covers;
 use lookahead::FetchMachine;
 use owners::Owners;
-use payloads::Payloads;
+use parcels::{Parcel, Parcels};
 use rand_pcg::{Pcg64Mcg, rand_core::SeedableRng};
 use roster::{Roster, Script, Slot};
 use run_queue::{QueueEntry, RunQueue};
 use sweeps::Sweeps;
 use turn::{Turn, mark};
 use waits::{WaitId, Waits};
-use waitscript_core::{Data, Value};
+use waitscript_core::Value;
 
 /// Queues with room for more than this give it back after a step, so that one burst of starts is not paid for ever.
 pub const BURST: usize = 1 << 16;
@@ -60,7 +62,7 @@ pub enum Job {
     /// The same as a follow-up, which can go by rank because ranks change only between steps. Ids are seldom in the cache.
     UnwindRank(u32),
     Ticket(TicketId),
-    /// Its fields are in `Scheduler::payloads`, which keeps jobs small and plain to copy.
+    /// Its fields are in `Scheduler::parcels`, which keeps jobs small and plain to copy.
     Event(u32),
     /// The turns of an owner's scripts with these ranks, which an interrupt has covered and uncovered in name only.
     Swept {
@@ -72,7 +74,7 @@ pub enum Job {
 }
 
 /// Something that the host has yet to be told.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Notice {
     Covered(TicketId, bool),
     Abandoned(TicketId),
@@ -107,7 +109,7 @@ pub struct Scheduler {
     /// What is left of a `Job::FirstTurns` that was taken from the inbox.
     pub newborns: Range<u32>,
     pub follow_ups: VecDeque<Job>,
-    pub payloads: Payloads,
+    pub parcels: Parcels,
     pub notices: VecDeque<Notice>,
     finishes_in_step: u32,
     /// Transient scripts with lower ids than this belong to scenes that have ended.
@@ -138,7 +140,7 @@ clone_by_field!(Scheduler {
     inbox_left,
     newborns,
     follow_ups,
-    payloads,
+    parcels,
     notices,
     finishes_in_step,
     scene_start,
@@ -167,7 +169,7 @@ impl Scheduler {
             inbox_left: 0,
             newborns: 0..0,
             follow_ups: VecDeque::new(),
-            payloads: Payloads::default(),
+            parcels: Parcels::default(),
             notices: VecDeque::new(),
 
             finishes_in_step: 0,
@@ -206,7 +208,7 @@ impl Scheduler {
         }
         shrink(&mut self.inbox);
         shrink(&mut self.follow_ups);
-        shrink(&mut self.payloads.queue);
+        shrink(&mut self.parcels.queue);
         self.compact_if_sparse();
         self.phase = Phase::BetweenSteps;
     }
@@ -267,11 +269,13 @@ impl Scheduler {
         }
     }
 
+    #[inline]
     pub fn finish(&mut self, ticket: TicketId, answer: Value) -> bool {
-        let Some(wait) = self.waits.of_ticket(ticket).filter(|wait| wait.answer.is_none()) else { return false };
-        wait.answer = Some(answer);
-        if !wait.waited {
-            wait.over = true;
+        let wait = self.waits.of_ticket(ticket, &self.roster).and_then(|id| self.waits.get_mut(id));
+        let Some(wait) = wait.filter(|wait| wait.answer.is_empty()) else { return false };
+        wait.answer.fill(Parcel::Value(answer));
+        if !wait.is.waited {
+            wait.is.over = true;
         } else if self.phase == Phase::Stepping && self.finishes_in_step >= self.limits.spawns_per_step {
             // Scripts that finish each other's tickets for ever must not keep the step from ending.
             self.inbox.push_back(Job::Ticket(ticket));
@@ -282,27 +286,37 @@ impl Scheduler {
         true
     }
 
-    #[inline]
-    pub fn emit(&mut self, event: u32, fields: &impl Data) {
+    #[inline(always)]
+    pub fn emit(&mut self, event: u32, parcel: Parcel) {
+        self.parcels.queue.push_back(parcel);
         self.inbox.push_back(Job::Event(event));
-        self.payloads.push(fields);
     }
 
     /// Ends the waits that match the first event. Gives the script whose turn is next if there is only one, and else
     /// makes their turns the next jobs of the inbox.
-    #[inline]
+    #[inline(always)]
     pub fn deliver(&mut self, event: u32) -> Option<Slot> {
-        let payload = self.payloads.queue.pop_front()?;
-        let Self { budget, roster, limits, .. } = self;
-        let has_room = |script: Script, queued: usize| {
-            queued < limits.length.max(1) && budget.queue_event(script.slot, queued, roster)
-        };
-        self.waits.deliver_event(event, &payload, has_room, &mut self.woken);
-        self.payloads.recycle(payload);
-        if self.woken.len() > 1 {
-            self.queue_woken();
+        let Self { budget, roster, limits, waits, woken, parcels, .. } = self;
+        let (parcel, mut last) = (parcels.queue.front()?, None);
+        let has_room = |slot, queued: usize| queued < limits.length.max(1) && budget.queue_event(slot, queued, roster);
+        waits.deliver_event(event, parcel, has_room, |slot| {
+            last.replace(slot).into_iter().for_each(|earlier| woken.push(roster.script(earlier)));
+        });
+        parcels.discard_first();
+        if self.woken.is_empty() {
+            return last;
         }
-        self.woken.pop().filter(|&script| self.roster.holds(script)).map(|script| script.slot)
+        self.woken.extend(last.map(|slot| self.roster.script(slot)));
+        self.queue_woken();
+        None
+    }
+
+    /// Ends the wait of a ticket that has been finished, and gives its script.
+    #[inline]
+    pub fn end_ticket(&mut self, ticket: TicketId) -> Option<Slot> {
+        let wait = self.waits.get_mut(self.waits.of_ticket(ticket, &self.roster)?)?;
+        wait.is.over = true;
+        Some(wait.slot)
     }
 
     fn queue_woken(&mut self) {

@@ -53,9 +53,29 @@ pub struct RunQueue {
     pub needs_care: bool,
     has_gaps: bool,
     spare: Vec<QueueEntry>,
+    map: Map,
 }
 
-clone_by_field!(RunQueue { entries, at, is_scattered, stragglers, needs_care, has_gaps, spare });
+/// Where each rank's entry is. It is made in a step that has searched for many.
+#[derive(Default)]
+struct Map {
+    /// By rank. What it holds for one that has no entry is left over from an earlier step.
+    positions: Vec<u32>,
+    is_current: bool,
+    searches: usize,
+}
+
+impl Clone for Map {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+
+    fn clone_from(&mut self, _: &Self) {
+        self.is_current = false;
+    }
+}
+
+clone_by_field!(RunQueue { entries, at, is_scattered, stragglers, needs_care, has_gaps, spare, map });
 
 impl RunQueue {
     /// Queues the scripts in `Roster::next`.
@@ -63,6 +83,7 @@ impl RunQueue {
     pub fn draw_up(&mut self, roster: &mut Roster) {
         (self.at, self.is_scattered, self.needs_care) = (0, false, mem::take(&mut roster.holds_back));
         self.stragglers.clear();
+        (self.map.is_current, self.map.searches) = (false, 0);
         debug_assert!(!self.has_gaps, "entries are only given up in a step");
         if !roster.next.is_empty() {
             self.add_newcomers(roster);
@@ -130,15 +151,46 @@ impl RunQueue {
         Some(first + self.entries[first..end].binary_search_by_key(&rank, |entry| entry.rank).ok()?)
     }
 
-    /// The position of a script that has yet to have its turn.
-    #[inline]
-    pub fn due(&self, rank: u32) -> Option<usize> {
-        self.position(rank).filter(|&at| at >= self.at && self.entries[at].is_taken())
+    /// As `position`, for an entry that is taken.
+    #[inline(always)]
+    fn find(&mut self, rank: u32) -> Option<usize> {
+        if self.entries.is_empty() {
+            return None;
+        }
+        let at =
+            if self.map.is_current { *self.map.positions.get(rank as usize)? as usize } else { self.search(rank)? };
+        self.entries.get(at).filter(|entry| entry.rank == rank && entry.is_taken()).map(|_| at)
+    }
+
+    #[inline(never)]
+    fn search(&mut self, rank: u32) -> Option<usize> {
+        let Map { positions, is_current, searches } = &mut self.map;
+        *searches += 1;
+        // A search takes as long as mapping some tens of entries.
+        if *searches > 8 + self.entries.len() / 64 {
+            positions.resize(positions.len().max(self.entries.last()?.rank as usize + 1), 0);
+            (0..).zip(&self.entries).for_each(|(at, entry)| positions[entry.rank as usize] = at);
+            *is_current = true;
+        }
+        self.position(rank)
+    }
+
+    /// Whether a script has yet to have its turn.
+    #[cfg(feature = "save")]
+    pub fn is_due(&self, rank: u32) -> bool {
+        self.at < self.entries.len()
+            && self.position(rank).is_some_and(|at| at >= self.at && self.entries[at].is_taken())
+    }
+
+    /// Takes a script off the run queue if it has yet to have its turn, and says whether it had.
+    #[inline(always)]
+    pub fn take_due(&mut self, rank: u32) -> bool {
+        self.find(rank).filter(|&at| at >= self.at).map(|at| self.give_up(at)).is_some()
     }
 
     /// The entry must be taken.
     #[inline(always)]
-    pub fn give_up(&mut self, at: usize) {
+    fn give_up(&mut self, at: usize) {
         self.entries[at] = QueueEntry::left(self.entries[at].rank, Timer::NONE);
         self.has_gaps = true;
     }
@@ -157,6 +209,7 @@ impl RunQueue {
         if !mem::take(&mut self.has_gaps) {
             return;
         }
+        self.map.is_current = false;
         let entries = &mut self.entries[..];
         let mut kept = count_taken(entries);
         let mut at = kept;
@@ -176,7 +229,7 @@ impl RunQueue {
     /// Takes a script off the run queue, and says whether it had yet to have its turn.
     #[inline]
     pub fn remove(&mut self, rank: u32) -> bool {
-        let Some(at) = self.position(rank).filter(|&at| self.entries[at].is_taken()) else { return false };
+        let Some(at) = self.find(rank) else { return false };
         self.give_up(at);
         at >= self.at
     }

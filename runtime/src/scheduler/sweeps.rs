@@ -5,16 +5,14 @@
 //! ended since. So only those are noted, and the rest are left alone.
 
 use super::{Job, OwnerKey, Scheduler, roster::Slot};
-use alloc::{
-    collections::{BTreeMap, BTreeSet},
-    vec::Vec,
-};
+use crate::HashMap;
+use alloc::{collections::BTreeSet, vec::Vec};
 use core::ops::Range;
 
 #[derive(Clone, Default)]
 pub struct Sweeps {
     /// By owner: the ranks that have been swept, and the next ticket's number at that time.
-    done: BTreeMap<OwnerKey, (Range<u32>, u64)>,
+    done: HashMap<OwnerKey, (Range<u32>, u64)>,
     /// The interrupt in its first turn that has yet to cover the scripts with these ranks.
     put_off: Option<(Slot, Range<u32>)>,
     /// How many [`Job::Swept`] are queued.
@@ -27,7 +25,11 @@ impl Sweeps {
     #[inline]
     pub fn begin_step(&mut self) {
         if !self.done.is_empty() {
-            *self = Self::default();
+            // Clearing takes time for all of a table's room.
+            let room = self.done.len() * 4;
+            self.done.clear();
+            self.done.shrink_to(room);
+            (self.put_off, self.queued, self.stirred) = (None, 0, BTreeSet::new());
         }
     }
 }

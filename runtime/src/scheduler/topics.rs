@@ -1,88 +1,90 @@
-//! What an open wait is waiting for, and how that is hashed and matched.
+//! What an open wait is waiting for, as the key that finds it.
 
-use super::bits::places;
+use super::{bits::places, parcels::Parcel};
 use crate::{TaskId, hash_of};
-use waitscript_core::{Value, task_serial};
+use waitscript_core::{Scalar, Value, WORDS, task_serial};
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Topic {
-    Ticket(u64),
-    /// `fields` has a bit for each field that must equal its part of `key`.
-    Event {
-        event: u32,
-        fields: u64,
-        key: Value,
-    },
-    Task(TaskId),
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Topic {
+    /// A task's number, the word that a filter's one field must be, or else a hash of the filter's values.
+    pub key: u64,
+    /// A bit for each field that the filter has.
+    pub fields: u64,
+    /// Or one of the two below.
+    pub event: u32,
 }
+
+pub const TICKET: u32 = u32::MAX;
+pub const TASK: u32 = u32::MAX - 1;
 
 impl Topic {
-    /// One value is its own key, so that the usual filter allocates nothing.
-    #[inline]
-    pub fn event(event: u32, fields: u64, mut values: impl Iterator<Item = Value>) -> Self {
-        let key = match fields.count_ones() {
-            0 | 1 => values.next().unwrap_or_default(),
-            _ => Value::List(values.collect()),
-        };
-        Self::Event { event, fields, key }
+    pub fn of_task(kind: u32, task: TaskId) -> Self {
+        Self { key: task_serial(task), fields: 0, event: kind }
     }
 
-    /// A wait's place has often been used for the usual filter before, which is one handle.
-    #[inline]
-    pub fn set_event(&mut self, event: u32, fields: u64, values: &[Value]) {
-        if let Self::Event { event: own, fields: filtered, key: Value::Handle(key) } = self
-            && let &[Value::Handle(id)] = values
-        {
-            (*own, *filtered, *key) = (event, fields, id);
-        } else {
-            *self = Self::event(event, fields, values.iter().cloned());
-        }
-    }
-
-    /// There is none for a topic that nothing can answer by hash: a key with a NaN in it equals nothing, and the host
-    /// finds tickets by their ids.
-    #[inline]
-    pub fn hash(&self) -> Option<u32> {
-        match self {
-            Self::Ticket(_) => None,
-            Self::Task(task) => Some(mix(0, task_serial(*task)) as u32),
-            Self::Event { event, fields, key } => {
-                let is_plain = matches!(key, Value::None | Value::Handle(_)) || PartialEq::eq(key, key);
-                is_plain.then(|| hash_event(*event, *fields, key_parts(*fields, key).iter()))
-            }
-        }
+    /// Engines hand out ids in runs, so a run of keys gets a run of buckets. `buckets` is a power of two.
+    #[inline(always)]
+    pub fn bucket(self, buckets: usize) -> usize {
+        let mask = (buckets as u64).wrapping_sub(1);
+        let rest = self.key & !mask ^ u64::from(self.event) ^ self.fields.rotate_left(32);
+        (hash_of(rest).wrapping_add(self.key) & mask) as usize
     }
 }
 
-/// An event that has been sent, as the waits with one filter see it.
+/// What kind of scalar a value is, if it equals another just when their words are the same.
+#[inline(always)]
+pub fn exact_scalar(value: &Value) -> Option<Scalar> {
+    value.scalar().filter(|scalar| !matches!(scalar, Scalar::Float | Scalar::Vec2))
+}
+
+/// The key of a filter with these values.
+pub fn key_of(values: impl Iterator<Item = impl core::borrow::Borrow<Value>>) -> u64 {
+    values.enumerate().fold(0, |key, (position, value)| match (position, exact_scalar(value.borrow())) {
+        (0, Some(_)) => value.borrow().word(),
+        _ => mix_value(key, value.borrow()),
+    })
+}
+
+/// Some fields of an event that waits have filtered on.
 #[derive(Clone, Copy)]
-pub struct Sent<'a> {
-    pub event: u32,
+pub struct Filter {
     pub fields: u64,
-    pub values: &'a [Value],
+    /// These two are for an event that travels as words. By field.
+    scalars: [Scalar; WORDS],
+    has_exact_key: bool,
 }
 
-impl<'a> Sent<'a> {
-    #[inline]
-    fn key(self) -> impl Iterator<Item = &'a Value> {
-        places(self.fields).map_while(|field| self.values.get(field))
+impl Filter {
+    /// Takes the values of any wait that has it.
+    pub fn new(fields: u64, values: &[Value]) -> Self {
+        let mut scalars = [Scalar::Int; WORDS];
+        for (field, value) in places(fields).zip(values).filter(|(field, _)| *field < WORDS) {
+            scalars[field] = value.scalar().unwrap_or(Scalar::Int);
+        }
+        Self { fields, scalars, has_exact_key: matches!(values, [one] if exact_scalar(one).is_some()) }
     }
 
-    #[inline]
-    pub fn hash(self) -> u32 {
-        hash_event(self.event, self.fields, self.key())
+    /// The key of the waits that an event may end, and whether it ends all of those.
+    #[inline(always)]
+    pub fn key_in(&self, event: &Parcel) -> (u64, bool) {
+        match event {
+            Parcel::Words(words) if self.has_exact_key => (words[self.fields.trailing_zeros() as usize % WORDS], true),
+            _ if self.fields == 0 => (0, true),
+            _ => (self.hashed_key_in(event), false),
+        }
     }
 
-    #[inline]
-    pub fn answers(self, topic: &Topic) -> bool {
-        matches!(topic, Topic::Event { event, fields, key }
-            if (*event, *fields) == (self.event, self.fields) && self.key().eq(key_parts(*fields, key)))
+    #[inline(never)]
+    fn hashed_key_in(&self, event: &Parcel) -> u64 {
+        key_of(self.values_in(event))
     }
-}
 
-#[inline]
-fn key_parts(fields: u64, key: &Value) -> &[Value] {
-    if fields.is_power_of_two() { core::slice::from_ref(key) } else { key.parts() }
+    pub fn values_in<'a>(&'a self, event: &'a Parcel) -> impl Iterator<Item = Value> + 'a {
+        places(self.fields).map_while(move |field| match event {
+            Parcel::Words(words) => Some(self.scalars.get(field)?.value(words[field])),
+            _ => event.value()?.parts().get(field).cloned(),
+        })
+    }
 }
 
 #[inline]
@@ -90,25 +92,17 @@ fn mix(hash: u64, word: u64) -> u64 {
     hash_of((hash, word))
 }
 
-#[inline]
-fn hash_event<'a>(event: u32, fields: u64, key: impl Iterator<Item = &'a Value>) -> u32 {
-    key.fold(mix(u64::from(event) + 1, fields), mix_value) as u32
-}
-
 fn mix_value(hash: u64, value: &Value) -> u64 {
     // Adding zero turns -0 into 0, which it equals.
     let floats = |parts: &[f64]| parts.iter().fold(hash, |hash, part| mix(hash, (part + 0.0).to_bits()));
     match value {
-        Value::None => mix(hash, 0),
         Value::Float(number) => floats(&[*number]),
         Value::Vec2(v) => floats(&[v.x.into(), v.y.into()]),
         Value::Vec3(v) => floats(&[v.x.into(), v.y.into(), v.z.into()]),
-        Value::Bool(flag) => mix(hash, u64::from(*flag)),
-        Value::Int(number) => mix(hash, number.cast_unsigned()),
         Value::Text(text) => hash_of((hash, text)),
-        Value::Task(task) => mix(hash, task_serial(*task)),
-        Value::Handle(id) => mix(hash, *id),
-        Value::Variant(index) => mix(hash, u64::from(*index)),
         Value::List(parts) => parts.iter().fold(hash, mix_value),
+        Value::None | Value::Bool(_) | Value::Int(_) | Value::Task(_) | Value::Handle(_) | Value::Variant(_) => {
+            mix(hash, value.word())
+        }
     }
 }

@@ -100,10 +100,10 @@ impl Scheduler {
     }
 
     /// Decides whether a script may have a turn now, and begins it if so.
-    #[inline]
+    #[inline(always)]
     pub fn admit(&mut self, slot: Slot) -> bool {
         let record = self.roster[slot];
-        let due = self.run_queue.due(record.rank).map(|at| self.run_queue.give_up(at)).is_some();
+        let due = self.run_queue.take_due(record.rank);
         if record.has(flag::STOPPED | flag::COVERED) {
             return false;
         }
@@ -165,7 +165,7 @@ impl Scheduler {
         let (clock, serves) = (&self.clocks[record.clock], if record.has(flag::LAGS) { 0 } else { record.time_key() });
         let (lag, step) = (clock.now - now, clock.step);
         let zero = Timer::at_own_zero(record.clock, lag.nanos);
-        let [step_seconds, clock_seconds] = [step, clock.now.nanos].map(|nanos| nanos as f64 / 1e9);
+        let [step_seconds, clock_seconds] = clock.in_seconds;
         self.turn.time =
             TurnTime { clock: record.clock, serves, now, lag: lag.frames, zero, step, step_seconds, clock_seconds };
     }

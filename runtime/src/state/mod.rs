@@ -5,82 +5,197 @@ mod variables;
 
 pub use variables::*;
 
-pub use table::StateRows;
+pub use table::{NO_ROW, StateRows};
 
 use crate::{
     HashMap,
-    node::Fields,
+    node::{AnyData, Fields},
     scheduler::OwnerKey,
     tables::{Catalog, first_values},
 };
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::any::Any;
-use table::{FIRST, Table};
-use waitscript_core::{Scale, Twins, Value};
+use table::{ONE_TYPE, Table, typed};
+use waitscript_core::{Scale, Value};
 
 const DECLARED: &str = "only files that declare state are asked for it";
-const ONE_TYPE: &str = "a file's state has the type that its `make_state` gave it";
 
-/// Makes the rows of a file's `state`, from the record of its first values.
+/// Makes one row of a file's `state`, from the record of its first values.
 pub type MakeState = fn(&Value) -> Box<dyn StateRows>;
 
-pub struct States {
-    /// By file: a table in which no owner has a row.
-    untouched: Arc<[Option<Table>]>,
+/// A generated struct with the rows of each file. Hot code names its field, and so needs no test of a type.
+pub trait Rows: Send + Sync + 'static {
+    fn of(&self, file: u32) -> Option<&dyn StateRows>;
+    fn of_mut(&mut self, file: u32) -> Option<&mut dyn StateRows>;
+}
+
+/// For a program that is only interpreted.
+#[cfg(feature = "hot-reload")]
+impl Rows for () {
+    fn of(&self, _: u32) -> Option<&dyn StateRows> {
+        None
+    }
+
+    fn of_mut(&mut self, _: u32) -> Option<&mut dyn StateRows> {
+        None
+    }
+}
+
+pub struct States<R: ?Sized = dyn Rows> {
+    pub index: Index,
+    /// By file. The interpreter keeps a row as the plain list of its values.
+    interpreted: Vec<Vec<Value>>,
+    pub rows: R,
+}
+
+/// Who has which rows.
+pub struct Index {
+    /// By file: the row that an owner sees until it changes something.
+    firsts: Arc<[Option<Box<dyn StateRows>>]>,
     declared: bool,
-    /// By file, for those in which any owner has had one.
-    tables: Vec<Option<Table>>,
+    /// By file, up to the last in which any owner has had a row.
+    tables: Vec<Table>,
     /// The files in which an owner has a row: the first, and any others.
     files: HashMap<OwnerKey, (u32, Vec<u32>)>,
 }
 
-clone_by_field!(States { untouched, declared, tables, files });
+clone_by_field!(Index { firsts, declared, tables, files });
 
-impl States {
+impl Index {
+    #[inline(always)]
+    pub fn row_of(&self, owner: OwnerKey, file: u32) -> u32 {
+        let Some(table) = self.tables.get(file as usize) else { return NO_ROW };
+        table.row_of(owner)
+    }
+
+    fn first(&self, file: u32) -> &dyn StateRows {
+        self.firsts[file as usize].as_deref().expect(DECLARED)
+    }
+
+    #[inline(never)]
+    pub fn first_row<S: Any>(&self, file: u32) -> &S {
+        &typed(self.first(file))[0]
+    }
+
+    /// The owner must have no row in the file.
+    #[cold]
+    pub fn add(&mut self, owner: OwnerKey, file: u32, rows: &mut dyn StateRows) -> u32 {
+        self.files.entry(owner).and_modify(|(_, others)| others.push(file)).or_insert((file, Vec::new()));
+        self.tables.resize(self.tables.len().max(file as usize + 1), Table::EMPTY);
+        let row = self.tables[file as usize].add(owner);
+        rows.reset(row as usize, self.first(file));
+        row
+    }
+
+    /// Those in which any owner has had a row.
+    pub fn used_files(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.tables).filter(|(_, table)| table.is_used()).map(|(file, _)| file)
+    }
+
+    /// With their rows, in no fixed order.
+    #[cfg(feature = "save")]
+    pub fn owners_in(&self, file: u32) -> impl Iterator<Item = (OwnerKey, u32)> {
+        self.tables.get(file as usize).into_iter().flat_map(Table::owners)
+    }
+}
+
+impl<R: Rows + Default> States<R> {
     pub fn new(catalog: &Catalog, make_state: impl Fn(u32) -> Option<MakeState>) -> Self {
         let files = (0..).zip(&catalog.files);
-        let untouched: Arc<[_]> = files
-            .map(|(index, file)| make_state(index).map(|make| Table::new(make(&first_values(&file.state)))))
-            .collect();
-        Self {
-            declared: untouched.iter().any(Option::is_some),
-            untouched,
-            tables: Vec::new(),
-            files: HashMap::default(),
-        }
+        let firsts = files.map(|(index, file)| make_state(index).map(|make| make(&first_values(&file.state))));
+        let firsts: Arc<[_]> = firsts.collect();
+        Self::with(firsts.iter().any(Option::is_some), firsts, 0)
     }
 
-    /// The interpreter keeps a file's `state` as the plain list of its values.
+    fn with(declared: bool, firsts: Arc<[Option<Box<dyn StateRows>>]>, interpreted_files: usize) -> Self {
+        let index = Index { firsts, declared, tables: Vec::new(), files: HashMap::default() };
+        Self { index, interpreted: alloc::vec![Vec::new(); interpreted_files], rows: R::default() }
+    }
+
     #[cfg(feature = "hot-reload")]
     pub fn interpreted(catalog: &Catalog) -> Self {
-        Self::new(catalog, |file| (!catalog.file(file).state.is_empty()).then_some(make_state::<Value>))
+        let states = Self::new(catalog, |file| (!catalog.file(file).state.is_empty()).then_some(make_state::<Value>));
+        Self { interpreted: alloc::vec![Vec::new(); catalog.files.len()], ..states }
     }
 
-    #[cfg(feature = "save")]
     pub fn emptied(&self) -> Self {
-        Self { untouched: self.untouched.clone(), tables: Vec::new(), files: HashMap::default(), ..*self }
+        Self::with(self.index.declared, self.index.firsts.clone(), self.interpreted.len())
+    }
+}
+
+impl<R: Rows + Default> Clone for States<R> {
+    fn clone(&self) -> Self {
+        let mut copy = self.emptied();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        for file in self.index.used_files() {
+            self.rows.of_mut(file).into_iter().for_each(|rows| rows.copy_from(None));
+        }
+        self.index.clone_from(&source.index);
+        self.interpreted.clone_from(&source.interpreted);
+        for file in self.index.used_files() {
+            self.rows.of_mut(file).into_iter().for_each(|rows| rows.copy_from(source.rows.of(file)));
+        }
+    }
+}
+
+impl<R: Rows + ?Sized> States<R> {
+    #[inline]
+    pub fn are_declared(&self) -> bool {
+        self.index.declared
     }
 
     #[inline]
-    pub fn are_declared(&self) -> bool {
-        self.declared
+    pub fn rows_of(&self, file: u32) -> &dyn StateRows {
+        self.interpreted.get(file as usize).map_or_else(|| self.rows.of(file).expect(DECLARED), |rows| rows)
+    }
+
+    #[inline]
+    fn parts_mut(&mut self, file: u32) -> (&mut Index, &mut dyn StateRows) {
+        let rows = match self.interpreted.get_mut(file as usize) {
+            Some(rows) => rows,
+            None => self.rows.of_mut(file).expect(DECLARED),
+        };
+        (&mut self.index, rows)
+    }
+
+    #[inline]
+    fn find(&self, owner: OwnerKey, file: u32) -> (&dyn StateRows, usize) {
+        match self.index.row_of(owner, file) {
+            NO_ROW => (self.index.first(file), 0),
+            row => (self.rows_of(file), row as usize),
+        }
+    }
+
+    #[inline]
+    fn find_or_add(&mut self, owner: OwnerKey, file: u32) -> (&mut dyn StateRows, usize) {
+        let (index, rows) = self.parts_mut(file);
+        let row = Some(index.row_of(owner, file)).filter(|&row| row != NO_ROW);
+        let row = row.unwrap_or_else(|| index.add(owner, file, rows));
+        (rows, row as usize)
     }
 
     #[inline]
     pub fn get<S: Any>(&self, owner: OwnerKey, file: u32) -> &S {
-        let (table, row) = self.find(owner, file);
-        &(&*table.rows as &dyn Any).downcast_ref::<Vec<S>>().expect(ONE_TYPE)[row]
+        let (rows, row) = self.find(owner, file);
+        &typed(rows)[row]
     }
 
     #[inline]
     pub fn get_mut<S: Any>(&mut self, owner: OwnerKey, file: u32) -> &mut S {
-        let (table, row) = self.find_or_add(owner, file);
-        &mut (&mut *table.rows as &mut dyn Any).downcast_mut::<Vec<S>>().expect(ONE_TYPE)[row]
+        let (rows, row) = self.find_or_add(owner, file);
+        &mut (rows as &mut dyn Any).downcast_mut::<Vec<S>>().expect(ONE_TYPE)[row]
     }
 
     pub fn fields(&self, owner: OwnerKey, file: u32) -> Value {
-        let (table, row) = self.find(owner, file);
-        table.rows.fields(row, &mut Twins::default())
+        let ((rows, row), mut record, twins) = (self.find(owner, file), Value::None, &mut Default::default());
+        rows.show(row, &mut |fields: &[&dyn AnyData]| {
+            record = Value::List(fields.iter().map(|it| it.twin(twins)).collect())
+        });
+        record
     }
 
     pub fn set(&mut self, owner: OwnerKey, file: u32, fields: &Value) {
@@ -88,56 +203,23 @@ impl States {
     }
 
     pub fn set_fields(&mut self, owner: OwnerKey, file: u32, mut fields: Fields<'_>) {
-        if self.untouched[file as usize].is_some() {
-            let (table, row) = self.find_or_add(owner, file);
-            table.rows.set(row, &mut fields);
+        if self.index.firsts[file as usize].is_some() {
+            let (rows, row) = self.find_or_add(owner, file);
+            rows.set(row, &mut fields);
         }
-    }
-
-    fn find(&self, owner: OwnerKey, file: u32) -> (&Table, usize) {
-        match self.tables.get(file as usize) {
-            Some(Some(table)) => (table, table.row_of(owner)),
-            _ => (self.untouched[file as usize].as_ref().expect(DECLARED), FIRST),
-        }
-    }
-
-    fn find_or_add(&mut self, owner: OwnerKey, file: u32) -> (&mut Table, usize) {
-        let row = Some(self.find(owner, file).1).filter(|&row| row != FIRST).unwrap_or_else(|| self.add(owner, file));
-        (self.tables[file as usize].as_mut().expect(DECLARED), row)
-    }
-
-    #[cold]
-    fn add(&mut self, owner: OwnerKey, file: u32) -> usize {
-        self.files.entry(owner).and_modify(|(_, others)| others.push(file)).or_insert((file, Vec::new()));
-        self.tables.resize_with(self.tables.len().max(file as usize + 1), || None);
-        let untouched = || self.untouched[file as usize].clone().expect(DECLARED);
-        self.tables[file as usize].get_or_insert_with(untouched).add(owner)
     }
 
     #[inline]
     pub fn forget(&mut self, owner: OwnerKey) {
-        let Some((first, others)) = self.files.remove(&owner) else { return };
+        let Some((first, others)) = self.index.files.remove(&owner) else { return };
         for file in others.into_iter().chain([first]) {
-            self.tables[file as usize].as_mut().expect(DECLARED).remove(owner);
+            let (index, rows) = self.parts_mut(file);
+            rows.reset(index.tables[file as usize].remove(owner) as usize, index.first(file));
         }
     }
 
     /// Shows the scale what the rows hold, and gives their own bytes.
     pub fn weigh(&self, scale: &mut dyn Scale) -> u64 {
-        self.tables.iter().flatten().map(|table| table.rows.weigh(scale)).sum()
-    }
-
-    /// In no fixed order.
-    #[cfg(feature = "save")]
-    pub fn all(&self, twins: &mut Twins) -> Vec<(OwnerKey, u32, Value)> {
-        let rows = self
-            .files
-            .iter()
-            .flat_map(|(&owner, (first, others))| others.iter().chain([first]).map(move |&file| (owner, file)));
-        let record = |(owner, file)| {
-            let (table, row) = self.find(owner, file);
-            (owner, file, table.rows.fields(row, twins))
-        };
-        rows.map(record).collect()
+        self.index.used_files().map(|file| self.rows_of(file).weigh(scale)).sum()
     }
 }

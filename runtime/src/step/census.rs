@@ -4,13 +4,12 @@ use crate::{
     HashMap,
     scheduler::{
         budget::{Usage, price},
-        waits::Topic,
+        parcels::Parcel,
     },
     support::{AnyData, Inspect, Node, Program, Visitor},
     world::World,
 };
-use alloc::vec;
-use waitscript_core::{ALLOCATION, Allocation, Data, Scale, Value, ops::Checked};
+use waitscript_core::{ALLOCATION, Allocation, Data, Scale, ops::Checked};
 
 #[derive(Default)]
 struct Census {
@@ -31,15 +30,11 @@ pub fn take<P: Program>(world: &World<P>, machines: &[P::Machine]) -> Usage {
         .iter()
         .chain(world.arrivals.all().iter().map(|(_, machine)| machine))
         .for_each(|any| any.visit(&mut census));
-    for payload in &scheduler.payloads.queue {
-        census.bytes += price::QUEUED_BYTES;
-        census.add(payload);
-    }
+    census.bytes += scheduler.parcels.queue.len() as u64 * price::QUEUED_BYTES;
+    scheduler.parcels.queue.iter().filter_map(Parcel::value).for_each(|fields| census.add(fields));
     for wait in scheduler.waits.all() {
-        let key = if let Topic::Event { key, .. } = &wait.topic { Some(key) } else { None };
-        let queued = wait.backlog.as_ref().map(|backlog| &backlog.events);
-        census.bytes += queued.map_or(0, |events| ALLOCATION + (events.capacity() * size_of::<Value>()) as u64);
-        key.into_iter().chain(&wait.answer).chain(queued.into_iter().flatten()).for_each(|value| census.add(value));
+        census.bytes += (wait.backlog_capacity() * size_of::<Parcel>()) as u64;
+        wait.kept_values().for_each(|value| census.add(value));
     }
     Usage::counted(census.bytes, census.visits + machines.len() as u64)
 }
@@ -76,7 +71,7 @@ impl Scale for Census {
 }
 
 impl Visitor for Census {
-    fn call(&mut self, _: u32, fields: &[&dyn AnyData], at: &dyn Inspect) {
+    fn call(&mut self, _: u32, fields: &[&dyn AnyData], _: &[bool], at: &dyn Inspect) {
         fields.iter().for_each(|field| _ = field.put_on(self));
         at.visit(self);
     }
@@ -89,20 +84,5 @@ impl Visitor for Census {
         (self.bytes, self.visits) = (self.bytes + ALLOCATION + bytes as u64, self.visits + 1);
     }
 
-    /// An interpreted script comes whole.
-    fn node(&mut self, node: Node) {
-        let Node::Call(_) = node else { return };
-        let mut left = vec![node];
-        while let Some(node) = left.pop() {
-            match node {
-                Node::Call(frame) => {
-                    self.boxed(2 * ALLOCATION as usize + size_of_val(&*frame.fields));
-                    frame.fields.iter().for_each(|field| self.add(field));
-                    left.push(frame.at);
-                }
-                Node::Wait(_, held) => left.extend(held),
-                Node::Start | Node::Done | Node::Seconds(_) | Node::Frames(_) | Node::Open(_) => {}
-            }
-        }
-    }
+    fn node(&mut self, _: Node) {}
 }

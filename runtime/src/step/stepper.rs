@@ -81,7 +81,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         while let Some(job) = self.cx.0.scheduler.next_job() {
             self.place_arrivals();
             let scheduler = &mut self.cx.0.scheduler;
-            if matches!(job, Job::Unwind(_) | Job::Event(_)) {
+            if matches!(job, Job::Unwind(_) | Job::Event(_) | Job::Ticket(_)) {
                 fetched = if fetched == 0 { scheduler.fetch_ahead(job, self.machines) } else { fetched - 1 };
             }
             match job {
@@ -94,13 +94,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                         self.unwind_cancelled(slot);
                     }
                 }
-                Job::Ticket(ticket) => {
-                    if let Some(wait) = scheduler.waits.of_ticket(ticket) {
-                        wait.over = true;
-                        let slot = wait.script.slot;
-                        self.give_turn(slot);
-                    }
-                }
+                Job::Ticket(ticket) => scheduler.end_ticket(ticket).into_iter().for_each(|slot| self.give_turn(slot)),
                 Job::Swept { owner_kind: kind, owner_id: id, from, to } => {
                     scheduler.queue_stirred(OwnerKey { kind, id }, from, to)
                 }

@@ -66,7 +66,7 @@ impl<P: Program> Callee<P> {
     #[inline(never)]
     pub fn run_once(&mut self, cx: &mut Context<P>, host: &mut P::Host<'_>) -> Step<()> {
         match self.0.resume(cx, host)? {
-            Given::Nothing => Ok(()),
+            Given::Nothing | Given::Words(_) => Ok(()),
             Given::Dynamic(result) => super::keep(&result, cx),
             Given::Whole(result) => super::keep(&*result, cx),
         }

@@ -3,7 +3,7 @@
 use super::{Data, Problem, Value};
 use crate::{
     Host,
-    scheduler::{HasScheduler, Scheduler, budget::price, payloads::event_bytes},
+    scheduler::{HasScheduler, Scheduler, budget::price, parcels::event_bytes},
 };
 use waitscript_core::{ALLOCATION, Allocation, Meter, Scale, ops::Checked};
 
@@ -66,18 +66,18 @@ pub fn adopt<T: Data>(result: crate::Result<T>, meter: &mut Scheduler) -> crate:
     Ok(result)
 }
 
-/// `index` is that of the event's type.
 #[inline]
-pub fn emit_as<E: Data>(index: u32, event: &E, meter: &mut Scheduler) -> Result<(), Problem> {
-    meter.allocate(event_bytes::<E>())?;
-    pay_to_convert(event, meter)?;
-    meter.emit(index, event);
-    Ok(())
+pub(crate) fn pay_to_emit<E: Data>(event: &E, meter: &mut Scheduler) -> Checked<()> {
+    meter.allocate(event_bytes(event))?;
+    pay_to_convert(event, meter)
 }
 
 #[inline]
-pub fn emit<E: crate::Event>(event: &E, meter: &mut Scheduler) -> Result<(), Problem> {
-    emit_as(E::INDEX, event, meter)
+pub fn emit<E: crate::Event>(event: &E, scheduler: &mut Scheduler) -> Result<(), Problem> {
+    pay_to_emit(event, scheduler)?;
+    let parcel = scheduler.parcels.pack(event);
+    scheduler.emit(E::INDEX, parcel);
+    Ok(())
 }
 
 /// As [`enter_recursion`](super::enter_recursion), for a call that waits: each turn goes down through it again.

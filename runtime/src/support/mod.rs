@@ -27,7 +27,7 @@ pub use crate::{
     __at as at, __bridge as bridge, __cold_support as cold_support, __data_enum as data_enum,
     __data_handle as data_handle, __data_struct as data_struct, __if_reloading as if_reloading,
     __if_saving as if_saving, __machine as machine, __machines as machines, __or_return as or_return, __ready as ready,
-    __resume_branch as resume_branch, __return_reloaded_handler as return_reloaded_handler,
+    __resume_branch as resume_branch, __return_reloaded_handler as return_reloaded_handler, __rows as rows,
     __state_struct as state_struct, __states as states, __unless_yielding as unless_yielding, __variables as variables,
     Program, Run,
     node::*,
@@ -37,7 +37,7 @@ pub use crate::{
         run_queue::QueueEntry,
         waits::WaitId,
     },
-    state::{MakeState, StateRows, Variables, duplicate_variable, make_state},
+    state::{MakeState, Rows, StateRows, Variables, duplicate_variable, make_state},
     stop::{Step, *},
     tables::*,
     world::{Callee, Given, Root},
@@ -65,7 +65,9 @@ pub use serde_records::*;
 pub use spawning::*;
 pub use variables::*;
 pub use waiting::*;
-pub use waitscript_core::{Data, Decimals, Meter, Problem, Scale, Show, Twins, Type, Value, ops::*, show_record};
+pub use waitscript_core::{
+    Data, Decimals, Meter, Problem, Scalar, Scale, Show, Twins, Type, Value, Words, ops::*, show_record,
+};
 
 /// Fails the build of code that another version of the compiler generated.
 pub const fn require_version(compiler: &str) {

@@ -19,6 +19,17 @@ pub fn push_field(fields: &mut Vec<Value>, field: &impl Data) {
     fields.extend(core::iter::once(field).map(Data::to_value));
 }
 
+/// A field of an event that travels as words.
+#[inline(always)]
+pub fn to_word(field: &impl Data) -> u64 {
+    core::mem::ManuallyDrop::new(field.to_value()).word()
+}
+
+#[inline(always)]
+pub fn from_word<T: Data>(scalar: super::Scalar, word: u64) -> T {
+    T::from_value(&core::mem::ManuallyDrop::new(scalar.value(word)))
+}
+
 #[inline]
 pub fn record<const N: usize>(fields: [Value; N]) -> Value {
     Value::List(fields.into())
@@ -42,6 +53,7 @@ pub const fn values_of_record(fields: &[u64]) -> u64 {
 }
 
 /// The variant that a value names, or else the first.
+#[inline]
 pub fn variant<T: Copy>(all: &[T], value: &Value) -> T {
     let named = if let Value::Variant(index) = value { all.get(*index as usize) } else { None };
     *named.unwrap_or(&all[0])

@@ -1,8 +1,13 @@
 //! What running code reads besides its own locals: `this`, constants and `state`.
 
 use super::{Data, OwnerKey, Program};
-use crate::{Context, scheduler::Scheduler, state::States};
-use core::any::Any;
+use crate::{
+    Context,
+    scheduler::Scheduler,
+    state::{Index, NO_ROW, States, Variables},
+};
+use alloc::vec::Vec;
+use core::{any::Any, cell::Cell};
 
 /// A script's `this` is always its owner, so machines do not hold it.
 #[inline]
@@ -29,6 +34,52 @@ pub fn state<'a, S: Any>(file: u32, per_owner: bool, states: &'a States, schedul
 #[inline(never)]
 pub fn state_mut<'a, S: Any>(file: u32, per_owner: bool, states: &'a mut States, scheduler: &Scheduler) -> &'a mut S {
     states.get_mut(state_owner(scheduler, per_owner), file)
+}
+
+/// The row of the running script's owner in one file's `state`. Hot code looks for it once in each stretch that it runs,
+/// since no row moves within a turn.
+pub struct KnownRow(Cell<u32>);
+
+impl KnownRow {
+    #[inline(always)]
+    pub fn unknown() -> Self {
+        Self(Cell::new(NO_ROW))
+    }
+
+    #[inline(always)]
+    pub fn get<'a, S: Any>(&self, file: u32, owner: OwnerKey, rows: &'a [S], index: &'a Index) -> &'a S {
+        if let Some(row) = rows.get(self.0.get() as usize) {
+            return row;
+        }
+        self.0.set(index.row_of(owner, file));
+        rows.get(self.0.get() as usize).unwrap_or_else(|| index.first_row(file))
+    }
+
+    #[inline(always)]
+    pub fn get_mut<'a, S: Variables>(
+        &self,
+        file: u32,
+        owner: OwnerKey,
+        rows: &'a mut Vec<S>,
+        index: &mut Index,
+    ) -> &'a mut S {
+        let mut row = self.0.get() as usize;
+        if row < rows.len() {
+            return &mut rows[row];
+        }
+        row = index.row_of(owner, file) as usize;
+        if row >= rows.len() {
+            row = index.add(owner, file, rows) as usize;
+        }
+        self.0.set(row as u32);
+        &mut rows[row]
+    }
+}
+
+/// The running script's owner, whose kind its scope tells.
+#[inline(always)]
+pub fn own_key(kind: u8, scheduler: &Scheduler) -> OwnerKey {
+    OwnerKey { kind, id: scheduler.turn.entry.owner_id }
 }
 
 /// The host's typed view of an owner's `state`.

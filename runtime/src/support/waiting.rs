@@ -9,11 +9,11 @@ use crate::{
         HasScheduler, Scheduler,
         budget::price,
         clocks::{LONGEST_WAIT, NEVER, TOLERANCE, nearest, whole_nanos},
+        parcels::Parcel,
         turn::{TurnTime, mark},
-        waits::{Topic, Wait},
+        waits::{TASK, Wait, Waits},
     },
 };
-use alloc::boxed::Box;
 
 #[inline(always)]
 pub fn poll_frame(cx: &mut impl HasScheduler) -> Step<()> {
@@ -26,22 +26,21 @@ pub fn poll_frame(cx: &mut impl HasScheduler) -> Step<()> {
 }
 
 impl Scheduler {
-    #[inline]
-    fn open_wait(&mut self, prepare: impl FnOnce(&mut Wait)) -> WaitId {
-        self.owe_bytes(price::WAIT_BYTES);
-        self.waits.open(self.roster.script(self.turn.entry.slot), prepare)
+    /// The place of a wait that was closed is paid for.
+    #[inline(always)]
+    fn pay_for_wait(&mut self, is_ticket: bool) {
+        if self.waits.is_full(is_ticket) {
+            self.owe_bytes(price::WAIT_BYTES);
+        }
     }
 
     /// For the value that a wait is about to give, if it has one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pay_for_answer<T: Data>(&mut self, id: WaitId) -> Step<()> {
         if T::IS_FLAT {
             return Ok(());
         }
-        let answer = self.waits.get(id).and_then(|wait| match &wait.backlog {
-            Some(backlog) => backlog.events.front().cloned(),
-            None => wait.answer.clone().filter(|_| wait.over),
-        });
+        let answer = self.waits.get(id).filter(|wait| wait.is.over).and_then(|wait| wait.answer.value().cloned());
         pay_to_convert(&answer, self).map_err(unplaced)
     }
 }
@@ -116,10 +115,12 @@ macro_rules! inspect_deadline {
 
 inspect_deadline!(Seconds, Frames);
 
-/// `fields` has a bit for each field that must equal the next of `values`.
-#[inline(never)]
+/// `fields` has a bit for each field that must equal the next of `values`. Such a wait is never over at once.
+#[inline(always)]
 pub fn wait_for_event(event: u32, fields: u64, values: &[Value], cx: &mut impl HasScheduler) -> WaitId {
-    cx.scheduler().open_wait(|wait| wait.topic.set_event(event, fields, values))
+    let scheduler = cx.scheduler();
+    scheduler.pay_for_wait(false);
+    scheduler.waits.open_for_event(scheduler.turn.entry.slot, event, fields, values)
 }
 
 /// Opens the wait of an `Events` loop, which lasts until it is abandoned.
@@ -130,43 +131,67 @@ pub fn listen(event: u32, fields: u64, values: &[Value], cx: &mut impl HasSchedu
     }
     let id = wait_for_event(event, fields, values, cx);
     if let Some(wait) = cx.scheduler().waits.get_mut(id) {
-        wait.backlog = Some(Box::default());
+        (wait.is.listening, wait.is.waited) = (true, false);
     }
     id
 }
 
 /// Faults if more events came than the loop could queue.
+#[inline]
 pub fn check_backlog(cx: &mut impl HasScheduler, listener: WaitId) -> Result<(), Problem> {
-    let backlog = cx.scheduler().waits.get(listener).and_then(|wait| wait.backlog.as_ref());
-    if backlog.is_some_and(|backlog| backlog.overflowed) {
-        return Err(Problem::TooManyEvents(cx.scheduler().limits.length));
+    let scheduler = cx.scheduler();
+    if scheduler.waits.get(listener).is_some_and(|wait| wait.is.overflowed) {
+        return Err(Problem::TooManyEvents(scheduler.limits.length));
     }
     Ok(())
 }
 
-#[inline(never)]
-pub fn poll_next_event<P: Program, T: Data>(cx: &mut Context<P>, listener: WaitId) -> Step<T> {
-    let scheduler = &mut cx.0.scheduler;
-    scheduler.pay_for_answer::<T>(listener)?;
-    let mut event = take_next_event(scheduler, listener)?;
-    let result = T::from_value(&event);
-    scheduler.payloads.recycle_in(&mut event);
+/// Stops unless the wait is over, or its loop has an event. It takes nothing.
+#[inline(always)]
+pub fn look(cx: &mut impl HasScheduler, id: WaitId) -> Step<()> {
+    over(&mut cx.scheduler().waits, id).map(drop)
+}
+
+#[inline(always)]
+fn over(waits: &mut Waits, id: WaitId) -> Step<&mut Wait> {
+    let wait = waits.get_mut(id).ok_or(Stop::Waiting)?;
+    if wait.is.over {
+        return Ok(wait);
+    }
+    // Writing it again would make its memory dirty in every turn.
+    if !wait.is.waited {
+        wait.is.waited = true;
+    }
+    Err(Stop::Waiting)
+}
+
+/// `read` may take the event.
+#[inline(always)]
+pub(crate) fn read_next_event<T>(
+    scheduler: &mut Scheduler,
+    listener: WaitId,
+    read: impl FnOnce(&mut Parcel, u32) -> T,
+) -> Step<T> {
+    let wait = over(&mut scheduler.waits, listener)?;
+    if core::mem::take(&mut wait.is.waited) {
+        scheduler.turn.lateness = 0;
+    }
+    let result = read(&mut wait.answer, wait.topic.event);
+    scheduler.parcels.recycle(&mut wait.answer);
+    wait.move_up();
     Ok(result)
 }
 
-#[inline]
-pub(crate) fn take_next_event(scheduler: &mut Scheduler, listener: WaitId) -> Step<Value> {
-    let wait = scheduler.waits.get_mut(listener).ok_or(Stop::Waiting)?;
-    let event = wait.backlog.as_mut().and_then(|backlog| backlog.events.pop_front());
-    if core::mem::replace(&mut wait.waited, event.is_none()) {
-        scheduler.turn.lateness = 0;
-    }
-    event.ok_or(Stop::Waiting)
+#[inline(always)]
+pub fn poll_next_event<T: Data>(cx: &mut impl HasScheduler, listener: WaitId) -> Step<T> {
+    cx.scheduler().pay_for_answer::<T>(listener)?;
+    read_next_event(cx.scheduler(), listener, |event, _| event.read())
 }
 
 fn wait_for_end(scheduler: &mut Scheduler, task: TaskId, owns_task: bool) -> WaitId {
     let over = !scheduler.watch(task);
-    scheduler.open_wait(|wait| (wait.topic, wait.over, wait.owns_task) = (Topic::Task(task), over, owns_task))
+    scheduler.pay_for_wait(false);
+    scheduler.waits.open_for_task(scheduler.turn.entry.slot, task, over, owns_task)
 }
 
 pub fn wait_for_task(task: TaskId, cx: &mut impl HasScheduler) -> WaitId {
@@ -179,15 +204,19 @@ pub fn wait_for_child(task: TaskId, cx: &mut impl HasScheduler) -> WaitId {
 }
 
 /// Gives the wait to keep and the ticket to pass to the host.
-#[inline(never)]
+#[inline]
 pub fn open_ticket<T>(cx: &mut impl HasScheduler) -> (WaitId, Ticket<T>) {
-    let scheduler = cx.scheduler();
-    let number = scheduler.waits.next_ticket;
-    scheduler.waits.next_ticket += 1;
-    let script = scheduler.roster.script(scheduler.turn.entry.slot);
-    scheduler.owe_bytes(price::WAIT_BYTES);
-    let wait = scheduler.waits.open(script, |wait| wait.topic = Topic::Ticket(number));
-    (wait, Ticket::new(TicketId { task: script.id, number }))
+    let (wait, ticket) = cx.scheduler().open_ticket();
+    (wait, Ticket::new(ticket))
+}
+
+impl Scheduler {
+    fn open_ticket(&mut self) -> (WaitId, TicketId) {
+        let (script, number) = (self.roster.script(self.turn.entry.slot), self.waits.next_ticket);
+        self.waits.next_ticket += 1;
+        self.pay_for_wait(true);
+        (self.waits.open_ticket(script, number), TicketId { task: script.id, number })
+    }
 }
 
 /// After the host was given a ticket. If its function failed, the ticket is abandoned once the fault is reported.
@@ -199,7 +228,7 @@ pub fn asked(cx: &mut impl HasScheduler, wait: WaitId, mut outcome: Step<()>) ->
 }
 
 /// As [`asked`], with what the host's function gave at this place.
-#[inline(never)]
+#[inline]
 pub fn accepted<P: Program>(
     outcome: crate::Result<()>,
     cx: &mut Context<P>,
@@ -208,43 +237,46 @@ pub fn accepted<P: Program>(
     line: u32,
     column: u32,
 ) -> Step<()> {
-    asked(cx, wait, outcome.at(function, line, column)).map(drop)
+    outcome.or_else(|refusal| asked(cx, wait, Err(refusal).at(function, line, column)).map(drop))
 }
 
-#[inline]
-fn poll_answer<T>(scheduler: &mut Scheduler, id: &mut WaitId, read: impl FnOnce(Option<&Value>) -> T) -> Step<T> {
-    let wait = scheduler.waits.get_mut(*id).ok_or(Stop::Waiting)?;
-    if !wait.over {
-        wait.waited = true;
-        return Err(Stop::Waiting);
-    }
-    if wait.waited {
+/// Closes a wait that is over. `read` gets its answer, which it may take, and its kind of event.
+#[inline(always)]
+pub(crate) fn read_answer<T>(
+    scheduler: &mut Scheduler,
+    id: &mut WaitId,
+    read: impl FnOnce(&mut Parcel, u32) -> T,
+) -> Step<T> {
+    let wait = over(&mut scheduler.waits, *id)?;
+    if wait.is.waited {
         scheduler.turn.lateness = 0;
     }
-    let result = read(wait.answer.as_ref());
-    if let (Topic::Event { .. }, Some(event)) = (&wait.topic, &mut wait.answer) {
-        scheduler.payloads.recycle_in(event);
+    let result = read(&mut wait.answer, wait.topic.event);
+    if wait.topic.event < TASK {
+        scheduler.parcels.recycle(&mut wait.answer);
     }
     scheduler.waits.close(core::mem::replace(id, WaitId::CLOSED));
     Ok(result)
 }
 
 /// Gives the event, the ticket's result, or the task's result, which is `none` if it did not return.
-#[inline(never)]
-pub fn poll<P: Program, T: Data>(cx: &mut Context<P>, wait: &mut WaitId) -> Step<T> {
-    cx.0.scheduler.pay_for_answer::<T>(*wait)?;
-    poll_answer(&mut cx.0.scheduler, wait, |answer| T::from_value(answer.unwrap_or(&Value::None)))
-}
-
-/// A task that did not return leaves none.
-pub(crate) fn take_answer(scheduler: &mut Scheduler, wait: &mut WaitId) -> Step<Option<Value>> {
-    poll_answer(scheduler, wait, |answer| answer.cloned())
+#[inline(always)]
+pub fn poll<T: Data>(cx: &mut impl HasScheduler, wait: &mut WaitId) -> Step<T> {
+    cx.scheduler().pay_for_answer::<T>(*wait)?;
+    read_answer(cx.scheduler(), wait, |answer, _| answer.read())
 }
 
 /// Says whether the task got to return.
-#[inline(never)]
+#[inline(always)]
 pub fn poll_returned(cx: &mut impl HasScheduler, wait: &mut WaitId) -> Step<bool> {
-    poll_answer(cx.scheduler(), wait, |answer| answer.is_some())
+    look(cx, *wait)?;
+    cx.scheduler().close_unread(wait)
+}
+
+impl Scheduler {
+    fn close_unread(&mut self, wait: &mut WaitId) -> Step<bool> {
+        read_answer(self, wait, |answer, _| !answer.is_empty())
+    }
 }
 
 #[inline(never)]

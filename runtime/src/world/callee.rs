@@ -3,11 +3,12 @@
 use super::{Context, Program};
 use crate::{
     node::{AnyData, Inspect},
+    scheduler::parcels::Parcel,
     stop::Step,
 };
 use alloc::boxed::Box;
 use core::any::Any;
-use waitscript_core::{Data, Value};
+use waitscript_core::{Data, Value, Words};
 
 /// What a wait or a callee gave.
 #[derive(Default)]
@@ -15,6 +16,8 @@ pub enum Given {
     #[default]
     Nothing,
     Dynamic(Value),
+    /// An event that travels so.
+    Words(Words),
     /// What would have to be copied to be made a `Value`.
     Whole(Box<dyn AnyData>),
 }
@@ -24,10 +27,19 @@ impl Given {
         if T::IS_FLAT && T::VALUES == 1 { Self::Dynamic(value.to_value()) } else { Self::Whole(Box::new(value)) }
     }
 
+    pub(crate) fn take_from(parcel: &mut Parcel) -> Self {
+        match core::mem::take(parcel) {
+            Parcel::Empty => Self::Nothing,
+            Parcel::Words(words) => Self::Words(words),
+            Parcel::Value(value) => Self::Dynamic(value),
+        }
+    }
+
     pub fn take<T: Data + 'static>(&mut self) -> T {
         match self {
             Self::Nothing => T::blank(),
             Self::Dynamic(value) => T::from_value(value),
+            Self::Words(words) => T::from_words(words),
             Self::Whole(value) => (&mut **value as &mut dyn Any)
                 .downcast_mut()
                 .map_or_else(T::blank, |value| core::mem::replace(value, T::blank())),

@@ -25,7 +25,7 @@ pub struct World<P: Program> {
     pub(crate) catalog: Arc<Catalog>,
     pub globals: P::Globals,
     pub constants: Arc<P::Constants>,
-    pub states: States,
+    pub states: States<P::Rows>,
     #[cfg(feature = "save")]
     pub(crate) patched: super::Patched,
 
@@ -65,7 +65,7 @@ impl<P: Program> Context<P> {
     }
 
     /// Takes the parts that are as large as the game, so that a restore need not make them again.
-    pub(crate) fn sharing(seed: u64, constants: Arc<P::Constants>, states: States) -> Self {
+    pub(crate) fn sharing(seed: u64, constants: Arc<P::Constants>, states: States<P::Rows>) -> Self {
         let catalog = P::catalog();
         Self(World {
             scheduler: Scheduler::new(catalog.scopes.len(), seed),
@@ -153,12 +153,14 @@ impl<P: Program> Context<P> {
     }
 
     /// Sends an event. It arrives in the next step, and ends the waits that match it then.
+    #[inline]
     pub fn emit<E: Event<Program = P>>(&mut self, event: E) {
         let index = E::INDEX;
         #[cfg(feature = "hot-reload")]
         let index = self.0.live.as_ref().map_or(index, |link| link.event(index));
-        self.0.scheduler.owe_bytes(crate::scheduler::payloads::event_bytes::<E>());
-        self.0.scheduler.emit(index, &event);
+        self.0.scheduler.owe_bytes(crate::scheduler::parcels::event_bytes(&event));
+        let parcel = self.0.scheduler.parcels.pack(&event);
+        self.0.scheduler.emit(index, parcel);
     }
 
     /// Ends the call of a `wait function` with this result. Gives false, and does nothing, if the ticket was finished

@@ -22,6 +22,8 @@ pub trait Program: Sized + 'static {
     type Machine: Root;
     #[doc(hidden)]
     type Constants: Send + Sync;
+    #[doc(hidden)]
+    type Rows: crate::state::Rows + Default;
     /// Any host, as cold code takes it.
     #[doc(hidden)]
     type Host<'a>: crate::Host + ?Sized;

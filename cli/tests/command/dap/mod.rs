@@ -2,7 +2,7 @@
 
 mod attaching;
 pub mod changing;
-mod client;
+pub mod client;
 mod defaults;
 mod looking;
 mod mistakes;

@@ -122,7 +122,11 @@ impl Writer<'_> {
             Variable::State(field) => {
                 let (program, file) = (self.emitter.program, self.emitter.program.fields[field].declared.unit);
                 let unit = &program.units[file];
+                let is_own = file == self.function.declared.unit;
                 let row = || {
+                    if is_own && self.machine.is_hot {
+                        return shared(self.known_row(mutable));
+                    }
                     let (module, per_owner) =
                         (ident(&names.units[file].module), program.scopes[unit.scope].this.is_some());
                     let (access, borrow) =
@@ -133,15 +137,21 @@ impl Writer<'_> {
                     )
                 };
                 // Kept code uses the `state` of today's files.
-                let row = if file == self.function.declared.unit {
-                    self.rows[usize::from(mutable)].get_or_init(row).clone()
-                } else {
-                    row()
-                };
+                let row = if is_own { self.rows[usize::from(mutable)].get_or_init(row).clone() } else { row() };
                 let index = number(unit.state.partition_point(|&earlier| earlier < field));
                 quote!(#row.#index)
             }
         }
+    }
+
+    /// In hot code, the row of its own file's `state`.
+    fn known_row(&self, mutable: bool) -> TokenStream {
+        let (program, file) = (self.emitter.program, self.function.declared.unit);
+        let owner = program.scopes[program.units[file].scope].this.map(number);
+        let owner = owner.map_or(quote!(rt::OwnerKey::NOBODY), |kind| quote!(rt::own_key(#kind, &cx.0.scheduler)));
+        let (field, file) = (ident(&self.emitter.names.units[file].module), number(file));
+        let (get, borrow) = if mutable { (quote!(get_mut), quote!(&mut)) } else { (quote!(get), quote!(&)) };
+        quote!(row.#get(#file, #owner, #borrow cx.0.states.rows.#field, #borrow cx.0.states.index))
     }
 
     fn owned(&self, expr: &Expr, typed: bool) -> Rust {

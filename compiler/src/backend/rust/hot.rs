@@ -35,7 +35,7 @@ impl Writer<'_> {
             let cast = self.is_packed.then(|| self.local_type(local)).map(|ty| quote!(as #ty));
             quote!(#field #cast,)
         });
-        let reached = (!machine.defers.is_empty()).then(|| quote!(reached,));
+        let reached = (!machine.defers.is_empty()).then(|| quote!(; reached));
         let (derives, states, vars, defers) =
             (derives(machine.size.is_copy), self.states_enum(body), self.vars(), self.defers());
         let (parameters, first, branches) =

@@ -41,7 +41,7 @@ impl Writer<'_> {
         vec![(ident(name), ty)]
     }
 
-    /// Enters a wait's state. A timed wait is never over at once, so it stops there; any other is polled next.
+    /// Enters a wait's state. It goes on only if the wait may be over already.
     pub(super) fn begin_hot(&self, wait: WaitId, go_on: TokenStream) -> TokenStream {
         let site = &self.machine.waits[wait];
         let (region, variant) = (region_name(site.region), self.variant(site.state));
@@ -70,7 +70,7 @@ impl Writer<'_> {
             }
             ActionKind::Wait(Wait::Event { event, fields }) => {
                 let filter = self.filter(event, fields, action);
-                (quote!(), quote!(rt::wait_for_event(#filter, cx)))
+                return quote!(#variant(rt::wait_for_event(#filter, cx)); return Err(Stop::Waiting););
             }
             ActionKind::Wait(Wait::NextEvent(listener)) => (quote!(), self.local(listener)),
             ActionKind::Wait(Wait::Task) => (quote!(), of_argument("wait_for_task")),
@@ -95,7 +95,10 @@ impl Writer<'_> {
             }
             _ => unreachable!("no other action waits"),
         };
-        quote!(#before #variant(#held); #go_on)
+        if matches!(action.kind, ActionKind::Call(_)) {
+            return quote!(#before #variant(#held); #go_on);
+        }
+        quote!(#before let wait = #held; #variant(wait); rt::ready!(rt::look(cx, wait)); #go_on)
     }
 
     /// Returns unless the wait is over.

@@ -35,15 +35,19 @@ fn label(label: Label) -> TokenStream {
 impl Writer<'_> {
     /// The body of a plain function or a defer.
     pub(super) fn body(&self, block: BlockId) -> TokenStream {
-        self.block(
-            block,
-            Position { state: None, last: true, in_defer: block != self.machine.states[StateId::START].block },
-        )
+        let in_defer = block != self.machine.states[StateId::START].block;
+        self.stretch(block, Position { state: None, last: true, in_defer })
     }
 
     pub(super) fn state_body(&self, state: StateId) -> TokenStream {
         let own = &self.machine.states[state];
-        self.block(own.block, Position { state: Some((own.region, state)), last: true, in_defer: false })
+        self.stretch(own.block, Position { state: Some((own.region, state)), last: true, in_defer: false })
+    }
+
+    fn stretch(&self, block: BlockId, position: Position) -> TokenStream {
+        let code = self.block(block, position);
+        let uses_row = self.machine.is_hot && self.rows.iter().any(|row| row.get().is_some());
+        if uses_row { quote!(let row = rt::KnownRow::unknown(); #code) } else { code }
     }
 
     fn block(&self, block: BlockId, position: Position) -> TokenStream {

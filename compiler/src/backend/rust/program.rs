@@ -104,7 +104,12 @@ impl Emitter<'_> {
                 let (file, module) = (number(file), ident(&unit.module));
                 quote!(#file => Some(rt::make_state::<states::#module::Row>),)
             });
-        let states = self.with_machines(|| states.collect());
+        let rows =
+            self.names.units.iter().enumerate().filter(|(_, unit)| !unit.state.is_empty()).map(|(file, unit)| {
+                let (file, module) = (number(file), ident(&unit.module));
+                quote!(#file #module: states::#module::Row,)
+            });
+        let (states, rows) = (self.with_machines(|| states.collect()), self.with_machines(|| rows.collect()));
         let [catalog, layouts, interface, built, tables] = self.tables();
         let (machines, rebuilders) =
             (self.hot_machines(), (0..self.machines.len()).map(|function| self.rebuilder(function)));
@@ -122,6 +127,7 @@ impl Emitter<'_> {
                 type Machine = Machine;
                 type Globals = types::Globals;
                 type Constants = Constants;
+                type Rows = Rows;
                 type Scope = api::Scope;
                 type Host<'a> = dyn Scopes + 'a;
 
@@ -146,6 +152,7 @@ impl Emitter<'_> {
             }
 
             rt::machines! { #machines }
+            rt::rows! { #rows }
 
                         #tables
             rt::if_saving! {

@@ -8,7 +8,7 @@ use super::{
 use crate::hir::{FieldId, Type};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
-use waitscript_core::Value;
+use waitscript_core::{Value, WORDS, fit_in_words};
 
 impl Emitter<'_> {
     pub(super) fn rust_type(self, ty: &Type) -> TokenStream {
@@ -142,7 +142,8 @@ impl Emitter<'_> {
             let name = &names.types[id].defined;
             items.extend(script_docs(&named.declared.docs));
             items.extend(if named.variants.is_empty() {
-                self.record("data_struct", name, &named.declared.name, &named.fields.clone().collect::<Vec<_>>())
+                let fields: Vec<_> = named.fields.clone().collect();
+                self.record("data_struct", name, &named.declared.name, &fields, self.packing(id))
             } else {
                 self.enumeration(id)
             });
@@ -153,18 +154,25 @@ impl Emitter<'_> {
         }
         items.extend([
             doc("The scripts' `global` variables."),
-            self.record("data_struct", "Globals", "Globals", &program.globals),
+            self.record("data_struct", "Globals", "Globals", &program.globals, None),
         ]);
         for (unit, names) in program.units.iter().zip(&names.units).filter(|(unit, _)| !unit.state.is_empty()) {
             items.extend([
                 doc(&format!("The `state` of {}.", quoted(&unit.name()))),
-                self.record("state_struct", &names.state, "State", &unit.state),
+                self.record("state_struct", &names.state, "State", &unit.state, None),
             ]);
         }
         items
     }
 
-    fn record(self, implemented_by: &str, name: &str, shown: &str, fields: &[FieldId]) -> TokenStream {
+    fn record(
+        self,
+        implemented_by: &str,
+        name: &str,
+        shown: &str,
+        fields: &[FieldId],
+        more: Option<TokenStream>,
+    ) -> TokenStream {
         let implemented_by = ident(implemented_by);
         let (name, declared) = (ident(name), || fields.iter().map(|&id| &self.program.fields[id].declared));
         let names: Vec<_> = fields.iter().map(|&id| ident(&self.names.fields[id])).collect();
@@ -173,8 +181,28 @@ impl Emitter<'_> {
         quote! {
             #[derive(Clone, Debug, PartialEq)]
             pub struct #name { #(#docs pub #names: #types,)* }
-            rt::#implemented_by!(#name as #shown { #(#names as #labels: #types,)* });
+            rt::#implemented_by!(#name as #shown { #(#names as #labels: #types,)* } #more);
         }
+    }
+
+    /// For an event that travels as words.
+    fn packing(self, id: usize) -> Option<TokenStream> {
+        let (named, fields) = (&self.program.types[id], self.program.fields_of(id));
+        (named.is_event && fit_in_words(fields.iter().map(|field| &field.ty))).then(|| {
+            let names: Vec<_> = self.names.fields[named.fields.clone()].iter().map(|name| ident(name)).collect();
+            let scalars =
+                fields.iter().filter_map(|field| field.ty.scalar()).map(|scalar| ident(&format!("{scalar:?}")));
+            let (positions, unused) = ((0..fields.len()).map(number), (fields.len()..WORDS).map(|_| quote!(0)));
+            quote! {
+                #[inline(always)]
+                fn to_words(&self) -> Option<rt::Words> { Some([#(rt::to_word(&self.#names),)* #(#unused,)*]) }
+
+                #[inline(always)]
+                fn from_words(words: &rt::Words) -> Self {
+                    Self { #(#names: rt::from_word(rt::Scalar::#scalars, words[#positions]),)* }
+                }
+            }
+        })
     }
 
     fn enumeration(self, id: usize) -> TokenStream {

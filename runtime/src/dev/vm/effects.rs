@@ -5,7 +5,7 @@ use crate::{
     Text, TicketId,
     dev::bridge::HostCall,
     interpreted::Live,
-    scheduler::Scheduler,
+    scheduler::{Scheduler, parcels::Parcel},
     support::{self as rt, Data, Modes, OwnerKey, Step, Value, WaitId},
 };
 use alloc::vec::Vec;
@@ -36,7 +36,10 @@ impl Vm<'_> {
             }
             Effect::Emit(event) => {
                 let fields = self.registers.take(arguments[0], routine);
-                rt::emit_as(event, &fields, self.game.scheduler()).map(|()| Value::None)
+                let (scheduler, info) = (self.game.scheduler(), self.code.catalog.named(event));
+                rt::pay_to_emit(&fields, scheduler)
+                    .map(|()| scheduler.emit(event, Parcel::of_event(fields, info)))
+                    .map(|()| Value::None)
             }
             Effect::Spawn { function, modes, owner, kind } => {
                 let (arguments, owner) = match (owner, arguments) {

@@ -4,6 +4,7 @@ use super::{End, Vm};
 use crate::{
     dev::progress::Milestone,
     interpreted::machine::{Activation, At, Held, with_stack},
+    scheduler::parcels::Parcel,
     support::{self as rt, Branches, Exit, Step, Stop, Value},
 };
 use waitscript_compiler::__private::{
@@ -105,10 +106,11 @@ impl Vm<'_> {
     fn poll_answer(&mut self, WaitPoint { operation, gives_much, .. }: &WaitPoint, wait: &mut rt::WaitId) -> Step<()> {
         let scheduler = self.game.scheduler();
         let paid = if *gives_much { scheduler.pay_for_answer::<Value>(*wait) } else { Ok(()) };
+        let take = |answer: &mut Parcel, event| core::mem::take(answer).into_value(event, &self.code.catalog);
         let answer = paid.and_then(|()| match operation.kind {
-            Pause::NextEvent => rt::take_next_event(scheduler, *wait),
+            Pause::NextEvent => rt::read_next_event(scheduler, *wait, take),
             Pause::Child { has_result: false } => rt::poll_returned(scheduler, wait).map(Value::Bool),
-            _ => rt::take_answer(scheduler, wait).map(Option::unwrap_or_default),
+            _ => rt::read_answer(scheduler, wait, take),
         });
         self.registers.set(operation.result, self.at(operation, answer)?);
         Ok(())

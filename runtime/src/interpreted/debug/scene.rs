@@ -12,7 +12,7 @@ use crate::{
         registers::{Frame, Registers},
     },
     listing::Listing,
-    node::Node,
+    node::{Node, outline},
     scheduler::{
         OwnerKey, Scheduler,
         roster::{CALL_SLOT, Script, Slot, flag},
@@ -140,7 +140,8 @@ impl<'a> Scene<'a> {
     pub fn describe(&self, slot: Slot) -> (ScriptInfo, Vec<String>) {
         let (listing, machine) =
             (Listing { catalog: &self.code.catalog, scheduler: self.scheduler }, self.waiting(slot));
-        let info = listing.describe(self.scheduler.roster.script(slot), &machine.map_or(Node::Start, Live::inspect));
+        let info = listing
+            .describe(self.scheduler.roster.script(slot), &machine.map_or(Node::Start, |machine| outline(machine)));
         let chains = self.chains_in(slot);
         let waits = chains.iter().zip(&info.waits).map(|(chain, wait)| progress(self.code, chain[0].span, &wait.until));
         let mut doing: Vec<_> = waits.collect();

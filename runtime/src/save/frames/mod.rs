@@ -18,8 +18,9 @@ use crate::{
     report::reason::{Cause, Reason, damaged},
     scheduler::{
         Scheduler,
+        parcels::Parcel,
         roster::{Script, flag},
-        waits::{Backlog, Topic, Wait},
+        waits::{Wait, Waits},
     },
     support::{Data, Node, Type, WaitId},
 };
@@ -101,11 +102,12 @@ impl<'a, 's> Attempt<'a, 's> {
         self.opened.drain(..).for_each(|id| self.scheduler.waits.close(id));
     }
 
-    fn open(&mut self, topic: Topic, fill: impl FnOnce(&mut Wait)) -> WaitId {
-        let id = self.scheduler.waits.open(self.script, |wait| {
-            (wait.topic, wait.waited) = (topic, true);
+    fn open(&mut self, open: impl FnOnce(&mut Waits, Script) -> WaitId, fill: impl FnOnce(&mut Wait)) -> WaitId {
+        let id = open(&mut self.scheduler.waits, self.script);
+        if let Some(wait) = self.scheduler.waits.get_mut(id) {
+            wait.is.waited = true;
             fill(wait);
-        });
+        }
         self.opened.push(id);
         id
     }
@@ -276,14 +278,13 @@ impl<'a> Rebuilder<'a> {
                     return Err(damaged());
                 };
                 let event = |atoms: &format::Atoms| self.converter.record(atoms, old, new as u32);
-                let backlog =
-                    Backlog { events: events.iter().map(event).collect::<Result<_, _>>()?, overflowed: *overflowed };
-                let topic = self.topic(filter, old, new as u32)?;
-                Ok(Some(
-                    attempt
-                        .open(topic, |wait| (wait.backlog, wait.waited) = (Some(Box::new(backlog)), false))
-                        .to_value(),
-                ))
+                let events = events.iter().map(event).collect::<Result<Vec<_>, _>>()?;
+                let (info, open) = (self.tables.catalog.named(new as u32), self.filtered(filter, old, new as u32)?);
+                let listener = attempt.open(open, |wait| {
+                    (wait.is.listening, wait.is.overflowed, wait.is.waited) = (true, *overflowed, false);
+                    events.into_iter().for_each(|event| wait.queue(Parcel::of_event(event, info)));
+                });
+                Ok(Some(listener.to_value()))
             }
             Stored::Value(atoms) => {
                 self.converter.convert(atoms, old_kind, &variable.ty, &|| variable_name(&variable.name)).map(Some)

@@ -11,30 +11,43 @@ use crate::{
         values::removed,
     },
     scheduler::{
+        Scheduler,
         clocks::{END_OF_TIME, NEVER},
-        roster::NO_FUNCTION,
-        waits::Topic,
+        parcels::Parcel,
+        roster::{NO_FUNCTION, Script},
+        waits::Waits,
     },
     support::{Data, Node, Target, WaitId},
 };
-use alloc::format;
+use alloc::{format, vec::Vec};
 use waitscript_core::{Value, patching::Plan, task_id};
 
 /// The step by which a timer is turned from seconds to frames or back, on a clock that has had none.
 const USUAL_STEP: i64 = 16_666_667;
 
 impl<'a> Rebuilder<'a> {
-    /// A wait keeps the filter that it began with, as a timer keeps its deadline.
-    pub(super) fn topic(&mut self, filter: &Filter, old: u32, new: u32) -> Result<Topic, Reason> {
+    /// Gives what opens a wait on an event. It keeps the filter that it began with, as a timer keeps its deadline.
+    pub(super) fn filtered(
+        &mut self,
+        filter: &Filter,
+        old: u32,
+        new: u32,
+    ) -> Result<impl FnOnce(&mut Waits, Script) -> WaitId + use<>, Reason> {
         let (was, is) = (self.converter.old_type(old)?, self.tables.catalog.named(new));
-        let (mut values, heirs) = (alloc::collections::BTreeMap::new(), self.converter.members(old, new, false)?);
+        let (mut values, heirs) = (Vec::with_capacity(filter.len()), self.converter.members(old, new, false)?);
+        let mut fields = 0u64;
         for (index, atoms) in filter {
             let field = was.fields.get(*index as usize).ok_or_else(damaged)?;
             let name = || format!("the field `{}.{}` that it waits on", was.name, field.name);
             let position = heirs[*index as usize].ok_or_else(|| removed(&name()))?;
-            values.insert(position, self.converter.convert(atoms, &field.kind, &is.fields[position].ty, &name)?);
+            let value = self.converter.convert(atoms, &field.kind, &is.fields[position].ty, &name)?;
+            if fields >> position & 1 != 0 {
+                return Err(damaged());
+            }
+            values.insert((fields & !(u64::MAX << position)).count_ones() as usize, value);
+            fields |= 1 << position;
         }
-        Ok(Topic::event(new, values.keys().map(|position| 1 << position).sum(), values.into_values()))
+        Ok(move |waits: &mut Waits, script: Script| waits.open_for_event(script.slot, new, fields, &values))
     }
 
     pub(super) fn held(
@@ -94,12 +107,13 @@ impl<'a> Rebuilder<'a> {
             }
             (WaitKind::NextEvent, Held::Nothing, &Target::Listener(_, field), _) => {
                 let id = fields[field as usize].as_ref().map(WaitId::from_value).ok_or_else(damaged)?;
-                attempt.scheduler.waits.get_mut(id).ok_or_else(damaged)?.waited = true;
+                attempt.scheduler.waits.get_mut(id).ok_or_else(damaged)?.is.waited = true;
                 id
             }
             (WaitKind::Event, Held::Event { filter, .. }, &Target::Event(event), &[KindPart::Struct(old_event)]) => {
-                attempt.open(self.topic(filter, old_event, event)?, |wait| {
-                    (wait.over, wait.answer) = (answer.is_some(), answer)
+                let answer = answer.map(|fields| Parcel::of_event(fields, self.tables.catalog.named(event)));
+                attempt.open(self.filtered(filter, old_event, event)?, |wait| {
+                    answer.into_iter().for_each(|it| wait.queue(it))
                 })
             }
             (WaitKind::Task | WaitKind::Child, &Held::Task { task, over, .. }, target, _) => {
@@ -112,19 +126,26 @@ impl<'a> Rebuilder<'a> {
                         Cause::OtherFunction.because("the call with `as` that it waits for now names another function")
                     );
                 }
-                attempt.open(Topic::Task(task), |wait| {
-                    (wait.over, wait.answer, wait.owns_task) = (over, answer, owns_task)
-                })
+                // An answer that came too early would be overwritten without being dropped.
+                let answer = answer.filter(|_| over).map_or(Parcel::Empty, Parcel::Value);
+                attempt.open(
+                    |waits, script| waits.open_for_task(script.slot, task, over, owns_task),
+                    |wait| wait.answer = answer,
+                )
             }
             (WaitKind::Ticket, &Held::Ticket { number, over, .. }, ..) => {
-                let waits = &mut attempt.scheduler.waits;
+                let Scheduler { waits, roster, .. } = &attempt.scheduler;
                 if number >= waits.next_ticket
                     || over && answer.is_none()
-                    || waits.of_ticket(TicketId { task: attempt.script.id, number }).is_some()
+                    || waits.of_ticket(TicketId { task: attempt.script.id, number }, roster).is_some()
                 {
                     return Err(damaged());
                 }
-                attempt.open(Topic::Ticket(number), |wait| (wait.over, wait.answer) = (over, answer))
+                let answer = answer.map_or(Parcel::Empty, Parcel::Value);
+                attempt.open(
+                    |waits, script| waits.open_ticket(script, number),
+                    |wait| (wait.is.over, wait.answer) = (over, answer),
+                )
             }
             _ => return Err(damaged()),
         };

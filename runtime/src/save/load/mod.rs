@@ -137,6 +137,7 @@ impl<'a> Loader<'a> {
                 (clock.step, clock.stands_still, clock.paused) =
                     (saved.step.clamp(0, LONGEST_STEP), saved.stands_still, saved.paused);
                 clock.set_scale(f64::from_le_bytes(saved.scale));
+                clock.count_seconds();
                 self.scheduler.clocks.any_stands_still |= saved.stands_still;
             }
         }

@@ -6,6 +6,7 @@ use crate::{
     save::format::{self, Held},
     scheduler::{
         Job, Notice, Phase, Scheduler,
+        parcels::Parcel,
         roster::{NO_FUNCTION, Script, flag},
     },
 };
@@ -90,14 +91,16 @@ impl Loader<'_> {
         saved.iter().filter_map(|job| self.job(job)).collect()
     }
 
-    /// Jobs must come in the order that they will be done, as it queues the payloads of events.
+    /// Jobs must come in the order that they will be done, as it queues the fields of events.
     pub fn job(&mut self, saved: &format::Job) -> Option<Job> {
         let roster = &self.scheduler.roster;
         let find = |id: u64| roster.find(task_id(id)).map(|slot| roster.script(slot));
         match saved {
             format::Job::Turn(id) => find(*id).map(Job::Turn),
             format::Job::Unwind(id) => find(*id).filter(|script| !roster[script.slot].is_live()).map(Job::Unwind),
-            format::Job::Ticket(id) => self.scheduler.waits.is_finished(ticket(*id)).then(|| Job::Ticket(ticket(*id))),
+            format::Job::Ticket(id) => {
+                self.scheduler.waits.is_finished(ticket(*id), roster).then(|| Job::Ticket(ticket(*id)))
+            }
             format::Job::Event(event, atoms) => self.event(*event, atoms).unwrap_or_else(|reason| {
                 let name = self.rebuilder.converter.old_type(*event).map_or("", |event| &event.name);
                 self.report.lost.push(LostValue {
@@ -119,8 +122,8 @@ impl Loader<'_> {
             heirs.min_by_key(|&new| types[new].name != **name).map(|new| new as u32)
         };
         let Some(new) = *self.events.entry(old).or_insert_with(named) else { return Ok(None) };
-        let payload = converter.record(atoms, old, new)?;
-        self.scheduler.payloads.push(&payload);
+        let fields = converter.record(atoms, old, new)?;
+        self.scheduler.parcels.queue.push_back(Parcel::of_event(fields, converter.catalog.named(new)));
         Ok(Some(Job::Event(new)))
     }
 

@@ -227,7 +227,7 @@ impl<P: Program> Call<'_, P> {
             && let Some((.., WaitKind::Event | WaitKind::NextEvent)) =
                 cx.0.catalog.function(function).waits.get(state as usize)
         {
-            cx.0.scheduler.payloads.recycle_in(event);
+            cx.0.scheduler.parcels.recycle_fields(event);
         }
         noted_fault(&mut cx.0.scheduler).map(|()| turn.next)
     }
@@ -288,9 +288,10 @@ impl<P: Program> Call<'_, P> {
     }
 
     fn poll_open(&self, wait: u32, id: &mut WaitId, outcome: &mut Outcome, cx: &mut Context<P>) -> Step<()> {
+        let take = |answer: &mut _, _| Given::take_from(answer);
         outcome.given = match self.kind(wait) {
-            WaitKind::NextEvent => Given::Dynamic(rt::take_next_event(&mut cx.0.scheduler, *id)?),
-            _ => rt::take_answer(&mut cx.0.scheduler, id)?.map_or(Given::Nothing, Given::Dynamic),
+            WaitKind::NextEvent => rt::read_next_event(&mut cx.0.scheduler, *id, take)?,
+            _ => rt::read_answer(&mut cx.0.scheduler, id, take)?,
         };
         Ok(())
     }

@@ -1,18 +1,12 @@
 //! A cold call as a tree of nodes, and back. It is the tree that a hot machine of the function would give.
 
 use super::frame::{Frame, Held, Strand};
-use crate::support::{AnyData, Inspect, Node, Program, Visitor};
+use crate::support::{Inspect, Node, Program, Visitor};
 use alloc::vec::Vec;
-use waitscript_core::List;
 
 impl<P: Program> Inspect for Frame<P> {
     fn visit(&self, visitor: &mut dyn Visitor) {
-        let defers = P::catalog().function(self.function).plan.nested_ends.len();
-        let flags: List<bool> = (0..defers).map(|defer| self.reached.get(defer) == Some(&true)).collect();
-        self.code.show(&mut |variables| {
-            let flags = (defers > 0).then_some(&flags as &dyn AnyData);
-            visitor.call(self.function, &variables.iter().copied().chain(flags).collect::<Vec<_>>(), &self.body);
-        });
+        self.code.show(&mut |variables| visitor.call(self.function, variables, &self.reached, &self.body));
     }
 }
 

@@ -36,6 +36,7 @@ pub struct Turn<P: Program> {
 }
 
 impl<P: Program> Turn<P> {
+    #[inline(never)]
     pub fn event(&mut self, wait: u32, event: u32, fields: u64, values: &[Value], cx: &mut Context<P>) {
         if !has_faulted(&cx.0.scheduler) {
             self.next = Next::Open(wait, rt::wait_for_event(event, fields, values, cx));

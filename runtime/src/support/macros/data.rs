@@ -1,12 +1,15 @@
 //! Make the scripts' structs, enums and handles values that can be carried, shown and saved.
 
-/// Makes a struct a script value. It takes each field's name in the script, in Rust, and its type.
+/// Makes a struct a script value. It takes each field's name in the script, in Rust, and its type. Other
+/// items of `Data` may follow.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __data_struct {
-    ($name:ident as $shown:literal { $($field:ident as $label:literal: $kind:ty),* $(,)? }) => {
+    ($name:ident as $shown:literal { $($field:ident as $label:literal: $kind:ty),* $(,)? } $($more:tt)*) => {
         $crate::__state_struct! {
             $name as $shown { $($field as $label: $kind),* }
+
+            $($more)*
 
             const IS_FLAT: bool = $crate::__private::all_hold(&[$(<$kind as $crate::__private::Data>::IS_FLAT),*]);
             const VALUES: u64 = $crate::__private::values_of_record(&[$(<$kind as $crate::__private::Data>::VALUES),*]);
@@ -123,10 +126,12 @@ macro_rules! __data_enum {
                 $crate::__private::Data::from_value(&$crate::__private::Value::None)
             }
 
+            #[inline]
             fn to_value(&self) -> $crate::__private::Value {
                 $crate::__private::Value::Variant(*self as _)
             }
 
+            #[inline]
             fn from_value(value: &$crate::__private::Value) -> Self {
                 $crate::__private::variant(&[$(Self::$variant),+], value)
             }
@@ -172,6 +177,7 @@ macro_rules! __data_handle {
                 $crate::__private::Value::Handle(self.0)
             }
 
+            #[inline]
             fn from_value(value: &$crate::__private::Value) -> Self {
                 Self(if let $crate::__private::Value::Handle(id) = value { *id } else { 0 })
             }

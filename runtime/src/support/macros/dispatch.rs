@@ -127,3 +127,31 @@ macro_rules! __held {
     (($machine:ty)) => { $machine };
     (boxed ($machine:ty)) => { rt::Box<$machine> };
 }
+
+/// Declares the struct of all `state`. It takes the index, field and row of each file that has any.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __rows {
+    ($($file:literal $field:ident: $row:ty,)*) => {
+        #[derive(Default)]
+        pub struct Rows {
+            $(pub $field: rt::Vec<$row>,)*
+        }
+
+        impl rt::Rows for Rows {
+            fn of(&self, file: u32) -> Option<&dyn rt::StateRows> {
+                Some(match file {
+                    $($file => &self.$field,)*
+                    _ => return None,
+                })
+            }
+
+            fn of_mut(&mut self, file: u32) -> Option<&mut dyn rt::StateRows> {
+                Some(match file {
+                    $($file => &mut self.$field,)*
+                    _ => return None,
+                })
+            }
+        }
+    };
+}

@@ -1,14 +1,15 @@
 //! Turn each hot function's machine into a `Node`, and back.
 
-/// Lets a function's machine be listed and saved. It takes the fields of its `Vars`. Those that are packed have a type,
+/// Lets a function's machine be listed and saved. It takes the fields of its `Vars`, and last that of its defers. Those that are packed have a type,
 /// since a cast makes a copy that can be borrowed.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __machine {
-    ($name:ident: $($field:ident $(as $kind:ty)?,)*) => {
+    ($name:ident: $($field:ident $(as $kind:ty)?,)* $(; $reached:ident)?) => {
         impl rt::Inspect for $name {
             fn visit(&self, visitor: &mut dyn rt::Visitor) {
-                visitor.call(ID, &[$(&(self.vars.$field $(as $kind)?)),*], &self.at);
+                let reached = [$(&self.vars.$reached[..],)? &[]][0];
+                visitor.call(ID, &[$(&(self.vars.$field $(as $kind)?)),*], reached, &self.at);
             }
         }
 
@@ -17,7 +18,8 @@ macro_rules! __machine {
                 fn rebuild(node: rt::Node) -> Self {
                     let frame = node.into_frame();
                     let fields = &mut rt::Fields::new(&frame.fields, frame.twins.as_deref());
-                    Self { vars: Vars { $($field: rt::next_variable(fields)),* }, at: rt::Rebuild::rebuild(frame.at) }
+                    let vars = Vars { $($field: rt::next_variable(fields),)* $($reached: rt::next_variable(fields))? };
+                    Self { vars, at: rt::Rebuild::rebuild(frame.at) }
                 }
             }
         }

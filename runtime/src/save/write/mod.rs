@@ -1,0 +1,174 @@
+//! A runtime to the bytes of a [`Saved`](format::Saved). Scripts and `state` go straight to bytes, since a game may have
+//! very many and take a snapshot in every frame.
+
+mod bytes;
+mod scripts;
+
+use super::{
+    Tables,
+    describe::Describer,
+    format::{self, Atom, Atoms, Declared},
+};
+use crate::{
+    Runtime, TaskId, TicketId,
+    scheduler::{Job, Notice, Phase, Scheduler, parcels::Parcel, roster::Script},
+    state::States,
+    support::{Program, Type, release_of},
+};
+use alloc::{
+    collections::{BTreeSet, vec_deque},
+    vec::Vec,
+};
+use bytes::Bytes;
+use core::iter::once;
+use scripts::ScriptWriter;
+use waitscript_core::{Twins, task_serial};
+
+struct Writer<'a> {
+    tables: Tables<'a>,
+    scheduler: &'a Scheduler,
+    describer: Describer<'a>,
+    twins: Twins,
+    /// Those of the value being written.
+    atoms: Atoms,
+}
+
+pub fn save<P: Program>(runtime: &Runtime<P>) -> Vec<u8> {
+    let (world, tables, machines) = (&runtime.0, runtime.0.tables(), runtime.machines_by_slot());
+    let (scheduler, roster) = (&world.scheduler, &world.scheduler.roster);
+    let mut writer =
+        Writer { tables, scheduler, describer: Describer::new(tables), twins: Twins::default(), atoms: Vec::new() };
+    let (mut scripts, mut script_writer) = (Bytes::default(), ScriptWriter::new(&mut writer, &world.patched));
+    scripts.put(&roster.count);
+    for script in roster.in_order(TaskId::default()) {
+        let machine = machines[script.slot as usize].map(|machine| machine as _);
+        script_writer.script(script, release_of(script.slot, world), machine, &mut scripts);
+    }
+    let globals = writer.describer.globals(world.global_values(&mut writer.twins).parts());
+    (0..)
+        .zip(&tables.catalog.scopes)
+        .for_each(|(index, scope)| writer.describer.mark(Declared::Scope(index), &scope.was));
+    writer.finish(globals, &world.states, scripts)
+}
+
+fn clocks(tables: Tables, scheduler: &Scheduler) -> Vec<format::Clock> {
+    let clocks = tables.catalog.scopes.iter().zip(&scheduler.clocks.all);
+    clocks
+        .map(|(scope, clock)| format::Clock {
+            scope: scope.name.as_str().into(),
+            nanos: clock.now.nanos,
+            frames: clock.now.frames,
+            step: clock.step,
+            stands_still: clock.stands_still,
+            paused: clock.paused,
+            scale: clock.scale.to_le_bytes(),
+        })
+        .collect()
+}
+
+fn ticket(ticket: TicketId) -> format::Ticket {
+    (task_serial(ticket.task), ticket.number)
+}
+
+fn notice(notice: &Notice) -> (format::Ticket, format::Notice) {
+    match *notice {
+        Notice::Abandoned(id) => (ticket(id), format::Notice::Abandoned),
+        Notice::Covered(id, true) => (ticket(id), format::Notice::Covered),
+        Notice::Covered(id, false) => (ticket(id), format::Notice::Uncovered),
+    }
+}
+
+impl Writer<'_> {
+    /// Writes the fields of a `Saved` in their order, and then its `Additions`.
+    fn finish(mut self, globals: Vec<(format::Field, Atoms)>, states: &States, scripts: Bytes) -> Vec<u8> {
+        let (scheduler, states) = (self.scheduler, self.states(states));
+        let retired: BTreeSet<_> = scheduler.retired.iter().chain(&scheduler.lingering).copied().collect();
+        let retired: Vec<_> = retired.into_iter().filter_map(|owner| self.describer.owner(owner)).collect();
+        let stack = scheduler.covers.stack.values().map(|&slot| task_serial(scheduler.roster.script(slot).id));
+        let (this_step, next_step) =
+            (scheduler.inbox.range(..scheduler.inbox_left), scheduler.inbox.range(scheduler.inbox_left..));
+        let (newborns, events) =
+            (Job::FirstTurns(scheduler.newborns.start, scheduler.newborns.end), &mut scheduler.parcels.queue.iter());
+        let interrupted = (scheduler.phase != Phase::BetweenSteps)
+            .then(|| (self.jobs(&scheduler.follow_ups, events), self.jobs(once(&newborns).chain(this_step), events)));
+        let (inbox, notices) = (self.jobs(next_step, events), scheduler.notices.iter().map(notice).collect::<Vec<_>>());
+        let (schema, mut all) = (self.describer.into_schema(), Bytes::default());
+        all.0.reserve(states.0.len() + scripts.0.len() + 4096);
+        all.put(&(&schema, clocks(self.tables, scheduler), scheduler.random.state()));
+        all.put(&(scheduler.roster.ids.next(), scheduler.waits.next_ticket, globals));
+        all.0.extend_from_slice(&states.0);
+        all.put(&retired);
+        all.0.extend_from_slice(&scripts.0);
+        all.put(&(stack.collect::<Vec<_>>(), interrupted, inbox, notices, &schema.more));
+        all.0
+    }
+
+    /// `events` are those that have yet to be written.
+    fn jobs<'j>(
+        &mut self,
+        jobs: impl IntoIterator<Item = &'j Job>,
+        events: &mut vec_deque::Iter<'_, Parcel>,
+    ) -> Vec<format::Job> {
+        let roster = &self.scheduler.roster;
+        let id_at = |rank: u32| roster.slot_at(rank).map(|slot| task_serial(roster.script(slot).id));
+        let id_of = |script: Script| roster.holds(script).then(|| task_serial(script.id));
+        let mut all = Vec::new();
+        for &job in jobs {
+            match job {
+                Job::Turn(script) => all.extend(id_of(script).map(format::Job::Turn)),
+                Job::FirstTurns(first, end) => all.extend((first..end).filter_map(id_at).map(format::Job::Turn)),
+                Job::Swept { owner_kind: kind, owner_id: id, from, to } => {
+                    let ranks = self.scheduler.swept_ranks(crate::scheduler::OwnerKey { kind, id }, from, to);
+                    all.extend(ranks.filter_map(id_at).map(format::Job::Turn));
+                }
+                Job::Unwind(script) => all.extend(id_of(script).map(format::Job::Unwind)),
+                Job::UnwindRank(rank) => all.extend(id_at(rank).map(format::Job::Unwind)),
+                Job::Ticket(id) => {
+                    all.extend(self.scheduler.waits.is_finished(id, roster).then(|| format::Job::Ticket(ticket(id))))
+                }
+                Job::Event(event) => all.extend(
+                    events
+                        .next()
+                        .map(|parcel| format::Job::Event(self.describer.named(event), self.event(parcel, event))),
+                ),
+            }
+        }
+        all
+    }
+
+    fn event(&mut self, parcel: &Parcel, event: u32) -> Atoms {
+        self.describer
+            .pool
+            .flatten(&parcel.clone().into_value(event, self.tables.catalog), &Type::Struct(event as usize))
+    }
+
+    fn states(&mut self, states: &States) -> Bytes {
+        let (catalog, mut out) = (self.tables.catalog, Bytes::default());
+        let with_records = states.index.used_files().filter(|&file| states.index.owners_in(file).next().is_some());
+        let names: BTreeSet<_> =
+            with_records.flat_map(|file| &catalog.file(file).state).map(|field| &field.name).collect();
+        // A file with no record is listed too if it shares a name, so that a loader knows whose variable that is.
+        let files = (0..).zip(&catalog.files).take_while(|_| !names.is_empty());
+        let files: Vec<_> =
+            files.filter(|(_, file)| file.state.iter().any(|field| names.contains(&field.name))).collect();
+        out.put(&files.len());
+        for (position, (id, file)) in (0..).zip(files) {
+            let format::FileState { script, unique_names, fields, owners: _ } =
+                self.describer.file_state(position, file);
+            let mut owners: Vec<_> = states.index.owners_in(id).collect();
+            owners.sort_unstable();
+            out.put(&(script, unique_names, fields, owners.len()));
+            for (owner, row) in owners {
+                self.atoms.clear();
+                self.atoms.push(Atom::Parts(file.state.len() as u32));
+                states.rows_of(id).show(row as usize, &mut |values| {
+                    for (value, field) in values.iter().zip(&file.state) {
+                        self.describer.pool.add(&value.twin(&mut self.twins), &field.ty, &mut self.atoms);
+                    }
+                });
+                out.put(&(self.describer.owner(owner), &self.atoms));
+            }
+        }
+        out
+    }
+}

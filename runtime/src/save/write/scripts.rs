@@ -1,0 +1,263 @@
+//! Each script to the bytes of a [`format::Script`], as its machine shows itself.
+
+use super::{Writer, bytes::Bytes};
+use crate::{
+    save::{
+        blanks::{is_blank, mark},
+        format::{self, Atom, Atoms, FLAGS, ONLY_DEFERS},
+    },
+    scheduler::{
+        clocks::{END_OF_TIME, TOLERANCE, Time},
+        roster::{Script, flag},
+        waits::Wait,
+    },
+    support::{AnyData, Data, Inspect, Node, Type, Value, Visitor, WaitId, WaitKind},
+    world::{Cleanup, Patched},
+};
+use alloc::{collections::BTreeSet, vec::Vec};
+use core::mem;
+use waitscript_core::task_serial;
+
+type Held<'a> = format::Held<&'a [(u32, Atoms)]>;
+type Stored<'a> = format::Stored<&'a [Atom], &'a [(u32, Atoms)]>;
+
+pub struct ScriptWriter<'a, 'w> {
+    writer: &'w mut Writer<'a>,
+    patched: &'a Patched,
+    /// The one whose code the script runs.
+    release: Option<u32>,
+    blanks: Option<&'a BTreeSet<u64>>,
+    /// The script's time, and whether one of its timed waits would be over in a new frame.
+    now: Time,
+    timed_wait_is_over: bool,
+    /// The first so many are the script's. A call's variables are known last, and come before the frames of its callees.
+    frames: Vec<Bytes>,
+    frame_count: usize,
+    call: Call,
+    /// These are of the calls that are being written, outermost first.
+    waits: Vec<u32>,
+    idle_branches: Vec<(u32, u32, bool)>,
+    /// Its first so many are those of the last wait on an event. The rest only keep their memory.
+    filter: Vec<(u32, Atoms)>,
+}
+
+/// The call that is being written.
+#[derive(Clone, Copy, Default)]
+struct Call {
+    function: u32,
+    frame: usize,
+    /// The mark of the wait that made it, if the script has blanks.
+    caller: u64,
+    /// The wait, or the `race` or `sync` and the branch, that is being shown.
+    wait: u32,
+    branch: Option<u32>,
+}
+
+impl<'a, 'w> ScriptWriter<'a, 'w> {
+    pub fn new(writer: &'w mut Writer<'a>, patched: &'a Patched) -> Self {
+        Self {
+            writer,
+            patched,
+            release: None,
+            blanks: None,
+            now: Time::default(),
+            timed_wait_is_over: false,
+            frames: Vec::new(),
+            frame_count: 0,
+            call: Call::default(),
+            waits: Vec::new(),
+            idle_branches: Vec::new(),
+            filter: Vec::new(),
+        }
+    }
+
+    pub fn script(&mut self, script: Script, release: Option<u32>, machine: Option<&dyn Inspect>, out: &mut Bytes) {
+        let (scheduler, record) = (self.writer.scheduler, self.writer.scheduler.roster[script.slot]);
+        (self.now, self.timed_wait_is_over) = (scheduler.time_of(script.slot), false);
+        (self.release, self.blanks) = (release, self.patched.blanks.get(&script.id));
+        (self.frame_count, self.call) = (0, Call::default());
+        machine.into_iter().for_each(|machine| machine.visit(self));
+        let cleanups = self.patched.cleanups.get(&script.id);
+        cleanups.into_iter().flatten().for_each(|cleanup| self.cleanup(cleanup));
+        // Scripts may be woken needlessly, which must not show.
+        let is_due = || {
+            record.has(flag::OVERDUE)
+                || scheduler.run_queue.is_due(record.rank) && !scheduler.clocks[record.clock].stands_still
+        };
+        let flags = record.flags & !flag::OVERDUE
+            | if self.timed_wait_is_over && record.is_live() && is_due() { flag::OVERDUE } else { 0 };
+        let flags = FLAGS.iter().enumerate().map(|(bit, flag)| u8::from(flags & flag != 0) << bit).sum::<u8>()
+            | cleanups.map_or(0, |_| ONLY_DEFERS);
+        let owner = self.writer.describer.owner(scheduler.roster.owner(script.slot));
+        out.put(&(task_serial(script.id), owner, record.clock, flags, self.frame_count));
+        self.frames[..self.frame_count].iter().for_each(|frame| out.0.extend_from_slice(&frame.0));
+        out.put(self.blanks.unwrap_or(const { &BTreeSet::new() }));
+    }
+
+    /// Gives its position.
+    #[inline]
+    fn begin_frame(&mut self, function: u32) -> usize {
+        if self.frames.len() == self.frame_count {
+            self.frames.push(Bytes::default());
+        }
+        let out = &mut self.frames[self.frame_count];
+        out.0.clear();
+        out.put(&self.writer.describer.function(function, self.release));
+        self.frame_count += 1;
+        self.frame_count - 1
+    }
+
+    fn cleanup(&mut self, Cleanup { function, fields, variables }: &Cleanup) {
+        let (layout, frame) = (self.writer.tables.layout(*function), self.begin_frame(*function));
+        let (waits, idle_branches) = (0usize, 0usize);
+        self.frames[frame].put(&(waits, idle_branches, variables.len()));
+        for &index in variables {
+            let variable = &layout.variables[index as usize];
+            self.variable(frame, index, &variable.ty, &fields[variable.field as usize]);
+        }
+        // The last field has their flags.
+        self.reached_defers(frame, fields.last().map_or(&[][..], Value::parts).iter().map(bool::from_value));
+    }
+
+    #[inline]
+    fn reached_defers(&mut self, frame: usize, flags: impl Iterator<Item = bool>) {
+        let out = &mut self.frames[frame];
+        let length = out.begin_sequence();
+        let count = (0u32..).zip(flags).filter(|(_, is_reached)| *is_reached).map(|(defer, _)| out.put(&defer)).count();
+        out.end_sequence(length, count);
+    }
+
+    #[inline]
+    fn variable(&mut self, frame: usize, index: u32, ty: &Type, value: &Value) {
+        if let Type::Listener(event) = *ty
+            && let Some(wait) = self.writer.scheduler.waits.get(WaitId::from_value(value)).filter(|it| it.is.listening)
+        {
+            let filtered = self.note_filter(wait);
+            let events = wait.parcels().map(|parcel| self.writer.event(parcel, event as u32)).collect();
+            let listener =
+                Stored::Listener { filter: &self.filter[..filtered], events, overflowed: wait.is.overflowed };
+            return self.frames[frame].put(&(index, listener));
+        }
+        let Writer { describer, atoms, .. } = self.writer;
+        atoms.clear();
+        describer.pool.add(value, ty, atoms);
+        self.frames[frame].put(&(index, Stored::Value(atoms)));
+    }
+
+    /// Gives how many fields it has.
+    fn note_filter(&mut self, wait: &Wait) -> usize {
+        let (all, count) =
+            (&self.writer.tables.catalog.named(wait.topic.event).fields, wait.topic.fields.count_ones() as usize);
+        self.filter.resize(self.filter.len().max(count), Default::default());
+        let fields = crate::scheduler::places(wait.topic.fields);
+        for ((index, atoms), (field, value)) in self.filter.iter_mut().zip(fields.zip(wait.filter())) {
+            atoms.clear();
+            self.writer.describer.pool.add(&value, &all[field].ty, atoms);
+            *index = field as u32;
+        }
+        count
+    }
+
+    fn open_wait(&mut self, id: WaitId) {
+        let (tables, Call { function, frame, wait: index, .. }) = (self.writer.tables, self.call);
+        let kind = tables.catalog.function(function).waits[index as usize].2;
+        let Some(wait) = self.writer.scheduler.waits.get(id).filter(|_| kind != WaitKind::NextEvent) else {
+            return self.frames[frame].put(&Held::Nothing);
+        };
+        let answer = (!wait.answer.is_empty() && kind != WaitKind::Task).then(|| {
+            let ty = tables.answer(&tables.layout(function).waits[index as usize], kind);
+            self.writer.describer.pool.flatten(&wait.answer.clone().into_value(wait.topic.event, tables.catalog), &ty)
+        });
+        let held = match (wait.ticket(), wait.task()) {
+            (Some(ticket), _) => Held::Ticket { number: ticket.number, over: wait.is.over, answer },
+            (_, Some(task)) => Held::Task { task: task_serial(task), over: wait.is.over, answer },
+            _ => {
+                let filtered = self.note_filter(wait);
+                Held::Event { filter: &self.filter[..filtered], answer }
+            }
+        };
+        self.frames[frame].put(&held);
+    }
+}
+
+impl Visitor for ScriptWriter<'_, '_> {
+    fn call(&mut self, function: u32, fields: &[&dyn AnyData], reached: &[bool], at: &dyn Inspect) {
+        let (tables, outer) = (self.writer.tables, self.call);
+        let is_marked = self.blanks.is_some() && self.frame_count > 0;
+        let caller = if is_marked { mark(outer.caller, tables.layout(outer.function), outer.wait) } else { 0 };
+        let (layout, frame) = (tables.layout(function), self.begin_frame(function));
+        let (first_wait, first_idle, length) =
+            (self.waits.len(), self.idle_branches.len(), self.frames[frame].begin_sequence());
+        self.call = Call { function, frame, caller, wait: 0, branch: None };
+        at.visit(self);
+        self.call = outer;
+        self.frames[frame].end_sequence(length, self.waits.len() - first_wait);
+        self.frames[frame].put(&self.idle_branches[first_idle..]);
+        self.idle_branches.truncate(first_idle);
+
+        let (mut all_waits, length, mut count) = (mem::take(&mut self.waits), self.frames[frame].begin_sequence(), 0);
+        let waits = &all_waits[first_wait..];
+        // The waits are in source order, so the first from a variable's start tells whether any keeps it.
+        let keeps = |first: u32, end: u32| {
+            waits.get(waits.partition_point(|&wait| wait < first)).is_some_and(|&wait| wait < end)
+        };
+        for (index, variable) in (0..).zip(&layout.variables) {
+            let (first, unread_from, end) = variable.waits;
+            if index >= layout.parameters && !keeps(first, end) {
+                continue;
+            }
+            let value = fields[variable.field as usize].twin(&mut self.writer.twins);
+            let has_no_value = self.blanks.is_some_and(|marks| marks.contains(&mark(caller, layout, index)))
+                && !waits.is_empty()
+                && !keeps(first, unread_from)
+                && is_blank(&value);
+            if !has_no_value {
+                self.variable(frame, index, &variable.ty, &value);
+                count += 1;
+            }
+        }
+        self.frames[frame].end_sequence(length, count);
+        self.reached_defers(frame, reached.iter().copied());
+        all_waits.truncate(first_wait);
+        self.waits = all_waits;
+    }
+
+    fn wait(&mut self, index: u32, held: &[&dyn Inspect]) {
+        let kind = self.writer.tables.catalog.function(self.call.function).waits[index as usize].2;
+        if kind == WaitKind::Race || kind == WaitKind::Sync {
+            for (branch, part) in (0..).zip(held) {
+                (self.call.wait, self.call.branch) = (index, Some(branch));
+                part.visit(self);
+            }
+            return;
+        }
+        self.waits.push(index);
+        self.timed_wait_is_over |= kind == WaitKind::Yield;
+        (self.call.wait, self.call.branch) = (index, None);
+        let out = &mut self.frames[self.call.frame];
+        out.put(&index);
+        match held {
+            [] => out.put(&Held::Nothing),
+            _ if kind == WaitKind::Call => out.put(&Held::Call),
+            _ => {}
+        }
+        held.iter().for_each(|part| part.visit(self));
+    }
+
+    fn node(&mut self, node: Node) {
+        let left = |deadline: i64, now: i64| (deadline < END_OF_TIME).then(|| deadline - now);
+        let held = match node {
+            Node::Seconds(deadline) => Held::Nanos(left(deadline, self.now.nanos)),
+            Node::Frames(deadline) => Held::Frames(left(deadline, self.now.frames)),
+            Node::Open(id) => return self.open_wait(id),
+            _ => {
+                let Call { wait, branch, .. } = self.call;
+                return self.idle_branches.extend(branch.map(|branch| (wait, branch, matches!(node, Node::Done))));
+            }
+        };
+        self.timed_wait_is_over |= matches!(held, Held::Nanos(Some(..=TOLERANCE)) | Held::Frames(Some(..=0)));
+        self.frames[self.call.frame].put(&held);
+    }
+
+    fn boxed(&mut self, _: usize) {}
+}
