@@ -19,6 +19,7 @@ pub mod __private {
         passes::{PASSES, Passes},
         pipeline::{Compiled, check_only, compile, compile_interface, compile_to_ir, compile_with, dump_ir},
         question::{Question, Standpoint},
+        reuse::{Earlier, Memo},
         sources::{KeptFolder, Location, Sources, kept_folders},
         span::Span,
         syntax::Trees,
@@ -67,6 +68,7 @@ mod question;
 mod releases;
 mod render;
 mod resolve;
+mod reuse;
 mod sources;
 mod span;
 #[cfg_attr(not(feature = "ide"), allow(dead_code, unused_imports))]

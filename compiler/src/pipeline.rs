@@ -7,13 +7,16 @@ use crate::{
     hir::Program,
     ir,
     lower::lower,
-    lowered::{Lowered, lowered},
+    lowered::{Lowered, lowered, unshared},
     passes::{self, Passes},
-    releases, resolve,
-    sources::Sources,
-    syntax::{self, Trees},
+    releases::{self, Resolve},
+    resolve,
+    reuse::{Compiler, Earlier, Memo},
+    sources::{Release, Sources},
+    syntax,
     threads::{beside, on_large_stack},
 };
+use std::sync::Arc;
 
 pub struct Compiled {
     /// In source order.
@@ -34,7 +37,8 @@ pub fn compile_with(sources: &Sources, passes: Passes<'_>) -> Compiled {
 
 pub fn compile_to_modules(sources: &Sources, passes: Passes<'_>) -> (Vec<Diagnostic>, Option<emit::Output>) {
     check_then(sources, |program, names| {
-        let Lowered { program, mut machines, tables } = lowered(sources, program);
+        let Lowered { program, machines, tables } = lowered(sources, program);
+        let mut machines = unshared(machines);
         let ((), tables) = beside(|| passes::run(&program, &mut machines, passes), move || tables.encode(sources));
         emit::emit(sources, &program, Some(&machines), names, tables)
     })
@@ -56,11 +60,18 @@ pub fn dump_ir(sources: &Sources, passes: Passes<'_>) -> (Vec<Diagnostic>, Optio
 }
 
 /// As [`compile`], but stops short of the passes, and has debug points for a debugger.
-pub fn compile_to_ir(
-    sources: &Sources,
-    earlier: Option<(&Sources, &Trees)>,
-) -> (Vec<Diagnostic>, Option<(Lowered, Trees)>) {
-    run_stages(sources, earlier, true, |program, _, trees| (lowered(sources, program), trees))
+pub fn compile_to_ir(sources: &Sources, earlier: Option<Earlier<'_>>) -> (Vec<Diagnostic>, Option<Memo>) {
+    on_large_stack(|| {
+        let mut diagnostics = Diagnostics::from(sources.problems());
+        let files = &syntax::parse_all(sources, earlier.map(|it| (it.sources, &it.memo.trees)), &mut diagnostics);
+        let compiled = Compiler { sources, files, earlier }.compile(&mut diagnostics);
+        // What a reload adds has no name in Rust until the next build.
+        if let Some(memo) = compiled.as_ref().filter(|_| earlier.is_none()) {
+            emit::Names::assign(&memo.lowered.program, &mut diagnostics);
+        }
+        let compiled = compiled.filter(|_| !diagnostics.has_errors());
+        (diagnostics.into_sorted(), compiled)
+    })
 }
 
 /// Finds every diagnostic that [`compile`] does, and stops there.
@@ -72,29 +83,21 @@ fn check_then<T: Send>(
     sources: &Sources,
     back_end: impl FnOnce(Program, &emit::Names) -> T + Send,
 ) -> (Vec<Diagnostic>, Option<T>) {
-    run_stages(sources, None, false, |program, names, _| back_end(program, names))
-}
-
-fn run_stages<T: Send>(
-    sources: &Sources,
-    earlier: Option<(&Sources, &Trees)>,
-    has_debug_points: bool,
-    back_end: impl FnOnce(Program, &emit::Names, Trees) -> T + Send,
-) -> (Vec<Diagnostic>, Option<T>) {
     on_large_stack(|| {
         let mut diagnostics = Diagnostics::from(sources.problems());
-        let files = syntax::parse_all(sources, earlier, &mut diagnostics);
-        let mut resolved = resolve::resolve(sources, &files, &mut diagnostics);
-        let has_releases = !sources.releases().is_empty();
-        resolved.program.has_debug_points = has_debug_points && !has_releases;
-        let mut program = Some(check::check(&files, resolved, &mut diagnostics));
-        if has_releases && !diagnostics.has_errors() {
-            program =
-                program.and_then(|today| releases::keep(sources, &files, today, has_debug_points, &mut diagnostics));
+        let files = &syntax::parse_all(sources, None, &mut diagnostics);
+        let resolved = resolve::resolve(sources, files, &mut diagnostics);
+        let mut program = Some(check::check(files, resolved, &mut diagnostics));
+        if let Some(today) = program.take_if(|_| !sources.releases().is_empty() && !diagnostics.has_errors()) {
+            let lower = |release: &Release, own: &mut Diagnostics| {
+                let old = check::check(files, resolve::resolve_files(sources, &release.files, files, own), own);
+                (!own.has_errors()).then(|| Arc::new(lowered(sources, old)))
+            };
+            let finish = |resolve: Resolve<'_, '_>, own: &mut Diagnostics| Some(check::check(files, resolve(own), own));
+            program = releases::keep(sources, files, &lowered(sources, today), lower, finish, &mut diagnostics);
         }
         let named = program.map(|program| (emit::Names::assign(&program, &mut diagnostics), program));
-        let output =
-            named.filter(|_| !diagnostics.has_errors()).map(|(names, program)| back_end(program, &names, Trees(files)));
+        let output = named.filter(|_| !diagnostics.has_errors()).map(|(names, program)| back_end(program, &names));
         (diagnostics.into_sorted(), output)
     })
 }

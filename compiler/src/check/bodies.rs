@@ -8,19 +8,27 @@ use crate::{
     resolve::Symbol,
     threads::{FUNCTIONS_FOR_A_THREAD, share_out},
 };
-use std::{collections::HashSet, mem};
+use std::{collections::HashSet, mem, sync::Arc};
 
 /// Functions are shared out in so many runs, whatever the number of threads, so that the same errors are shown.
 const RUNS: usize = 16;
 
 impl Checker<'_> {
-    pub(super) fn all_functions(&mut self) -> Vec<Effects> {
-        let count = self.program.functions.len();
+    pub(super) fn all_functions(&mut self, mut known: Vec<Option<Arc<Effects>>>) -> Vec<Arc<Effects>> {
+        known.resize(self.program.functions.len(), None);
+        let ids: Vec<_> = (0..known.len()).filter(|&id| known[id].is_none()).collect();
         // Kept code settles its constants as it goes.
-        if count < 2 * FUNCTIONS_FOR_A_THREAD || !self.program.kept.releases.is_empty() {
-            return (0..count).map(|id| self.function(id)).collect();
+        let mut checked = if ids.len() < 2 * FUNCTIONS_FOR_A_THREAD || !self.program.kept.releases.is_empty() {
+            ids.iter().map(|&id| self.function(id)).collect()
+        } else {
+            self.on_threads(&ids)
         }
-        let (files, syntax, length) = (self.files, self.syntax, count.div_ceil(RUNS));
+        .into_iter();
+        known.into_iter().filter_map(|effects| effects.or_else(|| checked.next())).collect()
+    }
+
+    fn on_threads(&mut self, ids: &[FunctionId]) -> Vec<Arc<Effects>> {
+        let (files, syntax, length) = (self.files, self.syntax, ids.len().div_ceil(RUNS));
         let Self { program, symbols, progress, type_depths, variants, top_level, constant_values, .. } = &*self;
         let runs = share_out(RUNS, 1, || {
             let mut checker = Self {
@@ -45,21 +53,23 @@ impl Checker<'_> {
                         mem::replace(&mut checker.program.functions[id], program.functions[id].clone()),
                     )
                 };
-                let checked: Vec<_> = (run * length..count.min((run + 1) * length)).map(check).collect();
+                let checked: Vec<_> = ids.iter().copied().skip(run * length).take(length).map(check).collect();
                 (checked, mem::take(&mut checker.diagnostics))
             }
         });
         let (checked, diagnostics): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
         diagnostics.into_iter().for_each(|found| self.diagnostics.absorb(found));
-        let effects;
-        (effects, self.program.functions) = checked.into_iter().flatten().unzip();
-        effects
+        let put_back = |(&id, (effects, function)): (&FunctionId, _)| {
+            self.program.functions[id] = function;
+            effects
+        };
+        ids.iter().zip(checked.into_iter().flatten()).map(put_back).collect()
     }
 
     /// Checks the functions of some files, and those that they name, directly or not.
-    pub(super) fn functions_in(&mut self, is_wanted: &dyn Fn(u32) -> bool) -> Vec<Effects> {
+    pub(super) fn functions_in(&mut self, is_wanted: &dyn Fn(u32) -> bool) -> Vec<Arc<Effects>> {
         let count = self.program.functions.len();
-        let mut effects: Vec<_> = (0..count).map(|_| Effects::default()).collect();
+        let mut effects: Vec<_> = vec![Arc::default(); count];
         let mut checked: Vec<_> =
             self.program.functions.iter().map(|function| is_wanted(function.declared.span.file)).collect();
         let (mut pending, mut seen): (Vec<_>, _) = ((0..count).rev().filter(|&id| checked[id]).collect(), 0);
@@ -78,7 +88,8 @@ impl Checker<'_> {
         effects
     }
 
-    fn function(&mut self, id: FunctionId) -> Effects {
+    fn function(&mut self, id: FunctionId) -> Arc<Effects> {
+        let reported = self.diagnostics.count();
         let function = &self.program.functions[id];
         let (declared, signature, wraps) = (function.declared.clone(), function.signature.clone(), function.wraps);
         self.body = Body::new(declared.unit, declared.scope, Some(id));
@@ -108,10 +119,11 @@ impl Checker<'_> {
         }
         let fingerprint =
             statements.iter().fold(0, |all, statement| hashing::combine(all, self.fingerprint(statement.span)));
-        let Body { locals, effects, debug_points, .. } = mem::replace(&mut self.body, Body::new(0, 0, None));
+        let Body { locals, mut effects, debug_points, .. } = mem::replace(&mut self.body, Body::new(0, 0, None));
         let function = &mut self.program.functions[id];
         (function.locals, function.body, function.fingerprint) = (locals.all, body, fingerprint);
         function.debug_points = debug_points;
-        effects
+        effects.has_diagnostics = self.diagnostics.count() != reported;
+        Arc::new(effects)
     }
 }

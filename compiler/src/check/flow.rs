@@ -6,7 +6,7 @@ use crate::{
     limits,
     span::Span,
 };
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 #[derive(Clone, Copy)]
 enum Effect {
@@ -21,6 +21,7 @@ enum Effect {
 }
 
 /// A rule that can be checked only once it is known which functions wait.
+#[derive(Clone)]
 pub enum Rule {
     NoWait(&'static str),
     /// With the help for a label that looks like another language's annotation.
@@ -30,13 +31,14 @@ pub enum Rule {
 }
 
 /// What one function does, in source order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Effects {
     all: Vec<Effect>,
     rules: Vec<(Rule, Range<usize>)>,
     /// Each is given if its function turns out to wait.
     warnings: Vec<(FunctionId, Diagnostic)>,
     pub catches: bool,
+    pub has_diagnostics: bool,
 }
 
 impl Effects {
@@ -74,12 +76,21 @@ impl Effects {
         self.warnings.push((function, warning));
     }
 
+    /// Whether it has, or may get, a diagnostic from checking.
+    pub fn has_remarks(&self) -> bool {
+        self.has_diagnostics || !self.warnings.is_empty()
+    }
+
+    pub fn callees_mut(&mut self) -> impl Iterator<Item = &mut FunctionId> {
+        self.all.iter_mut().filter_map(|effect| if let Effect::Call(callee, _) = effect { Some(callee) } else { None })
+    }
+
     fn callees(&self) -> impl Iterator<Item = FunctionId> {
         self.all.iter().filter_map(|effect| if let Effect::Call(callee, _) = effect { Some(*callee) } else { None })
     }
 }
 
-pub fn analyse(program: &mut Program, effects: &[Effects], diagnostics: &mut Diagnostics) {
+pub fn analyse(program: &mut Program, effects: &[Arc<Effects>], diagnostics: &mut Diagnostics) {
     let mut callees: Vec<Vec<_>> = effects.iter().map(|effects| effects.callees().collect()).collect();
     // A call may run a kept version instead, and recurse through that.
     for kept in

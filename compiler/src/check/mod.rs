@@ -32,6 +32,7 @@ mod types;
 mod waits;
 mod widening;
 
+pub use flow::Effects;
 pub use locals::Role;
 pub use notes::{LocalNote, Meaning, Notes};
 pub use order::Code;
@@ -50,7 +51,6 @@ use crate::{
 };
 use constants::Progress;
 use copies::Copies;
-use flow::Effects;
 use locals::Locals;
 use std::{
     collections::{HashMap, HashSet},
@@ -134,17 +134,24 @@ impl Body {
     }
 }
 
-pub fn check(
+pub fn check(files: &[Arc<syntax::File>], resolved: Resolved<'_>, diagnostics: &mut Diagnostics) -> Program {
+    check_rest(files, resolved, |_| Vec::new(), diagnostics).0
+}
+
+/// Once the declarations are found to be sound, `fill_in` gives the effects of the functions that need no checking.
+pub fn check_rest(
     files: &[Arc<syntax::File>],
     Resolved { program, symbols, syntax }: Resolved<'_>,
+    fill_in: impl FnOnce(&mut Program) -> Vec<Option<Arc<Effects>>>,
     diagnostics: &mut Diagnostics,
-) -> Program {
+) -> (Program, Vec<Arc<Effects>>) {
     let mut checker = Checker::with_declarations(files, program, symbols, &syntax, diagnostics, None);
-    let effects = checker.all_functions();
+    let known = if checker.diagnostics.has_errors() { Vec::new() } else { fill_in(&mut checker.program) };
+    let effects = checker.all_functions(known);
     flow::analyse(&mut checker.program, &effects, &mut checker.diagnostics);
     checker.check_renamings();
     *diagnostics = checker.diagnostics;
-    checker.program
+    (checker.program, effects)
 }
 
 /// Leaves out the functions that the wanted files do not depend on, and takes notes.

@@ -58,6 +58,7 @@ pub fn ids<I: Id>(range: &Range<I>) -> impl DoubleEndedIterator<Item = I> + use<
     (range.start.index()..range.end.index()).map(I::new)
 }
 
+#[derive(Clone)]
 pub struct IdList<I, T>(Vec<T>, PhantomData<I>);
 
 impl<I: Id, T> IdList<I, T> {

@@ -18,7 +18,7 @@ use crate::{
 use std::ops::Range;
 use waitscript_core::tables::WaitKind;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Machine {
     /// The function's locals, then those that lowering added.
     pub locals: Vec<Local>,
@@ -36,6 +36,8 @@ pub struct Machine {
     pub fields: Vec<LocalId>,
     /// The parameters, then the other locals that some wait keeps.
     pub kept: Vec<Kept>,
+    /// Whether every way through it leads to a timed wait.
+    pub ends_turn: bool,
     /// Whether it is so long that every local is a field, which lets its code be cut into several Rust functions.
     pub spilled: bool,
     pub size: Size,
@@ -77,6 +79,7 @@ impl Machine {
     }
 }
 
+#[derive(Clone)]
 pub struct Region {
     /// The first is its start.
     pub states: Vec<StateId>,
@@ -86,6 +89,7 @@ pub struct Region {
     pub size: Size,
 }
 
+#[derive(Clone)]
 pub struct State {
     pub kind: StateKind,
     pub region: RegionId,
@@ -105,6 +109,7 @@ pub enum StateKind {
     Wait(WaitId),
 }
 
+#[derive(Clone)]
 pub struct WaitSite {
     pub kind: Suspension,
     pub span: Span,
@@ -146,6 +151,7 @@ impl WaitSite {
     }
 }
 
+#[derive(Clone)]
 pub enum Suspension {
     /// A wait, or a call of a function that waits.
     Action(Box<Action>),
@@ -155,6 +161,7 @@ pub enum Suspension {
     },
 }
 
+#[derive(Clone)]
 pub struct Defer {
     pub block: BlockId,
     /// The defers within it.
@@ -165,6 +172,7 @@ pub struct Defer {
     pub waits: Range<WaitId>,
 }
 
+#[derive(Clone)]
 pub struct Kept {
     pub local: LocalId,
     pub waits: Range<WaitId>,

@@ -169,12 +169,12 @@ impl<'a> Visitor<'a> for Validator<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{ir::StateId, lowered::Lowered, pipeline::compile_to_ir, sources::Sources};
+    use crate::{ir::StateId, lower::lower, pipeline::check_only, sources::Sources};
 
     fn error_after(damage: fn(&mut Machine)) -> Option<String> {
         let script = "function Twice(n: int) { yield while (n > 0) { print(n) yield } }";
-        let Lowered { program, mut machines, .. } =
-            compile_to_ir(&Sources::inline("a.wait", script.into()), None).1.unwrap().0;
+        let mut program = check_only(&Sources::inline("a.wait", script.into())).1.unwrap();
+        let mut machines = lower(&mut program);
         damage(&mut machines[0]);
         validate(&program, &machines[0]).err()
     }

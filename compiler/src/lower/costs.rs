@@ -29,9 +29,14 @@ const DEFER: u32 = 32;
 /// Of a spawn, an event, or a wait that the scheduler holds.
 const SCHEDULING: u32 = 256;
 
-pub fn charge(program: &mut Program) {
+/// Says of each function whether it ends its turn. One of which that is `known` has been charged.
+pub fn charge(program: &mut Program, known: impl Fn(usize) -> Option<bool>) -> Vec<bool> {
     let mut ends_turn = vec![false; program.functions.len()];
     for id in program.callees_first() {
+        if let Some(known) = known(id) {
+            ends_turn[id] = known;
+            continue;
+        }
         let mut body = std::mem::take(&mut program.functions[id].body);
         let span = program.functions[id].declared.span;
         let cost = Assessor { program, ends_turn: &ends_turn }.block(&mut body);
@@ -39,6 +44,7 @@ pub fn charge(program: &mut Program) {
         pay(&mut body, 0, cost, span);
         program.functions[id].body = body;
     }
+    ends_turn
 }
 
 /// Of the dearest way through some code, less what it pays itself.

@@ -2,7 +2,7 @@
 
 use crate::{
     hashing::{hash_bytes, mix},
-    hir::{Action, ActionKind, Declared, Expr, ExprKind, FieldId, Program, Statement, Type, Variable, Wait},
+    hir::{Action, ActionKind, Declared, Expr, ExprKind, FieldId, Function, Program, Statement, Type, Variable, Wait},
 };
 use std::collections::HashSet;
 use waitscript_core::{Value, tables::StepKind};
@@ -28,19 +28,21 @@ fn name(declared: &Declared) -> u64 {
     word(&declared.name)
 }
 
+/// The globals and `state` that it changes.
+pub fn assigned_in(function: &Function) -> Vec<FieldId> {
+    let mut assigned = Vec::new();
+    let mut note = |statement: &Statement| {
+        if let Some(Variable::Global(field) | Variable::State(field)) = statement.place().map(|place| place.variable) {
+            assigned.push(field);
+        }
+        false
+    };
+    function.body.iter().for_each(|statement| _ = statement.any(&mut note));
+    assigned
+}
+
 impl<'a> Names<'a> {
-    pub fn of(program: &'a Program) -> Self {
-        let mut assigned = HashSet::new();
-        let current = program.functions.iter().filter(|function| !program.is_kept(&function.declared));
-        let mut note = |statement: &Statement| {
-            if let Some(Variable::Global(field) | Variable::State(field)) =
-                statement.place().map(|place| place.variable)
-            {
-                assigned.insert(field);
-            }
-            false
-        };
-        current.flat_map(|function| &function.body).for_each(|statement| _ = statement.any(&mut note));
+    pub fn of(program: &'a Program, assigned: HashSet<FieldId>) -> Self {
         let mut names = Self {
             program,
             fields: program.fields.iter().map(|field| name(&field.declared)).collect(),

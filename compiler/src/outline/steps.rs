@@ -7,7 +7,7 @@ use super::{
 use crate::{
     hashing::{mix, shorten},
     hir::{
-        Action, ActionKind, Expr, ExprKind, Function, FunctionId, Label, LocalId, Place, Program, Projection,
+        Action, ActionKind, Expr, ExprKind, FieldId, Function, FunctionId, Label, LocalId, Place, Program, Projection,
         Statement, Type, Variable,
     },
     span::Span,
@@ -19,8 +19,10 @@ use waitscript_core::{
 };
 
 /// Its steps name locals by the function's own ids.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Draft {
+    /// The globals and `state` that it changes.
+    pub assigned: Vec<FieldId>,
     pub identity: u64,
     /// Of the first values that it reads.
     pub firsts: u64,

@@ -57,7 +57,7 @@ pub fn in_need(old: &Version, today: &Version, heirs: &Heirs, errors: &mut Vec<D
         }
     }
     // A save holds a function that never waits only between its start and its first turn.
-    let spawned: HashSet<_> = old.machines.iter().flat_map(spawned_in).collect();
+    let spawned: HashSet<_> = old.machines.iter().flat_map(|machine| spawned_in(machine)).collect();
     let cannot_start = |id: usize| {
         heirs.functions[id].is_none_or(|heir| !super::versions::has_signature(old, today, heirs, id, heir as usize))
     };

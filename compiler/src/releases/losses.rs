@@ -53,7 +53,7 @@ impl Losses<'_> {
 
     fn compare(&mut self, span: Span, what: String, old: &Field, new: &Field) {
         if !self.fits(&old.ty, &new.ty) {
-            let why = format!("it is now of type `{}`", new.ty.name(&self.today.tables.catalog));
+            let why = format!("it is now of type `{}`", new.ty.name(&*self.today.tables.catalog));
             let advice = "keep its type, or give a renamed type its `@was`; to give the value up, write `@was(none)` before today's";
             return self.lose(span, what, &why, advice.into());
         }

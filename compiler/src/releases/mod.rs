@@ -6,12 +6,11 @@ mod losses;
 mod versions;
 
 use crate::{
-    check,
     diagnostic::{Diagnostic, Diagnostics, Severity},
-    hir::{Kept, Program},
-    lowered::{Lowered as Version, lowered},
+    hir::Kept,
+    lowered::{Lowered as Version, unshared},
     passes,
-    resolve::{self, Graft},
+    resolve::{self, Graft, Resolved},
     sources::{Release, Sources},
     syntax::File,
     threads::share_out,
@@ -19,18 +18,30 @@ use crate::{
 use std::sync::Arc;
 use versions::{Needs, Versions};
 
-/// Gives today's program again, with the kept code that saves may need.
-pub fn keep(
+pub type Resolve<'r, 'a> = &'r dyn Fn(&mut Diagnostics) -> Resolved<'a>;
+
+/// Gives today's program again, with the kept code that saves may need. `lower` compiles a release alone, and `finish`
+/// the whole. They give nothing after an error.
+pub fn keep<'a, T>(
     sources: &Sources,
-    files: &[Arc<File>],
-    today: Program,
-    has_debug_points: bool,
+    files: &'a [Arc<File>],
+    today: &Version,
+    lower: impl Fn(&Release, &mut Diagnostics) -> Option<Arc<Version>> + Sync,
+    finish: impl FnOnce(Resolve<'_, 'a>, &mut Diagnostics) -> Option<T>,
     diagnostics: &mut Diagnostics,
-) -> Option<Program> {
-    let mut today = lowered(sources, today);
-    passes::run(&today.program, &mut today.machines, Default::default());
-    let (releases, mut all_needs) = (sources.releases(), Vec::new());
-    let studied = share_out(releases.len(), 1, || |release| study(sources, files, &releases[release], &today));
+) -> Option<T> {
+    let (releases, mut all_needs, mut is_hot) = (sources.releases(), Vec::new(), vec![false; today.machines.len()]);
+    // What is kept for saves must be the same on both back ends, and depends on which functions are hot.
+    if releases.iter().any(|release| release.running.is_none()) {
+        let mut machines = unshared(today.machines.clone());
+        passes::run(&today.program, &mut machines, Default::default());
+        is_hot = machines.iter().map(|machine| machine.is_hot).collect();
+    }
+    let study_one = |index: usize| {
+        let (release, mut own) = (&releases[index], Diagnostics::default());
+        lower(release, &mut own).map_or_else(|| (errors_of(own), None), |old| study(release, &old, today, &is_hot))
+    };
+    let studied = share_out(releases.len(), 1, || study_one);
     for (release, (errors, needs)) in releases.iter().zip(studied) {
         errors.into_iter().for_each(|error| diagnostics.push(error.note(where_from(release))));
         all_needs.extend(needs);
@@ -38,17 +49,20 @@ pub fn keep(
     if diagnostics.has_errors() {
         return None;
     }
-    let (mut versions, mut kept) = (Versions::new(&today), Kept::default());
+    let (mut versions, mut kept) = (Versions::new(today), Kept::default());
     let grafts: Vec<Graft> =
         releases.iter().zip(all_needs).map(|(release, needs)| versions.add(&release.name, needs, &mut kept)).collect();
 
     let mut own = Diagnostics::default();
-    let mut resolved = resolve::resolve(sources, files, &mut own);
-    (resolved.program.kept, resolved.program.has_debug_points) = (kept, has_debug_points);
-    for (release, graft) in releases.iter().zip(&grafts) {
-        resolve::graft(&mut resolved, &resolve::resolve_files(sources, &release.files, files, &mut own), graft);
-    }
-    let program = check::check(files, resolved, &mut own);
+    let grafted = |diagnostics: &mut Diagnostics| {
+        let mut resolved = resolve::resolve(sources, files, diagnostics);
+        resolved.program.kept = kept.clone();
+        for (release, graft) in releases.iter().zip(&grafts) {
+            resolve::graft(&mut resolved, &resolve::resolve_files(sources, &release.files, files, diagnostics), graft);
+        }
+        resolved
+    };
+    let program = finish(&grafted, &mut own);
     for error in errors_of(own) {
         let has_it = |release: &&Release| error.span.is_some_and(|span| release.files.contains(&span.file));
         let advice = releases.iter().find(has_it).map(|release| match release.running {
@@ -60,7 +74,7 @@ pub fn keep(
         });
         diagnostics.push(error.maybe_note(advice));
     }
-    Some(program)
+    program
 }
 
 fn where_from(release: &Release) -> String {
@@ -75,26 +89,14 @@ fn errors_of(diagnostics: Diagnostics) -> Vec<Diagnostic> {
     diagnostics.into_sorted().into_iter().filter(|diagnostic| diagnostic.severity == Severity::Error).collect()
 }
 
-fn study(
-    sources: &Sources,
-    files: &[Arc<File>],
-    release: &Release,
-    today: &Version,
-) -> (Vec<Diagnostic>, Option<Needs>) {
-    let mut diagnostics = Diagnostics::default();
-    let resolved = resolve::resolve_files(sources, &release.files, files, &mut diagnostics);
-    let program = check::check(files, resolved, &mut diagnostics);
-    if diagnostics.has_errors() {
-        return (errors_of(diagnostics), None);
-    }
-    let (old, mut errors) = (lowered(sources, program), Vec::new());
-    let heirs = lineage::Heirs::between(&old, today);
+fn study(release: &Release, old: &Version, today: &Version, is_hot: &[bool]) -> (Vec<Diagnostic>, Option<Needs>) {
+    let (heirs, mut errors) = (lineage::Heirs::between(old, today), Vec::new());
     let needed = match &release.running {
-        Some(running) => doubts::started_with(&old, running),
+        Some(running) => doubts::started_with(old, running),
         None => {
-            errors = losses::of(&old, today, &heirs);
-            doubts::in_need(&old, today, &heirs, &mut errors)
+            errors = losses::of(old, today, &heirs);
+            doubts::in_need(old, today, &heirs, &mut errors)
         }
     };
-    (errors, Some(Needs::of(&old, today, heirs, needed)))
+    (errors, Some(Needs::of(old, today, is_hot, heirs, needed)))
 }

@@ -95,7 +95,7 @@ impl<'a> Visitor<'a> for Variables {
 
 impl Needs {
     /// `roots` are the functions that a script may have been started with.
-    pub fn of(old: &Version, today: &Version, heirs: Heirs, mut roots: Vec<FunctionId>) -> Self {
+    pub fn of(old: &Version, today: &Version, hot: &[bool], heirs: Heirs, mut roots: Vec<FunctionId>) -> Self {
         let (functions, layouts, catalog) = (&old.program.functions, &old.tables.layouts, &old.tables.catalog);
         let file_of = |id: FunctionId| catalog.file(catalog.functions[id].file).name.clone();
         let mut taken = BTreeSet::new();
@@ -126,7 +126,7 @@ impl Needs {
         };
         let mut is_copied: Vec<_> = (0..functions.len()).map(|id| is_needed[id] && !is_unchanged(id)).collect();
         // Hot code has its callees built in, so nothing can take their place.
-        let is_hot = |id: FunctionId| matches!(callees[id], Callee::Today(heir) if today.machines[heir].is_hot);
+        let is_hot = |id: FunctionId| matches!(callees[id], Callee::Today(heir) if hot[heir]);
         let (order, mut may_grow) = (old.program.callees_first(), true);
         while std::mem::take(&mut may_grow) {
             for &id in &order {

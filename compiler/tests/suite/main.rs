@@ -4,6 +4,7 @@ mod files;
 mod growth;
 mod limits;
 mod mutations;
+mod reuse;
 mod snapshots;
 mod spellings;
 mod support;

@@ -1,18 +1,24 @@
 //! Replaces the scripts of a running game.
 
 use crate::{
-    Context, Host, ReloadError, ReloadReport, RestoreReport, Runtime, Snapshot,
+    Context, Host, Mapped, ReloadError, ReloadReport, RestoreError, RestoreReport, Runtime,
     interpreted::{
         Code,
         edit::{Edit, render},
         watch::Watcher,
     },
+    save::{Saved, load},
     support::{Program, release_of},
+    tables::Tables,
     world::reloaded::interface::refusals,
 };
 use alloc::{collections::BTreeSet, format, string::ToString, sync::Arc, vec, vec::Vec};
 use std::path::Path;
 use waitscript_compiler::__private::{Sources, crate_root};
+
+fn unrestorable(error: RestoreError) -> ReloadError {
+    ReloadError { errors: vec![error.to_string()] }
+}
 
 impl<P: Program> Context<P> {
     /// Whether the scripts run on the interpreter: after a reload, or from the start in a development build.
@@ -55,12 +61,13 @@ impl<P: Program> Runtime<P> {
         if !refusals.is_empty() {
             return Err(ReloadError { errors: render(&code.sources, &refusals) });
         }
-        let snapshot = self.snapshot();
-        let (mut edited, mut carried) = self.carried_to(code, &snapshot)?;
+        let (saved, replaced) = (self.snapshot().open().map_err(unrestorable)?, self.running_code());
+        let (mut edited, mut carried) = self.carried_to(code, &saved)?;
         if !carried.dropped.is_empty() {
-            let with_old_code = Edit::compile(Some(code), self.with_running_code(&code.sources, &carried));
+            let with_old_code =
+                Edit::compile_keeping(Some(code), replaced.as_deref(), self.with_running_code(&code.sources, &carried));
             (edited, carried) =
-                self.carried_to(&with_old_code.code.ok_or(ReloadError { errors: with_old_code.messages })?, &snapshot)?;
+                self.carried_to(&with_old_code.code.ok_or(ReloadError { errors: with_old_code.messages })?, &saved)?;
         }
         if !carried.dropped.is_empty() {
             let error = |script: &crate::DroppedScript| {
@@ -71,17 +78,16 @@ impl<P: Program> Runtime<P> {
             };
             return Err(ReloadError { errors: carried.dropped.iter().map(error).collect() });
         }
-        let replaced = self.running_code();
         *self = edited;
         // Freeing a large game's code would take several frames.
-        let _ = std::thread::Builder::new().spawn(move || drop(replaced));
+        let _ = std::thread::Builder::new().spawn(move || drop((replaced, saved)));
         Ok(ReloadReport { carried, warnings: edit.messages.clone() })
     }
 
-    fn carried_to(&self, code: &Arc<Code>, snapshot: &Snapshot) -> Result<(Self, RestoreReport), ReloadError> {
+    fn carried_to(&self, code: &Arc<Code>, saved: &Saved) -> Result<(Self, RestoreReport), ReloadError> {
         let mut edited = self.emptied();
         edited.0.adopt(code.clone());
-        let carried = edited.restore(snapshot).map_err(|error| ReloadError { errors: vec![error.to_string()] })?;
+        let carried = load(&mut edited, Tables::of(code), saved, &mut Mapped::To).map_err(unrestorable)?;
         Ok((edited, carried))
     }
 

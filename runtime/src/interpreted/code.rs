@@ -1,50 +1,54 @@
 //! A checked folder of scripts, made ready to be interpreted.
 
 use super::registers::Registers;
-use crate::{
-    stop::{Failure, Site, Stop},
-    tables::{Catalog, Interface, Layouts},
-};
+use crate::stop::{Failure, Site, Stop};
 use alloc::{string::String, sync::Arc, vec::Vec};
 use std::sync::OnceLock;
 use waitscript_compiler::__private::{
-    Diagnostic, Lowered, Question, Shown, Sources, Span, Standpoint, Tables, Trees,
+    Diagnostic, Earlier, Lowered, Memo, Question, Shown, Sources, Span, Standpoint,
     bytecode::{Assembler, Routine, positions},
     compile_to_ir,
-    hir::{Flow, FunctionId, LocalId, Program, Type},
+    hir::{Flow, FunctionId, LocalId, Type},
     ir,
 };
 use waitscript_core::{Show, Value};
 
 pub struct Code {
     pub sources: Arc<Sources>,
-    trees: Trees,
-    pub program: Program,
-    pub catalog: Arc<Catalog>,
-    pub layouts: Layouts,
-    pub interface: Interface,
+    memo: Memo,
     /// By field of the program: its position in its struct, its file's `state` or the globals.
     pub(crate) positions: Vec<usize>,
     /// These are by function.
-    pub machines: Vec<ir::Machine>,
     pub(crate) flows: Vec<Flow>,
     /// Without debug points, and with them. Each is assembled when it first runs.
-    routines: [Vec<OnceLock<Routine>>; 2],
+    routines: Vec<Arc<[OnceLock<Routine>; 2]>>,
+}
+
+impl core::ops::Deref for Code {
+    type Target = Lowered;
+
+    #[inline]
+    fn deref(&self) -> &Lowered {
+        &self.memo.lowered
+    }
 }
 
 impl Code {
     /// Gives the diagnostics in source order, and the code unless one of them is an error.
     pub fn compile(sources: &Arc<Sources>) -> (Vec<Diagnostic>, Option<Arc<Self>>) {
-        Self::compile_after(None, sources)
+        Self::compile_after(None, None, sources)
     }
 
-    /// Parses only the files that differ from those of the earlier code.
+    /// Takes over what the edit has not changed. The sources may keep `running` as a release.
     pub(crate) fn compile_after(
         earlier: Option<&Self>,
+        running: Option<&Self>,
         sources: &Arc<Sources>,
     ) -> (Vec<Diagnostic>, Option<Arc<Self>>) {
-        let (diagnostics, lowered) = compile_to_ir(sources, earlier.map(|code| (&*code.sources, &code.trees)));
-        (diagnostics, lowered.map(|lowered| Arc::new(Self::new(sources.clone(), lowered))))
+        let running = running.map(|code| &code.memo);
+        let (diagnostics, memo) =
+            compile_to_ir(sources, earlier.map(|Self { sources, memo, .. }| Earlier { sources, memo, running }));
+        (diagnostics, memo.map(|memo| Arc::new(Self::new(sources.clone(), memo, earlier))))
     }
 
     /// The scripts that a game without machines was built with.
@@ -52,26 +56,31 @@ impl Code {
         Self::compile(&Arc::new(Sources::decode(sources))).1.expect("the build has checked these scripts")
     }
 
-    fn new(sources: Arc<Sources>, (Lowered { program, machines, tables }, trees): (Lowered, Trees)) -> Self {
-        let Tables { catalog, layouts, interface } = tables;
+    fn new(sources: Arc<Sources>, memo: Memo, earlier: Option<&Self>) -> Self {
+        let Lowered { program, machines, .. } = &*memo.lowered;
+        let positions = positions(program);
+        let routines_of = |(function, machine): (usize, &Arc<ir::Machine>)| {
+            let old = earlier.filter(|old| old.machines.get(function).is_some_and(|own| Arc::ptr_eq(own, machine)))?;
+            let has_stayed = |field: usize| {
+                (old.positions[field], old.program.home_of_state(field))
+                    == (positions[field], program.home_of_state(field))
+            };
+            memo.fields_in(function).all(has_stayed).then(|| old.routines[function].clone())
+        };
+        let routines = machines.iter().enumerate().map(|pair| routines_of(pair).unwrap_or_default()).collect();
         Self {
-            positions: positions(&program),
             flows: program.functions.iter().map(|function| function.flow).collect(),
-            routines: [(); 2].map(|()| machines.iter().map(|_| OnceLock::new()).collect()),
-            catalog: Arc::new(catalog),
+            routines,
+            positions,
             sources,
-            trees,
-            program,
-            machines,
-            layouts,
-            interface,
+            memo,
         }
     }
 
     #[inline]
     pub(crate) fn routine(&self, function: u32, has_debug_points: bool) -> &Routine {
-        self.routines[usize::from(has_debug_points)][function as usize].get_or_init(|| {
-            let Self { sources, program, positions, machines, .. } = self;
+        self.routines[function as usize][usize::from(has_debug_points)].get_or_init(|| {
+            let (Self { sources, positions, .. }, Lowered { program, machines, .. }) = (self, &**self);
             let assembler = Assembler { sources, program, positions, has_debug_points };
             // It recurses as deep as blocks nest.
             stacker::maybe_grow(1 << 20, 8 << 20, || assembler.assemble(&machines[function as usize]))
@@ -128,7 +137,7 @@ impl Code {
         wanted: Option<&Type>,
     ) -> Result<Question, String> {
         Question::ask(
-            (&self.sources, &self.trees),
+            (&self.sources, &self.memo.trees),
             &self.program,
             Standpoint::Function(function, &self.locals_at(function, offset)),
             text,
@@ -138,7 +147,7 @@ impl Code {
 
     /// The same outside any function.
     pub(crate) fn ask_in_file(&self, unit: usize, text: &str, wanted: Option<&Type>) -> Result<Question, String> {
-        Question::ask((&self.sources, &self.trees), &self.program, Standpoint::File(unit), text, wanted)
+        Question::ask((&self.sources, &self.memo.trees), &self.program, Standpoint::File(unit), text, wanted)
     }
 
     /// An empty span at a fault's place.

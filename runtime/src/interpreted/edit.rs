@@ -12,12 +12,16 @@ pub(crate) struct Edit {
 
 impl Edit {
     pub fn compile(earlier: Option<&Code>, sources: Sources) -> Self {
+        Self::compile_keeping(earlier, None, sources)
+    }
+
+    pub fn compile_keeping(earlier: Option<&Code>, running: Option<&Code>, sources: Sources) -> Self {
         // The compiler needs a thread, and a platform without files, such as WebAssembly, may have none.
         if sources.ids().is_empty() {
             return Self { code: None, messages: render(&sources, sources.problems()) };
         }
         let sources = Arc::new(sources);
-        let (mut diagnostics, code) = Code::compile_after(earlier, &sources);
+        let (mut diagnostics, code) = Code::compile_after(earlier, running, &sources);
         diagnostics.retain(|diagnostic| code.is_some() || diagnostic.severity == Severity::Error);
         Self { code, messages: render(&sources, &diagnostics) }
     }

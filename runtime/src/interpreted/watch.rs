@@ -60,9 +60,8 @@ impl Watcher {
 
 fn watch(root: &Path, path: &Path, running: u64, mut earlier: Option<Arc<Code>>, latest: &Weak<Latest>) -> Option<()> {
     let (mut last, mut last_scripts) = ((running, Vec::new()), None::<Vec<String>>);
+    let mut changes = Changes::of(&root.join(path));
     loop {
-        // A folder that was deleted or replaced takes its watch with it, so each reading has a new one.
-        let changes = Changes::of(&root.join(path));
         let mut sources = Sources::load_from(root, path);
         let scripts = scripts_with_text(&sources);
         let may_be_halfway = match &last_scripts {
@@ -87,6 +86,13 @@ fn watch(root: &Path, path: &Path, running: u64, mut earlier: Option<Arc<Code>>,
             drop(replaced);
             earlier = edit.code.clone().or(earlier);
         }
+        // A folder that was deleted or replaced takes its watch with it, so each reading is followed by a new one.
+        let earlier_watch = core::mem::replace(&mut changes, Changes::of(&root.join(path)));
+        if earlier_watch.0.is_some() && earlier_watch.wait(Duration::ZERO) {
+            latest.upgrade()?;
+            continue;
+        }
+        drop(earlier_watch);
         await_change(&changes, || summary(&Sources::load_from(root, path)), &last, latest)?;
     }
 }

@@ -26,6 +26,8 @@ mod write;
 
 pub use handles::Mapped;
 pub use snapshot::Snapshot;
+#[cfg(feature = "hot-reload")]
+pub(crate) use {format::Saved, load::load};
 
 use crate::{
     Owner, RestoreError, RestoreReport, Runtime,

@@ -67,7 +67,7 @@ impl Snapshot {
         self.data.last_chunk().copied().map_or(0, u64::from_le_bytes)
     }
 
-    pub(super) fn open<'a>(&self) -> Result<Saved<'a>, RestoreError> {
+    pub(crate) fn open<'a>(&self) -> Result<Saved<'a>, RestoreError> {
         match self.format {
             1..=FORMAT => {}
             0 => return Err(RestoreError::Damaged("it has no format")),

@@ -21,18 +21,17 @@ impl Host for Game {
 fn a_thousand_reloads_leave_memory_level() {
     let (folder, mut rt) = (tempfile::tempdir().unwrap(), Runtime::<scripts::Program>::new());
     let region = Region::new(ALLOCATOR);
-    // Replaced code is freed on another thread, so the least of a hundred readings counts.
-    let mut least_over = |edits: std::ops::Range<usize>| {
-        let held = edits.map(|edit| {
+    let held = || region.change().bytes_allocated as i64 - region.change().bytes_deallocated as i64;
+    let mut least_after = |edits: std::ops::Range<usize>| {
+        for edit in edits {
             let text = format!("handle Door  function Step{edit}() {{ print('edit {edit}')  yield }}");
             fs::write(folder.path().join("door.wait"), text).unwrap();
             rt.reload(folder.path()).unwrap();
             rt.step(&mut Game, Duration::from_millis(20));
-            let change = region.change();
-            change.bytes_allocated as i64 - change.bytes_deallocated as i64
-        });
-        held.min().unwrap()
+        }
+        // Replaced code is freed on another thread.
+        (0..50).map(|_| (std::thread::sleep(Duration::from_millis(20)), held()).1).min().unwrap()
     };
-    let [first, _, last] = [1000..1100, 1100..1900, 1900..2000].map(&mut least_over);
+    let [first, last] = [1000..1100, 1100..2000].map(&mut least_after);
     assert!(last < first + 900, "{first} bytes have become {last}");
 }

@@ -11,17 +11,21 @@ use crate::{
     sources::Sources,
     span::Span,
 };
-use std::collections::{HashMap, HashSet};
 use std::{
-    collections::BTreeSet,
-    sync::{Mutex, PoisonError},
+    collections::{BTreeSet, HashMap, HashSet},
+    sync::{Arc, Mutex, PoisonError},
 };
 use waitscript_core::{
     Text,
     tables::{Catalog, Field, FileInfo, FunctionInfo, Modes, Plan, ScopeInfo, TypeInfo, Was, first_mark},
 };
 
-pub fn catalog(sources: &Sources, program: &Program, machines: &[Machine], assigned: &HashSet<FieldId>) -> Catalog {
+pub fn catalog(
+    sources: &Sources,
+    program: &Program,
+    machines: &[Arc<Machine>],
+    assigned: &HashSet<FieldId>,
+) -> Catalog {
     let plain = |declared: &Declared| was(program, declared.span, &[""]);
     let mut fingerprints = HashMap::<u64, usize>::new();
     program.units.iter().for_each(|unit| *fingerprints.entry(unit.fingerprint).or_default() += 1);

@@ -5,18 +5,18 @@ use crate::{
     hir::{ActionKind, Function, FunctionId, Mark, Program, Type, Wait},
     ir::{Machine, Suspension, WaitSite},
 };
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 use waitscript_core::{
     Text,
     tables::{DeferKey, Layout, Layouts, Outline, Target, Variable, WaitKey},
 };
 
-pub fn layouts(program: &Program, machines: &[Machine], outlines: Vec<(Outline, Vec<FunctionId>)>) -> Layouts {
+pub fn layouts(program: &Program, machines: &[Arc<Machine>], outlines: Vec<(Outline, Vec<FunctionId>)>) -> Layouts {
     let mut bodies = HashMap::<_, usize>::new();
     for function in program.functions.iter().filter(|function| !program.is_kept(&function.declared)) {
         *bodies.entry((&function.declared.name, function.fingerprint)).or_default() += 1;
     }
-    let layout = |((function, machine), outline): ((&Function, _), _)| {
+    let layout = |((function, machine), outline): ((&Function, &Arc<Machine>), _)| {
         let is_unique =
             !program.is_kept(&function.declared) && bodies[&(&function.declared.name, function.fingerprint)] == 1;
         layout(program, function, machine, is_unique, outline)

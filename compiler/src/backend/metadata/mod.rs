@@ -6,14 +6,15 @@ mod interface;
 mod layouts;
 mod renamings;
 
-use crate::{hir::Program, ir::Machine, outline::Outlines, sources::Sources};
+use crate::{hir::Program, ir::Machine, outline::Outlines, sources::Sources, threads::beside};
+use std::sync::Arc;
 use waitscript_core::{
     Type, Value,
     tables::{Catalog, Encoded, Interface, Layouts},
 };
 
 pub struct Tables {
-    pub catalog: Catalog,
+    pub catalog: Arc<Catalog>,
     pub layouts: Layouts,
     pub interface: Interface,
 }
@@ -32,12 +33,12 @@ impl Tables {
     }
 }
 
-pub fn tables(sources: &Sources, program: &Program, machines: &[Machine], outlines: Outlines) -> Tables {
-    Tables {
-        catalog: catalog::catalog(sources, program, machines, &outlines.assigned),
-        layouts: layouts::layouts(program, machines, outlines.functions),
-        interface: interface::interface(sources, program),
-    }
+pub fn tables(sources: &Sources, program: &Program, machines: &[Arc<Machine>], outlines: Outlines) -> Tables {
+    let ((catalog, interface), layouts) = beside(
+        || (catalog::catalog(sources, program, machines, &outlines.assigned), interface::interface(sources, program)),
+        || layouts::layouts(program, machines, outlines.functions),
+    );
+    Tables { catalog: Arc::new(catalog), layouts, interface }
 }
 
 /// The type as saves know it. What a `[]` or `none` that nothing says more of would hold counts as `int`.
