@@ -47,7 +47,7 @@ const OTHERS: [(&str, &str); 8] = [
     ("timing", "function Wait() { WaitSeconds(Twice) }"),
     ("calls", "function Go() { while (Random() < 1) { Rest()  Emit(Bell(loud: 1))  Outer()  Pay()  spawn Go() } }"),
     ("values", "state kept = [1]  function Open() { var bag = Pack()  yield  print(bag.inner.a)  kept.Push(2) }"),
-    ("sides", "function Turn(side: Side) { switch (side) { case North { yield } default { } } }"),
+    ("sides", "function Turn(side: Side) { switch (side) { case Side.North { yield } default { } } }"),
     ("asking", "in Level  function Choose() { print(Ask(menu))  for (bell in Events(Bell, loud: 1)) { print(bell) } }"),
     ("locals", "function Count() { tally = Cafe\u{301}  yield  print(tally) }  function Warned() { var unread = 1 }"),
     ("plain", "function Plain() { yield }"),

@@ -44,12 +44,13 @@ fn measure<P: Run<Stage>>(scripts: u64, patrol: impl Fn(u64) -> Start<P>) {
     let bytes = save();
     let load = || assert!(loaded.restore(&postcard::from_bytes(&bytes).unwrap()).unwrap().is_clean());
     let (save, load, clone) = (best_of_nine(save), best_of_nine(load), best_of_nine(|| rt.clone()));
+    let checksum = best_of_nine(|| rt.checksum());
     let functions = P::catalog().functions.len();
-    println!("| {scripts} | {functions} | {} | {save:.1?} | {load:.1?} | {clone:.1?} |", bytes.len());
+    println!("| {scripts} | {functions} | {} | {save:.1?} | {load:.1?} | {clone:.1?} | {checksum:.1?} |", bytes.len());
 }
 
 fn main() {
-    println!("| live scripts | functions | bytes | save | load | clone |\n|---|---|---|---|---|---|");
+    println!("| live scripts | functions | bytes | save | load | clone | checksum |\n|---|---|---|---|---|---|---|");
     for scripts in [1, 10_000, 100_000] {
         measure(scripts, |id| small::crowd::patrol(small::Entity(id), id as i64));
         measure(scripts, |id| large::crowd::patrol(large::Entity(id), id as i64));
