@@ -96,7 +96,7 @@ end
 ---@param first function
 ---@param second function
 function tasks.race(first, second)
-    local parent, one, two = current, nil, nil
+    local parent, one, two = current, nil, nil -- luacheck: ignore 331
     ---@param body function
     local function branch(body)
         body()

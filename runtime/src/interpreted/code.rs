@@ -87,6 +87,10 @@ impl Code {
         })
     }
 
+    pub(crate) fn assemble_all(&self) {
+        (0..self.routines.len() as u32).for_each(|function| _ = self.routine(function, false));
+    }
+
     /// One that has been taken, or not yet been set, is blank.
     pub(crate) fn value_of(&self, function: u32, registers: &Registers, local: LocalId) -> Value {
         let value = self.routine(function, false).locals[local].map(|register| registers.get(register));

@@ -83,6 +83,8 @@ fn watch(root: &Path, path: &Path, running: u64, mut earlier: Option<Arc<Code>>,
                 *count += 1;
                 known.replace(edit.clone())
             };
+            // The game is taking the edit meanwhile, and would otherwise assemble what runs.
+            edit.code.iter().for_each(|code| code.assemble_all());
             drop(replaced);
             earlier = edit.code.clone().or(earlier);
         }

@@ -62,7 +62,7 @@ impl<'a> Converter<'a> {
         self.schema
             .handles
             .get(old as usize)
-            .is_some_and(|old| is_heir(old, marker, &catalog.handles[new], &catalog.handles_were[new]))
+            .is_some_and(|old| is_heir(old, marker, catalog.handles[new], &catalog.handles_were[new]))
     }
 
     pub fn is_type(&self, old: u32, new: usize) -> bool {

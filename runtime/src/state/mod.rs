@@ -150,7 +150,10 @@ impl<R: Rows + ?Sized> States<R> {
 
     #[inline]
     pub fn rows_of(&self, file: u32) -> &dyn StateRows {
-        self.interpreted.get(file as usize).map_or_else(|| self.rows.of(file).expect(DECLARED), |rows| rows)
+        match self.interpreted.get(file as usize) {
+            Some(rows) => rows,
+            None => self.rows.of(file).expect(DECLARED),
+        }
     }
 
     #[inline]

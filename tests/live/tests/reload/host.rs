@@ -144,3 +144,17 @@ fn a_long_global_is_converted_only_for_a_host_that_looks_at_it() {
     assert!(play(&mut rig, "Audit()").contains("units of work"));
     assert!((11..3000).contains(&rig.rt.globals().visited.len()));
 }
+
+#[test]
+fn an_untouched_function_finds_a_global_that_another_file_has_moved() {
+    let mut rig = Rig::new();
+    rig.write("entity/zebra.wait", "global stripes = 7  function OnTalk(mood: Mood) { print(stripes) }");
+    for first in ["const Early = [1]", "global early = 5"] {
+        rig.write("a.wait", first);
+        rig.reload();
+        let zebra = EntityScript::find(&rig.rt, "entity/zebra").unwrap();
+        let start = zebra.on_talk(&rig.rt, Entity(1), Mood::Calm).unwrap();
+        rig.rt.start(start);
+        assert_eq!(rig.steps(1), ["7"]);
+    }
+}
