@@ -6,7 +6,7 @@ use crate::{
         machine::{Activation, At, with_stack},
         registers::{Frame, Registers},
     },
-    support::{self as rt, Step, Value},
+    support::{self as rt, Step, Stop, Value},
 };
 use alloc::boxed::Box;
 use waitscript_compiler::__private::{
@@ -79,7 +79,7 @@ impl<'a> Vm<'a> {
     /// Goes on until the function returns, waits or faults.
     #[inline(always)]
     pub(super) fn resume_body(&mut self, at: &mut At) -> Step<Value> {
-        match self.resume(RegionId::BODY, at) {
+        match unless_waiting!(self.resume(RegionId::BODY, at)) {
             Ok(End::Return(value)) => Ok(value),
             Ok(_) => unreachable!("only a branch ends without returning"),
             // No one unwinds a function that never waits, so it runs its own defers.

@@ -4,6 +4,19 @@
 //! it is generic over the program or the host: it is compiled with this crate, and so is fast in a game that is not
 //! optimised.
 
+/// Passes on the usual ways to stop by making them anew. Copying an outcome that has just been written stalls the
+/// processor, once for each caller.
+macro_rules! unless_waiting {
+    ($outcome:expr) => {
+        match $outcome {
+            Err(Stop::Yielding) => return Err(Stop::Yielding),
+            Err(Stop::Waiting) => return Err(Stop::Waiting),
+            Err(Stop::Sleeping(deadline)) => return Err(Stop::Sleeping(deadline)),
+            outcome => outcome,
+        }
+    };
+}
+
 mod calls;
 mod computations;
 mod effects;

@@ -16,7 +16,7 @@ impl Vm<'_> {
     /// Gives the `Return` or `Exit` that ended the body or branch.
     #[inline(never)]
     pub(super) fn resume(&mut self, region: RegionId, at: &mut At) -> Step<End> {
-        self.go_through_waits(region, at).inspect_err(|stop| self.show_fault(stop))
+        unless_waiting!(self.go_through_waits(region, at)).inspect_err(|stop| self.show_fault(stop))
     }
 
     #[inline(always)]
@@ -94,7 +94,7 @@ impl Vm<'_> {
             Held::Callee(callee) => {
                 let Activation { function, registers, at } = &mut **callee;
                 let outcome = self.within_call(operation, *function, registers, |callee| callee.resume_body(at));
-                self.registers.set(operation.result, self.at(operation, outcome)?);
+                self.registers.set(operation.result, self.at(operation, unless_waiting!(outcome))?);
                 *held = Held::Nothing;
             }
             Held::Branches(ats) => with_stack(|| self.poll_branches(operation, ats))?,
