@@ -72,7 +72,7 @@ fn check_steady_state(report: &mut Report) {
     check("patrol", patrol::game(Kind::Waitscript), patrol::SCRIPTS);
     check("cutscene", cutscene::game(Kind::Waitscript), cutscene::SCRIPTS);
     check("sleepers", sleepers::game(Kind::Waitscript), sleepers::SCRIPTS);
-    check("events", Box::new(events::Barrage::default()), events::LISTENERS);
+    check("events", Box::<events::Barrage>::default(), events::LISTENERS);
 }
 
 /// Compares peaks, since memory that is compacted now and then rises and falls.
