@@ -22,7 +22,6 @@ pub mod __private {
         reuse::{Earlier, Memo},
         sources::{KeptFolder, Location, Sources, kept_folders},
         span::Span,
-        syntax::Trees,
         threads::on_large_stack,
     };
 

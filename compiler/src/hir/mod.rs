@@ -219,6 +219,17 @@ impl Function {
 }
 
 impl Unit {
+    /// Before anything is declared in it.
+    pub(crate) fn empty(
+        segments: Vec<String>,
+        span: Span,
+        around: Option<UnitId>,
+        scope: ScopeId,
+        scope_from: ScopeFrom,
+    ) -> Self {
+        Self { segments, span, around, scope, scope_from, state: Vec::new(), fingerprint: 0, release: None }
+    }
+
     /// As level data names it: `entity/vein`.
     pub fn name(&self) -> String {
         self.segments.join("/")

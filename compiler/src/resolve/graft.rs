@@ -90,18 +90,9 @@ impl Grafter<'_, '_> {
     }
 
     fn add_unit(&mut self, old: &Unit, segments: Vec<String>, scope: ScopeId) -> UnitId {
-        let (span, around, release) = (old.span, old.around.map(|around| self.units[&around]), Some(self.release));
-        let scope_from = ScopeFrom::Header;
-        self.today.program.units.push(Unit {
-            segments,
-            span,
-            around,
-            scope,
-            scope_from,
-            state: Vec::new(),
-            fingerprint: 0,
-            release,
-        });
+        let unit =
+            Unit::empty(segments, old.span, old.around.map(|around| self.units[&around]), scope, ScopeFrom::Header);
+        self.today.program.units.push(Unit { release: Some(self.release), ..unit });
         self.today.symbols.by_unit.push(HashMap::new());
         self.today.program.units.len() - 1
     }

@@ -77,17 +77,7 @@ pub fn place(found: &[Found<'_>], scopes: &Scopes<'_>, diagnostics: &mut Diagnos
                 .find_map(|folder| Some((scopes.for_folder(folder)?, ScopeFrom::Folder(folder.clone()))))
                 .unwrap_or((ROOT_SCOPE, ScopeFrom::Nowhere)),
         };
-        let (segments, span, around) = (unit.segments.clone(), unit.span, unit.around);
-        units.push(Unit {
-            segments,
-            span,
-            around,
-            scope,
-            scope_from,
-            state: Vec::new(),
-            fingerprint: 0,
-            release: None,
-        });
+        units.push(Unit::empty(unit.segments.clone(), unit.span, unit.around, scope, scope_from));
     }
     units
 }
