@@ -1,23 +1,34 @@
 //! Replaces the scripts of a running game.
 
 use crate::{
-    Context, Host, Mapped, ReloadError, ReloadReport, RestoreError, RestoreReport, Runtime,
+    Context, DroppedScript, Host, Mapped, ReloadError, ReloadReport, RestoreError, RestoreReport, Runtime,
     interpreted::{
         Code,
         edit::{Edit, render},
         watch::Watcher,
     },
-    save::{Saved, load},
+    save::{Saved, contents, load, save},
     support::{Program, release_of},
     tables::Tables,
     world::reloaded::interface::refusals,
 };
-use alloc::{collections::BTreeSet, format, string::ToString, sync::Arc, vec, vec::Vec};
+use alloc::{
+    collections::BTreeSet,
+    format,
+    string::{String, ToString},
+    sync::Arc,
+    vec,
+    vec::Vec,
+};
 use std::path::Path;
 use waitscript_compiler::__private::{Sources, crate_root};
 
 fn unrestorable(error: RestoreError) -> ReloadError {
     ReloadError { errors: vec![error.to_string()] }
+}
+
+fn cannot_go_on(DroppedScript { function, script, reason, .. }: &DroppedScript) -> String {
+    format!("error: `{function}` of `{script}` is running, and cannot go on: {reason}")
 }
 
 impl<P: Program> Context<P> {
@@ -48,7 +59,11 @@ impl<P: Program> Runtime<P> {
     /// # Errors
     /// If the scripts cannot be read, have errors, or change what the compiled game sees. The runtime is unchanged then.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> Result<ReloadReport, ReloadError> {
-        self.apply(&Edit::compile(self.running_code().as_deref(), Sources::load_from(&crate_root(), path.as_ref())))
+        self.apply(&Edit::compile(
+            self.running_code().as_deref(),
+            None,
+            Sources::load_from(&crate_root(), path.as_ref()),
+        ))
     }
 
     fn running_code(&self) -> Option<Arc<Code>> {
@@ -61,27 +76,50 @@ impl<P: Program> Runtime<P> {
         if !refusals.is_empty() {
             return Err(ReloadError { errors: render(&code.sources, &refusals) });
         }
-        let (saved, replaced) = (self.snapshot().open().map_err(unrestorable)?, self.running_code());
-        let (mut edited, mut carried) = self.carried_to(code, &saved)?;
-        if !carried.dropped.is_empty() {
-            let with_old_code =
-                Edit::compile_keeping(Some(code), replaced.as_deref(), self.with_running_code(&code.sources, &carried));
-            (edited, carried) =
-                self.carried_to(&with_old_code.code.ok_or(ReloadError { errors: with_old_code.messages })?, &saved)?;
-        }
-        if !carried.dropped.is_empty() {
-            let error = |script: &crate::DroppedScript| {
-                format!(
-                    "error: `{}` of `{}` is running, and cannot go on: {}",
-                    script.function, script.script, script.reason
-                )
-            };
-            return Err(ReloadError { errors: carried.dropped.iter().map(error).collect() });
-        }
+        let replaced = self.running_code();
+        let (edited, carried) = self.carried_over(code, replaced.as_deref())?;
         *self = edited;
         // Freeing a large game's code would take several frames.
-        let _ = std::thread::Builder::new().spawn(move || drop((replaced, saved)));
+        let _ = std::thread::Builder::new().spawn(move || drop(replaced));
         Ok(ReloadReport { carried, warnings: edit.messages.clone() })
+    }
+
+    fn carried_over(&self, code: &Arc<Code>, running: Option<&Code>) -> Result<(Self, RestoreReport), ReloadError> {
+        let written = save(self, running.map_or_else(Tables::built::<P>, Tables::of));
+        let bytes = written.contents.concat();
+        let mut saved = contents(written.schema, &mut &bytes[..]).expect("it has just been written");
+        let mut stranded = self.stranded_in_edited_files(code, &mut saved)?;
+        loop {
+            let mut with_old_code = code.clone();
+            if !stranded.is_empty() {
+                let edit = Edit::compile(Some(code), running, self.with_running_code(&code.sources, &stranded));
+                with_old_code = edit.code.ok_or(ReloadError { errors: edit.messages })?;
+            }
+            let (edited, carried) = self.carried_to(&with_old_code, &saved)?;
+            let known: BTreeSet<_> = stranded.iter().map(|script| script.task).collect();
+            if carried.dropped.is_empty() {
+                return Ok((edited, carried));
+            } else if carried.dropped.iter().all(|script| known.contains(&script.task)) {
+                return Err(ReloadError { errors: carried.dropped.iter().map(cannot_go_on).collect() });
+            }
+            stranded.extend(carried.dropped);
+        }
+    }
+
+    /// Nearly all that cannot move are among these few, and finding them first saves loading the rest twice.
+    fn stranded_in_edited_files(&self, code: &Arc<Code>, saved: &mut Saved) -> Result<Vec<DroppedScript>, ReloadError> {
+        let (schema, catalog) = (&saved.schema, &code.catalog);
+        let is_edited = |file: &str| {
+            let now = catalog.file_named(file).map(|file| catalog.file(file).fingerprint);
+            now != schema.more.files.get(file).map(|&(_, fingerprint)| fingerprint)
+        };
+        let edited: Vec<_> = schema.functions.iter().map(|function| is_edited(&function.script)).collect();
+        let mut few = saved.scripts.clone();
+        few.retain(|script| script.read().frames.iter().any(|frame| edited[frame.function as usize]));
+        let all = core::mem::replace(&mut saved.scripts, few);
+        let outcome = self.carried_to(code, saved);
+        saved.scripts = all;
+        Ok(outcome?.1.dropped)
     }
 
     fn carried_to(&self, code: &Arc<Code>, saved: &Saved) -> Result<(Self, RestoreReport), ReloadError> {
@@ -92,15 +130,15 @@ impl<P: Program> Runtime<P> {
     }
 
     /// The edited scripts, with those that run now as kept releases, for the scripts that cannot move.
-    fn with_running_code(&self, edited: &Sources, carried: &RestoreReport) -> Sources {
-        let running: BTreeSet<_> = carried.dropped.iter().map(|it| (it.script.clone(), it.function.clone())).collect();
+    fn with_running_code(&self, edited: &Sources, stranded: &[DroppedScript]) -> Sources {
+        let running: BTreeSet<_> = stranded.iter().map(|it| (it.script.clone(), it.function.clone())).collect();
         let (running, mut sources): (Vec<_>, _) = (running.into_iter().collect(), edited.clone());
         let now = self
             .0
             .live
             .as_ref()
             .map_or_else(|| Arc::new(Sources::decode(P::BRIDGE.sources)), |link| link.code.sources.clone());
-        let slots = carried.dropped.iter().filter_map(|script| self.0.scheduler.roster.find(script.task));
+        let slots = stranded.iter().filter_map(|script| self.0.scheduler.roster.find(script.task));
         let in_use: BTreeSet<_> = slots.filter_map(|slot| release_of(slot, &self.0)).collect();
         for release in in_use.into_iter().rev().filter_map(|release| now.releases().get(release as usize)) {
             sources.keep_again(&now, release, running.clone());

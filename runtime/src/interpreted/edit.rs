@@ -11,11 +11,8 @@ pub(crate) struct Edit {
 }
 
 impl Edit {
-    pub fn compile(earlier: Option<&Code>, sources: Sources) -> Self {
-        Self::compile_keeping(earlier, None, sources)
-    }
-
-    pub fn compile_keeping(earlier: Option<&Code>, running: Option<&Code>, sources: Sources) -> Self {
+    /// The sources may keep `running` as a release.
+    pub fn compile(earlier: Option<&Code>, running: Option<&Code>, sources: Sources) -> Self {
         // The compiler needs a thread, and a platform without files, such as WebAssembly, may have none.
         if sources.ids().is_empty() {
             return Self { code: None, messages: render(&sources, sources.problems()) };

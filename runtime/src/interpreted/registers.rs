@@ -46,6 +46,17 @@ impl Registers {
         }
     }
 
+    /// Sets a register to an argument of another call, which runs `routine`.
+    #[inline(always)]
+    pub fn fill(&mut self, register: Option<Register>, argument: Argument, other: &mut Self, routine: &Routine) {
+        match (register, argument) {
+            (Some(Register::Word(to, _)), Argument::Word(from, _)) => {
+                self.words[to as usize] = other.words[from as usize]
+            }
+            _ => self.set(register, other.take(argument, routine)),
+        }
+    }
+
     #[inline]
     pub fn take(&mut self, argument: Argument, routine: &Routine) -> Value {
         take(argument, &self.words, &mut self.values, routine)

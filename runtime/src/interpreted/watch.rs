@@ -77,7 +77,7 @@ fn watch(root: &Path, path: &Path, running: u64, mut earlier: Option<Arc<Code>>,
         last_scripts = Some(scripts_with_text(&sources));
         if found != last {
             last = found;
-            let (edit, latest) = (Arc::new(Edit::compile(earlier.as_deref(), sources)), latest.upgrade()?);
+            let (edit, latest) = (Arc::new(Edit::compile(earlier.as_deref(), None, sources)), latest.upgrade()?);
             let replaced = {
                 let (count, known) = &mut *latest.lock().unwrap_or_else(PoisonError::into_inner);
                 *count += 1;

@@ -9,7 +9,7 @@ use alloc::{borrow::Cow, collections::BTreeMap, string::String, vec::Vec};
 use core::cell::OnceCell;
 use serde::{Deserialize, Serialize};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Saved<'a> {
     /// The handle types, named types and functions that the rest uses, and no others.
     pub schema: Schema<'a>,
@@ -23,7 +23,7 @@ pub struct Saved<'a> {
     /// The retired owners whose `state` has yet to be dropped.
     pub retired: Vec<Owner>,
     /// In start order.
-    pub scripts: Vec<Script>,
+    pub scripts: Vec<Unread<'a>>,
     /// The pushed scripts that have begun, from the bottom up.
     pub push_stack: Vec<u64>,
     /// What is left of a step that a panic cut short: its follow-ups, and its part of the inbox.
@@ -211,7 +211,16 @@ pub struct FileState {
     pub owners: Vec<(Option<Owner>, Atoms)>,
 }
 
-#[derive(Serialize, Deserialize)]
+/// The bytes of a [`Script`], with what is needed of it before it is loaded.
+#[derive(Clone, Copy)]
+pub struct Unread<'a> {
+    pub id: u64,
+    pub owner: Option<Owner>,
+    pub flags: u8,
+    pub bytes: &'a [u8],
+}
+
+#[derive(Deserialize)]
 pub struct Script {
     pub id: u64,
     pub owner: Option<Owner>,
@@ -226,7 +235,7 @@ pub struct Script {
     pub blanks: Vec<u64>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Frame {
     pub function: u32,
     /// The waits that it is at: none before it begins, and several within a `race` or `sync`.
@@ -237,35 +246,42 @@ pub struct Frame {
     pub reached_defers: Vec<u32>,
 }
 
-/// The writer of this and of `Held` has slices in place of their lists.
+/// The writer of this and of `Held` has `()` in place of what it then writes itself.
 #[derive(Serialize, Deserialize)]
-pub enum Stored<A = Atoms, F = Filter> {
+pub enum Stored<A = Atoms, L = Listener> {
     Value(A),
-    Listener { filter: F, events: Vec<Atoms>, overflowed: bool },
+    Listener(L),
+}
+
+#[derive(Deserialize)]
+pub struct Listener {
+    pub filter: Filter,
+    pub events: Vec<Atoms>,
+    pub overflowed: bool,
 }
 
 /// The fields of an event that must equal these values.
 pub type Filter = Vec<(u32, Atoms)>;
 
 #[derive(Serialize, Deserialize)]
-pub enum Held<F = Filter> {
+pub enum Held<F = Filter, A = Option<Atoms>> {
     Nothing,
     /// What is left of a timer; none if it never runs out.
     Frames(Option<i64>),
     Nanos(Option<i64>),
     Event {
         filter: F,
-        answer: Option<Atoms>,
+        answer: A,
     },
     Task {
         task: u64,
         over: bool,
-        answer: Option<Atoms>,
+        answer: A,
     },
     Ticket {
         number: u64,
         over: bool,
-        answer: Option<Atoms>,
+        answer: A,
     },
     Call,
 }

@@ -32,6 +32,10 @@ impl<'a> Handles<'a> {
         Self { catalog, map, saved_ids: HashMap::default(), gone: BTreeMap::new() }
     }
 
+    pub fn expect_owners(&mut self, count: usize) {
+        self.saved_ids.reserve(count);
+    }
+
     fn public(&self, OwnerKey { kind, id }: OwnerKey) -> Owner {
         Owner { handle: self.catalog.handles[usize::from(kind)], id }
     }

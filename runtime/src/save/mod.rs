@@ -16,6 +16,7 @@ mod load;
 mod outlines;
 mod plan;
 mod pool;
+mod read;
 #[cfg(feature = "hot-reload")]
 mod samples;
 mod snapshot;
@@ -27,7 +28,7 @@ mod write;
 pub use handles::Mapped;
 pub use snapshot::Snapshot;
 #[cfg(feature = "hot-reload")]
-pub(crate) use {format::Saved, load::load};
+pub(crate) use {format::Saved, load::load, read::contents, write::save};
 
 use crate::{
     Owner, RestoreError, RestoreReport, Runtime,
@@ -42,8 +43,8 @@ impl<P: Program> crate::world::World<P> {
         Tables { catalog: &self.catalog, layouts: P::layouts() }
     }
 
-    pub(crate) fn rebuild(&self, node: crate::support::Node) -> P::Machine {
-        crate::support::Rebuild::rebuild(node)
+    pub(crate) fn rebuilder(&self) -> impl Fn(crate::support::Node) -> P::Machine + use<P> {
+        crate::support::Rebuild::rebuild
     }
 
     fn global_values(&self, twins: &mut crate::support::Twins) -> crate::support::Value {
@@ -69,13 +70,15 @@ impl<P: Program> Runtime<P> {
     /// Saves the scripts, clocks, inbox, globals, `state` and random generator. It runs no script code, and the same
     /// state always gives the same snapshot.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::seal(write::save(self))
+        Snapshot::seal(write::save(self, self.0.tables()).into_pieces().concat())
     }
 
     /// A hash of all that a snapshot holds, for finding out whether two peers of a rollback game still agree. It takes
-    /// as long as a snapshot does.
+    /// nearly as long as a snapshot does.
     pub fn checksum(&self) -> u64 {
-        self.snapshot().checksum()
+        let mut hasher = xxhash_rust::xxh64::Xxh64::new(0);
+        write::save(self, self.0.tables()).into_pieces().iter().for_each(|piece| hasher.update(piece));
+        hasher.digest()
     }
 
     /// Replaces everything but the limits with what the snapshot holds. It runs no script code, so the scripts that it

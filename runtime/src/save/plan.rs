@@ -13,12 +13,14 @@ use crate::{
     support::Layout,
 };
 use alloc::{
+    boxed::Box,
     collections::{BTreeMap, BTreeSet},
     format,
     string::String,
     vec,
     vec::Vec,
 };
+use core::cell::OnceCell;
 use waitscript_core::{
     BRANCH_NESTING,
     patching::{Comparison, Doubt, Plan, Shifts, is_same},
@@ -38,16 +40,22 @@ pub struct Patch<'a> {
     key: PatchKey,
     /// Whether nothing that it can reach has changed.
     is_untouched: bool,
+    /// Before the start, and then by old wait. Each is made when it is first needed.
+    plans: Vec<OnceCell<Box<Result<Planned, Reason>>>>,
     /// By new branch: the first old wait that is now in it.
     carried: BTreeMap<Branch, u32>,
     /// The old branches with a wait that has a partner.
     traced: BTreeSet<Branch>,
 }
 
+/// With the wait that the old one is now.
+type Planned = (Plan, Option<u32>);
+
 /// A `race` or `sync`, and one of its branches.
 type Branch = (u32, u32);
 
 /// The old branches of one call that are at no wait.
+#[derive(Default)]
 pub struct Idle {
     has_ended: BTreeMap<Branch, bool>,
     /// Those that have ended, and have no wait to be known by.
@@ -101,6 +109,7 @@ impl<'a> Patch<'a> {
             tables,
             key,
             is_untouched: is_untouched(tables, schema, key),
+            plans: (0..=old.waits.len()).map(|_| OnceCell::new()).collect(),
             carried,
             traced,
         }
@@ -111,15 +120,15 @@ impl<'a> Patch<'a> {
         self.schema.outline(self.key.0).identity == 0
     }
 
-    /// The wait that an old one is now.
-    pub fn partner(&self, wait: u32) -> Result<u32, Reason> {
-        self.old.waits.get(wait as usize).ok_or_else(damaged)?;
-        self.comparison.partner(wait).map_err(|doubt| self.reason(doubt))
+    /// `wait` is the old one; there is none for a script that has not begun. The plan's shifts include those of its callees.
+    #[inline]
+    pub fn plan(&self, wait: Option<u32>) -> Result<&Planned, Reason> {
+        let known = wait.map_or(self.plans.first(), |wait| self.plans[1..].get(wait as usize)).ok_or_else(damaged)?;
+        (**known.get_or_init(|| Box::new(self.make_plan(wait)))).as_ref().map_err(Reason::clone)
     }
 
-    /// `wait` is the old one; there is none for a script that has not begun. The plan's shifts include those of its callees.
-    pub fn plan(&self, wait: Option<u32>) -> Result<Plan, Reason> {
-        wait.map(|wait| self.partner(wait)).transpose()?;
+    fn make_plan(&self, wait: Option<u32>) -> Result<Planned, Reason> {
+        let partner = wait.map(|wait| self.comparison.partner(wait)).transpose().map_err(|doubt| self.reason(doubt))?;
         let mut plan = self.comparison.plan(wait, self.is_untouched).map_err(|doubt| self.reason(doubt))?;
         let ((saved, _, release), tables, outlines) = (self.key, self.tables, &self.schema.more.outlines);
         let (own, [before, after]) = (self.schema.more.outline_of[saved as usize], core::mem::take(&mut plan.callees));
@@ -132,7 +141,7 @@ impl<'a> Patch<'a> {
             let layout = tables.layout(tables.catalog.version(function, release));
             (&layout.outline, &layout.callees)
         });
-        Ok(plan)
+        Ok((plan, partner))
     }
 
     fn reason(&self, doubt: Doubt) -> Reason {
@@ -166,6 +175,9 @@ impl<'a> Patch<'a> {
     }
 
     pub fn idle(&self, frame: &format::Frame) -> Idle {
+        if frame.idle_branches.is_empty() {
+            return Idle::default();
+        }
         let all = frame.idle_branches.iter().map(|&(fork, branch, has_ended)| ((fork, branch), has_ended));
         let untraced = all.clone().filter(|(branch, has_ended)| *has_ended && !self.traced.contains(branch));
         Idle { untraced: untraced.map(|(branch, _)| branch).collect(), has_ended: all.collect() }

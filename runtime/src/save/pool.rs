@@ -4,6 +4,7 @@
 use super::format::{Atom, Atoms};
 use crate::{HashMap, Vec2, Vec3, tables::Catalog};
 use alloc::{vec, vec::Vec};
+use core::mem::ManuallyDrop;
 use waitscript_core::{TYPE_NESTING, Type, Value, task_id, task_serial};
 
 /// Rust leaves the sign and payload of a NaN open, even of `f64::NAN`, so every NaN is saved as these bits.
@@ -43,28 +44,23 @@ impl<'a> Pool<'a> {
     }
 
     pub fn add(&mut self, value: &Value, ty: &Type, atoms: &mut Atoms) {
-        let atom = match value {
-            Value::None => Atom::None,
-            Value::Bool(flag) => Atom::Bool(*flag),
-            Value::Int(number) => Atom::Int(*number),
-            Value::Float(number) => Atom::Float(float_bytes(*number)),
-            Value::Text(text) => {
+        if with_simple_atom(value, |atom| atoms.push(atom.clone())).is_some() {
+            return;
+        }
+        let parts = value.parts();
+        let atom = match (value, ty.required()) {
+            (Value::Text(text), _) => {
                 self.pooled(value, (text.as_ptr().addr(), text.len()), |_| vec![Atom::Text(text.as_str().into())])
             }
-            Value::Vec2(vector) => Atom::Vec2(<[f32; 2]>::from(*vector).map(part_bytes)),
-            Value::Vec3(vector) => Atom::Vec3(<[f32; 3]>::from(*vector).map(part_bytes)),
-            Value::Task(task) => Atom::Task(task_serial(*task)),
-            Value::Handle(id) => Atom::Handle(*id),
-            Value::Variant(index) => Atom::Variant(*index),
-            Value::List(parts) if let Type::Struct(named) = ty.required() => {
+            (_, Type::Struct(named)) => {
                 atoms.push(Atom::Parts(parts.len() as u32));
                 return parts
                     .iter()
                     .zip(&self.catalog.types[*named].fields)
                     .for_each(|(part, field)| self.add(part, &field.ty, atoms));
             }
-            Value::List(parts) if parts.is_empty() => Atom::Parts(0),
-            Value::List(parts) => self.pooled(value, (parts.as_ptr().addr(), parts.len()), |pool| {
+            _ if parts.is_empty() => Atom::Parts(0),
+            _ => self.pooled(value, (parts.as_ptr().addr(), parts.len()), |pool| {
                 let mut atoms = vec![Atom::Parts(parts.len() as u32)];
                 parts.iter().for_each(|part| pool.add(part, ty.required().inner().unwrap_or(ty), &mut atoms));
                 atoms
@@ -84,18 +80,60 @@ impl<'a> Pool<'a> {
     }
 }
 
-/// The atoms of each part of a list or struct.
-pub fn parts_of(atoms: &[Atom]) -> Option<Vec<&[Atom]>> {
-    let [Atom::Parts(count), rest @ ..] = atoms else { return None };
-    let (mut parts, mut start, mut open) = (Vec::new(), 0, 1u64);
-    for (at, atom) in rest.iter().enumerate() {
-        open = open - 1 + if let Atom::Parts(inner) = atom { u64::from(*inner) } else { 0 };
-        if open == 0 {
-            parts.push(&rest[start..=at]);
-            (start, open) = (at + 1, 1);
-        }
+/// Shows the one atom of a value that is no list, struct or string. Each arm has its own call, so that the call is
+/// compiled for that atom.
+#[inline(always)]
+pub fn with_simple_atom(value: &Value, mut show: impl FnMut(&Atom)) -> Option<()> {
+    let mut show = |atom| show(&ManuallyDrop::new(atom));
+    match *value {
+        Value::None => show(Atom::None),
+        Value::Bool(flag) => show(Atom::Bool(flag)),
+        Value::Int(number) => show(Atom::Int(number)),
+        Value::Float(number) => show(Atom::Float(float_bytes(number))),
+        Value::Vec2(vector) => show(Atom::Vec2(<[f32; 2]>::from(vector).map(part_bytes))),
+        Value::Vec3(vector) => show(Atom::Vec3(<[f32; 3]>::from(vector).map(part_bytes))),
+        Value::Task(task) => show(Atom::Task(task_serial(task))),
+        Value::Handle(id) => show(Atom::Handle(id)),
+        Value::Variant(index) => show(Atom::Variant(index)),
+        Value::Text(_) | Value::List(_) => return None,
     }
-    (start == rest.len() && parts.len() == *count as usize).then_some(parts)
+    Some(())
+}
+
+/// The atoms of each part of a list or struct.
+#[derive(Clone)]
+pub struct Parts<'a> {
+    atoms: &'a [Atom],
+    left: usize,
+}
+
+impl<'a> Iterator for Parts<'a> {
+    type Item = &'a [Atom];
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a [Atom]> {
+        let mut open = 1u64;
+        let last = self.atoms.iter().position(|atom| {
+            open = open - 1 + if let Atom::Parts(inner) = atom { u64::from(*inner) } else { 0 };
+            open == 0
+        })?;
+        self.left = self.left.checked_sub(1)?;
+        self.atoms.split_off(..=last)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl ExactSizeIterator for Parts<'_> {}
+
+pub fn parts_of(atoms: &[Atom]) -> Option<Parts<'_>> {
+    let [Atom::Parts(count), atoms @ ..] = atoms else { return None };
+    let parts = Parts { atoms, left: *count as usize };
+    let mut rest = parts.clone();
+    rest.by_ref().for_each(drop);
+    (rest.left == 0 && rest.atoms.is_empty()).then_some(parts)
 }
 
 /// There is none for a list or struct.
@@ -123,7 +161,6 @@ pub fn small_value(atoms: &[Atom], pool: &[Atoms], left: &mut u32, depth: usize)
     match atoms {
         [Atom::Parts(count), ..] if count > left => None,
         [Atom::Parts(_), ..] => parts_of(atoms)?
-            .into_iter()
             .map(|part| small_value(part, pool, left, depth + 1))
             .collect::<Option<_>>()
             .map(Value::List),

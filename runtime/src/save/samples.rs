@@ -238,7 +238,7 @@ impl<'a> Sampler<'a> {
         let Type::Listener(event) = *ty else { return Stored::Value(self.atoms(ty)) };
         let filter = self.listeners.get(&(function, local)).map(|&(event, fields)| self.filter(event, fields));
         let events = answered.then(|| self.atoms(&Type::Struct(event))).into_iter().collect();
-        Stored::Listener { filter: filter.unwrap_or_default(), events, overflowed: false }
+        Stored::Listener(format::Listener { filter: filter.unwrap_or_default(), events, overflowed: false })
     }
 
     fn held(&self, function: usize, wait: WaitId, over: bool) -> Held {

@@ -1,6 +1,6 @@
 //! The envelope around a saved game: a format number, and bytes that end in their own checksum.
 
-use super::format::Saved;
+use super::{format::Saved, read};
 use crate::{RestoreError, report::FORMAT};
 use alloc::vec::Vec;
 use base64::{Engine, engine::general_purpose::STANDARD};
@@ -63,22 +63,22 @@ impl Snapshot {
         Self { format: FORMAT, data }
     }
 
-    pub(super) fn checksum(&self) -> u64 {
+    fn checksum(&self) -> u64 {
         self.data.last_chunk().copied().map_or(0, u64::from_le_bytes)
     }
 
-    pub(crate) fn open<'a>(&self) -> Result<Saved<'a>, RestoreError> {
+    pub(crate) fn open(&self) -> Result<Saved<'_>, RestoreError> {
         match self.format {
             1..=FORMAT => {}
             0 => return Err(RestoreError::Damaged("it has no format")),
             format => return Err(RestoreError::NewerFormat(format)),
         }
         let intact = self.data.split_last_chunk::<8>().filter(|(body, _)| xxh64(body, 0) == self.checksum());
-        let (body, _) = intact.ok_or(RestoreError::Damaged("its checksum is wrong"))?;
-        let read = || {
-            let (mut saved, mut rest) = postcard::take_from_bytes::<Saved>(body).ok()?;
+        let (mut rest, _) = intact.ok_or(RestoreError::Damaged("its checksum is wrong"))?;
+        let mut read = || {
+            let mut saved = read::contents(read::take(&mut rest)?, &mut rest)?;
             if self.format > 1 {
-                (saved.schema.more, rest) = postcard::take_from_bytes(rest).ok()?;
+                saved.schema.more = read::take(&mut rest)?;
             }
             rest.is_empty().then_some(saved)
         };

@@ -28,13 +28,24 @@ pub struct Converter<'a> {
     pub handles: Handles<'a>,
     /// By pooled value, and the types that it had and has.
     pooled: HashMap<(u32, &'a [KindPart], Type), Value>,
+    /// By old handle type: the kinds that it may be now, of which an owner takes the first.
+    kinds: Vec<Vec<usize>>,
     /// By old and new type: where each old field or variant is now.
     members: HashMap<(u32, u32), Rc<[Option<usize>]>>,
 }
 
 impl<'a> Converter<'a> {
     pub fn new(schema: &'a Schema<'a>, catalog: &'a Catalog, map_handle: &'a mut dyn FnMut(Owner) -> Mapped) -> Self {
+        let kinds = |(old, name): (u32, &String)| {
+            let is_it = |&new: &usize| {
+                is_heir(name, schema.marker(Declared::Handle(old)), catalog.handles[new], &catalog.handles_were[new])
+            };
+            let mut kinds: Vec<_> = (0..catalog.handles.len()).filter(is_it).collect();
+            kinds.sort_by_key(|&new| catalog.handles[new] == name);
+            kinds
+        };
         Self {
+            kinds: (0..).zip(&schema.handles).map(kinds).collect(),
             schema,
             catalog,
             handles: Handles::new(catalog, map_handle),
@@ -50,19 +61,13 @@ impl<'a> Converter<'a> {
     pub fn owner(&mut self, owner: Option<format::Owner>) -> Result<OwnerKey, Reason> {
         let Some((handle, id)) = owner else { return Ok(OwnerKey::NOBODY) };
         let name = self.schema.handles.get(handle as usize).ok_or_else(damaged)?;
-        let kind = (0..self.catalog.handles.len())
-            .filter(|&new| self.is_handle(handle, new))
-            .min_by_key(|&new| self.catalog.handles[new] == name);
-        let kind = kind.ok_or_else(|| removed(&format!("its owner's handle type `{name}`")))? as u8;
+        let kind = self.kinds[handle as usize].first();
+        let kind = *kind.ok_or_else(|| removed(&format!("its owner's handle type `{name}`")))? as u8;
         self.handles.owner(OwnerKey { kind, id })
     }
 
     fn is_handle(&self, old: u32, new: usize) -> bool {
-        let (marker, catalog) = (self.schema.marker(Declared::Handle(old)), self.catalog);
-        self.schema
-            .handles
-            .get(old as usize)
-            .is_some_and(|old| is_heir(old, marker, catalog.handles[new], &catalog.handles_were[new]))
+        self.kinds.get(old as usize).is_some_and(|kinds| kinds.contains(&new))
     }
 
     pub fn is_type(&self, old: u32, new: usize) -> bool {
@@ -142,7 +147,7 @@ impl<'a> Converter<'a> {
                 let (Some(elements), [KindPart::List, old @ ..]) = (parts_of(atoms), old) else {
                     return Err(damaged());
                 };
-                let elements = elements.into_iter().map(|element| self.convert_fitting(element, old, new));
+                let elements = elements.map(|element| self.convert_fitting(element, old, new));
                 elements.collect::<Result<_, _>>().map(Value::List)
             }
             Type::Enum(new) => {
@@ -186,7 +191,7 @@ impl<'a> Converter<'a> {
             parts_of(atoms).filter(|it| it.len() == was.fields.len()).ok_or_else(damaged)?,
             alloc::vec![None; is.fields.len()],
         );
-        for ((part, old), heir) in parts.into_iter().zip(&was.fields).zip(heirs.iter()) {
+        for ((part, old), heir) in parts.zip(&was.fields).zip(heirs.iter()) {
             if let Some(field) = heir.map(|heir| &is.fields[heir]) {
                 let name = || format!("the field `{}.{}`", is.name, field.name);
                 values[heir.unwrap_or(0)] = Some(self.convert(part, &old.kind, &field.ty, &name)?);

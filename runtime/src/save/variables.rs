@@ -10,10 +10,10 @@ use crate::{
     node::Fields,
     report::reason::{Cause, Reason, damaged},
     scheduler::OwnerKey,
-    state::States,
+    state::{NO_ROW, States},
     tables::{Field, GLOBALS, first_mark, first_values},
 };
-use alloc::{collections::BTreeMap, format, vec, vec::Vec};
+use alloc::{collections::BTreeMap, format, vec::Vec};
 use core::cell::RefCell;
 use waitscript_core::{
     Twins, Value,
@@ -34,11 +34,23 @@ enum Fate {
     Lost(Reason),
 }
 
+/// A saved variable, with what is the same for all its owners.
+struct Carried<'a, 'f> {
+    declared: Declared,
+    old: &'a format::Field,
+    fate: &'f Fate,
+    /// If no script assigns it: those of the first values that it may still have, and that the patch has changed.
+    outdated_marks: Vec<(u64, u32)>,
+}
+
 struct Carrier<'c, 'a> {
     converter: &'c mut Converter<'a>,
-    fates: BTreeMap<Declared, Fate>,
+    states: &'c mut States,
+    twins: &'c RefCell<Twins>,
     globals: Vec<Value>,
-    records: BTreeMap<(u32, OwnerKey), Vec<Value>>,
+    /// The row that is being filled: its file and owner, and its values.
+    open: Option<(u32, OwnerKey)>,
+    row: Vec<Value>,
 }
 
 /// Gives the globals. `files` is by saved file.
@@ -50,22 +62,29 @@ pub fn carry<'a>(
     mut lost: impl FnMut(Declared, LostValue),
 ) -> Value {
     let (catalog, fates) = (converter.catalog, fates(converter, saved, files));
-    let mut carrier = Carrier {
-        converter,
-        fates,
-        globals: first_values(&catalog.globals).parts().to_vec(),
-        records: BTreeMap::new(),
+    let more = &saved.schema.more;
+    let carried = |declared, old| {
+        let fate = &fates[&declared];
+        let new = if let Fate::Goes(home) = fate { Some(home.field(catalog)) } else { None };
+        let marks = |new: &Field| {
+            let marks = more.first_marks.get(&declared).map_or(&*new.earlier_marks, core::slice::from_ref);
+            marks.iter().copied().filter(|&mark| !new.is_assigned && mark != new.first_mark).collect()
+        };
+        Carried { declared, old, fate, outdated_marks: new.map(marks).unwrap_or_default() }
     };
+    let globals = first_values(&catalog.globals).parts().to_vec();
+    let mut carrier = Carrier { converter, states, twins, globals, open: None, row: Vec::new() };
     for (index, (field, atoms)) in (0..).zip(&saved.globals) {
-        if let Err(reason) = carrier.variable(Declared::Global(index), field, atoms, OwnerKey::NOBODY) {
+        if let Err(reason) = carrier.variable(&carried(Declared::Global(index), field), atoms, OwnerKey::NOBODY) {
             lost(Declared::Global(index), LostValue { what: format!("global `{}`", field.name), owner: None, reason });
         }
     }
     for (file, state) in (0..).zip(&saved.states) {
-        let all = || (0..).zip(&state.fields).map(|(index, field)| (Declared::State(file, index), field));
+        let all: Vec<_> =
+            (0..).zip(&state.fields).map(|(index, it)| carried(Declared::State(file, index), it)).collect();
         let is_gone = files[file as usize].is_none()
             && !state.script.starts_with(KEPT_HOME)
-            && all().all(|(it, _)| matches!(carrier.fates[&it], Fate::Ends));
+            && all.iter().all(|it| matches!(it.fate, Fate::Ends));
         for (owner, atoms) in &state.owners {
             let owner = carrier.converter.owner(*owner);
             let public = owner.as_ref().ok().and_then(|owner| owner.public(catalog));
@@ -75,25 +94,16 @@ pub fn carry<'a>(
                     Declared::State(file, 0),
                     LostValue { what: format!("the state of `{}`", state.script), owner: public, reason },
                 ),
-                Ok((owner, parts)) => all().zip(parts).for_each(|((declared, field), atoms)| {
-                    if let Err(reason) = carrier.variable(declared, field, atoms, owner) {
-                        lost(
-                            declared,
-                            LostValue {
-                                what: format!("state `{}` of `{}`", field.name, state.script),
-                                owner: public,
-                                reason,
-                            },
-                        );
+                Ok((owner, parts)) => all.iter().zip(parts).for_each(|(variable, atoms)| {
+                    if let Err(reason) = carrier.variable(variable, atoms, owner) {
+                        let what = format!("state `{}` of `{}`", variable.old.name, state.script);
+                        lost(variable.declared, LostValue { what, owner: public, reason });
                     }
                 }),
             }
         }
     }
-    carrier
-        .records
-        .iter()
-        .for_each(|(&(file, owner), values)| states.set_fields(owner, file, Fields::new(values, Some(twins))));
+    carrier.close_row();
     Value::List(carrier.globals.into())
 }
 
@@ -151,14 +161,8 @@ fn fates(converter: &Converter<'_>, saved: &Saved, files: &[FileNow]) -> BTreeMa
 }
 
 impl<'a> Carrier<'_, 'a> {
-    fn variable(
-        &mut self,
-        declared: Declared,
-        old: &'a format::Field,
-        atoms: &[Atom],
-        owner: OwnerKey,
-    ) -> Result<(), Reason> {
-        let (catalog, home) = match &self.fates[&declared] {
+    fn variable(&mut self, variable: &Carried<'a, '_>, atoms: &[Atom], owner: OwnerKey) -> Result<(), Reason> {
+        let (catalog, home) = match variable.fate {
             Fate::Goes(home) => (self.converter.catalog, *home),
             Fate::Ends => return Ok(()),
             Fate::Lost(reason) => return Err(reason.clone()),
@@ -166,28 +170,37 @@ impl<'a> Carrier<'_, 'a> {
         if home.owner(catalog).unwrap_or(OwnerKey::NOBODY.kind) != owner.kind {
             return Err(Cause::OtherOwner.because("it has another kind of owner now"));
         }
-        let is_untouched = self.has_first_value(declared, home.field(catalog), atoms);
-        let values = match home.file {
-            Some(file) => self
-                .records
-                .entry((file, owner))
-                .or_insert_with(|| first_values(&catalog.file(file).state).parts().to_vec()),
-            None => &mut self.globals,
+        home.file.into_iter().for_each(|file| self.open_row(file, owner));
+        let has_it = |&(hash, count): &(u64, u32)| {
+            let value = small_value(atoms, &self.converter.schema.more.pool, &mut count.min(LARGEST_FIRST), 0);
+            value.and_then(|value| first_mark(&value, count)) == Some((hash, count))
         };
-        if !is_untouched {
-            values[home.index] = self.converter.convert(atoms, &old.kind, &home.field(catalog).ty, &|| "it".into())?;
+        if !variable.outdated_marks.iter().any(has_it) {
+            let values = if home.file.is_some() { &mut self.row } else { &mut self.globals };
+            values[home.index] =
+                self.converter.convert(atoms, &variable.old.kind, &home.field(catalog).ty, &|| "it".into())?;
         }
         Ok(())
     }
 
-    /// Whether no script assigns it, and it still has a first value that the patch has changed.
-    fn has_first_value(&self, declared: Declared, new: &Field, atoms: &[Atom]) -> bool {
-        let more = &self.converter.schema.more;
-        let marks = more.first_marks.get(&declared).map_or_else(|| new.earlier_marks.to_vec(), |&mark| vec![mark]);
-        let is_it = |(hash, count): (u64, u32)| {
-            let value = small_value(atoms, &more.pool, &mut count.min(LARGEST_FIRST), 0);
-            value.and_then(|value| first_mark(&value, count)) == Some((hash, count))
-        };
-        !new.is_assigned && marks.into_iter().filter(|&mark| mark != new.first_mark).any(is_it)
+    fn open_row(&mut self, file: u32, owner: OwnerKey) {
+        if self.open == Some((file, owner)) {
+            return;
+        }
+        self.close_row();
+        self.open = Some((file, owner));
+        if self.states.index.row_of(owner, file) == NO_ROW {
+            let fields = &self.converter.catalog.file(file).state;
+            self.row.extend(fields.iter().map(|field| field.first.clone().unwrap_or_default()));
+        } else {
+            self.row.extend_from_slice(self.states.twin_fields(owner, file, &mut self.twins.borrow_mut()).parts());
+        }
+    }
+
+    fn close_row(&mut self) {
+        if let Some((file, owner)) = self.open.take() {
+            self.states.set_fields(owner, file, Fields::new(&self.row, Some(self.twins)));
+            self.row.clear();
+        }
     }
 }

@@ -16,7 +16,7 @@ use crate::{
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::any::Any;
 use table::{ONE_TYPE, Table, typed};
-use waitscript_core::{Scale, Value};
+use waitscript_core::{Scale, Twins, Value};
 
 const DECLARED: &str = "only files that declare state are asked for it";
 
@@ -194,7 +194,11 @@ impl<R: Rows + ?Sized> States<R> {
     }
 
     pub fn fields(&self, owner: OwnerKey, file: u32) -> Value {
-        let ((rows, row), mut record, twins) = (self.find(owner, file), Value::None, &mut Default::default());
+        self.twin_fields(owner, file, &mut Twins::default())
+    }
+
+    pub fn twin_fields(&self, owner: OwnerKey, file: u32, twins: &mut Twins) -> Value {
+        let ((rows, row), mut record) = (self.find(owner, file), Value::None);
         rows.show(row, &mut |fields: &[&dyn AnyData]| {
             record = Value::List(fields.iter().map(|it| it.twin(twins)).collect())
         });

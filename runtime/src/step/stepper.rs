@@ -257,7 +257,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         let task = self.cx.0.scheduler.roster.script(self.cx.0.scheduler.turn.entry.slot).id;
         for call in self.cx.0.patched.cleanups.remove(&task).into_iter().flatten().rev() {
             let mut machine =
-                self.cx.0.rebuild(crate::node::Node::call(call.function, call.fields, Default::default()));
+                self.cx.0.rebuilder()(crate::node::Node::call(call.function, call.fields, Default::default()));
             P::unwind(&mut machine, self.cx, self.host);
         }
     }

@@ -1,6 +1,6 @@
 //! Calls of script functions.
 
-use super::{End, Vm};
+use super::{End, Vm, plain};
 use crate::{
     interpreted::{
         machine::{Activation, At, with_stack},
@@ -10,22 +10,48 @@ use crate::{
 };
 use alloc::boxed::Box;
 use waitscript_compiler::__private::{
-    bytecode::{Operation, Routine},
+    bytecode::{Instruction, Operation, Routine},
     ir::{DeferId, RegionId},
 };
 
 impl<'a> Vm<'a> {
     /// Of a function that never waits.
     #[inline(never)]
-    pub(super) fn call<Kind>(&mut self, callee: u32, operation: &Operation<Kind>) -> Step<Value> {
+    pub(super) fn call<Kind>(&mut self, callee: u32, operation: &Operation<Kind>) -> Step<()> {
         let (callee, routine) = self.count_call(callee, operation)?;
         let mut registers = self.game.link().spare_registers.pop().unwrap_or_default();
         registers.renew(routine);
         self.pass_arguments(operation, routine, &mut registers);
-        let outcome = self.within_call(operation, callee, &mut registers, |callee| callee.resume_body(&mut At::Start));
+        let outcome = self.run_callee(callee, routine, operation, &mut registers);
         registers.values.clear();
         self.game.link().spare_registers.push(registers);
         self.at(operation, outcome)
+    }
+
+    /// A call need not be noted until it reaches out of its registers, and many never do.
+    #[inline(always)]
+    fn run_callee<Kind>(
+        &mut self,
+        callee: u32,
+        routine: &Routine,
+        operation: &Operation<Kind>,
+        registers: &mut Registers,
+    ) -> Step<()> {
+        let mut begun = None;
+        if routine.defers.is_empty() && !self.watchers.debugger {
+            let start = routine.starts[RegionId::BODY];
+            let end = plain::run(self.code, callee, routine, start, registers, self.game.reach())?;
+            if let Instruction::Return(result) = routine.instructions[end as usize] {
+                result.into_iter().for_each(|it| self.registers.fill(operation.result, it, registers, routine));
+                return Ok(());
+            }
+            begun = Some(end);
+        }
+        let result = self.within_call(operation, callee, registers, |callee| match begun {
+            Some(at) => callee.run(at).map(End::returned),
+            None => callee.resume_body(&mut At::Start),
+        });
+        result.map(|result| self.registers.set(operation.result, result))
     }
 
     /// Of one that waits.
@@ -49,7 +75,7 @@ impl<'a> Vm<'a> {
     #[inline]
     fn pass_arguments<Kind>(&mut self, operation: &Operation<Kind>, callee: &Routine, registers: &mut Registers) {
         for (&argument, &parameter) in operation.arguments.iter().zip(&callee.locals) {
-            registers.set(parameter, self.registers.take(argument, self.routine));
+            registers.fill(parameter, argument, self.registers, self.routine);
         }
     }
 
@@ -80,8 +106,7 @@ impl<'a> Vm<'a> {
     #[inline(always)]
     pub(super) fn resume_body(&mut self, at: &mut At) -> Step<Value> {
         match unless_waiting!(self.resume(RegionId::BODY, at)) {
-            Ok(End::Return(value)) => Ok(value),
-            Ok(_) => unreachable!("only a branch ends without returning"),
+            Ok(end) => Ok(end.returned()),
             // No one unwinds a function that never waits, so it runs its own defers.
             Err(fault) if !self.routine.defers.is_empty() && !self.code.flows[self.function as usize].waits => {
                 let reported = self.game.report(fault);

@@ -19,7 +19,7 @@ impl Vm<'_> {
     pub(super) fn act(&mut self, operation: &Operation<Effect>) -> Step<()> {
         let result = match operation.kind {
             Effect::Host(function) => self.call_host(function, operation, None)?,
-            Effect::Call(callee) => self.call(callee, operation)?,
+            Effect::Call(callee) => return self.call(callee, operation),
             _ => self.schedule(operation)?,
         };
         self.registers.set(operation.result, result);

@@ -63,6 +63,14 @@ enum End {
     Exit(Exit),
 }
 
+impl End {
+    #[inline(always)]
+    fn returned(self) -> Value {
+        let Self::Return(value) = self else { unreachable!("only a branch ends without returning") };
+        value
+    }
+}
+
 /// The calls that led to the running one. They are on the stack of the game's thread.
 trait Callers {
     /// Innermost first.

@@ -12,7 +12,7 @@ impl<'a> Rebuilder<'a> {
     /// Gives what can run in the code of this release, and names the defers that cannot.
     pub fn cleanups(
         &mut self,
-        saved: &'a format::Script,
+        saved: &format::Script,
         owner_kind: u8,
         release: Option<u32>,
     ) -> (Vec<Cleanup>, Vec<String>) {
@@ -33,7 +33,7 @@ impl<'a> Rebuilder<'a> {
     /// Takes those that it finds out of `reached`.
     fn cleanup(
         &mut self,
-        frame: &'a format::Frame,
+        frame: &format::Frame,
         reached: &mut Vec<u32>,
         owner_kind: u8,
         release: Option<u32>,

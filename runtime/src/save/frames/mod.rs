@@ -29,7 +29,7 @@ use branches::{Leaf, assemble};
 use core::cell::{OnceCell, RefCell};
 use waitscript_core::{
     Twins, Value,
-    patching::{Plan, Shifts, Source},
+    patching::{Shifts, Source},
 };
 
 /// What is worked out once and serves every script.
@@ -41,7 +41,8 @@ pub struct Rebuilder<'a> {
     /// By the key of an effect: how often today's scripts have it.
     totals: OnceCell<HashMap<u64, u32>>,
     patches: HashMap<PatchKey, Rc<Patch<'a>>>,
-    plans: HashMap<(PatchKey, Option<u32>), Result<Rc<Plan>, Reason>>,
+    /// Those of the calls that are being rebuilt, outermost first.
+    leaves: Vec<Leaf>,
     /// The audit takes one frame at a time, and has the calls listed here instead of followed.
     #[cfg(feature = "hot-reload")]
     pub unfollowed: Option<Vec<Callee>>,
@@ -122,7 +123,7 @@ impl<'a> Rebuilder<'a> {
             twins: Rc::default(),
             totals: OnceCell::new(),
             patches: HashMap::default(),
-            plans: HashMap::default(),
+            leaves: Vec::new(),
             #[cfg(feature = "hot-reload")]
             unfollowed: None,
         }
@@ -139,11 +140,12 @@ impl<'a> Rebuilder<'a> {
 
     pub fn root(
         &mut self,
-        attempt: &mut Attempt<'a, '_>,
+        attempt: &mut Attempt<'_, '_>,
         function: u32,
         release: Option<u32>,
         arguments: Arguments,
     ) -> Result<Node, Reason> {
+        self.leaves.clear();
         let is_unborn = attempt.scheduler.roster[attempt.script.slot].has(flag::UNBORN);
         let frame = attempt.frames.next().filter(|frame| frame.waits.is_empty() == is_unborn).ok_or_else(damaged)?;
         let node = self.call(attempt, frame, (frame.function, function, release), arguments)?;
@@ -183,8 +185,8 @@ impl<'a> Rebuilder<'a> {
 
     fn call(
         &mut self,
-        attempt: &mut Attempt<'a, '_>,
-        frame: &'a format::Frame,
+        attempt: &mut Attempt<'_, '_>,
+        frame: &format::Frame,
         key: PatchKey,
         arguments: Arguments,
     ) -> Result<Node, Reason> {
@@ -194,12 +196,11 @@ impl<'a> Rebuilder<'a> {
             return Err(Cause::TooDeep.because("its calls are deeper than the limit on recursion"));
         }
         let mut fields = vec![None; patch.layout.fields as usize];
-        let mut reached = vec![false; patch.layout.defers.len()];
-        let mut leaves = Vec::with_capacity(frame.waits.len());
+        let (mut reached, first_leaf) = (vec![Value::Bool(false); patch.layout.defers.len()], self.leaves.len());
         for wait in frame.waits.iter().map(Some).chain(frame.waits.is_empty().then_some(None)) {
             let index = wait.map(|(index, _)| *index);
             attempt.place = index.map(|index| (frame.function, index));
-            let plan = self.plans.entry((key, index)).or_insert_with(|| patch.plan(index).map(Rc::new)).clone()?;
+            let (plan, new) = patch.plan(index)?;
             if arguments == Arguments::Changed && plan.uses_changed {
                 return Err(values_changed("an argument of its call"));
             }
@@ -211,30 +212,30 @@ impl<'a> Rebuilder<'a> {
                         self.variable(attempt, frame, &patch, variable, source, arguments == Arguments::Same)?;
                 }
             }
-            plan.defers.iter().for_each(|&(defer, old)| {
-                reached[defer] |= old.is_none_or(|old| frame.reached_defers.binary_search(&old).is_ok())
-            });
-            if let Some((old, held)) = wait {
-                let new = patch.partner(*old)?;
-                leaves.push(Leaf {
-                    old: *old,
-                    new,
-                    held: self.held(attempt, (&patch, key.2, &plan), (*old, new), held, &fields)?,
-                });
+            for &(defer, old) in &plan.defers {
+                if old.is_none_or(|old| frame.reached_defers.binary_search(&old).is_ok()) {
+                    reached[defer] = Value::Bool(true);
+                }
+            }
+            if let Some((&(old, ref held), new)) = wait.zip(*new) {
+                let held = self.held(attempt, (&patch, key.2, plan), (old, new), held, &fields)?;
+                self.leaves.push(Leaf { old, new, held });
             }
         }
         if let Some(flags) = fields.last_mut().filter(|_| !reached.is_empty()) {
-            *flags = Some(Value::List(reached.into_iter().map(Value::Bool).collect()));
+            *flags = Some(Value::List(reached.into()));
         }
         attempt.recursion -= u32::from(recurses);
+        let leaves = &mut self.leaves[first_leaf..];
         let at = if leaves.is_empty() { Node::Start } else { assemble(&patch, leaves, None, &patch.idle(frame))? };
+        self.leaves.truncate(first_leaf);
         let (fields, twins) = (fields.into_iter().map(Option::unwrap_or_default).collect(), Some(self.twins.clone()));
         Ok(Node::Call(Box::new(Frame { function: patch.function, fields, at, twins })))
     }
 
     fn variable(
         &mut self,
-        attempt: &mut Attempt<'a, '_>,
+        attempt: &mut Attempt<'_, '_>,
         frame: &format::Frame,
         patch: &Patch<'a>,
         index: usize,
@@ -273,7 +274,7 @@ impl<'a> Rebuilder<'a> {
         };
         let old_kind = &patch.old.variables[old as usize].0.kind[..];
         match stored {
-            Stored::Listener { filter, events, overflowed } => {
+            Stored::Listener(format::Listener { filter, events, overflowed }) => {
                 let (&[KindPart::Listener(old)], &Type::Listener(new)) = (old_kind, &variable.ty) else {
                     return Err(damaged());
                 };

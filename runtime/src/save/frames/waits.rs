@@ -52,7 +52,7 @@ impl<'a> Rebuilder<'a> {
 
     pub(super) fn held(
         &mut self,
-        attempt: &mut Attempt<'a, '_>,
+        attempt: &mut Attempt<'_, '_>,
         (patch, release, plan): (&Patch<'a>, Option<u32>, &Plan),
         (old, new): (u32, u32),
         held: &Held,

@@ -19,7 +19,7 @@ impl Loader<'_> {
         for (script, slot) in live {
             let owner = self.scheduler.roster.owner(slot);
             if let Some(reason) = gone.get(&owner).filter(|_| !self.scheduler.roster[slot].is_live()) {
-                self.report_script(script, Some(owner), (reason.clone(), None), Vec::new());
+                self.report_script(&script.read(), Some(owner), (reason.clone(), None), Vec::new());
             }
         }
         let retired: BTreeSet<_> = self.scheduler.retired.iter().copied().collect();

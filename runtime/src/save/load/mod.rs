@@ -63,8 +63,10 @@ pub fn load<P: Program>(
     if saved.next_ticket >= LARGEST_COUNTER {
         return Err(RestoreError::Damaged("its ticket counter is out of range"));
     }
-    let world = &mut runtime.context.0;
+    let (world, machines) = (&mut runtime.context.0, &mut runtime.machines);
+    let rebuild = world.rebuilder();
     let mut loader = Loader::new(tables, saved, &mut world.scheduler, &mut world.patched, map_handle);
+    loader.rebuilder.converter.handles.expect_owners(saved.scripts.len());
     loader.set_clocks();
     loader.scheduler.random = Pcg64Mcg::new(saved.random);
     let (files, twins) = (loader.files(true), loader.rebuilder.twins.clone());
@@ -72,13 +74,13 @@ pub fn load<P: Program>(
     let globals = variables::carry(&mut loader.rebuilder.converter, saved, &files, (&mut world.states, &twins), lose);
     // Slots are handed out in order, after the one that calls borrow.
     let scripts = loader.enrol();
+    machines.resize_with(scripts.len() + 1, || Root::VACANT);
     // A call with `as` starts a later script, whose function must be known first.
-    let nodes = scripts
-        .into_iter()
-        .zip(&saved.scripts)
-        .rev()
-        .map(|((script, owner), saved)| loader.script(script, owner, saved));
-    let nodes: Vec<_> = nodes.collect();
+    for ((script, owner), saved) in scripts.into_iter().zip(&saved.scripts).rev() {
+        if let Some(node) = loader.script(script, owner, &saved.read()) {
+            machines[script.slot as usize] = rebuild(node);
+        }
+    }
     loader.schedule();
     loader.retire_gone_owners();
     loader.report.dropped.sort_unstable_by_key(|script| script.task);
@@ -86,7 +88,6 @@ pub fn load<P: Program>(
     let report = core::mem::take(&mut loader.report);
     drop(loader);
     world.set_global_values(&globals, &mut twins.borrow_mut());
-    runtime.machines.extend(nodes.into_iter().rev().map(|node| node.map_or(Root::VACANT, |node| world.rebuild(node))));
     Ok(report)
 }
 
@@ -189,7 +190,7 @@ impl<'a> Loader<'a> {
         &mut self,
         script: Script,
         owner: &Result<OwnerKey, Reason>,
-        saved: &'a format::Script,
+        saved: &format::Script,
     ) -> Result<Node, Failure> {
         let failure = match self.attempt(script, owner, saved, None) {
             Ok(node) => return Ok(node),
@@ -218,7 +219,7 @@ impl<'a> Loader<'a> {
         &mut self,
         script: Script,
         owner: &Result<OwnerKey, Reason>,
-        saved: &'a format::Script,
+        saved: &format::Script,
         release: Option<u32>,
     ) -> Result<Node, Failure> {
         let (root, clock, catalog) = (saved.frames[0].function, self.clock_of(saved), self.rebuilder.tables.catalog);
@@ -246,7 +247,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Leaves its defers for the next step, from the code that has the most of them. Names those that cannot run.
-    fn cancel(&mut self, script: Script, owner: &Result<OwnerKey, Reason>, saved: &'a format::Script) -> Vec<String> {
+    fn cancel(&mut self, script: Script, owner: &Result<OwnerKey, Reason>, saved: &format::Script) -> Vec<String> {
         self.scheduler.roster[script.slot].clock = self.clock_of(saved).unwrap_or(0);
         self.scheduler.roster[script.slot].flags |= flag::STOPPED;
         let kind = owner.as_ref().unwrap_or(&OwnerKey::NOBODY).kind;
@@ -277,7 +278,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Gives nothing for a script that is dropped.
-    fn script(&mut self, script: Script, owner: Result<OwnerKey, Reason>, saved: &'a format::Script) -> Option<Node> {
+    fn script(&mut self, script: Script, owner: Result<OwnerKey, Reason>, saved: &format::Script) -> Option<Node> {
         if saved.frames.is_empty() || saved.flags & ONLY_DEFERS != 0 {
             self.cancel(script, &owner, saved);
             return None;

@@ -55,7 +55,7 @@ impl Loader<'_> {
         for (script, saved) in scripts.iter().zip(&self.saved.scripts) {
             let record = self.scheduler.roster[script.slot];
             if record.function == NO_FUNCTION {
-                self.give_up_waits(script.id, saved);
+                self.give_up_waits(script.id, &saved.read());
             } else if record.is_live() && !record.has(flag::COVERED) {
                 self.scheduler.hold_for_next_step(script.slot);
                 if record.has(flag::OVERDUE) && self.saved.interrupted.is_some() {

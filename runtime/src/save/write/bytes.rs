@@ -11,6 +11,12 @@ pub struct Bytes(pub Vec<u8>);
 pub struct Length(usize);
 
 impl Bytes {
+    pub fn of(value: &impl Serialize) -> Vec<u8> {
+        let mut bytes = Self::default();
+        bytes.put(value);
+        bytes.0
+    }
+
     #[inline(always)]
     pub fn put(&mut self, value: &(impl Serialize + ?Sized)) {
         postcard::serialize_with_flavor(value, self).expect("postcard can write every type of the format");
@@ -27,10 +33,13 @@ impl Bytes {
         if length < 0x80 {
             self.0[at] = length as u8;
         } else {
-            let mut longer = Self::default();
-            longer.put(&length);
-            self.0.splice(at..=at, longer.0);
+            self.lengthen(at, length);
         }
+    }
+
+    #[cold]
+    fn lengthen(&mut self, at: usize, length: usize) {
+        self.0.splice(at..=at, Self::of(&length));
     }
 }
 
@@ -43,11 +52,11 @@ impl Flavor for &mut Bytes {
         Ok(())
     }
 
-    /// Most are one byte long.
+    /// Most are too short for a call of `memcpy` to pay.
     #[inline(always)]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        match *bytes {
-            [byte] => self.0.push(byte),
+        match bytes.len() {
+            ..=5 => bytes.iter().for_each(|&byte| self.0.push(byte)),
             _ => self.0.extend_from_slice(bytes),
         }
         Ok(())

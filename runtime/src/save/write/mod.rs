@@ -8,6 +8,7 @@ use super::{
     Tables,
     describe::Describer,
     format::{self, Atom, Atoms, Declared},
+    pool::with_simple_atom,
 };
 use crate::{
     Runtime, TaskId, TicketId,
@@ -22,23 +23,41 @@ use alloc::{
 use bytes::Bytes;
 use core::iter::once;
 use scripts::ScriptWriter;
-use waitscript_core::{Twins, task_serial};
+use waitscript_core::{Twins, Value, task_serial};
 
-struct Writer<'a> {
+/// In bytes.
+const USUAL_SCRIPT: usize = 96;
+
+struct Writer<'a, 's> {
     tables: Tables<'a>,
-    scheduler: &'a Scheduler,
+    scheduler: &'s Scheduler,
     describer: Describer<'a>,
     twins: Twins,
     /// Those of the value being written.
     atoms: Atoms,
 }
 
-pub fn save<P: Program>(runtime: &Runtime<P>) -> Vec<u8> {
-    let (world, tables, machines) = (&runtime.0, runtime.0.tables(), runtime.machines_by_slot());
+pub struct Written<'a> {
+    pub schema: format::Schema<'a>,
+    /// The bytes of the fields after it, in pieces.
+    pub contents: [Vec<u8>; 5],
+}
+
+impl Written<'_> {
+    /// All the bytes of a snapshot but its hash.
+    pub fn into_pieces(self) -> Vec<Vec<u8>> {
+        once(Bytes::of(&self.schema)).chain(self.contents).chain([Bytes::of(&self.schema.more)]).collect()
+    }
+}
+
+/// The tables are those of the code that runs.
+pub fn save<'a, P: Program>(runtime: &Runtime<P>, tables: Tables<'a>) -> Written<'a> {
+    let (world, machines) = (&runtime.0, runtime.machines_by_slot());
     let (scheduler, roster) = (&world.scheduler, &world.scheduler.roster);
     let mut writer =
         Writer { tables, scheduler, describer: Describer::new(tables), twins: Twins::default(), atoms: Vec::new() };
-    let (mut scripts, mut script_writer) = (Bytes::default(), ScriptWriter::new(&mut writer, &world.patched));
+    let (mut scripts, mut script_writer) =
+        (Bytes(Vec::with_capacity(roster.count * USUAL_SCRIPT)), ScriptWriter::new(&mut writer, &world.patched));
     scripts.put(&roster.count);
     for script in roster.in_order(TaskId::default()) {
         let machine = machines[script.slot as usize].map(|machine| machine as _);
@@ -78,9 +97,8 @@ fn notice(notice: &Notice) -> (format::Ticket, format::Notice) {
     }
 }
 
-impl Writer<'_> {
-    /// Writes the fields of a `Saved` in their order, and then its `Additions`.
-    fn finish(mut self, globals: Vec<(format::Field, Atoms)>, states: &States, scripts: Bytes) -> Vec<u8> {
+impl<'a> Writer<'a, '_> {
+    fn finish(mut self, globals: Vec<(format::Field, Atoms)>, states: &States, scripts: Bytes) -> Written<'a> {
         let (scheduler, states) = (self.scheduler, self.states(states));
         let retired: BTreeSet<_> = scheduler.retired.iter().chain(&scheduler.lingering).copied().collect();
         let retired: Vec<_> = retired.into_iter().filter_map(|owner| self.describer.owner(owner)).collect();
@@ -92,15 +110,35 @@ impl Writer<'_> {
         let interrupted = (scheduler.phase != Phase::BetweenSteps)
             .then(|| (self.jobs(&scheduler.follow_ups, events), self.jobs(once(&newborns).chain(this_step), events)));
         let (inbox, notices) = (self.jobs(next_step, events), scheduler.notices.iter().map(notice).collect::<Vec<_>>());
-        let (schema, mut all) = (self.describer.into_schema(), Bytes::default());
-        all.0.reserve(states.0.len() + scripts.0.len() + 4096);
-        all.put(&(&schema, clocks(self.tables, scheduler), scheduler.random.state()));
-        all.put(&(scheduler.roster.ids.next(), scheduler.waits.next_ticket, globals));
-        all.0.extend_from_slice(&states.0);
-        all.put(&retired);
-        all.0.extend_from_slice(&scripts.0);
-        all.put(&(stack.collect::<Vec<_>>(), interrupted, inbox, notices, &schema.more));
-        all.0
+        let counters = (scheduler.roster.ids.next(), scheduler.waits.next_ticket);
+        let first = Bytes::of(&(clocks(self.tables, scheduler), scheduler.random.state(), counters, globals));
+        let last = Bytes::of(&(stack.collect::<Vec<_>>(), interrupted, inbox, notices));
+        Written {
+            schema: self.describer.into_schema(),
+            contents: [first, states.0, Bytes::of(&retired), scripts.0, last],
+        }
+    }
+
+    /// Writes its [`Atoms`].
+    #[inline(always)]
+    fn value(&mut self, value: &Value, ty: &Type, out: &mut Bytes) {
+        let length = out.begin_sequence();
+        let count = self.atoms(value, ty, out);
+        out.end_sequence(length, count);
+    }
+
+    /// Gives how many it has written.
+    #[inline]
+    fn atoms(&mut self, value: &Value, ty: &Type, out: &mut Bytes) -> usize {
+        with_simple_atom(value, |atom| out.put(atom)).map_or_else(|| self.many_atoms(value, ty, out), |()| 1)
+    }
+
+    #[inline(never)]
+    fn many_atoms(&mut self, value: &Value, ty: &Type, out: &mut Bytes) -> usize {
+        self.atoms.clear();
+        self.describer.pool.add(value, ty, &mut self.atoms);
+        self.atoms.iter().for_each(|atom| out.put(atom));
+        self.atoms.len()
     }
 
     /// `events` are those that have yet to be written.
@@ -159,14 +197,16 @@ impl Writer<'_> {
             owners.sort_unstable();
             out.put(&(script, unique_names, fields, owners.len()));
             for (owner, row) in owners {
-                self.atoms.clear();
-                self.atoms.push(Atom::Parts(file.state.len() as u32));
+                out.put(&self.describer.owner(owner));
+                let (length, mut count) = (out.begin_sequence(), 1);
+                out.put(&Atom::Parts(file.state.len() as u32));
                 states.rows_of(id).show(row as usize, &mut |values| {
                     for (value, field) in values.iter().zip(&file.state) {
-                        self.describer.pool.add(&value.twin(&mut self.twins), &field.ty, &mut self.atoms);
+                        let value = value.twin(&mut self.twins);
+                        count += self.atoms(&value, &field.ty, &mut out);
                     }
                 });
-                out.put(&(self.describer.owner(owner), &self.atoms));
+                out.end_sequence(length, count);
             }
         }
         out

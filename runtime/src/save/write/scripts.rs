@@ -4,10 +4,11 @@ use super::{Writer, bytes::Bytes};
 use crate::{
     save::{
         blanks::{is_blank, mark},
-        format::{self, Atom, Atoms, FLAGS, ONLY_DEFERS},
+        format::{self, FLAGS, ONLY_DEFERS},
     },
     scheduler::{
         clocks::{END_OF_TIME, TOLERANCE, Time},
+        places,
         roster::{Script, flag},
         waits::Wait,
     },
@@ -18,15 +19,15 @@ use alloc::{collections::BTreeSet, vec::Vec};
 use core::mem;
 use waitscript_core::task_serial;
 
-type Held<'a> = format::Held<&'a [(u32, Atoms)]>;
-type Stored<'a> = format::Stored<&'a [Atom], &'a [(u32, Atoms)]>;
+type Held = format::Held<(), ()>;
+type Stored = format::Stored<(), ()>;
 
-pub struct ScriptWriter<'a, 'w> {
-    writer: &'w mut Writer<'a>,
-    patched: &'a Patched,
+pub struct ScriptWriter<'a, 's, 'w> {
+    writer: &'w mut Writer<'a, 's>,
+    patched: &'s Patched,
     /// The one whose code the script runs.
     release: Option<u32>,
-    blanks: Option<&'a BTreeSet<u64>>,
+    blanks: Option<&'s BTreeSet<u64>>,
     /// The script's time, and whether one of its timed waits would be over in a new frame.
     now: Time,
     timed_wait_is_over: bool,
@@ -37,8 +38,6 @@ pub struct ScriptWriter<'a, 'w> {
     /// These are of the calls that are being written, outermost first.
     waits: Vec<u32>,
     idle_branches: Vec<(u32, u32, bool)>,
-    /// Its first so many are those of the last wait on an event. The rest only keep their memory.
-    filter: Vec<(u32, Atoms)>,
 }
 
 /// The call that is being written.
@@ -53,8 +52,8 @@ struct Call {
     branch: Option<u32>,
 }
 
-impl<'a, 'w> ScriptWriter<'a, 'w> {
-    pub fn new(writer: &'w mut Writer<'a>, patched: &'a Patched) -> Self {
+impl<'a, 's, 'w> ScriptWriter<'a, 's, 'w> {
+    pub fn new(writer: &'w mut Writer<'a, 's>, patched: &'s Patched) -> Self {
         Self {
             writer,
             patched,
@@ -67,7 +66,6 @@ impl<'a, 'w> ScriptWriter<'a, 'w> {
             call: Call::default(),
             waits: Vec::new(),
             idle_branches: Vec::new(),
-            filter: Vec::new(),
         }
     }
 
@@ -91,7 +89,10 @@ impl<'a, 'w> ScriptWriter<'a, 'w> {
         let owner = self.writer.describer.owner(scheduler.roster.owner(script.slot));
         out.put(&(task_serial(script.id), owner, record.clock, flags, self.frame_count));
         self.frames[..self.frame_count].iter().for_each(|frame| out.0.extend_from_slice(&frame.0));
-        out.put(self.blanks.unwrap_or(const { &BTreeSet::new() }));
+        match self.blanks {
+            Some(marks) => out.put(marks),
+            None => out.put(&0usize),
+        }
     }
 
     /// Gives its position.
@@ -129,33 +130,17 @@ impl<'a, 'w> ScriptWriter<'a, 'w> {
 
     #[inline]
     fn variable(&mut self, frame: usize, index: u32, ty: &Type, value: &Value) {
+        let (scheduler, out) = (self.writer.scheduler, &mut self.frames[frame]);
         if let Type::Listener(event) = *ty
-            && let Some(wait) = self.writer.scheduler.waits.get(WaitId::from_value(value)).filter(|it| it.is.listening)
+            && let Some(wait) = scheduler.waits.get(WaitId::from_value(value)).filter(|it| it.is.listening)
         {
-            let filtered = self.note_filter(wait);
-            let events = wait.parcels().map(|parcel| self.writer.event(parcel, event as u32)).collect();
-            let listener =
-                Stored::Listener { filter: &self.filter[..filtered], events, overflowed: wait.is.overflowed };
-            return self.frames[frame].put(&(index, listener));
+            out.put(&(index, Stored::Listener(())));
+            self.writer.filter(wait, out);
+            let events: Vec<_> = wait.parcels().map(|parcel| self.writer.event(parcel, event as u32)).collect();
+            return out.put(&(events, wait.is.overflowed));
         }
-        let Writer { describer, atoms, .. } = self.writer;
-        atoms.clear();
-        describer.pool.add(value, ty, atoms);
-        self.frames[frame].put(&(index, Stored::Value(atoms)));
-    }
-
-    /// Gives how many fields it has.
-    fn note_filter(&mut self, wait: &Wait) -> usize {
-        let (all, count) =
-            (&self.writer.tables.catalog.named(wait.topic.event).fields, wait.topic.fields.count_ones() as usize);
-        self.filter.resize(self.filter.len().max(count), Default::default());
-        let fields = crate::scheduler::places(wait.topic.fields);
-        for ((index, atoms), (field, value)) in self.filter.iter_mut().zip(fields.zip(wait.filter())) {
-            atoms.clear();
-            self.writer.describer.pool.add(&value, &all[field].ty, atoms);
-            *index = field as u32;
-        }
-        count
+        out.put(&(index, Stored::Value(())));
+        self.writer.value(value, ty, out);
     }
 
     fn open_wait(&mut self, id: WaitId) {
@@ -164,23 +149,37 @@ impl<'a, 'w> ScriptWriter<'a, 'w> {
         let Some(wait) = self.writer.scheduler.waits.get(id).filter(|_| kind != WaitKind::NextEvent) else {
             return self.frames[frame].put(&Held::Nothing);
         };
-        let answer = (!wait.answer.is_empty() && kind != WaitKind::Task).then(|| {
-            let ty = tables.answer(&tables.layout(function).waits[index as usize], kind);
-            self.writer.describer.pool.flatten(&wait.answer.clone().into_value(wait.topic.event, tables.catalog), &ty)
-        });
-        let held = match (wait.ticket(), wait.task()) {
-            (Some(ticket), _) => Held::Ticket { number: ticket.number, over: wait.is.over, answer },
-            (_, Some(task)) => Held::Task { task: task_serial(task), over: wait.is.over, answer },
+        let out = &mut self.frames[frame];
+        match (wait.ticket(), wait.task()) {
+            (Some(ticket), _) => out.put(&Held::Ticket { number: ticket.number, over: wait.is.over, answer: () }),
+            (_, Some(task)) => out.put(&Held::Task { task: task_serial(task), over: wait.is.over, answer: () }),
             _ => {
-                let filtered = self.note_filter(wait);
-                Held::Event { filter: &self.filter[..filtered], answer }
+                out.put(&Held::Event { filter: (), answer: () });
+                self.writer.filter(wait, out);
             }
-        };
-        self.frames[frame].put(&held);
+        }
+        let answer = (!wait.answer.is_empty() && kind != WaitKind::Task).then_some(());
+        out.put(&answer);
+        if answer.is_some() {
+            let ty = tables.answer(&tables.layout(function).waits[index as usize], kind);
+            self.writer.value(&wait.answer.clone().into_value(wait.topic.event, tables.catalog), &ty, out);
+        }
     }
 }
 
-impl Visitor for ScriptWriter<'_, '_> {
+impl Writer<'_, '_> {
+    fn filter(&mut self, wait: &Wait, out: &mut Bytes) {
+        let (all, mut fields) = (&self.tables.catalog.named(wait.topic.event).fields, places(wait.topic.fields));
+        out.put(&wait.topic.fields.count_ones());
+        wait.filter().for_each(|value| {
+            let Some(field) = fields.next() else { return };
+            out.put(&field);
+            self.value(&value, &all[field].ty, out);
+        });
+    }
+}
+
+impl Visitor for ScriptWriter<'_, '_, '_> {
     fn call(&mut self, function: u32, fields: &[&dyn AnyData], reached: &[bool], at: &dyn Inspect) {
         let (tables, outer) = (self.writer.tables, self.call);
         let is_marked = self.blanks.is_some() && self.frame_count > 0;
@@ -192,8 +191,8 @@ impl Visitor for ScriptWriter<'_, '_> {
         at.visit(self);
         self.call = outer;
         self.frames[frame].end_sequence(length, self.waits.len() - first_wait);
-        self.frames[frame].put(&self.idle_branches[first_idle..]);
-        self.idle_branches.truncate(first_idle);
+        self.frames[frame].put(&(self.idle_branches.len() - first_idle));
+        self.idle_branches.drain(first_idle..).for_each(|branch| self.frames[frame].put(&branch));
 
         let (mut all_waits, length, mut count) = (mem::take(&mut self.waits), self.frames[frame].begin_sequence(), 0);
         let waits = &all_waits[first_wait..];

@@ -74,10 +74,11 @@ impl<P: Program> World<P> {
         self.live.as_ref().map_or(Tables::built::<P>(), |link| Tables::of(&link.code))
     }
 
-    /// A machine of the code that runs.
-    pub(crate) fn rebuild(&self, node: Node) -> P::Machine {
-        match (&self.live, node) {
-            (Some(link), Node::Call(frame)) => (P::BRIDGE.from_live)(Live::rebuild(&link.code, *frame)),
+    /// What makes machines of the code that runs.
+    pub(crate) fn rebuilder(&self) -> impl Fn(Node) -> P::Machine + use<P> {
+        let code = self.live.as_ref().map(|link| link.code.clone());
+        move |node| match (&code, node) {
+            (Some(code), Node::Call(frame)) => (P::BRIDGE.from_live)(Live::rebuild(code, *frame)),
             (Some(_), _) => Root::VACANT,
             (None, node) => crate::node::Rebuild::rebuild(node),
         }
