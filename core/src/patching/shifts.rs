@@ -45,11 +45,19 @@ impl Shifts {
         }
     }
 
+    #[inline]
     pub fn add(&mut self, other: &Self) {
+        if !other.counts.is_empty() || !other.due.is_empty() {
+            self.add_some(other);
+        }
+    }
+
+    fn add_some(&mut self, other: &Self) {
         other.counts.iter().for_each(|(&(key, class), &change)| self.count(key, class, change));
         self.due.extend(&other.due);
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.counts.is_empty()
     }

@@ -85,9 +85,8 @@ impl<P: Program> Runtime<P> {
     }
 
     fn carried_over(&self, code: &Arc<Code>, running: Option<&Code>) -> Result<(Self, RestoreReport), ReloadError> {
-        let written = save(self, running.map_or_else(Tables::built::<P>, Tables::of));
-        let bytes = written.contents.concat();
-        let mut saved = contents(written.schema, &mut &bytes[..]).expect("it has just been written");
+        let (schema, bytes) = save(self, running.map_or_else(Tables::built::<P>, Tables::of)).into_parts();
+        let mut saved = contents(schema, &mut &bytes[..]).expect("it has just been written");
         let mut stranded = self.stranded_in_edited_files(code, &mut saved)?;
         loop {
             let mut with_old_code = code.clone();

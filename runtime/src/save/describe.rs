@@ -21,7 +21,7 @@ pub struct Describer<'a> {
     pub pool: Pool<'a>,
     outliner: Outliner<'a>,
     types: HashMap<u32, u32>,
-    functions: HashMap<(u32, Option<u32>), u32>,
+    functions: HashMap<u64, u32>,
     /// By kind.
     handles: Vec<Option<u32>>,
 }
@@ -145,7 +145,7 @@ impl<'a> Describer<'a> {
     /// `release` is the one whose code the script runs.
     #[inline]
     pub fn function(&mut self, index: u32, release: Option<u32>) -> u32 {
-        self.functions.get(&(index, release)).copied().unwrap_or_else(|| self.add_function(index, release))
+        self.functions.get(&function_key(index, release)).copied().unwrap_or_else(|| self.add_function(index, release))
     }
 
     #[cold]
@@ -156,7 +156,7 @@ impl<'a> Describer<'a> {
         self.schema.more.outline_of.push(self.outliner.add(self.tables, index, release));
         self.mark(Declared::Function(own), &info.was);
         self.mark_file(self.tables.catalog.file(info.file));
-        *self.functions.entry((index, release)).or_insert(own)
+        *self.functions.entry(function_key(index, release)).or_insert(own)
     }
 
     pub fn describe_function(&mut self, index: u32) -> format::Function {
@@ -226,6 +226,12 @@ impl<'a> Describer<'a> {
             column,
         }
     }
+}
+
+/// One word is quicker to hash.
+#[inline]
+fn function_key(function: u32, release: Option<u32>) -> u64 {
+    u64::from(function) | release.map_or(0, |release| u64::from(release) + 1) << 32
 }
 
 impl Tables<'_> {

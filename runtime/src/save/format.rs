@@ -90,7 +90,7 @@ pub struct NamedType {
     pub variants: Vec<String>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Field {
     pub name: String,
     pub kind: Kind,
@@ -220,7 +220,7 @@ pub struct Unread<'a> {
     pub bytes: &'a [u8],
 }
 
-#[derive(Deserialize)]
+#[derive(Default)]
 pub struct Script {
     pub id: u64,
     pub owner: Option<Owner>,
@@ -235,7 +235,7 @@ pub struct Script {
     pub blanks: Vec<u64>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default)]
 pub struct Frame {
     pub function: u32,
     /// The waits that it is at: none before it begins, and several within a `race` or `sync`.
@@ -247,7 +247,7 @@ pub struct Frame {
 }
 
 /// The writer of this and of `Held` has `()` in place of what it then writes itself.
-#[derive(Serialize, Deserialize)]
+#[derive(Hash, Serialize, Deserialize)]
 pub enum Stored<A = Atoms, L = Listener> {
     Value(A),
     Listener(L),
@@ -263,7 +263,7 @@ pub struct Listener {
 /// The fields of an event that must equal these values.
 pub type Filter = Vec<(u32, Atoms)>;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Hash, Serialize, Deserialize)]
 pub enum Held<F = Filter, A = Option<Atoms>> {
     Nothing,
     /// What is left of a timer; none if it never runs out.

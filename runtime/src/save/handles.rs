@@ -6,7 +6,7 @@ use crate::{
     scheduler::OwnerKey,
     support::Catalog,
 };
-use alloc::{collections::BTreeMap, format};
+use alloc::{collections::BTreeMap, format, vec::Vec};
 
 /// What has become of a saved handle, for [`restore_mapped`](crate::Runtime::restore_mapped).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,17 +23,25 @@ pub struct Handles<'a> {
     map: &'a mut dyn FnMut(Owner) -> Mapped,
     /// The saved id of each owner. The first that is mapped to an id keeps it.
     saved_ids: HashMap<OwnerKey, u64>,
+    /// The owners so far, until one gets another id. Before that no two can merge, so none need be searched for.
+    unmoved: Option<Vec<OwnerKey>>,
     /// The stand-ins that own something, each with the reason to report.
     pub gone: BTreeMap<OwnerKey, Reason>,
 }
 
 impl<'a> Handles<'a> {
     pub fn new(catalog: &'a Catalog, map: &'a mut dyn FnMut(Owner) -> Mapped) -> Self {
-        Self { catalog, map, saved_ids: HashMap::default(), gone: BTreeMap::new() }
+        Self { catalog, map, saved_ids: HashMap::default(), unmoved: Some(Vec::new()), gone: BTreeMap::new() }
     }
 
-    pub fn expect_owners(&mut self, count: usize) {
-        self.saved_ids.reserve(count);
+    /// The saved id of the first owner that was mapped to this one.
+    fn claim(&mut self, now: OwnerKey, saved_id: u64) -> u64 {
+        if let Some(unmoved) = self.unmoved.as_mut().filter(|_| now.id == saved_id) {
+            unmoved.push(now);
+            return saved_id;
+        }
+        self.saved_ids.extend(self.unmoved.take().into_iter().flatten().map(|owner| (owner, owner.id)));
+        *self.saved_ids.entry(now).or_insert(saved_id)
     }
 
     fn public(&self, OwnerKey { kind, id }: OwnerKey) -> Owner {
@@ -52,7 +60,7 @@ impl<'a> Handles<'a> {
         let was = self.public(saved);
         let mapped @ (Mapped::To(now) | Mapped::Gone(now)) = (self.map)(was);
         let key = OwnerKey { id: now.id, ..saved };
-        let first = Owner { id: *self.saved_ids.entry(key).or_insert(was.id), ..was };
+        let first = Owner { id: self.claim(key, was.id), ..was };
         let is_gone = || Cause::OwnerGone.because(format!("its owner, saved as {was}, is gone"));
         match mapped {
             Mapped::To(_) if first == was => Ok(key),

@@ -70,15 +70,12 @@ impl<P: Program> Runtime<P> {
     /// Saves the scripts, clocks, inbox, globals, `state` and random generator. It runs no script code, and the same
     /// state always gives the same snapshot.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::seal(write::save(self, self.0.tables()).into_pieces().concat())
+        Snapshot::seal(write::save(self, self.0.tables()).into_bytes())
     }
 
-    /// A hash of all that a snapshot holds, for finding out whether two peers of a rollback game still agree. It takes
-    /// nearly as long as a snapshot does.
+    /// A hash of all that a snapshot holds, for finding out whether two peers of a rollback game still agree.
     pub fn checksum(&self) -> u64 {
-        let mut hasher = xxhash_rust::xxh64::Xxh64::new(0);
-        write::save(self, self.0.tables()).into_pieces().iter().for_each(|piece| hasher.update(piece));
-        hasher.digest()
+        write::checksum(self, self.0.tables())
     }
 
     /// Replaces everything but the limits with what the snapshot holds. It runs no script code, so the scripts that it

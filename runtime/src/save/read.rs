@@ -1,6 +1,6 @@
 //! The bytes of a snapshot to a [`Saved`]. Scripts stay as bytes until each is loaded, since a game may have very many.
 
-use super::format::{Atom, Held, Owner, Saved, Schema, Script, Stored, Unread};
+use super::format::{Atom, Frame, Held, Owner, Saved, Schema, Script, Stored, Unread};
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 use serde::{
@@ -42,6 +42,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Skipped<T> {
     }
 }
 
+#[inline(always)]
 pub fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Option<T> {
     let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
     *bytes = rest;
@@ -78,6 +79,51 @@ pub fn contents<'a>(schema: Schema<'a>, bytes: &mut &'a [u8]) -> Option<Saved<'a
 
 impl Unread<'_> {
     pub fn read(&self) -> Script {
-        postcard::from_bytes(self.bytes).expect("it was read once to find its end")
+        let mut script = Script::default();
+        self.read_into(&mut script);
+        script
+    }
+
+    /// Neighbours are often alike, so one can use the memory of the last.
+    pub fn read_into(&self, script: &mut Script) {
+        let bytes = &mut { self.bytes };
+        (script.id, script.owner, script.clock, script.flags) = next(bytes);
+        refill(&mut script.frames, bytes, Frame::default, refill_frame);
+        replace_all(&mut script.blanks, bytes);
+    }
+}
+
+#[inline(always)]
+fn next<T: DeserializeOwned>(bytes: &mut &[u8]) -> T {
+    take(bytes).expect("it was read once to find its end")
+}
+
+#[inline(always)]
+fn replace_all<T: DeserializeOwned>(all: &mut Vec<T>, bytes: &mut &[u8]) {
+    all.clear();
+    (0..next::<usize>(bytes)).for_each(|_| all.push(next(bytes)));
+}
+
+#[inline(always)]
+fn refill<T>(all: &mut Vec<T>, bytes: &mut &[u8], new: fn() -> T, fill: impl Fn(&mut T, &mut &[u8])) {
+    all.resize_with(next(bytes), new);
+    all.iter_mut().for_each(|element| fill(element, bytes));
+}
+
+fn refill_frame(frame: &mut Frame, bytes: &mut &[u8]) {
+    frame.function = next(bytes);
+    replace_all(&mut frame.waits, bytes);
+    replace_all(&mut frame.idle_branches, bytes);
+    refill(&mut frame.variables, bytes, || (0, Stored::Value(Vec::new())), refill_variable);
+    replace_all(&mut frame.reached_defers, bytes);
+}
+
+#[inline]
+fn refill_variable((index, stored): &mut (u32, Stored), bytes: &mut &[u8]) {
+    *index = next(bytes);
+    match (next::<Stored<(), ()>>(bytes), stored) {
+        (Stored::Value(()), Stored::Value(atoms)) => replace_all(atoms, bytes),
+        (Stored::Value(()), stored) => *stored = Stored::Value(next(bytes)),
+        (Stored::Listener(()), stored) => *stored = Stored::Listener(next(bytes)),
     }
 }

@@ -76,6 +76,7 @@ impl<'a> Converter<'a> {
     }
 
     /// Whether the new type is the old one or a widening of it. Named types only need their names.
+    #[inline]
     pub fn fits(&self, old: &[KindPart], new: &Type) -> bool {
         let same_name = |old, new| self.is_type(old, new);
         match new {

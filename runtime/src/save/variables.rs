@@ -73,6 +73,7 @@ pub fn carry<'a>(
         Carried { declared, old, fate, outdated_marks: new.map(marks).unwrap_or_default() }
     };
     let globals = first_values(&catalog.globals).parts().to_vec();
+    states.index.expect_owners(saved.states.iter().map(|file| file.owners.len()).max().unwrap_or(0));
     let mut carrier = Carrier { converter, states, twins, globals, open: None, row: Vec::new() };
     for (index, (field, atoms)) in (0..).zip(&saved.globals) {
         if let Err(reason) = carrier.variable(&carried(Declared::Global(index), field), atoms, OwnerKey::NOBODY) {

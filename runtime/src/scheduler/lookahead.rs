@@ -23,13 +23,18 @@ pub trait Fetch {
 }
 
 impl Scheduler {
-    /// Gives how many jobs it has looked at, after the one that was just taken.
-    #[inline]
-    pub fn fetch_ahead(&self, taken: Job, machines: &[impl Fetch]) -> usize {
-        if self.roster.count <= CACHED_SCRIPTS || self.inbox_left == 0 {
-            return 0;
+    /// `fetched` counts the jobs that it has looked at already. The job that was just taken has `own_parcels` in the queue.
+    #[inline(always)]
+    pub fn fetch_ahead(&self, fetched: &mut usize, own_parcels: usize, machines: &[impl Fetch]) {
+        if self.roster.count > CACHED_SCRIPTS && self.inbox_left != 0 {
+            *fetched = fetched.checked_sub(1).unwrap_or_else(|| self.fetch_for_jobs(own_parcels, machines));
         }
-        let (slots, jobs) = (self.coming_slots(taken), self.inbox_left.min(JOBS));
+    }
+
+    /// Gives how many it has looked at.
+    #[inline(never)]
+    fn fetch_for_jobs(&self, own_parcels: usize, machines: &[impl Fetch]) -> usize {
+        let (slots, jobs) = (self.coming_slots(own_parcels), self.inbox_left.min(JOBS));
         for &slot in &slots[..jobs] {
             fetch(&machines[slot as usize]);
             self.roster.fetch(slot);
@@ -59,9 +64,9 @@ impl Scheduler {
         machines.get_mut(coming[LEAD].slot as usize)
     }
 
-    fn coming_slots(&self, taken: Job) -> [Slot; JOBS] {
+    fn coming_slots(&self, own_parcels: usize) -> [Slot; JOBS] {
         let (mut slots, mut waits) = ([CALL_SLOT; JOBS], [None; JOBS]);
-        let mut parcels = self.parcels.queue.iter().skip(usize::from(matches!(taken, Job::Event(_))));
+        let mut parcels = self.parcels.queue.iter().skip(own_parcels);
         for (index, job) in self.inbox.iter().take(self.inbox_left.min(JOBS)).enumerate() {
             match job {
                 Job::Unwind(script) => slots[index] = script.slot,

@@ -108,6 +108,8 @@ pub struct Scheduler {
     pub inbox_left: usize,
     /// What is left of a `Job::FirstTurns` that was taken from the inbox.
     pub newborns: Range<u32>,
+    /// The ranks of the scripts that have yet to get their turns for the last event, with the next one last.
+    pub hearers: Vec<u32>,
     pub follow_ups: VecDeque<Job>,
     pub parcels: Parcels,
     pub notices: VecDeque<Notice>,
@@ -139,6 +141,7 @@ clone_by_field!(Scheduler {
     inbox,
     inbox_left,
     newborns,
+    hearers,
     follow_ups,
     parcels,
     notices,
@@ -168,10 +171,10 @@ impl Scheduler {
             inbox: VecDeque::new(),
             inbox_left: 0,
             newborns: 0..0,
+            hearers: Vec::new(),
             follow_ups: VecDeque::new(),
             parcels: Parcels::default(),
             notices: VecDeque::new(),
-
             finishes_in_step: 0,
             scene_start: TaskId::default(),
             retired: Vec::new(),
@@ -235,6 +238,9 @@ impl Scheduler {
             if let Some(job) = self.follow_ups.pop_front() {
                 return Some(job);
             }
+            if let Some(slot) = self.next_hearer() {
+                return Some(Job::Turn(self.roster.script(slot)));
+            }
             if let Some(rank) = self.newborns.next() {
                 return Some(Job::FirstTurns(rank, rank + 1));
             }
@@ -292,23 +298,46 @@ impl Scheduler {
         self.inbox.push_back(Job::Event(event));
     }
 
-    /// Ends the waits that match the first event. Gives the script whose turn is next if there is only one, and else
-    /// makes their turns the next jobs of the inbox.
+    /// Takes the next job if it is an event.
+    #[inline(always)]
+    pub fn next_event(&mut self) -> Option<u32> {
+        let left = self.inbox_left.checked_sub(1).filter(|_| self.follow_ups.is_empty())?;
+        let &Job::Event(event) = self.inbox.front()? else { return None };
+        self.inbox.pop_front();
+        self.inbox_left = left;
+        Some(event)
+    }
+
+    /// Ends the waits that match the first event, and gives the first script that gets a turn for it. The others are
+    /// for [`next_hearer`](Self::next_hearer).
     #[inline(always)]
     pub fn deliver(&mut self, event: u32) -> Option<Slot> {
-        let Self { budget, roster, limits, waits, woken, parcels, .. } = self;
+        let Self { budget, roster, limits, waits, hearers, parcels, .. } = self;
         let (parcel, mut last) = (parcels.queue.front()?, None);
         let has_room = |slot, queued: usize| queued < limits.length.max(1) && budget.queue_event(slot, queued, roster);
         waits.deliver_event(event, parcel, has_room, |slot| {
-            last.replace(slot).into_iter().for_each(|earlier| woken.push(roster.script(earlier)));
+            last.replace(slot).into_iter().for_each(|earlier| hearers.push(roster[earlier].rank));
         });
         parcels.discard_first();
-        if self.woken.is_empty() {
-            return last;
+        if self.hearers.is_empty() { last } else { self.line_up_hearers(last?) }
+    }
+
+    #[inline(never)]
+    fn line_up_hearers(&mut self, last: Slot) -> Option<Slot> {
+        self.hearers.push(self.roster[last].rank);
+        self.hearers.sort_unstable_by(|a, b| b.cmp(a));
+        self.hearers.dedup();
+        self.stir_hearers();
+        self.next_hearer()
+    }
+
+    /// Unless a follow-up comes first.
+    #[inline(always)]
+    pub fn next_hearer(&mut self) -> Option<Slot> {
+        if self.hearers.is_empty() || !self.follow_ups.is_empty() {
+            return None;
         }
-        self.woken.extend(last.map(|slot| self.roster.script(slot)));
-        self.queue_woken();
-        None
+        core::iter::from_fn(|| self.hearers.pop()).find_map(|rank| self.roster.slot_at(rank))
     }
 
     /// Ends the wait of a ticket that has been finished, and gives its script.
@@ -317,15 +346,6 @@ impl Scheduler {
         let wait = self.waits.get_mut(self.waits.of_ticket(ticket, &self.roster)?)?;
         wait.is.over = true;
         Some(wait.slot)
-    }
-
-    fn queue_woken(&mut self) {
-        self.sort_woken();
-        self.stir_woken();
-        self.inbox_left += self.woken.len();
-        while let Some(script) = self.woken.pop() {
-            self.inbox.push_front(Job::Turn(script));
-        }
     }
 
     fn sort_woken(&mut self) {

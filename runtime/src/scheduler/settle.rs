@@ -25,7 +25,7 @@ impl Scheduler {
         self.run_queue.give_up_lent(entry, self.turn.time.zero.after_nanos(deadline));
     }
 
-    /// As [`settle_queued`](Self::settle_entryed), for a turn that came from a job.
+    /// As [`settle_queued`](Self::settle_queued), for a turn that came from a job.
     #[inline(always)]
     pub fn settle_unqueued(&mut self, outcome: &Step<()>) -> bool {
         match self.wish(outcome) {

@@ -4,7 +4,10 @@
 //! ticket or is pushed, all that a later sweep in that step can do is to give an earlier turn to a script whose wait has
 //! ended since. So only those are noted, and the rest are left alone.
 
-use super::{Job, OwnerKey, Scheduler, roster::Slot};
+use super::{
+    Job, OwnerKey, Scheduler,
+    roster::{Roster, Slot},
+};
 use crate::HashMap;
 use alloc::{collections::BTreeSet, vec::Vec};
 use core::ops::Range;
@@ -30,6 +33,14 @@ impl Sweeps {
             self.done.clear();
             self.done.shrink_to(room);
             (self.put_off, self.queued, self.stirred) = (None, 0, BTreeSet::new());
+        }
+    }
+
+    #[inline]
+    fn stir(&mut self, woken: impl Iterator<Item = Slot>, roster: &Roster) {
+        if !self.done.is_empty() {
+            let all = woken.map(|slot| (roster.owner(slot), roster[slot].rank));
+            self.stirred.extend(all.filter(|(owner, _)| self.done.contains_key(owner)));
         }
     }
 }
@@ -65,7 +76,7 @@ impl Scheduler {
     /// Queues the turns of the woken scripts and of this owner's swept ones, all in start order.
     pub(super) fn queue_released(&mut self, owner: OwnerKey, swept: Range<u32>) {
         if self.sweeps.queued > 0 {
-            self.stir_woken();
+            self.sweeps.stir(self.woken.iter().map(|script| script.slot), &self.roster);
         }
         let mut from = swept.start;
         for script in self.woken.drain(..).map(Some).chain([None]) {
@@ -79,12 +90,8 @@ impl Scheduler {
     }
 
     #[inline]
-    pub(super) fn stir_woken(&mut self) {
-        let Self { sweeps, roster, woken, .. } = self;
-        if !sweeps.done.is_empty() {
-            let all = woken.iter().map(|script| (roster.owner(script.slot), roster[script.slot].rank));
-            sweeps.stirred.extend(all.filter(|(owner, _)| sweeps.done.contains_key(owner)));
-        }
+    pub(super) fn stir_hearers(&mut self) {
+        self.sweeps.stir(self.hearers.iter().map(|&rank| self.roster.slots[rank as usize]), &self.roster);
     }
 
     /// Does a [`Job::Swept`].

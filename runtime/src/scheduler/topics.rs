@@ -8,7 +8,7 @@ use waitscript_core::{Scalar, Value, WORDS, task_serial};
 pub struct Topic {
     /// A task's number, the word that a filter's one field must be, or else a hash of the filter's values.
     pub key: u64,
-    /// A bit for each field that the filter has.
+    /// A bit for each field that the filter has, or a ticket's number.
     pub fields: u64,
     /// Or one of the two below.
     pub event: u32,

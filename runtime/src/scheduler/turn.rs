@@ -130,11 +130,30 @@ impl Scheduler {
         const HARMLESS: u16 = flag::PERSISTENT | flag::WATCHED | flag::HEAD | flag::CROWDED;
         let is_plain = self.roster[slot].flags & !HARMLESS == flag::UNBORN && !self.clocks.any_stands_still;
         if is_plain {
-            self.begin_turn(&self.roster.entry(slot), 0);
-            self.turn.lateness = 0;
-            self.pay_for_turn();
+            self.begin_turn_from_job(slot, false);
         }
         is_plain
+    }
+
+    /// Likewise for a later turn.
+    #[inline(always)]
+    pub fn admit_plain(&mut self, slot: Slot) -> bool {
+        let record = self.roster[slot];
+        let is_plain = !record.has(flag::STOPPED | flag::COVERED | flag::OVERDUE) && !self.clocks.any_stands_still;
+        if is_plain {
+            let is_due = self.run_queue.take_due(record.rank);
+            self.begin_turn_from_job(slot, is_due);
+        }
+        is_plain
+    }
+
+    #[inline(always)]
+    fn begin_turn_from_job(&mut self, slot: Slot, is_due: bool) {
+        self.begin_turn(&self.roster.entry(slot), if is_due { mark::FRESH } else { 0 });
+        self.turn.lateness = 0;
+        if !is_due {
+            self.pay_for_turn();
+        }
     }
 
     pub fn hold_for_next_step(&mut self, slot: Slot) {
@@ -158,7 +177,6 @@ impl Scheduler {
         1 + entries[1..].iter().take(ENTRIES).take_while(is_alike).count()
     }
 
-    #[cold]
     #[inline(never)]
     fn look_up_time(&mut self, slot: Slot) {
         let (record, now) = (self.roster[slot], self.time_of(slot));

@@ -87,6 +87,11 @@ impl Index {
         row
     }
 
+    #[cfg(feature = "save")]
+    pub fn expect_owners(&mut self, count: usize) {
+        self.files.reserve(count);
+    }
+
     /// Those in which any owner has had a row.
     pub fn used_files(&self) -> impl Iterator<Item = u32> {
         (0..).zip(&self.tables).filter(|(_, table)| table.is_used()).map(|(file, _)| file)

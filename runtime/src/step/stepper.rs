@@ -81,26 +81,53 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         while let Some(job) = self.cx.0.scheduler.next_job() {
             self.place_arrivals();
             let scheduler = &mut self.cx.0.scheduler;
-            if matches!(job, Job::Unwind(_) | Job::Event(_) | Job::Ticket(_)) {
-                fetched = if fetched == 0 { scheduler.fetch_ahead(job, self.machines) } else { fetched - 1 };
-            }
             match job {
                 Job::Turn(script) | Job::Unwind(script) if !scheduler.roster.holds(script) => {}
                 Job::Turn(script) => self.give_turn(script.slot),
                 Job::FirstTurns(rank, _) => self.give_first_turns(rank),
-                Job::Unwind(script) => self.unwind_cancelled(script.slot),
+                Job::Unwind(script) => {
+                    scheduler.fetch_ahead(&mut fetched, 0, self.machines);
+                    self.unwind_cancelled(script.slot);
+                }
                 Job::UnwindRank(rank) => {
                     if let Some(slot) = scheduler.roster.slot_at(rank) {
                         self.unwind_cancelled(slot);
                     }
                 }
-                Job::Ticket(ticket) => scheduler.end_ticket(ticket).into_iter().for_each(|slot| self.give_turn(slot)),
+                Job::Ticket(ticket) => {
+                    scheduler.fetch_ahead(&mut fetched, 0, self.machines);
+                    scheduler.end_ticket(ticket).into_iter().for_each(|slot| self.give_woken_turn(slot));
+                }
                 Job::Swept { owner_kind: kind, owner_id: id, from, to } => {
                     scheduler.queue_stirred(OwnerKey { kind, id }, from, to)
                 }
-                Job::Event(event) => scheduler.deliver(event).into_iter().for_each(|slot| self.give_turn(slot)),
+                Job::Event(event) => self.deliver_events(event, &mut fetched),
             }
         }
+    }
+
+    /// Goes on to the next events, and the turns that they cause, for as long as no turn causes a follow-up.
+    #[inline(never)]
+    fn deliver_events(&mut self, mut event: u32, fetched: &mut usize) {
+        loop {
+            self.cx.0.scheduler.fetch_ahead(fetched, 1, self.machines);
+            let mut next = self.cx.0.scheduler.deliver(event);
+            while let Some(slot) = next {
+                self.give_woken_turn(slot);
+                next = self.cx.0.scheduler.next_hearer();
+            }
+            let Some(later) = self.cx.0.scheduler.next_event() else { return };
+            event = later;
+        }
+    }
+
+    #[inline(always)]
+    fn give_woken_turn(&mut self, slot: Slot) {
+        if !self.cx.0.scheduler.admit_plain(slot) {
+            return self.give_turn(slot);
+        }
+        self.running = Running::Other;
+        self.resume(slot);
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::{Data, OwnerKey, Program};
 use crate::{
     Context,
     scheduler::Scheduler,
-    state::{Index, NO_ROW, States, Variables},
+    state::{Index, States, Variables},
 };
 use alloc::vec::Vec;
 use core::{any::Any, cell::Cell};
@@ -38,21 +38,22 @@ pub fn state_mut<'a, S: Any>(file: u32, per_owner: bool, states: &'a mut States,
 
 /// The row of the running script's owner in one file's `state`. Hot code looks for it once in each stretch that it runs,
 /// since no row moves within a turn.
-pub struct KnownRow(Cell<u32>);
+pub struct KnownRow(Cell<usize>);
 
 impl KnownRow {
     #[inline(always)]
     pub fn unknown() -> Self {
-        Self(Cell::new(NO_ROW))
+        Self(Cell::new(usize::MAX))
     }
 
     #[inline(always)]
     pub fn get<'a, S: Any>(&self, file: u32, owner: OwnerKey, rows: &'a [S], index: &'a Index) -> &'a S {
-        if let Some(row) = rows.get(self.0.get() as usize) {
+        if let Some(row) = rows.get(self.0.get()) {
             return row;
         }
-        self.0.set(index.row_of(owner, file));
-        rows.get(self.0.get() as usize).unwrap_or_else(|| index.first_row(file))
+        core::hint::cold_path();
+        self.0.set(index.row_of(owner, file) as usize);
+        rows.get(self.0.get()).unwrap_or_else(|| index.first_row(file))
     }
 
     #[inline(always)]
@@ -63,16 +64,14 @@ impl KnownRow {
         rows: &'a mut Vec<S>,
         index: &mut Index,
     ) -> &'a mut S {
-        let mut row = self.0.get() as usize;
-        if row < rows.len() {
-            return &mut rows[row];
+        if self.0.get() >= rows.len() {
+            core::hint::cold_path();
+            self.0.set(index.row_of(owner, file) as usize);
+            if self.0.get() >= rows.len() {
+                self.0.set(index.add(owner, file, rows) as usize);
+            }
         }
-        row = index.row_of(owner, file) as usize;
-        if row >= rows.len() {
-            row = index.add(owner, file, rows) as usize;
-        }
-        self.0.set(row as u32);
-        &mut rows[row]
+        &mut rows[self.0.get()]
     }
 }
 

@@ -274,6 +274,7 @@ pub fn poll_returned(cx: &mut impl HasScheduler, wait: &mut WaitId) -> Step<bool
 }
 
 impl Scheduler {
+    #[inline]
     fn close_unread(&mut self, wait: &mut WaitId) -> Step<bool> {
         read_answer(self, wait, |answer, _| !answer.is_empty())
     }

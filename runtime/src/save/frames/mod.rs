@@ -152,7 +152,9 @@ impl<'a> Rebuilder<'a> {
         if attempt.frames.len() != 0 {
             return Err(damaged());
         }
-        if attempt.shifts.has_crossing() {
+        if attempt.shifts.is_empty() {
+            return Ok(node);
+        } else if attempt.shifts.has_crossing() {
             return Err(crossed());
         }
         if attempt.shifts.missed().any(|effect| self.has_moved(effect, release)) {

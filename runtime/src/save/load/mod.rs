@@ -66,7 +66,6 @@ pub fn load<P: Program>(
     let (world, machines) = (&mut runtime.context.0, &mut runtime.machines);
     let rebuild = world.rebuilder();
     let mut loader = Loader::new(tables, saved, &mut world.scheduler, &mut world.patched, map_handle);
-    loader.rebuilder.converter.handles.expect_owners(saved.scripts.len());
     loader.set_clocks();
     loader.scheduler.random = Pcg64Mcg::new(saved.random);
     let (files, twins) = (loader.files(true), loader.rebuilder.twins.clone());
@@ -75,9 +74,11 @@ pub fn load<P: Program>(
     // Slots are handed out in order, after the one that calls borrow.
     let scripts = loader.enrol();
     machines.resize_with(scripts.len() + 1, || Root::VACANT);
+    let mut read = format::Script::default();
     // A call with `as` starts a later script, whose function must be known first.
     for ((script, owner), saved) in scripts.into_iter().zip(&saved.scripts).rev() {
-        if let Some(node) = loader.script(script, owner, &saved.read()) {
+        saved.read_into(&mut read);
+        if let Some(node) = loader.script(script, owner, &read) {
             machines[script.slot as usize] = rebuild(node);
         }
     }

@@ -1,7 +1,7 @@
 //! A runtime to the bytes of a [`Saved`](format::Saved). Scripts and `state` go straight to bytes, since a game may have
 //! very many and take a snapshot in every frame.
 
-mod bytes;
+mod out;
 mod scripts;
 
 use super::{
@@ -20,8 +20,8 @@ use alloc::{
     collections::{BTreeSet, vec_deque},
     vec::Vec,
 };
-use bytes::Bytes;
-use core::iter::once;
+use core::hash::Hasher;
+use out::{Bytes, Digest, Out};
 use scripts::ScriptWriter;
 use waitscript_core::{Twins, Value, task_serial};
 
@@ -37,27 +37,58 @@ struct Writer<'a, 's> {
     atoms: Atoms,
 }
 
-pub struct Written<'a> {
-    pub schema: format::Schema<'a>,
-    /// The bytes of the fields after it, in pieces.
-    pub contents: [Vec<u8>; 5],
+/// The schema, and the fields after it. Those that can be long are in an `O`.
+pub struct Written<'a, O = Bytes> {
+    schema: format::Schema<'a>,
+    before_states: Bytes,
+    states: O,
+    retired: Bytes,
+    scripts: O,
+    after_scripts: Bytes,
 }
 
-impl Written<'_> {
-    /// All the bytes of a snapshot but its hash.
-    pub fn into_pieces(self) -> Vec<Vec<u8>> {
-        once(Bytes::of(&self.schema)).chain(self.contents).chain([Bytes::of(&self.schema.more)]).collect()
+impl<'a> Written<'a> {
+    /// The schema, and the bytes of the fields after it.
+    #[cfg(feature = "hot-reload")]
+    pub fn into_parts(self) -> (format::Schema<'a>, Vec<u8>) {
+        let contents = self.contents().concat();
+        (self.schema, contents)
+    }
+
+    fn contents(&self) -> [&[u8]; 5] {
+        [&self.before_states, &self.states, &self.retired, &self.scripts, &self.after_scripts].map(|it| &it.0[..])
+    }
+
+    /// All the bytes of a snapshot but its hash, with room for that.
+    pub fn into_bytes(self) -> Vec<u8> {
+        let (schema, additions, hash) = (Bytes::of(&self.schema), Bytes::of(&self.schema.more), [0; 8]);
+        let mut all = [&[&schema.0[..]][..], &self.contents(), &[&additions.0, &hash]].concat().concat();
+        all.truncate(all.len() - hash.len());
+        all
     }
 }
 
-/// The tables are those of the code that runs.
+pub fn checksum<P: Program>(runtime: &Runtime<P>, tables: Tables<'_>) -> u64 {
+    let Written { schema, before_states, states, retired, scripts, after_scripts } =
+        write::<P, Digest>(runtime, tables);
+    let mut hasher = xxhash_rust::xxh64::Xxh64::new(0);
+    let rest = Bytes::of(&(&schema, &schema.more, states.finish(), scripts.finish()));
+    [before_states, retired, after_scripts, rest].iter().for_each(|piece| hasher.update(&piece.0));
+    hasher.digest()
+}
+
 pub fn save<'a, P: Program>(runtime: &Runtime<P>, tables: Tables<'a>) -> Written<'a> {
+    write(runtime, tables)
+}
+
+/// The tables are those of the code that runs.
+fn write<'a, P: Program, O: Out>(runtime: &Runtime<P>, tables: Tables<'a>) -> Written<'a, O> {
     let (world, machines) = (&runtime.0, runtime.machines_by_slot());
     let (scheduler, roster) = (&world.scheduler, &world.scheduler.roster);
     let mut writer =
         Writer { tables, scheduler, describer: Describer::new(tables), twins: Twins::default(), atoms: Vec::new() };
     let (mut scripts, mut script_writer) =
-        (Bytes(Vec::with_capacity(roster.count * USUAL_SCRIPT)), ScriptWriter::new(&mut writer, &world.patched));
+        (O::with_capacity(roster.count * USUAL_SCRIPT), ScriptWriter::new(&mut writer, &world.patched));
     scripts.put(&roster.count);
     for script in roster.in_order(TaskId::default()) {
         let machine = machines[script.slot as usize].map(|machine| machine as _);
@@ -98,7 +129,7 @@ fn notice(notice: &Notice) -> (format::Ticket, format::Notice) {
 }
 
 impl<'a> Writer<'a, '_> {
-    fn finish(mut self, globals: Vec<(format::Field, Atoms)>, states: &States, scripts: Bytes) -> Written<'a> {
+    fn finish<O: Out>(mut self, globals: Vec<(format::Field, Atoms)>, states: &States, scripts: O) -> Written<'a, O> {
         let (scheduler, states) = (self.scheduler, self.states(states));
         let retired: BTreeSet<_> = scheduler.retired.iter().chain(&scheduler.lingering).copied().collect();
         let retired: Vec<_> = retired.into_iter().filter_map(|owner| self.describer.owner(owner)).collect();
@@ -107,21 +138,25 @@ impl<'a> Writer<'a, '_> {
             (scheduler.inbox.range(..scheduler.inbox_left), scheduler.inbox.range(scheduler.inbox_left..));
         let (newborns, events) =
             (Job::FirstTurns(scheduler.newborns.start, scheduler.newborns.end), &mut scheduler.parcels.queue.iter());
+        let hearers = scheduler.hearers.iter().rev().map(|&rank| Job::FirstTurns(rank, rank + 1));
+        let begun: Vec<_> = hearers.chain([newborns]).collect();
         let interrupted = (scheduler.phase != Phase::BetweenSteps)
-            .then(|| (self.jobs(&scheduler.follow_ups, events), self.jobs(once(&newborns).chain(this_step), events)));
+            .then(|| (self.jobs(&scheduler.follow_ups, events), self.jobs(begun.iter().chain(this_step), events)));
         let (inbox, notices) = (self.jobs(next_step, events), scheduler.notices.iter().map(notice).collect::<Vec<_>>());
         let counters = (scheduler.roster.ids.next(), scheduler.waits.next_ticket);
-        let first = Bytes::of(&(clocks(self.tables, scheduler), scheduler.random.state(), counters, globals));
-        let last = Bytes::of(&(stack.collect::<Vec<_>>(), interrupted, inbox, notices));
         Written {
+            before_states: Bytes::of(&(clocks(self.tables, scheduler), scheduler.random.state(), counters, globals)),
+            states,
+            retired: Bytes::of(&retired),
+            scripts,
+            after_scripts: Bytes::of(&(stack.collect::<Vec<_>>(), interrupted, inbox, notices)),
             schema: self.describer.into_schema(),
-            contents: [first, states.0, Bytes::of(&retired), scripts.0, last],
         }
     }
 
     /// Writes its [`Atoms`].
     #[inline(always)]
-    fn value(&mut self, value: &Value, ty: &Type, out: &mut Bytes) {
+    fn value(&mut self, value: &Value, ty: &Type, out: &mut impl Out) {
         let length = out.begin_sequence();
         let count = self.atoms(value, ty, out);
         out.end_sequence(length, count);
@@ -129,12 +164,12 @@ impl<'a> Writer<'a, '_> {
 
     /// Gives how many it has written.
     #[inline]
-    fn atoms(&mut self, value: &Value, ty: &Type, out: &mut Bytes) -> usize {
+    fn atoms(&mut self, value: &Value, ty: &Type, out: &mut impl Out) -> usize {
         with_simple_atom(value, |atom| out.put(atom)).map_or_else(|| self.many_atoms(value, ty, out), |()| 1)
     }
 
     #[inline(never)]
-    fn many_atoms(&mut self, value: &Value, ty: &Type, out: &mut Bytes) -> usize {
+    fn many_atoms(&mut self, value: &Value, ty: &Type, out: &mut impl Out) -> usize {
         self.atoms.clear();
         self.describer.pool.add(value, ty, &mut self.atoms);
         self.atoms.iter().for_each(|atom| out.put(atom));
@@ -180,8 +215,8 @@ impl<'a> Writer<'a, '_> {
             .flatten(&parcel.clone().into_value(event, self.tables.catalog), &Type::Struct(event as usize))
     }
 
-    fn states(&mut self, states: &States) -> Bytes {
-        let (catalog, mut out) = (self.tables.catalog, Bytes::default());
+    fn states<O: Out>(&mut self, states: &States) -> O {
+        let (catalog, mut out) = (self.tables.catalog, O::default());
         let with_records = states.index.used_files().filter(|&file| states.index.owners_in(file).next().is_some());
         let names: BTreeSet<_> =
             with_records.flat_map(|file| &catalog.file(file).state).map(|field| &field.name).collect();

@@ -1,6 +1,6 @@
 //! Each script to the bytes of a [`format::Script`], as its machine shows itself.
 
-use super::{Writer, bytes::Bytes};
+use super::{Writer, out::Out};
 use crate::{
     save::{
         blanks::{is_blank, mark},
@@ -22,7 +22,7 @@ use waitscript_core::task_serial;
 type Held = format::Held<(), ()>;
 type Stored = format::Stored<(), ()>;
 
-pub struct ScriptWriter<'a, 's, 'w> {
+pub struct ScriptWriter<'a, 's, 'w, O> {
     writer: &'w mut Writer<'a, 's>,
     patched: &'s Patched,
     /// The one whose code the script runs.
@@ -32,7 +32,7 @@ pub struct ScriptWriter<'a, 's, 'w> {
     now: Time,
     timed_wait_is_over: bool,
     /// The first so many are the script's. A call's variables are known last, and come before the frames of its callees.
-    frames: Vec<Bytes>,
+    frames: Vec<O>,
     frame_count: usize,
     call: Call,
     /// These are of the calls that are being written, outermost first.
@@ -52,7 +52,7 @@ struct Call {
     branch: Option<u32>,
 }
 
-impl<'a, 's, 'w> ScriptWriter<'a, 's, 'w> {
+impl<'a, 's, 'w, O: Out> ScriptWriter<'a, 's, 'w, O> {
     pub fn new(writer: &'w mut Writer<'a, 's>, patched: &'s Patched) -> Self {
         Self {
             writer,
@@ -69,7 +69,7 @@ impl<'a, 's, 'w> ScriptWriter<'a, 's, 'w> {
         }
     }
 
-    pub fn script(&mut self, script: Script, release: Option<u32>, machine: Option<&dyn Inspect>, out: &mut Bytes) {
+    pub fn script(&mut self, script: Script, release: Option<u32>, machine: Option<&dyn Inspect>, out: &mut O) {
         let (scheduler, record) = (self.writer.scheduler, self.writer.scheduler.roster[script.slot]);
         (self.now, self.timed_wait_is_over) = (scheduler.time_of(script.slot), false);
         (self.release, self.blanks) = (release, self.patched.blanks.get(&script.id));
@@ -88,7 +88,7 @@ impl<'a, 's, 'w> ScriptWriter<'a, 's, 'w> {
             | cleanups.map_or(0, |_| ONLY_DEFERS);
         let owner = self.writer.describer.owner(scheduler.roster.owner(script.slot));
         out.put(&(task_serial(script.id), owner, record.clock, flags, self.frame_count));
-        self.frames[..self.frame_count].iter().for_each(|frame| out.0.extend_from_slice(&frame.0));
+        self.frames[..self.frame_count].iter_mut().for_each(|frame| out.append(frame));
         match self.blanks {
             Some(marks) => out.put(marks),
             None => out.put(&0usize),
@@ -99,11 +99,9 @@ impl<'a, 's, 'w> ScriptWriter<'a, 's, 'w> {
     #[inline]
     fn begin_frame(&mut self, function: u32) -> usize {
         if self.frames.len() == self.frame_count {
-            self.frames.push(Bytes::default());
+            self.frames.push(O::default());
         }
-        let out = &mut self.frames[self.frame_count];
-        out.0.clear();
-        out.put(&self.writer.describer.function(function, self.release));
+        self.frames[self.frame_count].put(&self.writer.describer.function(function, self.release));
         self.frame_count += 1;
         self.frame_count - 1
     }
@@ -168,7 +166,7 @@ impl<'a, 's, 'w> ScriptWriter<'a, 's, 'w> {
 }
 
 impl Writer<'_, '_> {
-    fn filter(&mut self, wait: &Wait, out: &mut Bytes) {
+    fn filter(&mut self, wait: &Wait, out: &mut impl Out) {
         let (all, mut fields) = (&self.tables.catalog.named(wait.topic.event).fields, places(wait.topic.fields));
         out.put(&wait.topic.fields.count_ones());
         wait.filter().for_each(|value| {
@@ -179,7 +177,7 @@ impl Writer<'_, '_> {
     }
 }
 
-impl Visitor for ScriptWriter<'_, '_, '_> {
+impl<O: Out> Visitor for ScriptWriter<'_, '_, '_, O> {
     fn call(&mut self, function: u32, fields: &[&dyn AnyData], reached: &[bool], at: &dyn Inspect) {
         let (tables, outer) = (self.writer.tables, self.call);
         let is_marked = self.blanks.is_some() && self.frame_count > 0;

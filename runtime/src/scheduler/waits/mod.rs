@@ -38,20 +38,18 @@ impl Data for WaitId {
     }
 }
 
+/// In this order, so that looking for it and passing it over read one cache line.
 #[derive(Clone, Default)]
+#[repr(C)]
 pub struct Wait {
     pub is: Status,
-    /// The kind of the key, if that is the filter's one value.
-    scalar: Option<Scalar>,
+    pub topic: Topic,
+    links: Links,
     pub slot: Slot,
+    more: Option<Box<More>>,
     /// A finished ticket has its answer before it is over. A task that did not return leaves none. An `Events` loop has
     /// its next event here.
     pub answer: Parcel,
-    pub topic: Topic,
-    links: Links,
-    /// Of a ticket.
-    number: u64,
-    more: Option<Box<More>>,
 }
 
 /// Aligned so that it is set in one store.
@@ -67,6 +65,8 @@ pub struct Status {
     /// For an `Events` loop, and whether more events came than it could queue.
     pub listening: bool,
     pub overflowed: bool,
+    /// The kind of the key, if that is the filter's one value.
+    scalar: Option<Scalar>,
 }
 
 /// What few waits need. It stays with the wait's place, to be used again.
@@ -81,7 +81,7 @@ struct More {
 impl Wait {
     #[inline]
     pub fn ticket(&self) -> Option<TicketId> {
-        (self.topic.event == TICKET).then(|| TicketId { task: task_id(self.topic.key), number: self.number })
+        (self.topic.event == TICKET).then(|| TicketId { task: task_id(self.topic.key), number: self.topic.fields })
     }
 
     pub fn task(&self) -> Option<TaskId> {
@@ -99,7 +99,7 @@ impl Wait {
 
     /// The values that an event's fields must have.
     pub fn filter(&self) -> impl Iterator<Item = Value> {
-        let exact = self.scalar.map(|scalar| scalar.value(self.topic.key));
+        let exact = self.is.scalar.map(|scalar| scalar.value(self.topic.key));
         exact.into_iter().chain(self.more.iter().flat_map(|more| more.filter.iter().cloned()))
     }
 
@@ -198,7 +198,7 @@ impl Waits {
     fn open(&mut self, slot: Slot, is_ticket: bool) -> (u32, &mut Wait) {
         let id = self.free[usize::from(is_ticket)].pop().unwrap_or_else(|| self.grow());
         let wait = &mut self.slab[id as usize];
-        (wait.slot, wait.is, wait.scalar) = (slot, Status { open: true, ..Status::default() }, None);
+        (wait.slot, wait.is) = (slot, Status { open: true, ..Status::default() });
         (id, wait)
     }
 
@@ -211,7 +211,7 @@ impl Waits {
             _ => return self.open_with_filter(slot, event, fields, values),
         };
         let ((id, wait), topic) = (self.open(slot, false), Topic { key, fields, event });
-        (wait.scalar, wait.is.waited) = (scalar, true);
+        (wait.is.scalar, wait.is.waited) = (scalar, true);
         if wait.topic != topic || !wait.links.is_in_ring() {
             self.index_exact(id, key, fields, event);
         }
@@ -220,7 +220,7 @@ impl Waits {
 
     #[inline(never)]
     fn index_exact(&mut self, id: u32, key: u64, fields: u64, event: u32) {
-        let value = self.slab[id as usize].scalar.map(|scalar| scalar.value(key));
+        let value = self.slab[id as usize].is.scalar.map(|scalar| scalar.value(key));
         self.note_filter(event, fields, value.as_slice());
         self.move_to(id, Topic { key, fields, event });
     }
@@ -257,7 +257,7 @@ impl Waits {
     #[inline]
     pub fn open_ticket(&mut self, script: Script, number: u64) -> WaitId {
         let (id, wait) = self.open(script.slot, true);
-        (wait.topic, wait.number) = (Topic::of_task(TICKET, script.id), number);
+        wait.topic = Topic { fields: number, ..Topic::of_task(TICKET, script.id) };
         if self.tickets.len() <= script.slot as usize {
             self.tickets.resize(script.slot as usize + 1, NONE);
         }
@@ -319,7 +319,7 @@ impl Waits {
     #[inline(never)]
     fn search_for_ticket(&self, ticket: TicketId, roster: &Roster) -> Option<WaitId> {
         self.tickets_of(roster.find(ticket.task)?)
-            .find(|&id| self.slab[id as usize].number == ticket.number)
+            .find(|&id| self.slab[id as usize].ticket() == Some(ticket))
             .map(WaitId)
     }
 
