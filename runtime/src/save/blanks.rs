@@ -10,7 +10,6 @@ use xxhash_rust::xxh64::xxh64;
 /// Names a variable or wait of a call. `caller` is the mark of the wait that made the call, or 0 for the outermost.
 ///
 /// An edit to any of the calls gives other marks. The load that brings the edit marks again what is still blank.
-#[inline]
 pub fn mark(caller: u64, function: &Layout, index: u32) -> u64 {
     xxh64([function.body, index.into()].map(u64::to_le_bytes).as_flattened(), caller)
 }

@@ -8,7 +8,7 @@ use crate::{
     },
     support::Node,
 };
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 
 /// A wait that the script is at.
 pub struct Leaf {
@@ -24,14 +24,17 @@ pub fn assemble(
     within: Option<(u32, u32)>,
     idle: &Idle,
 ) -> Result<Node, Reason> {
+    if let [leaf] = leaves
+        && patch.new.waits[leaf.new as usize].branch == within
+    {
+        return Ok(Node::Wait(leaf.new, leaf.held.take().map_or_else(Vec::new, |held| vec![held])));
+    }
     let next_branch =
         |leaf: &Leaf| branches_around(&patch.new, leaf.new).take_while(|&around| Some(around) != within).last();
     let fork = next_branch(&leaves[0]).map(|(fork, _)| fork);
-    if leaves[1..].iter().any(|leaf| fork.is_none() || next_branch(leaf).map(|(fork, _)| fork) != fork) {
+    let is_in = |&fork: &u32| leaves[1..].iter().all(|leaf| next_branch(leaf).is_some_and(|(own, _)| own == fork));
+    let Some(fork) = fork.filter(is_in) else {
         return Err(Cause::BranchesChanged.because("its waits are no longer branches of one `race` or `sync`"));
-    }
-    let Some(fork) = fork else {
-        return Ok(Node::Wait(leaves[0].new, leaves[0].held.take().into_iter().collect()));
     };
     let (WaitKind::Race(count) | WaitKind::Sync(count)) = patch.new.waits[fork as usize].kind else {
         return Err(damaged());

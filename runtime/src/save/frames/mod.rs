@@ -22,7 +22,7 @@ use crate::{
         roster::{Script, flag},
         waits::{Wait, Waits},
     },
-    support::{Data, Node, Type, WaitId},
+    support::{Data, Layout, Node, Type, WaitId},
 };
 use alloc::{boxed::Box, format, rc::Rc, vec, vec::Vec};
 use branches::{Leaf, assemble};
@@ -43,6 +43,8 @@ pub struct Rebuilder<'a> {
     patches: HashMap<PatchKey, Rc<Patch<'a>>>,
     /// Those of the calls that are being rebuilt, outermost first.
     leaves: Vec<Leaf>,
+    /// The waits that made those calls.
+    callers: Vec<(&'a Layout, u32)>,
     /// The audit takes one frame at a time, and has the calls listed here instead of followed.
     #[cfg(feature = "hot-reload")]
     pub unfollowed: Option<Vec<Callee>>,
@@ -77,8 +79,6 @@ pub struct Attempt<'a, 's> {
     pub place: Option<(u32, u32)>,
     /// The marks of the variables that it has left without a value.
     pub blanks: Vec<u64>,
-    /// The mark of the wait that made the call being rebuilt.
-    caller: u64,
     /// Those of all its calls so far.
     pub shifts: Shifts,
 }
@@ -94,7 +94,6 @@ impl<'a, 's> Attempt<'a, 's> {
             opened: Vec::new(),
             place: None,
             blanks: Vec::new(),
-            caller: 0,
             shifts: Shifts::default(),
         }
     }
@@ -124,6 +123,7 @@ impl<'a> Rebuilder<'a> {
             totals: OnceCell::new(),
             patches: HashMap::default(),
             leaves: Vec::new(),
+            callers: Vec::new(),
             #[cfg(feature = "hot-reload")]
             unfollowed: None,
         }
@@ -263,7 +263,8 @@ impl<'a> Rebuilder<'a> {
                 )));
             }
             Source::Saved(..) | Source::Unneeded => {
-                attempt.blanks.push(mark(attempt.caller, patch.layout, index as u32));
+                let caller = self.callers.iter().fold(0, |outer, &(layout, wait)| mark(outer, layout, wait));
+                attempt.blanks.push(mark(caller, patch.layout, index as u32));
                 return Ok(None);
             }
             Source::Default if !same_arguments => {

@@ -5,7 +5,6 @@ use crate::{
     TicketId,
     report::reason::{Cause, Reason, damaged},
     save::{
-        blanks::mark,
         format::{Filter, Held, KindPart, WaitKind},
         plan::Patch,
         values::removed,
@@ -99,10 +98,9 @@ impl<'a> Rebuilder<'a> {
                     });
                     return Ok(None);
                 }
-                let caller = attempt.caller;
-                attempt.caller = mark(caller, patch.layout, new);
+                self.callers.push((patch.layout, new));
                 let node = self.call(attempt, frame, key, arguments);
-                attempt.caller = caller;
+                self.callers.pop();
                 return node.map(Some);
             }
             (WaitKind::NextEvent, Held::Nothing, &Target::Listener(_, field), _) => {

@@ -34,7 +34,7 @@ pub struct ScriptWriter<'a, 's, 'w, O> {
     /// The first so many are the script's. A call's variables are known last, and come before the frames of its callees.
     frames: Vec<O>,
     frame_count: usize,
-    call: Call,
+    call: Call<'a>,
     /// These are of the calls that are being written, outermost first.
     waits: Vec<u32>,
     idle_branches: Vec<(u32, u32, bool)>,
@@ -42,8 +42,9 @@ pub struct ScriptWriter<'a, 's, 'w, O> {
 
 /// The call that is being written.
 #[derive(Clone, Copy, Default)]
-struct Call {
+struct Call<'a> {
     function: u32,
+    kinds: &'a [(u32, u32, WaitKind)],
     frame: usize,
     /// The mark of the wait that made it, if the script has blanks.
     caller: u64,
@@ -96,7 +97,7 @@ impl<'a, 's, 'w, O: Out> ScriptWriter<'a, 's, 'w, O> {
     }
 
     /// Gives its position.
-    #[inline]
+    #[inline(always)]
     fn begin_frame(&mut self, function: u32) -> usize {
         if self.frames.len() == self.frame_count {
             self.frames.push(O::default());
@@ -126,24 +127,23 @@ impl<'a, 's, 'w, O: Out> ScriptWriter<'a, 's, 'w, O> {
         out.end_sequence(length, count);
     }
 
-    #[inline]
+    #[inline(always)]
     fn variable(&mut self, frame: usize, index: u32, ty: &Type, value: &Value) {
         let (scheduler, out) = (self.writer.scheduler, &mut self.frames[frame]);
         if let Type::Listener(event) = *ty
             && let Some(wait) = scheduler.waits.get(WaitId::from_value(value)).filter(|it| it.is.listening)
         {
             out.put(&(index, Stored::Listener(())));
-            self.writer.filter(wait, out);
-            let events: Vec<_> = wait.parcels().map(|parcel| self.writer.event(parcel, event as u32)).collect();
-            return out.put(&(events, wait.is.overflowed));
+            return self.writer.listener(wait, event as u32, out);
         }
         out.put(&(index, Stored::Value(())));
         self.writer.value(value, ty, out);
     }
 
+    #[inline(never)]
     fn open_wait(&mut self, id: WaitId) {
-        let (tables, Call { function, frame, wait: index, .. }) = (self.writer.tables, self.call);
-        let kind = tables.catalog.function(function).waits[index as usize].2;
+        let (tables, Call { function, kinds, frame, wait: index, .. }) = (self.writer.tables, self.call);
+        let kind = kinds[index as usize].2;
         let Some(wait) = self.writer.scheduler.waits.get(id).filter(|_| kind != WaitKind::NextEvent) else {
             return self.frames[frame].put(&Held::Nothing);
         };
@@ -166,6 +166,13 @@ impl<'a, 's, 'w, O: Out> ScriptWriter<'a, 's, 'w, O> {
 }
 
 impl Writer<'_, '_> {
+    #[inline(never)]
+    fn listener(&mut self, wait: &Wait, event: u32, out: &mut impl Out) {
+        self.filter(wait, out);
+        let events: Vec<_> = wait.parcels().map(|parcel| self.event(parcel, event)).collect();
+        out.put(&(events, wait.is.overflowed));
+    }
+
     fn filter(&mut self, wait: &Wait, out: &mut impl Out) {
         let (all, mut fields) = (&self.tables.catalog.named(wait.topic.event).fields, places(wait.topic.fields));
         out.put(&wait.topic.fields.count_ones());
@@ -185,12 +192,14 @@ impl<O: Out> Visitor for ScriptWriter<'_, '_, '_, O> {
         let (layout, frame) = (tables.layout(function), self.begin_frame(function));
         let (first_wait, first_idle, length) =
             (self.waits.len(), self.idle_branches.len(), self.frames[frame].begin_sequence());
-        self.call = Call { function, frame, caller, wait: 0, branch: None };
+        self.call =
+            Call { function, kinds: &tables.catalog.function(function).waits, frame, caller, wait: 0, branch: None };
         at.visit(self);
         self.call = outer;
         self.frames[frame].end_sequence(length, self.waits.len() - first_wait);
         self.frames[frame].put(&(self.idle_branches.len() - first_idle));
-        self.idle_branches.drain(first_idle..).for_each(|branch| self.frames[frame].put(&branch));
+        self.idle_branches[first_idle..].iter().for_each(|branch| self.frames[frame].put(branch));
+        self.idle_branches.truncate(first_idle);
 
         let (mut all_waits, length, mut count) = (mem::take(&mut self.waits), self.frames[frame].begin_sequence(), 0);
         let waits = &all_waits[first_wait..];
@@ -220,7 +229,7 @@ impl<O: Out> Visitor for ScriptWriter<'_, '_, '_, O> {
     }
 
     fn wait(&mut self, index: u32, held: &[&dyn Inspect]) {
-        let kind = self.writer.tables.catalog.function(self.call.function).waits[index as usize].2;
+        let kind = self.call.kinds[index as usize].2;
         if kind == WaitKind::Race || kind == WaitKind::Sync {
             for (branch, part) in (0..).zip(held) {
                 (self.call.wait, self.call.branch) = (index, Some(branch));
