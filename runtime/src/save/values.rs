@@ -103,6 +103,7 @@ impl<'a> Converter<'a> {
     }
 
     /// `what` names the value in a reason.
+    #[inline]
     pub fn convert(
         &mut self,
         atoms: &[Atom],
@@ -116,6 +117,7 @@ impl<'a> Converter<'a> {
         self.convert_fitting(atoms, old, new)
     }
 
+    #[inline]
     fn convert_fitting(&mut self, atoms: &[Atom], old: &'a [KindPart], new: &Type) -> Result<Value, Reason> {
         let &[Atom::Pooled(index)] = atoms else { return self.convert_unpooled(atoms, old, new) };
         let key = (index, old, new.clone());

@@ -24,7 +24,7 @@ use crate::{
     },
     support::{Data, Layout, Node, Type, WaitId},
 };
-use alloc::{boxed::Box, format, rc::Rc, vec, vec::Vec};
+use alloc::{boxed::Box, format, rc::Rc, vec::Vec};
 use branches::{Leaf, assemble};
 use core::cell::{OnceCell, RefCell};
 use waitscript_core::{
@@ -197,8 +197,9 @@ impl<'a> Rebuilder<'a> {
         if attempt.recursion > attempt.scheduler.limits.recursion_depth.max(1) {
             return Err(Cause::TooDeep.because("its calls are deeper than the limit on recursion"));
         }
-        let mut fields = vec![None; patch.layout.fields as usize];
-        let (mut reached, first_leaf) = (vec![Value::Bool(false); patch.layout.defers.len()], self.leaves.len());
+        let mut fields: Vec<_> = (0..patch.layout.fields).map(|_| None).collect();
+        let (mut reached, first_leaf) =
+            (patch.layout.defers.iter().map(|_| Value::Bool(false)).collect::<Vec<_>>(), self.leaves.len());
         for wait in frame.waits.iter().map(Some).chain(frame.waits.is_empty().then_some(None)) {
             let index = wait.map(|(index, _)| *index);
             attempt.place = index.map(|index| (frame.function, index));

@@ -163,7 +163,7 @@ impl<'a> Writer<'a, '_> {
     }
 
     /// Gives how many it has written.
-    #[inline]
+    #[inline(always)]
     fn atoms(&mut self, value: &Value, ty: &Type, out: &mut impl Out) -> usize {
         with_simple_atom(value, |atom| out.put(atom)).map_or_else(|| self.many_atoms(value, ty, out), |()| 1)
     }

@@ -16,7 +16,6 @@ use crate::{
     world::{Cleanup, Patched},
 };
 use alloc::{collections::BTreeSet, vec::Vec};
-use core::mem;
 use waitscript_core::task_serial;
 
 type Held = format::Held<(), ()>;
@@ -174,13 +173,12 @@ impl Writer<'_, '_> {
     }
 
     fn filter(&mut self, wait: &Wait, out: &mut impl Out) {
-        let (all, mut fields) = (&self.tables.catalog.named(wait.topic.event).fields, places(wait.topic.fields));
+        let all = &self.tables.catalog.named(wait.topic.event).fields;
         out.put(&wait.topic.fields.count_ones());
-        wait.filter().for_each(|value| {
-            let Some(field) = fields.next() else { return };
+        for (field, value) in places(wait.topic.fields).zip(wait.filter()) {
             out.put(&field);
             self.value(&value, &all[field].ty, out);
-        });
+        }
     }
 }
 
@@ -201,21 +199,20 @@ impl<O: Out> Visitor for ScriptWriter<'_, '_, '_, O> {
         self.idle_branches[first_idle..].iter().for_each(|branch| self.frames[frame].put(branch));
         self.idle_branches.truncate(first_idle);
 
-        let (mut all_waits, length, mut count) = (mem::take(&mut self.waits), self.frames[frame].begin_sequence(), 0);
-        let waits = &all_waits[first_wait..];
+        let (length, mut count) = (self.frames[frame].begin_sequence(), 0);
         // The waits are in source order, so the first from a variable's start tells whether any keeps it.
-        let keeps = |first: u32, end: u32| {
+        let keeps = |waits: &[u32], first: u32, end: u32| {
             waits.get(waits.partition_point(|&wait| wait < first)).is_some_and(|&wait| wait < end)
         };
         for (index, variable) in (0..).zip(&layout.variables) {
-            let (first, unread_from, end) = variable.waits;
-            if index >= layout.parameters && !keeps(first, end) {
+            let ((first, unread_from, end), waits) = (variable.waits, &self.waits[first_wait..]);
+            if index >= layout.parameters && !keeps(waits, first, end) {
                 continue;
             }
             let value = fields[variable.field as usize].twin(&mut self.writer.twins);
             let has_no_value = self.blanks.is_some_and(|marks| marks.contains(&mark(caller, layout, index)))
                 && !waits.is_empty()
-                && !keeps(first, unread_from)
+                && !keeps(waits, first, unread_from)
                 && is_blank(&value);
             if !has_no_value {
                 self.variable(frame, index, &variable.ty, &value);
@@ -224,8 +221,7 @@ impl<O: Out> Visitor for ScriptWriter<'_, '_, '_, O> {
         }
         self.frames[frame].end_sequence(length, count);
         self.reached_defers(frame, reached.iter().copied());
-        all_waits.truncate(first_wait);
-        self.waits = all_waits;
+        self.waits.truncate(first_wait);
     }
 
     fn wait(&mut self, index: u32, held: &[&dyn Inspect]) {
