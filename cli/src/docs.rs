@@ -8,10 +8,10 @@ use crate::{
 };
 use std::{collections::BTreeSet, path::PathBuf};
 use waitscript_compiler::__private::{
-    Form, Special, all_builtins, check_only,
+    Form, QUERIES, Special, all_builtins, check_only,
     hir::{Declared, FieldId, NamedType, Program, ROOT_SCOPE, ScopeId, Signature},
     ide::{
-        declarations::{built_in, handler_keywords, named_type, with_fields},
+        declarations::{built_in, handler_keywords, named_type, query, with_fields},
         values::{declaration, listed},
     },
 };
@@ -116,8 +116,9 @@ impl<'a> Reference<'a> {
         self.paragraph("### Waits, events and output");
         self.paragraph(&listed(Special::names().into_iter().chain(["yield"]).map(code)));
         for (title, form) in [("### Built-in functions", Form::Function), ("### Built-in methods", Form::Method)] {
-            let lines: BTreeSet<_> =
-                all_builtins(form).map(|builtin| built_in(self.program, builtin).label()).collect();
+            let all = all_builtins(form).map(|builtin| built_in(self.program, builtin));
+            let queries = QUERIES.iter().filter(|_| form == Form::Method).map(query);
+            let lines: BTreeSet<_> = all.chain(queries).map(|callable| callable.label()).collect();
             self.paragraph(title);
             self.paragraph(&lines.iter().map(|line| format!("- {}", code(line))).collect::<Vec<_>>().join("\n"));
         }

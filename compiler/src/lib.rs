@@ -9,7 +9,7 @@ pub mod __private {
         build_script::crate_root,
         builtins::special::{Special, SpecialKind, Takes},
         builtins::{
-            Builtin, CONSTANTS, Form, Shape, all as all_builtins, builtin_names, constant as builtin_constant,
+            Builtin, CONSTANTS, Form, QUERIES, Shape, all as all_builtins, builtin_names, constant as builtin_constant,
             docs as builtin_docs,
         },
         diagnostic::{Diagnostic, Severity},

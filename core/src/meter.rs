@@ -1,6 +1,6 @@
 //! What work on lists and strings is counted against.
 
-use crate::{MAX_LENGTH, problem::Checked};
+use crate::problem::Checked;
 
 /// What the allocator and a header add to the bytes of a list, string or box.
 pub const ALLOCATION: u64 = 80;
@@ -14,12 +14,12 @@ pub trait Meter {
     fn allocate(&mut self, bytes: u64) -> Checked<()>;
 }
 
-/// Limits only lengths: for constants, whose sizes the compiler limits, and for tools.
+/// For constants, whose sizes the compiler limits. It limits only lengths, to a few times what a constant can hold.
 pub struct Unmetered;
 
 impl Meter for Unmetered {
     fn max_length(&self) -> usize {
-        MAX_LENGTH
+        1 << 18
     }
 
     fn work(&mut self, _: u64) -> Checked<()> {

@@ -9,6 +9,7 @@ pub enum Problem {
     NotAnInt(f64),
     TooLong(usize),
     EmptyRange { low: i64, high: i64 },
+    ZeroStep,
     WaitIsNan,
     TooManyRounds(u64),
     TooMuchWork(u64),
@@ -31,6 +32,7 @@ impl fmt::Display for Problem {
             Self::NotAnInt(number) => write!(f, "{number} is out of range for an int"),
             Self::TooLong(limit) => write!(f, "this would be longer than the limit of {limit} for a list or string"),
             Self::EmptyRange { low, high } => write!(f, "there is no int from {low} up to {high}"),
+            Self::ZeroStep => write!(f, "a range cannot count by 0"),
             Self::WaitIsNan => write!(f, "cannot wait for NaN seconds"),
             Self::TooManyRounds(limit) => {
                 write!(f, "passed the limit of {limit} loop rounds and calls without waiting")

@@ -165,12 +165,14 @@ impl<'a> Layout<'a> {
     }
 
     fn has_space_before(&self, piece: &Piece, token: &Token) -> bool {
-        use Token::{At, Colon, Comma, Dot, OpenBracket, OpenParen, Question, Through, UpTo};
+        use Token::{At, AtLoop, Colon, Comma, Dot, IfPresent, OpenBracket, OpenParen, Question, Through, UpTo};
         let Some(last) = self.last_token() else { return false };
         match (last, token) {
             (Token::Minus, Token::Minus) => true,
             _ if self.after_prefix => false,
-            (OpenParen | OpenBracket | Dot | At | UpTo | Through, _) | (_, Comma | Dot | UpTo | Through) => false,
+            (OpenParen | OpenBracket | Dot | At | AtLoop | UpTo | Through, _) => false,
+            (_, Comma | Dot | IfPresent | UpTo | Through) => false,
+            (Token::By, _) if self.structure.steps.contains(&piece.start) => true,
             (_, OpenParen | OpenBracket) => !ends_value(last),
             (_, Question) => !self.structure.optional_marks.contains(&piece.start),
             (_, Colon) => {
@@ -198,8 +200,8 @@ impl<'a> Layout<'a> {
             Token::Colon => self.level.conditionals = self.level.conditionals.saturating_sub(1),
             _ => {}
         }
-        self.after_prefix =
-            *token == Token::Not || *token == Token::Minus && !self.last_token().is_some_and(ends_value);
+        let follows_value = self.last_token().is_some_and(ends_value) && !self.structure.steps.contains(&piece.start);
+        self.after_prefix = *token == Token::Not || *token == Token::Minus && !follows_value;
         self.previous = [Some(piece), self.previous[0]];
     }
 }

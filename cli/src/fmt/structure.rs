@@ -20,6 +20,8 @@ pub struct Structure {
     pub starts: HashSet<u32>,
     /// Of each `?` that ends a type.
     pub optional_marks: HashSet<u32>,
+    /// Of what follows each `by` that is no name.
+    pub steps: HashSet<u32>,
     /// Of the name after each `scope`.
     pub scope_names: HashSet<u32>,
     /// Of the `break` in `yield break`, and the wait in `yield WaitSeconds(1)`. Moving one would hide its error.
@@ -101,12 +103,18 @@ impl Structure {
         self.starts.extend(statement.label.is_none().then_some(statement.span.start));
         match &statement.kind {
             StatementKind::Var(field) => self.fields([field]),
+            StatementKind::VarElse(field, otherwise) => {
+                self.fields([field]);
+                self.block(otherwise);
+            }
             StatementKind::If { arms, otherwise } => {
                 arms.iter().map(|(_, body)| body).chain(otherwise).for_each(|body| self.block(body));
             }
-            StatementKind::While(_, body) | StatementKind::For(_, body) | StatementKind::Defer(body) => {
-                self.block(body)
+            StatementKind::For(head, body) => {
+                self.steps.extend(head.iter().flat_map(|head| &head.step).map(|step| step.span.start));
+                self.block(body);
             }
+            StatementKind::While(_, body) | StatementKind::Defer(body) => self.block(body),
             StatementKind::Race(branches) | StatementKind::Sync(branches) => {
                 branches.iter().for_each(|branch| self.block(branch));
             }
@@ -114,7 +122,7 @@ impl Structure {
                 self.starts.extend(cases.iter().map(|case| case.span.start));
                 cases.iter().for_each(|case| self.block(&case.body));
             }
-            StatementKind::Break => self.yielded.extend([statement.span.start]),
+            StatementKind::Break(_) => self.yielded.extend([statement.span.start]),
             StatementKind::Expr(Expr { kind: ExprKind::Call(call), .. })
                 if Special::named(&call.name.text).is_some_and(|special| special.waits) =>
             {
@@ -123,7 +131,7 @@ impl Structure {
             StatementKind::Assign { .. }
             | StatementKind::Expr(_)
             | StatementKind::Yield
-            | StatementKind::Continue
+            | StatementKind::Continue(_)
             | StatementKind::Return(_)
             | StatementKind::Broken => {}
         }

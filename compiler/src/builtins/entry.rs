@@ -70,6 +70,8 @@ pub struct Builtin {
     pub parameters: Vec<Shape>,
     pub passing: Vec<Passing>,
     pub result: Shape,
+    /// Whether it can take this for `T`.
+    pub admits: fn(&Type) -> bool,
     /// A function in `waitscript_core::ops`, or one of Rust's operators.
     pub rust: &'static str,
     pub access: Access,
@@ -183,6 +185,9 @@ outcomes! {
     Vec2 => Shape::Is(Type::Vec2),
     Vec3 => Shape::Is(Type::Vec3),
     Option<i64> => Shape::Is(Type::Int.optional()),
+    Option<f64> => Shape::Is(Type::Float.optional()),
+    List<Text> => Shape::Is(Type::Text.list()),
+    List<Value> => Shape::List,
     Value => Shape::Element,
     Option<Value> => Shape::OptionalElement,
 }
@@ -211,12 +216,13 @@ pub fn outcome_of<R: Outcome>(_: fn(&mut [Value], &mut dyn Environment) -> R) ->
 }
 
 /// Makes a list of entries. Each is its help, its form and name, its Rust function with the parameters, after a `;`
-/// what else that takes, and its cost if that is more than an addition's. `as "+" { a + b }` stands for a Rust operator.
+/// what else that takes, after `of` a test that `T` must pass, and its cost if that is more than an addition's.
+/// `as "+" { a + b }` stands for a Rust operator.
 macro_rules! entries {
     ($(
         $(#[doc = $docs:literal])*
         $form:ident $name:literal = $($function:ident)? ($($parameter:ident: $kind:ty),* $(; $access:ident)?)
-        $(as $symbol:literal $operation:block)? $(costs $cost:literal)?;
+        $(as $symbol:literal $operation:block)? $(of $admits:ident)? $(costs $cost:literal)?;
     )+) => {
         vec![$({
             #[allow(unused_imports)]
@@ -238,6 +244,7 @@ macro_rules! entries {
                 changes: passing.contains(&Passing::Changed),
                 passing,
                 result,
+                admits: [$($admits as fn(&Type) -> bool,)? |_: &Type| true][0],
                 rust: concat!($(stringify!($function))? $($symbol)?),
                 access: [$(Access::$access,)? Access::Nothing][0],
                 faults,

@@ -3,12 +3,28 @@
 
 use super::{Builtin, entry::entries};
 use waitscript_core::{
-    List, TaskId, Text, Value, Vec2, Vec3,
+    List, TaskId, Text, Type, Value, Vec2, Vec3,
     ops::{self, Environment},
 };
 
 pub fn all() -> impl Iterator<Item = Builtin> {
-    [operators(), numbers(), vectors(), strings(), lists(), running()].into_iter().flatten()
+    [operators(), numbers(), vectors(), strings(), lists(), enums(), running()].into_iter().flatten()
+}
+
+pub fn has_order(ty: &Type) -> bool {
+    matches!(ty, Type::Int | Type::Float | Type::Text | Type::Enum(_))
+}
+
+fn is_int(ty: &Type) -> bool {
+    *ty == Type::Int
+}
+
+fn is_float(ty: &Type) -> bool {
+    *ty == Type::Float
+}
+
+fn is_enum(ty: &Type) -> bool {
+    matches!(ty, Type::Enum(_))
 }
 
 fn operators() -> Vec<Builtin> {
@@ -27,6 +43,8 @@ fn operators() -> Vec<Builtin> {
         Operator "-" = (a: f64) as "-" { -a };
         Operator "!" = (a: bool) as "!" { !a };
         Operator "widen" = float(a: i64);
+        Operator "stride" = stride(step: i64);
+        Operator "can add" = can_add(a: i64, b: i64);
         Operator "<" = (a: i64, b: i64) as "<" { a < b };
         Operator "<=" = (a: i64, b: i64) as "<=" { a <= b };
         Operator ">" = (a: i64, b: i64) as ">" { a > b };
@@ -71,6 +89,22 @@ fn numbers() -> Vec<Builtin> {
         Function "Sin" = sin(radians: f64) costs 192;
         /// The cosine of an angle.
         Function "Cos" = cos(radians: f64) costs 192;
+        /// The tangent of an angle.
+        Function "Tan" = tan(radians: f64) costs 256;
+        /// The angle in radians that has this sine.
+        Function "Asin" = asin(x: f64) costs 128;
+        /// The angle in radians that has this cosine.
+        Function "Acos" = acos(x: f64) costs 128;
+        /// e to the power of `x`.
+        Function "Exp" = exp(x: f64) costs 128;
+        /// The natural logarithm.
+        Function "Log" = log(x: f64) costs 128;
+        /// -1 below zero, 1 above it, and else 0.
+        Function "Sign" = sign(x: i64);
+        Function "Sign" = sign_float(x: f64);
+        /// `from`, moved by at most `step` towards `to`. It never passes `to`.
+        Function "MoveTowards" = move_towards(from: i64, to: i64, step: i64) costs 4;
+        Function "MoveTowards" = move_towards_float(from: f64, to: f64, step: f64) costs 4;
         /// The angle in radians from +x to the point (`x`, `y`).
         Function "Atan2" = atan2(y: f64, x: f64) costs 128;
         /// `a` when `t` is 0 and `b` when it is 1. It is not clamped.
@@ -89,6 +123,7 @@ fn vectors() -> Vec<Builtin> {
                 Operator "*" = scale(a: f64, b: $vector);
                 Operator "/" = over(a: $vector, b: f64) costs 12;
                 Function "Lerp" = lerp_vector(a: $vector, b: $vector, t: f64);
+                Function "MoveTowards" = move_towards_vector(from: $vector, to: $vector, step: f64) costs 48;
                 /// The vector's length.
                 Method "Length" = length(a: $vector) costs 24;
                 /// The same direction with length 1. Zero stays zero.
@@ -109,6 +144,8 @@ fn vectors() -> Vec<Builtin> {
         Method "Rotated" = rotated(a: Vec2, radians: f64) costs 384;
         /// The vector's direction in radians, from +x towards +y.
         Method "Angle" = angle(a: Vec2) costs 128;
+        /// The cross product.
+        Method "Cross" = cross(a: Vec3, v: Vec3) costs 8;
     };
     [own, of_size!(Vec2), of_size!(Vec3)].into_iter().flatten().collect()
 }
@@ -130,6 +167,26 @@ fn strings() -> Vec<Builtin> {
         Method "StartsWith" = starts_with(text: &str, s: &str; Meter) costs 16;
         /// Whether the string ends with `s`.
         Method "EndsWith" = ends_with(text: &str, s: &str; Meter) costs 16;
+        /// The elements or characters from index `from` up to, but not including, `to`. Both are clamped.
+        Method "Slice" = slice_text(text: &Text, from: i64, to: i64; Meter) costs 192;
+        /// The index of the first match, from 0, or `none`.
+        Method "IndexOf" = index_of_text(text: &str, s: &str; Meter) costs 128;
+        /// The string with `new` in place of each `old`.
+        Method "Replace" = replace(text: &Text, old: &str, new: &str; Meter) costs 384;
+        /// The parts between the separators, or the characters if that is empty.
+        Method "Split" = split(text: &str, separator: &str; Meter) costs 384;
+        /// The string without white space at either end.
+        Method "Trim" = trim(text: &Text; Meter) costs 192;
+        /// The string in capitals.
+        Method "ToUpper" = to_upper(text: &str; Meter) costs 192;
+        /// The string in small letters.
+        Method "ToLower" = to_lower(text: &str; Meter) costs 192;
+        /// The whole number that the string spells in decimal digits, or `none`.
+        Method "ToInt" = to_int(text: &str; Meter) costs 48;
+        /// The number that the string spells, or `none`.
+        Method "ToFloat" = to_float(text: &str; Meter) costs 96;
+        Operator "padded" = padded(number: &str, width: i64; Meter) costs 256;
+        Operator "grouped" = grouped(number: &str; Meter) costs 192;
     }
 }
 
@@ -137,7 +194,6 @@ fn lists() -> Vec<Builtin> {
     entries! {
         Method "Len" = len(xs: &[Value]);
         Method "Contains" = contains(xs: &[Value], v: &Value; Meter) costs 16;
-        /// The index of the first match, from 0, or `none`.
         Method "IndexOf" = index_of(xs: &[Value], v: &Value; Meter) costs 16;
         /// Adds an element at the end.
         Method "Push" = push(xs: &mut List<Value>, v: Value; Meter) costs 8;
@@ -153,6 +209,38 @@ fn lists() -> Vec<Builtin> {
         Method "Clear" = clear(xs: &mut List<Value>);
         /// Puts the elements in a random order.
         Method "Shuffle" = shuffle(xs: &mut List<Value>; ChangesRuntime) costs 64;
+        /// The first element, or `none` if there is none.
+        Method "First" = first(xs: &[Value]) costs 24;
+        /// The last element, or `none` if there is none.
+        Method "Last" = last(xs: &[Value]) costs 24;
+        /// An element at random, or `none` if there is none.
+        Method "Pick" = pick(xs: &[Value]; ChangesRuntime) costs 64;
+        Method "Slice" = slice(xs: &[Value], from: i64, to: i64; Meter) costs 192;
+        /// The elements as one string, with the separator between each two.
+        Method "Join" = join_all(xs: &[Value], separator: &str; Meter) costs 256;
+        /// The total of the elements.
+        Method "Sum" = sum(xs: &[Value]; Meter) of is_int costs 8;
+        Method "Sum" = sum_floats(xs: &[Value]; Meter) of is_float costs 8;
+        /// Puts the elements in rising order.
+        Method "Sort" = sort(xs: &mut List<Value>; Meter) of has_order costs 384;
+        /// Puts the elements in the opposite order.
+        Method "Reverse" = reverse(xs: &mut List<Value>; Meter) costs 16;
+        Operator "concat" = concat(a: &[Value], b: &[Value]; Meter) costs 192;
+        Operator "extend" = extend(xs: &mut List<Value>, more: &[Value]; Meter) costs 32;
+        // The methods that take `x => …` are loops that use these. The second list has a key for each element.
+        Operator "collect" = push(xs: &mut List<Value>, v: Value; Meter) costs 8;
+        Operator "SortBy" = sorted_by(xs: &[Value], keys: &[Value]; Meter) costs 384;
+        Operator "MinBy" = min_by(xs: &[Value], keys: &[Value]; Meter) costs 32;
+        Operator "MaxBy" = max_by(xs: &[Value], keys: &[Value]; Meter) costs 32;
+        Operator "PickWeighted" = pick_weighted(xs: &[Value], keys: &[Value]; ChangesRuntime) costs 64;
+    }
+}
+
+fn enums() -> Vec<Builtin> {
+    entries! {
+        /// The variant's position in its enum, from 0.
+        Method "Index" = variant_index(variant: &Value) of is_enum;
+        Operator "All" = variants(first: &Value, count: i64; Meter) costs 192;
     }
 }
 

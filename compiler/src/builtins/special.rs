@@ -81,9 +81,9 @@ static TABLE: [Special; 9] = {
         Special {
             kind: WaitFor,
             name: "WaitFor",
-            docs: "Waits for the next such event whose named fields match, and gives it; or until a task has ended.",
+            docs: "Waits for the next such event whose named fields match, and gives it; or until tasks have ended.",
             waits: true,
-            overloads: &[(Filter, "Event"), (One("task", Type::Task), "")],
+            overloads: &[(Filter, "Event"), (One("task", Type::Task), ""), (Any("tasks: [task]"), "")],
         },
         Special {
             kind: WaitForever,

@@ -82,7 +82,9 @@ impl Checker<'_> {
                     if std::mem::take(&mut fits) {
                         self.report(error);
                     }
-                    self.expr(&argument.value, None);
+                    if !matches!(argument.value.kind, ast::ExprKind::Lambda(..)) {
+                        self.expr(&argument.value, None);
+                    }
                 }
             }
         }
@@ -97,7 +99,8 @@ impl Checker<'_> {
 
     /// Checks arguments that have no parameters to fit, for the mistakes within them.
     pub(super) fn skip_arguments(&mut self, call: &Call) -> Code {
-        call.arguments.iter().for_each(|argument| drop(self.expr(&argument.value, None)));
+        let values = call.arguments.iter().filter(|argument| !matches!(argument.value.kind, ast::ExprKind::Lambda(..)));
+        values.for_each(|argument| drop(self.expr(&argument.value, None)));
         self.placeholder(call.span)
     }
 
@@ -181,6 +184,9 @@ fn surplus_hint(call: &Call) -> Option<&'static str> {
         _ if has_decimal_comma => Some(habits::DECIMAL_POINT),
         "print" => Some("insert several values in one string: `print('{name} has {gold}')`"),
         "Pop" => Some("`xs.RemoveAt(i)` takes out another element"),
+        "Sort" => Some("to sort by a key, write `xs.SortBy(x => x.price)`"),
+        "Sum" => Some("write `xs.Map(x => x.price).Sum()`"),
+        "First" | "Last" => Some("`xs.Find(x => …)` gives the first that passes a test"),
         "Round" => Some("`'{x:.2}'` shows two decimals"),
         "Random" => Some("`RandomInt(low, high)` and `RandomFloat(low, high)` take a range"),
         "Min" | "Max" => Some("nest them: `Max(a, Max(b, c))`"),

@@ -2,7 +2,7 @@
 
 use super::{Checker, Code, locals::Role, widening::widens};
 use crate::{
-    builtins::{self, Form},
+    builtins,
     diagnostic::Diagnostic,
     hir::{ActionKind, Expr, ExprKind, LocalId, Place, Projection, Statement, Type, Variable},
     resolve::{Class, Symbol},
@@ -17,6 +17,25 @@ pub struct Target {
     /// Each with the type that it leads to, and for an index, the statements that come before its value.
     path: Vec<(Projection, Type, Vec<Statement>)>,
     pub ty: Type,
+}
+
+impl Target {
+    /// That of the variable, and then that after each step.
+    pub fn types(&self) -> Vec<Type> {
+        [&self.variable_type].into_iter().chain(self.path.iter().map(|(_, ty, _)| ty)).cloned().collect()
+    }
+}
+
+/// The value in a place, whose target had these [types](Target::types).
+pub fn read(place: &Place, mut types: Vec<Type>, span: Span) -> Expr {
+    let root = Expr::leaf(ExprKind::Read(place.variable), types.remove(0), span);
+    place.path.iter().zip(types).fold(root, |whole, (step, ty)| match step {
+        Projection::Field(field) => whole.wrap(ExprKind::Field(*field), ty),
+        Projection::Axis(axis) => whole.wrap(ExprKind::Axis(*axis), ty),
+        Projection::Index(index, brackets) => {
+            Expr::new(ExprKind::Index(*brackets), vec![whole, index.clone()], ty, span)
+        }
+    })
 }
 
 impl Checker<'_> {
@@ -46,8 +65,11 @@ impl Checker<'_> {
                     let index = self.expect(index, &Type::Int);
                     (Projection::Index(index.value, *brackets), self.element_of(&ty, *brackets), index.before)
                 }
-                Suffix::Method(_) => {
-                    self.report(unfit());
+                Suffix::Method(_) | Suffix::IfPresent(_) => {
+                    let hint = matches!(suffix, Suffix::IfPresent(_)).then_some(
+                        "`?.` only reads: open the optional with `if (var v = …)`, change `v`, and assign it back",
+                    );
+                    self.report(unfit().maybe_note(hint));
                     return None;
                 }
             };
@@ -213,22 +235,21 @@ impl Checker<'_> {
 
     /// `+=` and its like: the right side, then the indexes, and only then the place is read.
     fn update(&mut self, target: Target, operator: Operator, right: Code, span: Span) -> Vec<Statement> {
-        let (ty, root) =
-            (target.ty.clone(), Expr::leaf(ExprKind::Read(target.variable), target.variable_type.clone(), span));
-        let types: Vec<_> = target.path.iter().map(|(_, ty, _)| ty.clone()).collect();
-        let appends = operator.symbol == "+" && ty == Type::Text && right.value.ty == Type::Text;
-        let (mut before, mut values, place) = self.reach(right.before, vec![right.value], target, appends);
-        if appends {
-            let append = ActionKind::Builtin(&builtins::overloads(Form::Operator, "+=")[0], Some(place));
-            return self.act(before, append, values, Type::Nothing, operator.span).before;
+        let ty = target.ty.clone();
+        let in_place = match (operator.symbol, &ty, &right.value.ty) {
+            ("+", Type::Text, Type::Text) => Some("+="),
+            ("+", Type::List(_), Type::List(_)) => Some("extend"),
+            _ => None,
+        };
+        if let Some(name) = in_place {
+            let right = self.convert(right, &ty);
+            let (before, values, place) = self.reach(right.before, vec![right.value], target, true);
+            let add = ActionKind::Builtin(builtins::operator(name), Some(place));
+            return self.act(before, add, values, Type::Nothing, operator.span).before;
         }
-        let current = place.path.iter().zip(types).fold(root, |whole, (step, ty)| match step {
-            Projection::Field(field) => whole.wrap(ExprKind::Field(*field), ty),
-            Projection::Axis(axis) => whole.wrap(ExprKind::Axis(*axis), ty),
-            Projection::Index(index, brackets) => {
-                Expr::new(ExprKind::Index(*brackets), vec![whole, index.clone()], ty, span)
-            }
-        });
+        let types = target.types();
+        let (mut before, mut values, place) = self.reach(right.before, vec![right.value], target, false);
+        let current = read(&place, types, span);
         let operands = [current].into_iter().chain(values.pop()).map(Code::from).collect();
         let result = self.operate(operator, operands, span.to(operator.span));
         before.extend(self.convert(result, &ty).then(|value| Statement::Assign(place, value)));

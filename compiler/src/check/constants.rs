@@ -91,6 +91,7 @@ impl Checker<'_> {
 }
 
 pub fn not_constant(span: Span) -> Diagnostic {
-    Diagnostic::error(span, "this is not a constant")
-        .note("a constant is made of literals, other constants, variants, operators and the number built-ins")
+    Diagnostic::error(span, "this is not a constant").note(
+        "a constant is made of literals, other constants, variants, operators, and built-ins without chance or `=>`",
+    )
 }

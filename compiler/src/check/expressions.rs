@@ -8,7 +8,7 @@ use crate::{
     limits,
     resolve::Class,
     span::Span,
-    syntax::ast::{self, TextPart},
+    syntax::ast::{self, Digits, TextPart},
 };
 use waitscript_core::{Text, Value};
 
@@ -65,6 +65,7 @@ impl Checker<'_> {
                 .fail(Diagnostic::error(span, format!("`?:` is nested deeper than the limit of {}", limits::NESTING))),
             ast::ExprKind::Spawn { modes, call, owner } => self.spawn(modes, call, owner.as_deref(), span),
             ast::ExprKind::As(call, owner) => self.call_as(call, owner, span),
+            ast::ExprKind::Lambda(..) => self.stray_lambda(span),
             ast::ExprKind::Broken => self.placeholder(span),
         }
     }
@@ -90,15 +91,33 @@ impl Checker<'_> {
             .iter()
             .map(|part| match part {
                 TextPart::Text(text) => (literal(text), None),
-                TextPart::Insertion(value, None) => (self.inserted(value), None),
-                TextPart::Insertion(value, decimals) => (self.expect(value, &Type::Float), *decimals),
+                TextPart::Insertion(value, digits) if digits.width > 0 || digits.grouped => {
+                    (self.laid_out(value, *digits), None)
+                }
+                TextPart::Insertion(value, digits) => (self.inserted(value, digits.decimals), digits.decimals),
             })
             .unzip();
         self.check_dollars(parts, &codes);
         self.combine(ExprKind::Text(decimals), codes, Type::Text, span)
     }
 
-    fn inserted(&mut self, value: &ast::Expr) -> Code {
+    /// `{n:02}` or `{n:,}`, as a string.
+    fn laid_out(&mut self, value: &ast::Expr, Digits { width, grouped, decimals }: Digits) -> Code {
+        let (number, span) = (self.inserted(value, decimals), value.span);
+        if !matches!(number.value.ty, Type::Int | Type::Float | Type::Error) {
+            let message = format!("only a number can be padded or grouped, but this is {}", self.a(&number.value.ty));
+            return self.fail(Diagnostic::error(span, message));
+        }
+        let mut operands = vec![number.map(|number| number.wrap(ExprKind::Text(vec![decimals]), Type::Text))];
+        operands.extend((!grouped).then(|| self.int(width.into(), span)));
+        let builtin = builtins::operator(if grouped { "grouped" } else { "padded" });
+        self.combine(ExprKind::Apply(builtin, span), operands, Type::Text, span)
+    }
+
+    fn inserted(&mut self, value: &ast::Expr, decimals: Option<u8>) -> Code {
+        if decimals.is_some() {
+            return self.expect(value, &Type::Float);
+        }
         self.body.copies.look_at(value);
         match &value.kind {
             // It may be a tag for the host, as `{w}` is in `'Well…{w} no.'`.

@@ -96,7 +96,7 @@ fn function(name: &str) -> Option<Ours> {
         "str" | "string" | "tostring" | "format" => Help(INSERT),
         "len" => Help("a length is written `xs.Len()`"),
         "range" => Help("a range is written `for (i in 0..n) { … }`"),
-        "enumerate" => Help("loop over the indexes: `for (i in 0..xs.Len()) { … }`"),
+        "enumerate" => Help("write `for (i, x in xs) { … }`"),
         "list" | "array" => Help(habits::LIST_TYPE),
         "dict" | "map" => Help(habits::KEYED),
         "type" | "typeof" | "isinstance" => Help("every value has one type, which is known at compile time"),
@@ -164,7 +164,9 @@ pub fn library(library: &str, member: &str) -> Option<String> {
 pub fn member(receiver: &Type, name: &str) -> Option<Ours> {
     use Type::*;
     Some(match (receiver, &*folded(name)) {
-        (List(_) | Text, "length" | "count" | "size") => Name("Len"),
+        (List(_) | Text, "length" | "size") | (Text, "count") => Name("Len"),
+        (List(_), "count") if name != "Count" => Help("`xs.Len()` counts all, and `xs.Count(x => x > 0)` some"),
+        (List(_), "count") => Name("Len"),
         (List(_) | Text, "includes" | "has") => Name("Contains"),
         (List(_) | Text, "isempty" | "empty") => Help("write `xs.Len() == 0`"),
         (List(_), "add" | "append" | "pushback") => Name("Push"),
@@ -174,10 +176,33 @@ pub fn member(receiver: &Type, name: &str) -> Option<Ours> {
         (List(_), "shift" | "popfront" | "dequeue") => Help("write `xs.RemoveAt(0)`"),
         (List(_), "unshift" | "pushfront") => Help("write `xs.Insert(0, v)`"),
         (List(_), "splice") => Help("write `xs.RemoveAt(i)` or `xs.Insert(i, v)`"),
-        (List(_), "front" | "first" | "back" | "last" | "at") => Help("write `xs[0]` or `xs[xs.Len() - 1]`"),
-        (List(_), "pickrandom") => Help("write `xs[RandomInt(0, xs.Len() - 1)]`"),
+        (List(_), "front") => Name("First"),
+        (List(_), "back") => Name("Last"),
+        (List(_), "at") => Help("write `xs[i]`, or `xs.Last()`"),
+        (List(_), "pickrandom") => Name("Pick"),
         (List(_), "copy" | "duplicate" | "clone" | "tolist") => Help("assigning a list copies it"),
-        (List(_), "foreach" | "extend" | "addrange" | "concat") => Help("go through it with `for (x in xs) { … }`"),
+        (List(_), "foreach" | "reduce") => Help("go through it with `for (x in xs) { … }`"),
+        (List(_), "extend" | "addrange" | "concat") => Help("write `a + b`, or `a += b`"),
+        (List(_), "where") => Name("Filter"),
+        (List(_), "select") => Name("Map"),
+        (List(_), "some" | "exists") => Name("Any"),
+        (List(_), "every") => Name("All"),
+        (List(_), "firstordefault") => Name("Find"),
+        (List(_), "orderby" | "sortcustom") => Name("SortBy"),
+        (List(_), "min" | "max") => Help("write `xs.MinBy(x => x)` or `xs.MaxBy(x => x)`"),
+        (List(element), "sort") if !builtins::has_order(element) => {
+            Help("only numbers, strings and enums have an order; write `xs.SortBy(x => x.price)`")
+        }
+        (List(element), "sum") if !matches!(**element, Int | Float) => {
+            Help("only numbers have a sum; write `xs.Map(x => x.price).Sum()`")
+        }
+        (Text, "substring" | "substr" | "sub") => Name("Slice"),
+        (Text, "strip" | "stripedges") => Name("Trim"),
+        (Text, "upper" | "touppercase") => Name("ToUpper"),
+        (Text, "lower" | "tolowercase") => Name("ToLower"),
+        (Text, "find") => Name("IndexOf"),
+        (Text, "replaceall" | "gsub") => Name("Replace"),
+        (Text, "join") => Help("the list comes first: `xs.Join(', ')`"),
         (Text, "beginswith") => Name("StartsWith"),
         (Text, "format") | (Int | Float, "tofixed") | (_, "tostring") => Help(INSERT),
         (_, "equals") => Help("compare with `==`"),
@@ -198,9 +223,8 @@ pub fn member(receiver: &Type, name: &str) -> Option<Ours> {
 
 /// What there is, for when nothing is near.
 pub fn members(receiver: &Type) -> Option<String> {
-    let methods = builtins::all(Form::Method).filter(|method| super::has_method(receiver, method));
-    let names: std::collections::BTreeSet<_> = methods.map(|method| format!("`{}`", method.name)).collect();
-    (!names.is_empty()).then(|| format!("its methods are {}", Vec::from_iter(names).join(", ")))
+    let names = super::suffixes::method_names(receiver);
+    (!names.is_empty()).then(|| format!("its methods are `{}`", names.join("`, `")))
 }
 
 /// For operands that an operator does not take.
@@ -214,15 +238,14 @@ pub fn operator(symbol: &str, types: &[&Type]) -> Option<&'static str> {
         ("!", [Int | Float]) => "compare it, as in `x == 0`; to negate a comparison, bracket it: `!(a == b)`",
         ("!", [List(_) | Text]) => "write `x.Len() == 0`; to negate a comparison, bracket it: `!(a == b)`",
         ("!", _) => "to negate a comparison, bracket it: `!(a == b)`",
-        ("+", [List(_), _]) => "add to a list with `xs.Push(v)`",
+        ("+", [List(_), _]) => "add an element with `xs.Push(v)`, or join two lists: `xs + [v]`",
         ("+", [Text, _] | [_, Text]) | ("%", [Text, _]) => "insert a value in a string with braces: `'score: {n}'`",
         ("*", [Text | List(_), Int]) => "repeat it in a loop: `for (_ in 0..n) { … }`",
         ("*", [Vec2 | Vec3, Vec2 | Vec3]) => "write `a.Dot(b)`, or multiply their parts",
-        ("<" | "<=" | ">" | ">=", [Enum(_), Enum(_)]) => {
-            "the variants of an enum have no order: test them with `==` or `switch`, or use `int` constants"
-        }
         ("<" | "<=" | ">" | ">=", [Vec2 | Vec3, _]) => "compare its `Length()`, or one of its parts",
-        (_, [Enum(_), Int]) => "a variant is not a number: choose the next with `switch`, or use `int` constants",
+        (_, [Enum(_), Int]) => {
+            "a variant is not a number: `side.Index()` gives its position, and `Side.All[i]` the variant"
+        }
         (_, [Bool, Int | Float] | [Int | Float, Bool]) => "a `bool` is not a number: write `(condition ? 1 : 0)`",
         (
             _,

@@ -15,7 +15,10 @@ use crate::{
     hir::{ActionKind, Expr, ExprKind, Label, LocalId, Place, Statement, Type, Wait},
     resolve::Class,
     span::Span,
-    syntax::ast::{self, Block, Condition, Name, Operator, Sequence},
+    syntax::{
+        Word,
+        ast::{self, Block, Condition, ForHead, Name, Sequence},
+    },
 };
 use waitscript_core::Value;
 
@@ -23,16 +26,17 @@ pub struct Loop {
     whole: Label,
     /// The label of the block that `continue` leaves, once there is a `continue`.
     round: Option<Label>,
+    name: Option<Word>,
 }
 
-fn leave_unless(condition: Expr, label: Label) -> Statement {
+pub fn leave_unless(condition: Expr, label: Label) -> Statement {
     Statement::If(not(condition), vec![Statement::Break(label)], Vec::new())
 }
 
 impl Checker<'_> {
     /// Checks what a loop repeats. `check` gives the body, which is made a block of its own if it must be one.
     fn rounds(&mut self, whole: Label, check: impl FnOnce(&mut Self) -> Vec<Statement>) -> Vec<Statement> {
-        self.body.loops.push(Loop { whole, round: None });
+        self.body.loops.push(Loop { whole, round: None, name: self.body.loop_name.take() });
         let body = self.repeating(check);
         let has_defer = body.iter().any(|statement| matches!(statement, Statement::Defer(..)));
         match self.body.loops.pop().and_then(|finished| finished.round).or_else(|| has_defer.then(|| self.new_label()))
@@ -42,15 +46,24 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn leave_round(&mut self, whole_loop: bool, span: Span) -> Vec<Statement> {
+    pub(super) fn leave_round(&mut self, whole_loop: bool, name: Option<&Name>, span: Span) -> Vec<Statement> {
         let (keyword, spare) = (if whole_loop { "break" } else { "continue" }, self.new_label());
         let is_yielded = self.is_yielded(span);
-        match self.body.loops.last_mut() {
-            Some(innermost) if whole_loop => {
-                self.body.effects.note_exit(innermost.whole);
-                return vec![Statement::Break(innermost.whole)];
+        self.body.named_loops.extend(name.map(|name| name.text.clone()));
+        let is_meant = |it: &&mut Loop| name.is_none_or(|name| it.name.as_ref() == Some(&name.text));
+        match self.body.loops.iter_mut().rfind(is_meant) {
+            Some(left) => {
+                // A `continue` leaves only the loops within its own.
+                self.body.effects.note_exit(left.whole + usize::from(!whole_loop));
+                return vec![Statement::Break(if whole_loop { left.whole } else { *left.round.get_or_insert(spare) })];
             }
-            Some(innermost) => return vec![Statement::Break(*innermost.round.get_or_insert(spare))],
+            None if let Some(name) = name.filter(|_| !self.body.in_defer) => {
+                let error = Diagnostic::error(name.span, format!("no loop around this has the label `@{}`", name.text));
+                let names = self.body.loops.iter().filter_map(|it| it.name.as_deref());
+                let error = error.suggest(&name.text, names);
+                self.body.effects.note_mistake();
+                self.report(error.note(format!("a label stands before its loop: `@{} for (…) {{ … }}`", name.text)));
+            }
             // `yield break` has an error of its own.
             None if whole_loop && is_yielded => {}
             None if self.body.in_defer => {
@@ -87,83 +100,61 @@ impl Checker<'_> {
         vec![Statement::Loop(label, head)]
     }
 
-    pub(super) fn for_loop(&mut self, head: Option<&(Name, Sequence)>, block: &Block, span: Span) -> Vec<Statement> {
+    pub(super) fn for_loop(&mut self, head: Option<&ForHead>, block: &Block, span: Span) -> Vec<Statement> {
         let (label, keyword) = (self.new_label(), Span { end: span.start + 3, ..span });
-        let Some((name, sequence)) = head else {
+        let Some(head) = head else {
             self.body.has_mistakes = true;
             self.body.effects.note_mistake();
             return self.rounds(label, |checker| checker.block(block));
         };
         let mark = self.body.locals.mark();
-        let is_events = |ast::Call { name, .. }: &ast::Call| {
-            Special::kind_of(&name.text) == Some(SpecialKind::Events)
-                && self.find(&name.text, Class::Callable).is_none()
-        };
+        let (parts, before_block) = (self.parts(head, label), Span { end: block.span.start, ..span });
+        let body =
+            self.rounds(label, |checker| checker.under("for", Some(before_block), |checker| checker.block(block)));
+        self.end_block(mark);
+        vec![parts.around(body, [label, self.new_label()], keyword)]
+    }
+
+    fn parts(&mut self, ForHead { index, name, sequence, step }: &ForHead, label: Label) -> Parts {
+        if let (Some(step), Sequence::Single(_)) = (step, sequence) {
+            let error = Diagnostic::error(step.span, "only a range can count `by` a step");
+            self.report(error.note("go through the indexes, as in `for (i in 0..xs.Len() by 2)`"));
+        }
         let parts = match sequence {
-            Sequence::Range { first, end, inclusive } => self.over_range(name, first, end, *inclusive, label),
-            Sequence::Each(ast::Expr { kind: ast::ExprKind::Call(call), .. }) if is_events(call) => {
+            Sequence::Range(range) => self.over_range(name, range, step.as_ref(), label),
+            Sequence::Single(ast::Expr { kind: ast::ExprKind::Call(call), .. })
+                if Special::kind_of(&call.name.text) == Some(SpecialKind::Events)
+                    && self.find(&call.name.text, Class::Callable).is_none() =>
+            {
                 self.over_events(name, call)
             }
-            Sequence::Each(list) => self.over_list(name, list, label),
+            Sequence::Single(list) => return self.over_list(index.as_ref(), name, list, label),
         };
-        let Parts { mut setup, mut head, bind, step } = parts;
-        head.push(Statement::Count(keyword));
-        head.extend(bind);
-        let before_block = Span { end: block.span.start, ..span };
-        head.extend(
-            self.rounds(label, |checker| checker.under("for", Some(before_block), |checker| checker.block(block))),
-        );
-        head.extend(step);
-        self.end_block(mark);
-        setup.push(Statement::Loop(label, head));
-        vec![Statement::Block(self.new_label(), setup)]
-    }
-
-    fn compare_ints(&mut self, symbol: &'static str, left: Expr, right: Expr) -> Expr {
-        let (operator, span) = (Operator { symbol, span: left.span }, left.span);
-        if symbol == "==" {
-            self.compare(operator, left.into(), right.into(), span)
-        } else {
-            self.operate(operator, vec![left.into(), right.into()], span)
+        if let Some(index) = index {
+            let error = Diagnostic::error(index.span, "only a loop over a list has an index beside its variable");
+            self.report(error.replace(Span { end: name.span.start, ..index.span }, ""));
+            self.declare(index, Type::Error, Role::LoopVariable);
         }
-        .value
+        parts
     }
 
-    fn advance(&mut self, counter: LocalId, span: Span) -> Statement {
+    pub(super) fn advance(&mut self, counter: LocalId, span: Span) -> Statement {
         Statement::Assign(Place::local(counter), self.read_local(counter, span).wrap(ExprKind::Successor, Type::Int))
     }
 
-    fn over_range(&mut self, name: &Name, first: &ast::Expr, end: &ast::Expr, inclusive: bool, label: Label) -> Parts {
-        self.check_direction(first, end);
-        let key = self.body.locals.key_for(name);
-        let (first, end) = (self.expect(first, &Type::Int), self.expect(end, &Type::Int));
-        let counter = self.declare(name, Type::Int, Role::LoopVariable);
-        let mut setup = store(counter, first);
-        let end = match evaluate::constant(&self.program, &end.before, &end.value) {
-            Ok(value) => Expr::literal(value, Type::Int, end.value.span),
-            Err(_) => {
-                let kept = self.hidden(&key, if inclusive { "last" } else { "end" }, Type::Int, name.span);
-                setup.extend(store(kept, end));
-                self.read_local(kept, name.span)
-            }
-        };
-        let current = self.read_local(counter, name.span);
-        let head = vec![leave_unless(
-            self.compare_ints(if inclusive { "<=" } else { "<" }, current.clone(), end.clone()),
-            label,
-        )];
-        // Stepping past the last value could overflow.
-        let stop = inclusive
-            .then(|| Statement::If(self.compare_ints("==", current, end), vec![Statement::Break(label)], Vec::new()));
-        Parts {
-            setup,
-            head,
-            bind: Vec::new(),
-            step: stop.into_iter().chain([self.advance(counter, name.span)]).collect(),
-        }
+    /// The parts of a loop over the list in a local, which has yet to be set, and the element of a round.
+    pub(super) fn walk(&mut self, list: LocalId, counter: LocalId, label: Label, span: Span) -> (Parts, Expr) {
+        let setup = vec![Statement::Let(counter, Some(Expr::literal(Value::Int(0), Type::Int, span)))];
+        let (list, index) = (self.read_local(list, span), self.read_local(counter, span));
+        let length = builtins::overloads(Form::Method, "Len").iter().find(|method| method.rust == "len");
+        let length = list.clone().wrap(ExprKind::Apply(length.expect("lists have `Len`"), span), Type::Int);
+        let head = vec![leave_unless(self.compare_ints("<", index.clone(), length), label)];
+        let element = list.ty.inner().cloned().unwrap_or(Type::Error);
+        let parts = Parts { setup, head, bind: Vec::new(), step: vec![self.advance(counter, span)] };
+        (parts, Expr::new(ExprKind::Index(span), vec![list, index], element, span))
     }
 
-    fn over_list(&mut self, name: &Name, list: &ast::Expr, label: Label) -> Parts {
+    fn over_list(&mut self, index: Option<&Name>, name: &Name, list: &ast::Expr, label: Label) -> Parts {
         let (code, span) = (self.value(list, None), list.span);
         let list_name = if let ast::ExprKind::Name(list) = &list.kind { Some(list.text.clone()) } else { None };
         let element = match &code.value.ty {
@@ -195,22 +186,19 @@ impl Checker<'_> {
                     .ty
             }
         };
+        let named_counter = index.map(|index| self.declare(index, Type::Int, Role::LoopVariable));
         let key = self.body.locals.key_for(name);
         let kept = self.hidden(&key, "list", code.value.ty.clone(), name.span);
-        let counter = self.hidden(&key, "index", Type::Int, name.span);
-        let mut setup = store(kept, code);
-        setup.push(Statement::Let(counter, Some(Expr::literal(Value::Int(0), Type::Int, span))));
-        let (list, index) = (self.read_local(kept, span), self.read_local(counter, span));
-        let length = builtins::overloads(Form::Method, "Len").iter().find(|method| method.rust == "len");
-        let length = list.clone().wrap(ExprKind::Apply(length.expect("lists have `Len`"), span), Type::Int);
-        let head = vec![leave_unless(self.compare_ints("<", index.clone(), length), label)];
-        let current = Expr::new(ExprKind::Index(span), vec![list, index], element.clone(), span);
+        let counter = named_counter.unwrap_or_else(|| self.hidden(&key, "index", Type::Int, name.span));
+        let (mut parts, current) = self.walk(kept, counter, label, span);
+        parts.setup.splice(..0, store(kept, code));
         let variable = self.declare(name, element, Role::LoopVariable);
         self.body.origins.elements.extend(list_name.map(|list| (variable, list)));
-        // A patch must not make an element the counter of a range.
+        // A patch may give the index a name, but must not make an element the counter of a range.
+        self.body.locals.all[counter].key = format!("{key}.index").into();
         self.body.locals.all[variable].key = format!("{key}.element").into();
-        let bind = vec![Statement::Let(variable, Some(current))];
-        Parts { setup, head, bind, step: vec![self.advance(counter, span)] }
+        parts.bind.push(Statement::Let(variable, Some(current)));
+        parts
     }
 
     fn over_events(&mut self, name: &Name, call: &ast::Call) -> Parts {
@@ -238,9 +226,19 @@ impl Checker<'_> {
 
 /// What a `for` loop does before it, before and after counting each round, and after each round.
 #[derive(Default)]
-struct Parts {
-    setup: Vec<Statement>,
-    head: Vec<Statement>,
-    bind: Vec<Statement>,
-    step: Vec<Statement>,
+pub struct Parts {
+    pub setup: Vec<Statement>,
+    pub head: Vec<Statement>,
+    pub bind: Vec<Statement>,
+    pub step: Vec<Statement>,
+}
+
+impl Parts {
+    /// The labels are those of the loop, and of a block that ends its locals.
+    pub fn around(self, body: Vec<Statement>, [whole, block]: [Label; 2], keyword: Span) -> Statement {
+        let Self { mut setup, head, bind, step } = self;
+        let round = [head, vec![Statement::Count(keyword)], bind, body, step].into_iter().flatten();
+        setup.push(Statement::Loop(whole, round.collect()));
+        Statement::Block(block, setup)
+    }
 }

@@ -7,6 +7,7 @@ mod assignments;
 mod bodies;
 mod branching;
 mod calls;
+mod cases;
 mod constants;
 mod copies;
 mod debug_points;
@@ -21,8 +22,11 @@ mod names;
 mod narrowing;
 mod notes;
 mod operators;
+mod optionals;
 mod order;
 mod pitfalls;
+mod queries;
+mod ranges;
 mod renamings;
 mod spawns;
 mod statements;
@@ -95,6 +99,9 @@ struct Body {
     labels: Label,
     /// The loops around the code, innermost last. A defer starts afresh.
     loops: Vec<loops::Loop>,
+    /// The label of the loop that is about to begin, and the labels that a `break` or `continue` has named.
+    loop_name: Option<Word>,
+    named_loops: HashSet<Word>,
     in_defer: bool,
     fork_depth: usize,
     conditional_depth: usize,
@@ -122,6 +129,8 @@ impl Body {
             effects: Effects::default(),
             labels: 0,
             loops: Vec::new(),
+            loop_name: None,
+            named_loops: HashSet::new(),
             in_defer: false,
             fork_depth: 0,
             conditional_depth: 0,

@@ -196,7 +196,7 @@ impl Checker<'_> {
         let (declared, syntax) = (&self.program.functions[function].declared, &self.syntax.functions[function]);
         for statement in syntax.statements.iter().filter(|_| syntax.is_top_level) {
             let (name, has_var) = match &statement.kind {
-                StatementKind::Var(field) => (&field.name, true),
+                StatementKind::Var(field) | StatementKind::VarElse(field, _) => (&field.name, true),
                 StatementKind::Assign {
                     target: ast::Expr { kind: ast::ExprKind::Name(name), .. },
                     operator: None,

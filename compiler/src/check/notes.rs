@@ -2,7 +2,7 @@
 
 use super::{Checker, locals::Role};
 use crate::{
-    builtins::Builtin,
+    builtins::{Builtin, Query},
     hir::{FieldId, FunctionId, ScopeId, Type},
     resolve::Symbol,
     span::Span,
@@ -28,6 +28,7 @@ pub enum Meaning {
     BuiltIn(Word),
     BuiltInType(Word),
     Method(&'static Builtin),
+    Query(&'static Query),
     Axis(usize),
 }
 

@@ -81,6 +81,18 @@ impl Checker<'_> {
         if operands.iter().any(Code::is_error) {
             return self.placeholder(span);
         }
+        match (operator.symbol, &operands.iter().map(|code| &code.value.ty).collect::<Vec<_>>()[..]) {
+            ("+", [Type::List(_), Type::List(_)]) => {
+                let (lists, Type::List(element)) = self.unify(operands, None) else { return self.placeholder(span) };
+                return self.apply(builtins::operator("concat"), lists, &element, operator.span, span);
+            }
+            ("<" | "<=" | ">" | ">=", [Type::Enum(left), Type::Enum(right)]) if left == right => {
+                let index = ExprKind::Apply(&builtins::overloads(Form::Method, "Index")[0], operator.span);
+                let indexes = operands.into_iter().map(|code| code.map(|it| it.wrap(index.clone(), Type::Int)));
+                return self.operate(operator, indexes.collect(), span);
+            }
+            _ => {}
+        }
         let overloads = builtins::overloads(Form::Operator, operator.symbol);
         if let Some(builtin) = first_fitting(overloads, operands.iter().map(|code| &code.value), &Type::Unknown) {
             return self.apply(builtin, operands, &Type::Unknown, operator.span, span);
@@ -164,42 +176,6 @@ impl Checker<'_> {
         let rest = right.then(|value| Statement::Assign(Place::local(result), value));
         before.push(Statement::If(if is_and { so_far } else { not(so_far) }, rest, Vec::new()));
         Code { before, value: self.take(result) }
-    }
-
-    /// `a ?? b ?? c` is the first that is not `none`.
-    fn fallbacks<'e>(
-        &mut self,
-        operands: impl Iterator<Item = &'e ast::Expr>,
-        wanted: Option<&Type>,
-        span: Span,
-    ) -> Code {
-        let mut codes: Vec<_> = operands.map(|operand| self.value(operand, wanted)).collect();
-        let last = codes.pop();
-        let (mut conditions, mut values) = (Vec::new(), Vec::new());
-        for code in codes {
-            let (condition, present) = self.open_optional(code, "the left side of `??`");
-            conditions.push(condition);
-            values.push(present.into());
-        }
-        values.extend(last);
-        self.unify_and_choose(conditions, values, wanted, span)
-    }
-
-    /// Gives the test whether an optional holds a value, and that value, to be read right after the test.
-    pub(super) fn open_optional(&mut self, Code { mut before, value }: Code, role: &str) -> (Code, Expr) {
-        let (ty, span) = (value.ty.required().clone(), value.span);
-        if ty == Type::Unknown {
-            self.error(span, format!("{role} is always `none`"));
-        } else if !matches!(value.ty, Type::Optional(_) | Type::Error) {
-            self.error(span, format!("{role} must be an optional, but this is {}", self.a(&value.ty)));
-        } else {
-            let optional = self.keep_for_rereading(&mut before, value);
-            return (
-                Code { before, value: optional.clone().wrap(ExprKind::IsSome, Type::Bool) },
-                optional.wrap(ExprKind::Present, ty),
-            );
-        }
-        (self.placeholder(span), self.placeholder(span).value)
     }
 }
 

@@ -50,7 +50,7 @@ impl Checker<'_> {
         }
         let keyword = Span { start: span.start - "yield ".len() as u32, end: span.start, ..span };
         let call = match &statement.kind {
-            StatementKind::Break => {
+            StatementKind::Break(_) => {
                 let error =
                     Diagnostic::error(keyword.to(span), "`yield break` would wait for a step, and then leave a loop");
                 let error = error.note("write `return` to end the function, or `yield; break` if both are meant");
@@ -76,7 +76,13 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn check_direction(&mut self, first: &ast::Expr, end: &ast::Expr) {
+    pub(super) fn check_direction(&mut self, range: &ast::Range, by: Option<&ast::Expr>) {
+        let (ast::Range { first, end, .. }, span) = (range, range.first.span.to(range.end.span));
+        let Some(step) = by.map_or(Some(1), ast::Expr::whole_number) else { return };
+        if step < 0 && first.whole_number().zip(end.whole_number()).is_some_and(|(first, end)| first < end) {
+            let error = Diagnostic::error(span, "this range counts down, but it ends above its start");
+            self.report(error.note("the start comes first: `for (i in 3..=1 by -1)`"));
+        }
         let from_the_end = match &first.kind {
             ast::ExprKind::Chain(length, rest) => {
                 is_length(length)
@@ -89,12 +95,9 @@ impl Checker<'_> {
             (None, Some(end)) => from_the_end && end <= 0,
             _ => false,
         };
-        if descends {
-            let error =
-                Diagnostic::error(first.span.to(end.span), "a range counts up, but this one ends below its start");
-            self.report(error.note(
-                "to count down, subtract: `for (i in 0..3) { print(3 - i) }`; or write `while (n > 0) { … n -= 1 }`",
-            ));
+        if descends && step > 0 {
+            let error = Diagnostic::error(span, "a range counts up, but this one ends below its start");
+            self.report(error.note("to count down, give it a step: `for (i in 3..=1 by -1)`"));
         }
     }
 
@@ -105,12 +108,12 @@ impl Checker<'_> {
             && self.body.origins.elements.get(&local) == Some(&list.text)
         {
             let message = format!("`{}` is an element of `{}`, not an index", variable.text, list.text);
-            let note = format!("for the indexes, write `for ({} in 0..{}.Len())`", variable.text, list.text);
+            let note = format!("for the indexes too, write `for ({}, element in {})`", variable.text, list.text);
             self.report(Diagnostic::warning(index.span, message).note(note));
         }
         if index.whole_number().is_some_and(|number| number < 0) {
             let warning = Diagnostic::warning(index.span, "a negative index always faults");
-            self.report(warning.note("the last element is `xs[xs.Len() - 1]`"));
+            self.report(warning.note("the last element is `xs[xs.Len() - 1]`, or `xs.Last()` as an optional"));
         }
         if let ast::ExprKind::Call(call) = &index.kind
             && &*call.name.text == "RandomInt"

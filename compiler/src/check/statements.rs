@@ -8,6 +8,7 @@ use crate::{
     resolve::Class,
     span::Span,
     syntax::{
+        Word,
         ast::{self, StatementKind},
         habits::{self, habit, respelling},
     },
@@ -79,10 +80,16 @@ impl Checker<'_> {
             );
         }
         let (outer, since) = (self.body.save_label.replace(label.text.clone()), self.body.effects.mark());
-        let checked = self.unlabelled(statement);
+        let is_loop = matches!(statement.kind, StatementKind::While(..) | StatementKind::For(..));
+        self.body.loop_name = is_loop.then(|| label.text.clone());
+        let mut checked = self.unlabelled(statement);
         let help = matches!(&*label.text, "export" | "onready")
             .then_some("a variable that the host can set, or that outlives a call, is declared with `state`");
-        self.body.effects.require(Rule::LabelWaits(label.span, help), since);
+        if self.body.named_loops.contains(&label.text) {
+            relabel(&mut checked, &label.text, outer.as_ref());
+        } else {
+            self.body.effects.require(Rule::LabelWaits(label.span, help), since);
+        }
         self.body.save_label = outer;
         checked
     }
@@ -97,6 +104,7 @@ impl Checker<'_> {
                 let code = self.first_value(name, written.as_ref(), value);
                 self.declare_with(name, code, value, ty.is_some())
             }
+            StatementKind::VarElse(variable, block) => self.var_else(variable, block),
             StatementKind::Assign { target, operator, value } => self.assign(target, *operator, value),
             StatementKind::Expr(expr) => self.command(expr),
             StatementKind::If { arms, otherwise } => self.conditions(arms, otherwise.as_ref()),
@@ -105,9 +113,8 @@ impl Checker<'_> {
             StatementKind::Sync(branches) => self.fork(false, branches, span),
             StatementKind::While(condition, body) => self.while_loop(condition, body, span),
             StatementKind::For(head, body) => self.for_loop(head.as_ref(), body, span),
-            StatementKind::Break | StatementKind::Continue => {
-                self.leave_round(matches!(statement.kind, StatementKind::Break), span)
-            }
+            StatementKind::Break(name) => self.leave_round(true, name.as_ref(), span),
+            StatementKind::Continue(name) => self.leave_round(false, name.as_ref(), span),
             StatementKind::Return(value) => self.leave_function(value.as_ref(), span),
             StatementKind::Defer(body) => self.defer(body),
             StatementKind::Yield => self.yield_at(span),
@@ -216,5 +223,17 @@ impl Checker<'_> {
         }
         (self.body.loops, self.body.in_defer) = outer;
         vec![Statement::Defer(body, Some(hashing::shorten(self.fingerprint(block.span))))]
+    }
+}
+
+/// The name of a loop means nothing to saved games.
+fn relabel(block: &mut [Statement], label: &Word, outer: Option<&Word>) {
+    for statement in block {
+        if let Statement::Do(action) = statement
+            && action.mark.label.as_ref() == Some(label)
+        {
+            action.mark.label = outer.cloned();
+        }
+        statement.blocks_mut().for_each(|inner| relabel(inner, label, outer));
     }
 }

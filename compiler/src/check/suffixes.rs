@@ -3,18 +3,19 @@
 use super::{
     Checker, Code, Meaning,
     arguments::{Arguments, Parameter},
+    assignments::read,
     foreign::{self, Ours},
 };
 use crate::{
-    builtins::{self, Builtin, Form, Shape},
+    builtins::{self, Builtin, Form, Query, QueryKind, Shape},
     diagnostic::{Diagnostic, Severity, nearest},
-    hir::{ActionKind, Expr, ExprKind, Projection, Type},
+    hir::{ActionKind, Expr, ExprKind, Projection, Statement, Type, Variable},
     resolve::{Class, Symbol},
     syntax::ast::{self, Call, Name, Suffix},
 };
 use waitscript_core::Value;
 
-const OPTIONAL_HINT: &str = "it may be `none`: open it with `if (var v = …)`, or give a fallback with `??`";
+const OPTIONAL_HINT: &str = "it may be `none`: write `?.`, open it with `if (var v = …)`, or give a fallback with `??`";
 
 impl Checker<'_> {
     /// `used` says whether anything reads the result.
@@ -30,18 +31,25 @@ impl Checker<'_> {
             .find_map(|(index, suffix)| if let Suffix::Method(call) = suffix { Some((index, call)) } else { None });
         let changes_list = |(_, call): &(usize, &Call)| {
             builtins::overloads(Form::Method, &call.name.text).iter().any(|method| method.changes)
+                || Query::named(&call.name.text).is_some_and(|query| query.kind == QueryKind::SortBy)
         };
         let (mut code, done) = match (self.enum_named_by(base), &suffixes[0], first_method.filter(changes_list)) {
-            (Some(named), Suffix::Field(variant), _) => (self.variant(named, variant, base.span.to(variant.span)), 1),
+            (Some(named), Suffix::Field(variant), _) => (self.of_enum(named, variant, base.span.to(variant.span)), 1),
             (_, _, Some((index, call))) => {
                 (self.change_list(base, &suffixes[..index], call, used || index + 1 < suffixes.len()), index + 1)
             }
             _ => (self.expr(base, None), 0),
         };
+        let mut tests = Vec::new();
         for suffix in &suffixes[done..] {
             let (receiver, span) = (self.require_value(code), base.span.to(suffix.span()));
             code = match suffix {
                 Suffix::Method(call) => self.method(receiver, call, span),
+                Suffix::IfPresent(_) => {
+                    let (test, present) = self.open_optional(receiver, "the value before `?.`");
+                    tests.push(test);
+                    present.into()
+                }
                 Suffix::Field(name) => match self.member(&receiver.value.ty, name) {
                     Some((Projection::Field(field), ty)) => {
                         self.combine(ExprKind::Field(field), vec![receiver], ty, span)
@@ -58,7 +66,7 @@ impl Checker<'_> {
             };
             code = self.keep_low(code);
         }
-        code
+        self.if_present(tests, code, suffixes.last().map_or(base.span, |last| base.span.to(last.span())))
     }
 
     /// The error for the likes of `Math.floor`.
@@ -84,7 +92,20 @@ impl Checker<'_> {
         }
     }
 
-    fn variant(&mut self, named: usize, name: &Name, span: crate::span::Span) -> Code {
+    /// A variant, or else `All`.
+    fn of_enum(&mut self, named: usize, name: &Name, span: crate::span::Span) -> Code {
+        let variants = &self.program.types[named].variants;
+        if &*name.text != "All" || self.variants.contains_key(&(named, self.todays_name(name, variants.iter()))) {
+            return self.variant(named, name, span);
+        }
+        self.note(name.span, Meaning::BuiltIn(builtins::ALL_VARIANTS.into()));
+        let first = Expr::literal(Value::Variant(0), Type::Enum(named), span);
+        let count = Expr::literal(Value::Int(self.program.types[named].variants.len() as i64), Type::Int, span);
+        let all = ExprKind::Apply(builtins::operator("All"), name.span);
+        Expr::new(all, vec![first, count], Type::Enum(named).list(), span).into()
+    }
+
+    pub(super) fn variant(&mut self, named: usize, name: &Name, span: crate::span::Span) -> Code {
         let declared = &self.program.types[named];
         let hinted = self.diagnostics.has_room_for(Severity::Error);
         let names = declared.variants.iter().map(|variant| &*variant.name).take_while(|_| hinted);
@@ -202,12 +223,21 @@ impl Checker<'_> {
         Some((method, element, arguments.into_iter().map(|(position, code)| (position + 1, code)).collect()))
     }
 
-    fn method(&mut self, receiver: Code, call: &Call, span: crate::span::Span) -> Code {
+    fn method(&mut self, mut receiver: Code, call: &Call, span: crate::span::Span) -> Code {
+        if let Some(query) = query_of(&receiver.value.ty, call) {
+            if query.kind == QueryKind::SortBy {
+                return self.fail(not_a_place(receiver.value.span, &call.name));
+            }
+            return self.query(query, receiver, call, span);
+        }
         let Some((method, element, mut arguments)) = self.method_call(&receiver.value.ty, call) else {
             return self.placeholder(span);
         };
         if method.changes {
             return self.fail(not_a_place(receiver.value.span, &call.name));
+        }
+        if method.name == "Join" && element != Type::Text {
+            receiver = self.shown_elements(receiver, element.clone());
         }
         arguments.insert(0, (0, receiver));
         self.run_builtin(method, arguments, &element, call.name.span, span)
@@ -218,25 +248,42 @@ impl Checker<'_> {
         let Some(target) = self.target(base, path, || not_a_place(base.span, &call.name)) else {
             return self.skip_arguments(call);
         };
-        let Some((method, element, arguments)) = self.method_call(&target.ty, call) else {
-            return self.placeholder(call.span);
+        let (code, variable) = match query_of(&target.ty, call) {
+            Some(query) => {
+                let types = target.types();
+                let (before, _, place) = self.reach(Vec::new(), Vec::new(), target, true);
+                let (list, variable) = (Code { before, value: read(&place, types, base.span) }, place.variable);
+                let before = self.query(query, list, call, call.span).then(|sorted| Statement::Assign(place, sorted));
+                (Code { before, value: Expr::literal(Value::None, Type::Nothing, call.span) }, variable)
+            }
+            None => {
+                let Some((method, element, arguments)) = self.method_call(&target.ty, call) else {
+                    return self.placeholder(call.span);
+                };
+                let (before, arguments) = self.evaluate_arguments(arguments);
+                let (before, arguments, place) = self.reach(before, arguments, target, true);
+                let (variable, result) = (place.variable, method.result.given(&element));
+                (self.act(before, ActionKind::Builtin(method, Some(place)), arguments, result, call.span), variable)
+            }
         };
-        let (before, arguments) = self.evaluate_arguments(arguments);
-        let (before, arguments, place) = self.reach(before, arguments, target, true);
-        if let crate::hir::Variable::Local(local) = place.variable {
+        if let Variable::Local(local) = variable {
             self.body.locals.note_write(local, base.span);
             if used {
                 self.body.locals.note_read(local);
             }
-            // Taking from a copy, or shuffling one, is a use of its own.
-            if used || method.name == "Shuffle" {
+            // Taking from a copy, or reordering one, is a use of its own.
+            if used || matches!(&*call.name.text, "Shuffle" | "Sort" | "SortBy" | "Reverse") {
                 self.body.copies.clear(local)
             } else {
                 self.body.copies.note_change(local, base.span)
             }
         }
-        self.act(before, ActionKind::Builtin(method, Some(place)), arguments, method.result.given(&element), call.span)
+        code
     }
+}
+
+fn query_of(receiver: &Type, call: &Call) -> Option<&'static Query> {
+    Query::named(&call.name.text).filter(|_| matches!(receiver, Type::List(_)))
 }
 
 fn not_a_place(span: crate::span::Span, method: &Name) -> Diagnostic {
@@ -247,15 +294,23 @@ fn not_a_place(span: crate::span::Span, method: &Name) -> Diagnostic {
 }
 
 pub fn has_method(receiver: &Type, method: &Builtin) -> bool {
-    if let Shape::Is(ty) = &method.parameters[0] {
-        return ty == receiver;
+    match &method.parameters[0] {
+        Shape::Is(ty) => ty == receiver,
+        Shape::List => matches!(receiver, Type::List(element) if (method.admits)(element)),
+        Shape::Element | Shape::OptionalElement => (method.admits)(receiver),
     }
-    matches!(receiver, Type::List(_))
+}
+
+pub fn method_names(receiver: &Type) -> Vec<&'static str> {
+    let methods = builtins::all(Form::Method).filter(|method| has_method(receiver, method)).map(|method| method.name);
+    let queries = builtins::QUERIES.iter().filter(|_| matches!(receiver, Type::List(_))).map(|query| query.name);
+    let mut names: Vec<_> = methods.chain(queries).collect();
+    names.sort_unstable();
+    names
 }
 
 fn method_meant(receiver: &Type, typed: &str) -> Option<Ours> {
-    let methods = builtins::all(Form::Method).filter(|method| has_method(receiver, method)).map(|method| method.name);
-    let methods: Vec<_> = methods.collect();
+    let methods = method_names(receiver);
     // A method may have been written as a field.
     let near = || methods.iter().copied().find(|method| *method == typed).or_else(|| nearest(typed, methods.clone()));
     foreign::member(receiver, typed).or_else(|| near().map(Ours::Name))

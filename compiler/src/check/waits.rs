@@ -1,6 +1,6 @@
 //! `yield`, and the waits for a condition, a task or an event.
 
-use super::{Checker, Code, arguments::Parameter, flow::Rule};
+use super::{Checker, Code, arguments::Parameter, flow::Rule, locals::store, widening::widens};
 use crate::{
     builtins::special::Special,
     diagnostic::Diagnostic,
@@ -54,16 +54,33 @@ impl Checker<'_> {
         }
         // A wrong type gets an error of its own, which tells of events too.
         let task = self.only_argument(call, Parameter::of(special).map(|task| Parameter { ty: None, ..task }))?;
+        if widens(&task.value, &Type::Task.list()) && !task.is_error() {
+            return Some(self.wait_for_all(task, call.span));
+        }
         if !matches!(task.value.ty, Type::Task | Type::Error) {
             let error = Diagnostic::error(
                 task.value.span,
-                format!("`WaitFor` takes the name of an event or a task, but this is {}", self.a(&task.value.ty)),
+                format!(
+                    "`WaitFor` takes the name of an event, a task or a list of tasks, but this is {}",
+                    self.a(&task.value.ty)
+                ),
             );
             return Some(self.fail(
                 error.note("write `WaitFor(Hit, target: this)`, `WaitFor(t)`, `WaitSeconds(1)` or `WaitUntil(ready)`"),
             ));
         }
         Some(self.act(task.before, ActionKind::Wait(Wait::Task), vec![task.value], Type::Nothing, call.span))
+    }
+
+    fn wait_for_all(&mut self, tasks: Code, span: Span) -> Code {
+        let (tasks, label) = (self.convert(tasks, &Type::Task.list()), self.new_label());
+        let list = self.hidden("WaitFor", "list", Type::Task.list(), span);
+        let index = self.hidden("WaitFor", "index", Type::Int, span);
+        let (mut parts, task) = self.walk(list, index, label, span);
+        parts.setup.splice(..0, store(list, tasks));
+        let Code { before, value } =
+            self.act(Vec::new(), ActionKind::Wait(Wait::Task), vec![task], Type::Nothing, span);
+        Code { before: vec![parts.around(before, [label, self.new_label()], span)], value }
     }
 
     /// The arguments of `WaitFor(Hit, target: this)` or `Events(Hit, target: this)`.

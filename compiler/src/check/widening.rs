@@ -86,9 +86,9 @@ impl Checker<'_> {
             (Type::Int | Type::Float, Type::Bool) => Some("compare it, as in `x != 0`".into()),
             (Type::List(_) | Type::Text, Type::Bool) => Some("compare it, as in `x.Len() > 0`".into()),
             (Type::Bool, Type::Int | Type::Float) => Some("write `condition ? 1 : 0`".into()),
-            (Type::Enum(_), Type::Int) | (Type::Int, Type::Enum(_)) => {
-                Some("a variant is not a number: choose one for the other with `switch`".into())
-            }
+            (Type::Enum(_), Type::Int) | (Type::Int, Type::Enum(_)) => Some(
+                "a variant is not a number: `side.Index()` gives its position, and `Side.All[i]` the variant".into(),
+            ),
             (_, Type::Text) => Some("insert it in a string: `'{x}'`".into()),
             (
                 Type::Nothing

@@ -2,7 +2,7 @@
 
 use super::{
     cursor::{Cursor, OpenCall, argument_name},
-    declarations::{Callable, Parameter, built_in, with_fields},
+    declarations::{Callable, Parameter, built_in, query, with_fields},
 };
 use crate::{
     builtins::special::{Special, Takes},
@@ -37,6 +37,7 @@ pub fn overloads(program: &Program, meaning: &Meaning) -> Vec<Callable> {
             )];
         }
         Meaning::Method(method) => return vec![built_in(program, method)],
+        Meaning::Query(asked) => return vec![query(asked)],
         Meaning::BuiltIn(name) => {
             let special = Special::named(name).into_iter().flat_map(|special| special_overloads(program, special));
             let tabled = builtins::all(Form::Function).filter(|builtin| *builtin.name == **name);

@@ -112,9 +112,9 @@ fn classify(view: &View, meaning: &Meaning) -> (Kind, Option<Quality>) {
         Meaning::Variant(..) => (Kind::Variant, None),
         Meaning::Scope(_) => (Kind::Scope, None),
         Meaning::This(_) => (Kind::Keyword, None),
-        Meaning::BuiltIn(name) if builtins::constant(name).is_some() => (Kind::Variable, Some(Quality::ReadOnly)),
+        Meaning::BuiltIn(name) if builtins::is_value(name) => (Kind::Variable, Some(Quality::ReadOnly)),
         Meaning::BuiltIn(_) => (Kind::Function, Some(Quality::BuiltIn)),
         Meaning::BuiltInType(_) => (Kind::Type, Some(Quality::BuiltIn)),
-        Meaning::Method(_) => (Kind::Method, Some(Quality::BuiltIn)),
+        Meaning::Method(_) | Meaning::Query(_) => (Kind::Method, Some(Quality::BuiltIn)),
     }
 }

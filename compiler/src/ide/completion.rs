@@ -168,10 +168,17 @@ impl Offers<'_> {
     fn members(&mut self) {
         let (cursor, program) = (self.cursor, self.program);
         let before_dot = &cursor.tokens[..cursor.tokens.len() - 1];
-        let Some(ty) = cursor.type_before(before_dot) else { return };
+        let ty = match before_dot {
+            [before @ .., (_, Token::IfPresent, _)] => cursor.type_before(before).map(|ty| ty.required().clone()),
+            _ => cursor.type_before(before_dot),
+        };
+        let Some(ty) = ty else { return };
         match ty {
             Type::Error if let Some(Meaning::Symbol(Symbol::Named(id))) = cursor.meaning_before(before_dot, false) => {
-                self.variants(id, "")
+                self.variants(id, "");
+                if !program.types[id].variants.is_empty() {
+                    self.add("All", Meaning::BuiltIn(builtins::ALL_VARIANTS.into()), Rank::BuiltIn);
+                }
             }
             Type::Struct(id) => program.types[id].fields.clone().for_each(|field| {
                 self.add(&program.fields[field].declared.name, Meaning::Field(field), Rank::Declared);
@@ -196,6 +203,9 @@ impl Offers<'_> {
         }
         for method in builtins::all(Form::Method).filter(|method| has_method(&ty, method)) {
             self.add(method.name, Meaning::Method(method), Rank::BuiltIn);
+        }
+        for query in builtins::QUERIES.iter().filter(|_| matches!(ty, Type::List(_))) {
+            self.add(query.name, Meaning::Query(query), Rank::BuiltIn);
         }
     }
 
@@ -265,7 +275,7 @@ impl Offers<'_> {
 
     fn described(&self, label: &str, meaning: &Meaning, rank: Rank) -> Offer {
         let kind = match meaning {
-            Meaning::BuiltIn(name) if builtins::constant(name).is_some() => Kind::Constant,
+            Meaning::BuiltIn(name) if builtins::is_value(name) => Kind::Constant,
             Meaning::Symbol(Symbol::Const(_)) => Kind::Constant,
             Meaning::Symbol(Symbol::Function(_) | Symbol::Host(_)) | Meaning::BuiltIn(_) => Kind::Function,
             Meaning::Symbol(Symbol::Named(id)) if self.program.types[*id].is_event => Kind::Event,
@@ -274,7 +284,7 @@ impl Offers<'_> {
             Meaning::Handler(_) => Kind::Event,
             Meaning::Field(_) | Meaning::Axis(_) => Kind::Field,
             Meaning::Variant(..) => Kind::Variant,
-            Meaning::Method(_) => Kind::Method,
+            Meaning::Method(_) | Meaning::Query(_) => Kind::Method,
             Meaning::Scope(_) => Kind::Scope,
             _ => Kind::Variable,
         };

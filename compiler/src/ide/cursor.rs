@@ -203,7 +203,9 @@ fn last_operand(tokens: &[Spanned]) -> Option<&[Spanned]> {
         let (last, rest) = tokens[..start].split_last()?;
         start = if nesting(&last.1) < 0 { unclosed(rest)? } else { rest.len() };
         match (tokens[..start].last().map(|(_, token, _)| token), &tokens[start].1) {
-            (Some(Token::Dot), _) => start -= 1,
+            (Some(Token::Dot), _) => {
+                start -= if matches!(tokens[..start], [.., (_, Token::IfPresent, _), _]) { 2 } else { 1 }
+            }
             (Some(before), Token::OpenParen | Token::OpenBracket) if before.is_name() => {}
             (Some(Token::CloseParen | Token::CloseBracket), Token::OpenBracket) => {}
             _ => return Some(&tokens[start..]),

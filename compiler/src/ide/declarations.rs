@@ -5,7 +5,7 @@ use super::{
     values::{declaration, listed},
 };
 use crate::{
-    builtins::{Builtin, Form, Shape},
+    builtins::{Builtin, Form, Query, Shape},
     hir::{Field, Modes, NamedType, Program, Type},
 };
 
@@ -50,7 +50,14 @@ pub fn built_in(program: &Program, builtin: &Builtin) -> Callable {
         Shape::Is(Type::Nothing) => String::new(),
         Shape::Is(ty) => program.type_name(ty),
         Shape::OptionalElement => "T?".into(),
+        Shape::Element if !(builtin.admits)(&Type::Int) => "Enum".into(),
         Shape::Element => "T".into(),
+        Shape::List
+            if !(builtin.admits)(&Type::Text)
+                && let Shape::Is(sum) = &builtin.result =>
+        {
+            format!("[{}]", program.type_name(sum))
+        }
         Shape::List => "[T]".into(),
     };
     let (receiver, shapes) = builtin.parameters.split_at(usize::from(builtin.form == Form::Method));
@@ -62,6 +69,11 @@ pub fn built_in(program: &Program, builtin: &Builtin) -> Callable {
     });
     let name = receiver.iter().map(show).chain([builtin.name.into()]).collect::<Vec<_>>().join(".");
     Callable { name, parameters: parameters.collect(), result: show(&builtin.result) }
+}
+
+pub fn query(query: &Query) -> Callable {
+    let lambda = Parameter { name: None, label: format!("x => {}", query.takes), docs: String::new(), ty: None };
+    Callable { name: format!("[T].{}", query.name), parameters: vec![lambda], result: query.gives.into() }
 }
 
 /// A struct, an event or an enum.

@@ -41,7 +41,8 @@ pub(super) fn source(view: &View, meaning: &Meaning) -> Vec<String> {
         Meaning::BuiltIn(ref name) if let Some(value) = builtins::constant(name) => {
             format!("const {name}: float = {value}")
         }
-        Meaning::BuiltIn(_) | Meaning::Method(_) => return overloads().collect(),
+        Meaning::BuiltIn(ref name) if builtins::is_value(name) => format!("{name}: [Enum]"),
+        Meaning::BuiltIn(_) | Meaning::Method(_) | Meaning::Query(_) => return overloads().collect(),
         Meaning::BuiltInType(ref name) => name.to_string(),
         Meaning::Local(span) => {
             let local = &view.locals[&span];
@@ -77,6 +78,7 @@ pub(super) fn source(view: &View, meaning: &Meaning) -> Vec<String> {
 pub(super) fn explanation(view: &View, meaning: &Meaning, help: BuiltInHelp) -> String {
     let mut paragraphs: Vec<_> = match (meaning, documented(view, meaning)) {
         (Meaning::BuiltIn(name) | Meaning::BuiltInType(name), _) => help(name).map(String::from).into_iter().collect(),
+        (Meaning::Query(query), _) => help(query.name).map(String::from).into_iter().collect(),
         (Meaning::Method(method), _) => help(method.name).map(String::from).into_iter().collect(),
         (_, declared) => declared.iter().flat_map(|declared| declared.docs.split("\n\n")).map(prose).collect(),
     };

@@ -143,7 +143,7 @@ pub fn classify(names: &Names<'_>, action: &Action) -> Option<(StepKind, u64, u6
         }
         ActionKind::Call(callee) => (StepKind::Effect, names.functions[callee], 0),
         ActionKind::Host(host) => (StepKind::Effect, names.hosts[host], 0),
-        ActionKind::Builtin(builtin, _) if action.result.is_some() => {
+        ActionKind::Builtin(builtin, _) if action.result.is_some() || builtin.name == "collect" => {
             (StepKind::Quiet, word(builtin.name), word(builtin.name))
         }
         ActionKind::Builtin(builtin, _) => (StepKind::Effect, word(builtin.name), word(builtin.name)),

@@ -1,5 +1,6 @@
 //! The syntax tree. Chains of operators, suffixes and `else if`s are flat, so only brackets make it deep.
 
+pub use super::token::Digits;
 use super::token::Word;
 use crate::{limits, span::Span};
 
@@ -106,6 +107,8 @@ pub struct Statement {
 #[derive(Debug)]
 pub enum StatementKind {
     Var(Field),
+    /// `var door = Linked() else { return }`
+    VarElse(Field, Block),
     /// With the operator of `+=` and its like.
     Assign {
         target: Expr,
@@ -119,14 +122,15 @@ pub enum StatementKind {
     },
     While(Condition, Block),
     /// The head is missing after a syntax error in it.
-    For(Option<(Name, Sequence)>, Block),
+    For(Option<ForHead>, Block),
     Switch(Expr, Vec<Case>),
     Race(Vec<Block>),
     Sync(Vec<Block>),
     Defer(Block),
     Yield,
-    Break,
-    Continue,
+    /// With the label of the loop, if it names one.
+    Break(Option<Name>),
+    Continue(Option<Name>),
     Return(Option<Expr>),
     Broken,
 }
@@ -139,15 +143,33 @@ pub struct Condition {
 }
 
 #[derive(Debug)]
+pub struct ForHead {
+    /// The `i` of `for (i, x in xs)`.
+    pub index: Option<Name>,
+    pub name: Name,
+    pub sequence: Sequence,
+    /// What follows `by`.
+    pub step: Option<Expr>,
+}
+
+/// What a loop goes through, or a case matches.
+#[derive(Debug)]
 pub enum Sequence {
-    Range { first: Expr, end: Expr, inclusive: bool },
-    Each(Expr),
+    Range(Range),
+    Single(Expr),
+}
+
+#[derive(Debug)]
+pub struct Range {
+    pub first: Expr,
+    pub end: Expr,
+    pub inclusive: bool,
 }
 
 #[derive(Debug)]
 pub struct Case {
     /// Empty for `default`.
-    pub values: Vec<Expr>,
+    pub values: Vec<Sequence>,
     pub body: Block,
     pub span: Span,
 }
@@ -194,6 +216,8 @@ pub enum ExprKind {
         owner: Option<Box<Expr>>,
     },
     As(Box<Expr>, Box<Expr>),
+    /// `x => x.price`, which only a method's first argument can be.
+    Lambda(Name, Box<Expr>),
     /// Stands for conditionals nested past the limit.
     TooDeep,
     Broken,
@@ -202,7 +226,7 @@ pub enum ExprKind {
 #[derive(Debug)]
 pub enum TextPart {
     Text(Word),
-    Insertion(Expr, Option<u8>),
+    Insertion(Expr, Digits),
 }
 
 #[derive(Debug)]
@@ -210,6 +234,8 @@ pub enum Suffix {
     Field(Name),
     Index(Expr, Span),
     Method(Call),
+    /// The `?` of `?.`
+    IfPresent(Span),
 }
 
 #[derive(Debug)]
@@ -236,7 +262,7 @@ impl Suffix {
     pub fn span(&self) -> Span {
         match self {
             Self::Field(name) => name.span,
-            Self::Index(_, span) => *span,
+            Self::Index(_, span) | Self::IfPresent(span) => *span,
             Self::Method(call) => call.span,
         }
     }

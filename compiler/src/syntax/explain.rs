@@ -141,9 +141,13 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
     let has = |token: Token| line.contains(&&token);
     let doubled = |token: Token| line.windows(2).any(|pair| *pair[0] == token && *pair[1] == token);
     let (found, before) = (tokens.token(at), at.checked_sub(1).and_then(|before| tokens.token(before)));
+    let has_range = has(Token::UpTo) || has(Token::Through);
     let hint = match (before, found) {
         _ if is_inserted(tokens, &indexes, at) => {
-            "an insertion is `{value}`, or `{value:.2}` for two decimals; write `{{` and `}}` for braces"
+            "an insertion is `{value}`, or for a number `{x:.2}`, `{n:02}` or `{n:,}`; write `{{` and `}}` for braces"
+        }
+        _ if has(Token::For) && has_range && (has(Token::Comma) || found.is_some_and(Token::is_name)) => {
+            "a range's step follows `by`: `for (i in 10..=0 by -2) { … }`"
         }
         _ if has(Token::For) => "a loop is written `for (i in 0..n) { … }` or `for (x in list) { … }`",
         _ if doubled(Token::Plus) => "there is no `++`; write `i += 1`",
@@ -176,7 +180,7 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
             "commas part fields, and variants"
         }
         (_, Some(Token::UpTo)) => {
-            "insert values in a string, as in `'hello {name}'`, or join two strings with `+`; `..` is only for `for` loops"
+            "insert values in a string, as in `'hello {name}'`, or join two strings with `+`; `..` is only for ranges"
         }
         (_, Some(Token::Dot)) if failure.expects("int") => "a number needs a digit before its point: `0.5`",
         (Some(Token::Dot), _) if matches!(tokens.token(at.wrapping_sub(2)), Some(Token::Int(_))) => {

@@ -3,7 +3,7 @@
 //! Saves hold these numbers, so the way they are made must never change. Comments, layout, the kind of quote, commas
 //! and semicolons do not count.
 
-use super::token::{Spanned, Token};
+use super::token::{Digits, Spanned, Token};
 use crate::{
     hashing::{BASE, combine, hash_bytes},
     span::Span,
@@ -25,7 +25,10 @@ impl Fingerprints {
                 Token::Int(number) => (1, hash_bytes(&number.to_le_bytes())),
                 Token::Float(number) => (2, hash_bytes(&number.to_le_bytes())),
                 Token::Text(text) => (3, hash_bytes(text.as_bytes())),
-                Token::CloseInsertion(decimals) => (4, decimals.map_or(0, |decimals| u64::from(decimals) + 1)),
+                &Token::CloseInsertion(Digits { width, grouped, decimals }) => {
+                    let decimals = decimals.map_or(0, |decimals| u64::from(decimals) + 1);
+                    (4, decimals | u64::from(width) << 16 | u64::from(grouped) << 24)
+                }
                 other => (5, hash_bytes(other.spelling().unwrap_or("'").as_bytes())),
             };
             sum = combine(sum, combine(kind, content));

@@ -3,18 +3,19 @@
 use super::token::Token;
 
 pub const BITS: &str = "there are no operators on bits: keep flags in `bool` fields, or in a list of an enum";
-pub const FUNCTION_VALUE: &str = "a function is declared with a name, and is not a value; `WaitUntil` takes the \
-    condition itself: `WaitUntil(hp > 0)`";
+pub const FUNCTION_VALUE: &str = "a function is declared with a name, and is not a value; a list's methods take \
+    `x => x.price`, and `WaitUntil` the condition itself: `WaitUntil(hp > 0)`";
 pub const YIELD: &str =
     "`yield` stands alone, and waits for one step; any other wait is a plain call: `WaitSeconds(1)`";
 pub const QUOTIENT: &str = "`//` begins a comment; between two `int`s, `/` rounds down";
 pub const CONVERSION: &str = "`Floor(x)`, `Ceil(x)` and `Round(x)` give an `int`; an `int` becomes a `float` by itself; \
-    and `'{x}'` gives a `string`";
+    `'{x}'` gives a `string`; and `text.ToInt()` and `text.ToFloat()` read one";
 pub const POWER: &str = "a power is written `Pow(x, y)`";
 pub const DECIMAL_POINT: &str = "a `float` has a point, not a comma: `1.5`";
 pub const LIST_TYPE: &str = "the type of a list is written `[int]`, and a list `[1, 2]`";
 pub const KEYED: &str = "keep named values in a `struct`, and look-up tables in a list of structs";
 pub const TYPE_FOLLOWS: &str = "a type follows the name: `var x: int = 1`, `function F(x: int) -> int`";
+const SLICE: &str = "an index is one `int`; a part of a list is `xs.Slice(from, to)`, and assigning a list copies it";
 const NO_PREFIX: &str = "a string has no prefix, and every string can insert values: `'hello {name}'`";
 const ONE_AT_A_TIME: &str = "declare or assign one variable in each statement: `var a = 1  var b = 2`";
 
@@ -39,7 +40,7 @@ pub fn habit(word: &str) -> Option<&'static str> {
         "foreach" | "of" | "ipairs" | "pairs" => "a loop over a list is written `for (x in list) { … }`",
         "repeat" | "until" | "loop" => "write `while (condition) { … }`",
         "match" => "write `switch (value) { case 1 { … } default { … } }`",
-        "goto" => "there are no jumps: use a loop with `break` or `continue`, or call a function",
+        "goto" => "there are no jumps: `break @outer` leaves a loop with that label, and `continue @outer` its round",
         "pass" => "a block may be empty: `{ }`",
         "await" | "async" => "any call may wait, and nothing marks it",
         "new" => "a struct is made by calling its name, as in `Loot('Ore')`, and a list is written `[1, 2]`",
@@ -111,12 +112,12 @@ const PHRASES: &[(&str, &str)] = &[
     ("( int¦float¦double¦string ) »VALUE¦(", CONVERSION),
     ("»* *=", POWER),
     ("coroutine . »yield", YIELD),
-    ("? ».¦[", "open an optional with `if (var v = x)`, or give a fallback with `??`"),
+    ("? »[", "open an optional with `if (var v = x)`, or give a fallback with `??`"),
     ("??¦||¦&& =", "write it out: `x = x ?? 1`"),
     ("< »<", "there are no operators on bits: multiply by a power of two"),
     ("> »>", "there are no operators on bits: divide by a power of two"),
     ("= <", "\"at most\" is written `<=`"),
-    (".. .", "a function takes a fixed number of arguments, of which one can be a list; `Push` adds to a list"),
+    (".. .", "a function takes a fixed number of arguments, of which one can be a list; `a + b` joins two lists"),
     ("not in", "write `!xs.Contains(x)`"),
     ("VALUE¦UNQUOTE »in", "write `xs.Contains(x)`"),
     ("VALUE¦UNQUOTE if … else VALUE¦QUOTE", "a choice between values is written `condition ? a : b`"),
@@ -127,8 +128,8 @@ const PHRASES: &[(&str, &str)] = &[
     ("function NAME ».¦:", "a function belongs to no type; pass the value: `function Heal(hero: Hero)`"),
     ("function NAME ( … NAME »=¦,¦)", "a parameter needs a type: `function Walk(steps: int)`"),
     ("(¦, NAME »=", "an argument is named with a colon: `Walk(steps: 3)`"),
-    ("NAME [ INT¦NAME »:", "an index is one `int`; copy a part of a list in a `for` loop"),
-    ("NAME [ »:", "assigning a list copies it; copy a part of one in a `for` loop"),
+    ("NAME [ INT¦NAME »:", SLICE),
+    ("NAME [ »:", SLICE),
     ("NAME [ INT¦NAME »,", "a list of lists takes one index at a time: `grid[y][x]`"),
     ("return VALUE »,", "a function gives one value, which can be a struct or a list"),
     ("NAME », NAME … =", ONE_AT_A_TIME),
@@ -138,7 +139,6 @@ const PHRASES: &[(&str, &str)] = &[
     ("= ( VALUE »,", "values are grouped in a list, `[1, 2]`, a struct, or a `vec2(1, 2)`"),
     ("NAME »: NAME =", "a variable is declared with `var`: `var x: int = 1`"),
     ("=¦(¦, »+", "a number takes no `+` before it"),
-    ("case VALUE »..¦..=", "a case lists its values: `case 1, 2, 3 { … }`"),
     ("NAME »-> NAME", "a field or method follows a dot: `loot.count`"),
     ("= NAME »{", "a struct is made by calling its name: `Loot(item: 'Ore')`"),
     ("enum »{", "an enum has a name: `enum Mood { Calm, Angry }`"),

@@ -39,7 +39,21 @@ pub fn lex(file: u32, text: &str, diagnostics: &mut Diagnostics) -> Lexed {
         lexer.token();
     }
     lexer.out.errors.sort_unstable();
+    mark_loop_labels(&mut lexer.out.tokens);
     lexer.out
+}
+
+/// Any other label after a `break` is the next statement's.
+fn mark_loop_labels(tokens: &mut [Spanned]) {
+    for index in 0..tokens.len() {
+        if let [(_, Token::Break | Token::Continue, _), (_, at @ Token::At, _), (_, name, _), (_, after, _), ..] =
+            &mut tokens[index..]
+            && name.is_name()
+            && matches!(after, Token::CloseBrace | Token::Semicolon)
+        {
+            *at = Token::AtLoop;
+        }
+    }
 }
 
 pub(super) fn word(text: &str) -> Word {
@@ -134,6 +148,12 @@ impl<'a> Lexer<'a> {
             return self.string(first);
         } else if rest.starts_with("--") {
             return self.double_minus();
+        } else if rest.strip_prefix("?.").is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_digit())) {
+            self.at += 1;
+            Token::IfPresent
+        } else if rest.starts_with("=>") && self.follows_first_argument() {
+            self.at += 2;
+            Token::Gives
         } else if let Some(token) = self.foreign_mark() {
             token
         } else if let Some((mark, token)) = MARKS.iter().find(starts) {
@@ -143,6 +163,11 @@ impl<'a> Lexer<'a> {
             self.unknown(first)
         };
         self.push(start, token);
+    }
+
+    /// Elsewhere, `=>` is another language's, or a slip for `>=`.
+    fn follows_first_argument(&self) -> bool {
+        matches!(&self.out.tokens[..], [.., (_, Token::Dot, _), _, (_, Token::OpenParen, _), (_, name, _)] if name.is_name())
     }
 
     fn number(&mut self) -> Token {

@@ -2,7 +2,7 @@
 
 use super::{
     lexer::{Lexer, word},
-    token::Token,
+    token::{Digits, Token},
 };
 use crate::{diagnostic::Diagnostic, limits};
 use unicode_ident::is_xid_continue;
@@ -180,30 +180,53 @@ impl Lexer<'_> {
                     .error(open, "there is nothing to insert here")
                     .note("write `{name}`, or `{{}}` for braces"));
             }
-            if self.rest().starts_with('}') || self.rest().starts_with(":.") {
+            if self.rest().starts_with('}') || self.rest().starts_with(":.") || self.is_at_format(first) {
                 break self.close_insertion();
             }
             self.token();
         };
         // Pushed after an error too, to keep the count of open brackets right.
-        self.push(self.at, Token::CloseInsertion(*closing.as_ref().unwrap_or(&None)));
+        self.push(self.at, Token::CloseInsertion(closing.as_ref().copied().unwrap_or_default()));
         closing.map(drop)
     }
 
-    fn close_insertion(&mut self) -> Result<Option<u8>, Diagnostic> {
+    /// Whether `:02` or `:,` follows. In `{ready ? 1:02}` it is a choice's. `first` is the insertion's first token.
+    fn is_at_format(&self, first: usize) -> bool {
+        let Some(rest) = self.rest().strip_prefix(':').filter(|rest| rest.starts_with(['0', ','])) else {
+            return false;
+        };
+        let is_last = rest.trim_start_matches(|it| matches!(it, '0'..='9' | ',' | '.')).starts_with('}');
+        let (mut depth, mut open_choices) = (0, 0);
+        for (_, token, _) in self.out.tokens[first..].iter().take_while(|_| is_last) {
+            match token {
+                Token::OpenParen | Token::OpenBracket | Token::OpenQuote => depth += 1,
+                Token::CloseParen | Token::CloseBracket | Token::CloseQuote => depth -= 1,
+                Token::Question if depth == 0 => open_choices += 1,
+                Token::Colon if depth == 0 => open_choices -= 1,
+                _ => {}
+            }
+        }
+        is_last && open_choices == 0
+    }
+
+    fn close_insertion(&mut self) -> Result<Digits, Diagnostic> {
         let start = self.at;
         let format = self.rest().split_inclusive('}').next().unwrap_or_default();
         self.at += format.len();
-        if format == "}" {
-            return Ok(None);
-        }
-        let decimals = format[2..].strip_suffix('}').and_then(|digits| digits.parse().ok());
-        decimals.filter(|&decimals| decimals <= limits::DECIMALS).map(Some).ok_or_else(|| {
-            self.error(
-                start,
-                format!("a number of decimals from 0 to {} must stand here, as in `{{x:.2}}`", limits::DECIMALS),
-            )
-        })
+        let format = format.strip_prefix(':').map_or("", |format| format.strip_suffix('}').unwrap_or(".?"));
+        let (whole, decimals) = format.split_once('.').map_or((format, None), |(whole, rest)| (whole, Some(rest)));
+        let count = |digits: &str| digits.parse().ok().filter(|&count| count <= limits::DECIMALS);
+        let wrong = |what: &str, example: &str| {
+            self.error(start, format!("{what} to {} must stand here, as in `{{{example}}}`", limits::DECIMALS))
+        };
+        let decimals = decimals.map(|it| count(it).ok_or_else(|| wrong("a number of decimals from 0", "x:.2")));
+        let width = match whole {
+            "" | "," => 0,
+            _ => count(whole).filter(|&width| width > 0).ok_or_else(|| {
+                wrong("a 0 and then a width from 1", "n:02").note("`{n:,}` groups thousands, and takes no width")
+            })?,
+        };
+        Ok(Digits { width, grouped: whole == ",", decimals: decimals.transpose()? })
     }
 }
 

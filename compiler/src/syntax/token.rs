@@ -3,6 +3,15 @@ use std::sync::Arc;
 /// A name, in Unicode's composed form.
 pub type Word = Arc<str>;
 
+/// How an insertion asks for a number to be shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Digits {
+    /// It is padded with zeros to this many characters.
+    pub width: u8,
+    pub grouped: bool,
+    pub decimals: Option<u8>,
+}
+
 /// A token with the offsets of its start and end.
 pub type Spanned = (u32, Token, u32);
 
@@ -18,9 +27,12 @@ macro_rules! tokens {
             OpenQuote,
             Text(Word),
             OpenInsertion,
-            /// With the number of decimals, if one is given.
-            CloseInsertion(Option<u8>),
+            CloseInsertion(Digits),
             CloseQuote,
+            /// The `=>` of a method's argument, the `?` of `?.`, and the `@` of `break @outer`.
+            Gives,
+            IfPresent,
+            AtLoop,
             /// Something that the lexer has reported.
             Unknown,
             /// What stands in for tokens with a syntax error among them.
@@ -59,6 +71,9 @@ macro_rules! tokens {
                     $(Self::$reserved => Some($r),)+
                     $(Self::$special => Some($s),)+
                     $(Self::$mark => Some($m),)+
+                    Self::Gives => Some("=>"),
+                    Self::IfPresent => Some("?"),
+                    Self::AtLoop => Some("@"),
                     _ => None,
                 }
             }
@@ -76,7 +91,7 @@ tokens! {
     special {
         Scope "scope" Handle "handle" Handler "handler" Event "event" State "state" Shared "shared" Script "script"
         Wait "wait" Race "race" Sync "sync" Persistent "persistent" Once "once" Restart "restart" Push "push"
-        Interrupt "interrupt"
+        Interrupt "interrupt" By "by"
     }
     marks {
         OpenParen "(" CloseParen ")" OpenBrace "{" CloseBrace "}" Comma "," OpenBracket "[" CloseBracket "]"

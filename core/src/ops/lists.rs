@@ -1,7 +1,10 @@
 use super::Checked;
 use crate::{
-    ALLOCATION, Data, List, Meter, Problem,
-    value::{comparisons, list::bytes_of},
+    ALLOCATION, Data, List, Meter, Problem, Value,
+    value::{
+        comparisons,
+        list::{bytes_of, copying},
+    },
 };
 
 #[inline]
@@ -98,4 +101,72 @@ pub fn remove_at<T: Data + Clone>(list: &mut List<T>, index: i64, meter: &mut (i
 
 pub fn clear<T>(list: &mut List<T>) {
     *list = List::new();
+}
+
+/// Pays for a new list of copies.
+pub(super) fn pay_for_copies<T: Data>(count: usize, meter: &mut (impl Meter + ?Sized)) -> Checked<()> {
+    if count > meter.max_length() {
+        return Err(Problem::TooLong(meter.max_length()));
+    }
+    meter.work(copying::<T>(count))?;
+    meter.allocate(ALLOCATION + bytes_of::<T>(count))
+}
+
+#[inline]
+pub fn first<T: Clone>(list: &[T]) -> Option<T> {
+    list.first().cloned()
+}
+
+#[inline]
+pub fn last<T: Clone>(list: &[T]) -> Option<T> {
+    list.last().cloned()
+}
+
+/// Both ends are brought within the length, and the second up to the first.
+pub(super) fn clamped(from: i64, to: i64, length: usize) -> core::ops::Range<usize> {
+    let from = from.clamp(0, length as i64);
+    from as usize..to.clamp(from, length as i64) as usize
+}
+
+pub fn slice<T: Data>(list: &[T], from: i64, to: i64, meter: &mut (impl Meter + ?Sized)) -> Checked<List<T>> {
+    let part = &list[clamped(from, to, list.len())];
+    pay_for_copies::<T>(part.len(), meter).map(|()| part.into())
+}
+
+pub fn concat<T: Data>(a: &[T], b: &[T], meter: &mut (impl Meter + ?Sized)) -> Checked<List<T>> {
+    pay_for_copies::<T>(a.len() + b.len(), meter).map(|()| [a, b].concat().into())
+}
+
+pub fn extend<T: Data>(list: &mut List<T>, more: &[T], meter: &mut (impl Meter + ?Sized)) -> Checked<()> {
+    if list.len() + more.len() > meter.max_length() {
+        return Err(Problem::TooLong(meter.max_length()));
+    }
+    meter.work(more.len() as u64 + copying::<T>(more.len()))?;
+    more.iter().try_for_each(|element| list.push(element.clone(), meter))
+}
+
+pub fn reverse<T: Data>(list: &mut List<T>, meter: &mut (impl Meter + ?Sized)) -> Checked<()> {
+    meter.work(bytes_of::<T>(list.len()) / 32)?;
+    list.elements_mut(meter).map(<[T]>::reverse)
+}
+
+pub fn sum<T: Data>(ints: &[T], meter: &mut (impl Meter + ?Sized)) -> Checked<i64> {
+    meter.work(ints.len() as u64 / 4)?;
+    ints.iter().try_fold(0, |total, int| super::add(total, i64::from_value(&int.to_value())))
+}
+
+pub fn sum_floats<T: Data>(floats: &[T], meter: &mut (impl Meter + ?Sized)) -> Checked<f64> {
+    meter.work(floats.len() as u64 / 4)?;
+    Ok(floats.iter().fold(0.0, |total, float| total + f64::from_value(&float.to_value())))
+}
+
+/// The first only tells Rust which enum is meant.
+pub fn variants<T: Data>(_: &T, count: i64, meter: &mut (impl Meter + ?Sized)) -> Checked<List<T>> {
+    pay_for_copies::<T>(count as usize, meter)?;
+    Ok((0..count as u32).map(|index| T::from_value(&Value::Variant(index))).collect())
+}
+
+#[inline]
+pub fn variant_index<T: Data>(variant: &T) -> i64 {
+    variant.to_value().word() as i64
 }

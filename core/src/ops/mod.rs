@@ -2,13 +2,17 @@
 
 mod lists;
 mod numbers;
+mod ordering;
 mod running;
+mod spelling;
 mod strings;
 mod vectors;
 
 pub use lists::*;
 pub use numbers::*;
+pub use ordering::*;
 pub use running::*;
+pub use spelling::*;
 pub use strings::*;
 pub use vectors::*;
 

@@ -111,26 +111,62 @@ pub fn lerp(a: f64, b: f64, t: f64) -> f64 {
     a + (b - a) * t
 }
 
+#[inline]
+pub fn sign(x: i64) -> i64 {
+    x.signum()
+}
+
+#[inline]
+pub fn sign_float(x: f64) -> f64 {
+    if x == 0.0 { 0.0 } else { x.signum() }
+}
+
+pub use libm::{acos, asin, exp, log, tan};
+
+/// A step below 0 counts as 0.
+#[inline]
+pub fn move_towards(from: i64, to: i64, step: i64) -> i64 {
+    to.clamp(from.saturating_sub(step.max(0)), from.saturating_add(step.max(0)))
+}
+
+#[inline]
+pub fn move_towards_float(from: f64, to: f64, step: f64) -> f64 {
+    let step = max_float(step, 0.0);
+    if (to - from).abs() <= step { to } else { from + step.copysign(to - from) }
+}
+
+/// The step of a range with `by`.
+#[inline]
+pub fn stride(step: i64) -> Checked<i64> {
+    if step == 0 { Err(Problem::ZeroStep) } else { Ok(step) }
+}
+
+/// Whether the sum is an int.
+#[inline]
+pub fn can_add(a: i64, b: i64) -> bool {
+    a.checked_add(b).is_some()
+}
+
 /// The whole part, and the fraction with its sign. Both are exact, and take no call into libm.
 #[inline]
-fn split(x: f64) -> Checked<(i64, f64)> {
+fn whole_and_fraction(x: f64) -> Checked<(i64, f64)> {
     let (lowest, whole) = (i64::MIN as f64, x as i64);
     if (lowest..-lowest).contains(&x) { Ok((whole, x - whole as f64)) } else { Err(Problem::NotAnInt(x)) }
 }
 
 #[inline]
 pub fn floor(x: f64) -> Checked<i64> {
-    split(x).map(|(whole, fraction)| whole - i64::from(fraction < 0.0))
+    whole_and_fraction(x).map(|(whole, fraction)| whole - i64::from(fraction < 0.0))
 }
 
 #[inline]
 pub fn ceil(x: f64) -> Checked<i64> {
-    split(x).map(|(whole, fraction)| whole + i64::from(fraction > 0.0))
+    whole_and_fraction(x).map(|(whole, fraction)| whole + i64::from(fraction > 0.0))
 }
 
 #[inline]
 pub fn round(x: f64) -> Checked<i64> {
-    split(x).map(|(whole, fraction)| whole + i64::from(fraction >= 0.5) - i64::from(fraction <= -0.5))
+    whole_and_fraction(x).map(|(whole, fraction)| whole + i64::from(fraction >= 0.5) - i64::from(fraction <= -0.5))
 }
 
 #[cfg(test)]

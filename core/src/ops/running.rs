@@ -100,6 +100,34 @@ pub fn shuffle<T: Data + Clone>(list: &mut List<T>, runtime: &mut (impl Environm
     Ok(())
 }
 
+pub fn pick<T: Clone>(list: &[T], runtime: &mut (impl Environment + ?Sized)) -> Option<T> {
+    let last = list.len().checked_sub(1)?;
+    Some(list[up_to(last as u64, || runtime.random_bits()) as usize].clone())
+}
+
+/// There is a float for each element. One that is not above 0 is never picked.
+pub fn pick_weighted<T: Clone, W: Data>(
+    list: &[T],
+    weights: &[W],
+    runtime: &mut (impl Environment + ?Sized),
+) -> Checked<Option<T>> {
+    runtime.work(2 * weights.len() as u64)?;
+    let weights = weights.iter().map(|weight| f64::from_value(&weight.to_value()));
+    let candidates = weights.enumerate().filter(|&(_, weight)| weight > 0.0);
+    // As parts of the largest, they have a sum that is finite.
+    let Some(largest) = candidates.clone().map(|(_, weight)| weight).reduce(f64::max) else { return Ok(None) };
+    let shares =
+        candidates.map(|(position, weight)| (position, if weight == largest { 1.0 } else { weight / largest }));
+    let (mut left, mut picked) = (random(runtime) * shares.clone().map(|(_, share)| share).sum::<f64>(), 0);
+    for (position, share) in shares.filter(|&(_, share)| share > 0.0) {
+        (picked, left) = (position, left - share);
+        if left < 0.0 {
+            break;
+        }
+    }
+    Ok(Some(list[picked].clone()))
+}
+
 /// Uniform in `0..=most`. Written here so that no library's update changes the numbers that a seed gives.
 fn up_to(most: u64, mut random_bits: impl FnMut() -> u64) -> u64 {
     loop {

@@ -15,9 +15,12 @@ pub fn contains_text(text: &str, part: &str, meter: &mut (impl Meter + ?Sized)) 
     if part.len() > text.len() {
         return Ok(false);
     }
-    // At worst the search looks at each byte a few times, one by one.
-    meter.work((text.len() + part.len()) as u64 / 3)?;
-    Ok(text.contains(part))
+    pay_to_search(text, part, meter).map(|()| text.contains(part))
+}
+
+/// At worst a search looks at each byte a few times, one by one.
+pub(super) fn pay_to_search(text: &str, part: &str, meter: &mut (impl Meter + ?Sized)) -> Checked<()> {
+    meter.work((text.len() + part.len()) as u64 / 3)
 }
 
 #[inline]

@@ -67,3 +67,13 @@ pub fn rotated(vector: Vec2, radians: f64) -> Vec2 {
 pub fn angle(vector: Vec2) -> f64 {
     libm::atan2(vector.y.into(), vector.x.into())
 }
+
+pub fn move_towards_vector<V: Vector>(from: V, to: V, step: f64) -> V {
+    let (distance, step) = (distance(from, to), super::max_float(step, 0.0));
+    if distance <= step { to } else { lerp_vector(from, to, step / distance) }
+}
+
+pub fn cross(a: Vec3, b: Vec3) -> Vec3 {
+    let [[ax, ay, az], [bx, by, bz]] = [a, b].map(|vector| <[f32; 3]>::from(vector).map(f64::from));
+    vec3(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
+}

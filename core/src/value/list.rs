@@ -59,6 +59,11 @@ pub(crate) fn bytes_of<T>(count: usize) -> u64 {
     count as u64 * size_of::<T>() as u64
 }
 
+/// A list or string in an element takes two locked instructions to copy and drop.
+pub(crate) fn copying<T: Data>(count: usize) -> u64 {
+    if T::IS_FLAT { 0 } else { 3 * count as u64 * T::VALUES }
+}
+
 impl<T: Clone> List<T> {
     /// The elements, to be changed. They are copied first if another list shares them.
     #[inline]
@@ -88,8 +93,7 @@ impl<T: Data + Clone> List<T> {
     #[cold]
     #[inline(never)]
     fn copy(&mut self, meter: &mut (impl Meter + ?Sized)) -> Checked<()> {
-        // A list or string in an element takes two locked instructions to copy and drop.
-        meter.work(if T::IS_FLAT { 0 } else { 3 * self.len() as u64 * T::VALUES })?;
+        meter.work(copying::<T>(self.len()))?;
         meter.allocate(ALLOCATION + bytes_of::<T>(self.len()))?;
         self.unshare();
         Ok(())

@@ -194,6 +194,10 @@ impl Author {
                     name.clone()
                 }
                 (_, 'n') => name.clone(),
+                (_, 'Q') => {
+                    let letter = rest.next().expect("a type follows");
+                    self.expression(letter, &Position { may_wait: false, ..at.clone() })
+                }
                 (_, 'B') => self.block(at.clone()),
                 (_, 'L') => self.block(Position { in_loop: true, ..at.clone() }),
                 (_, 'D') => self.block(Position { may_wait: false, in_loop: false, in_defer: true, ..at.clone() }),

@@ -5,7 +5,7 @@ use super::{
     tokens::{ident, number, shared},
 };
 use crate::{
-    builtins::Builtin,
+    builtins::{Builtin, Shape},
     hir::{Expr, ExprKind, LocalId, Type, Variable},
 };
 use proc_macro2::{Ident, TokenStream};
@@ -209,7 +209,11 @@ impl Writer<'_> {
             ExprKind::Apply(builtin, span) => {
                 let arguments =
                     operands.iter().zip(&builtin.passing).map(|(operand, &passing)| self.passed(operand, passing));
-                suffixed(self.call_builtin(builtin, arguments.collect(), *span))
+                let called = self.call_builtin(builtin, arguments.collect(), *span);
+                // Optionals do not nest.
+                let is_nested = builtin.result == Shape::OptionalElement
+                    && matches!(operands[0].ty.inner(), Some(Type::Optional(_)));
+                suffixed(if is_nested { quote!(Option::flatten(#called)) } else { called })
             }
             ExprKind::Some => {
                 let inner = operand(0);
