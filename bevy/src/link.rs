@@ -63,6 +63,9 @@ impl<P: Program> Bindings<P> {
         let Some((owner, start)) = self.finders.iter().find_map(|find| find(cx, name, entity)) else {
             return attachment.missed(Miss::of(cx, name));
         };
+        if let Err(error) = cx.attach(owner, name) {
+            log(Level::Error, format_args!("entity {entity}: {error}"));
+        }
         for (variable, value) in &script.settings {
             if let Err(error) = cx.set_state(name, Some(owner), variable, value.clone()) {
                 log(Level::Error, format_args!("entity {entity}: {error}"));

@@ -6,6 +6,8 @@ use waitscript::Setting;
 ///
 /// Inserting it writes the settings to the file's `state`, and starts the handler that was given to
 /// [`ScriptsPlugin::attach`](crate::ScriptsPlugin::attach). A name or setting that does not fit is logged as an error.
+/// A script's `other.OnUse()` then runs this file's handler.
+///
 /// Replacing or removing the component stops nothing: the scripts end with the entity.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[component(immutable)]

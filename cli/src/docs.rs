@@ -7,11 +7,12 @@ use crate::{
     output, report,
 };
 use std::{collections::BTreeSet, path::PathBuf};
+use waitscript_compiler::__private::hir::Field;
 use waitscript_compiler::__private::{
     Form, QUERIES, Special, all_builtins, check_only,
     hir::{Declared, FieldId, NamedType, Program, ROOT_SCOPE, ScopeId, Signature},
     ide::{
-        declarations::{built_in, handler_keywords, named_type, query, with_fields},
+        declarations::{built_in, handler_keywords, host_keywords, named_type, query, with_fields},
         values::{declaration, listed},
     },
 };
@@ -84,7 +85,7 @@ impl<'a> Reference<'a> {
         let handlers = handlers.map(|it| self.callable(&handler_keywords(it.modes), &it.declared, &it.signature));
         let keywords = |waits: bool| if waits { "wait function" } else { "function" };
         let hosts = program.hosts.iter();
-        let hosts = hosts.map(|host| self.callable(keywords(host.wrapper.is_some()), &host.declared, &host.signature));
+        let hosts = hosts.map(|host| self.callable(&host_keywords(host), &host.declared, &host.signature));
         let shared = program.functions.iter().filter(|function| function.declared.shared && function.wraps.is_none());
         let shared = shared
             .map(|function| self.callable(keywords(function.flow.waits), &function.declared, &function.signature));
@@ -140,9 +141,22 @@ impl<'a> Reference<'a> {
         }
     }
 
+    /// As a file outside its module writes it.
+    fn name_of(&self, declared: &Declared) -> String {
+        let is_member = |it: &Declared| it.span == declared.span;
+        let in_scope =
+            self.program.hosts.iter().map(|it| &it.declared).chain(self.program.handlers.iter().map(|it| &it.declared));
+        match &self.program.units[declared.unit].module {
+            Some(module) if !declared.name.contains('.') && !{ in_scope }.any(is_member) => {
+                format!("{module}.{}", declared.name)
+            }
+            _ => declared.name.to_string(),
+        }
+    }
+
     fn callable(&self, keywords: &str, declared: &'a Declared, signature: &Signature) -> Entry<'a> {
         let parameters = self.program.parameters(signature);
-        let label = with_fields(self.program, &declared.name, parameters, &signature.result).label();
+        let label = with_fields(self.program, &self.name_of(declared), parameters, &signature.result).label();
         Entry {
             declared,
             source: format!("{keywords} {label}"),
@@ -158,7 +172,10 @@ impl<'a> Reference<'a> {
 
     fn variables(&self, keyword: &str, ids: &[FieldId]) -> Vec<Entry<'a>> {
         let shared = ids.iter().map(|&id| &self.program.fields[id]).filter(|field| field.declared.shared);
-        let source = |field| format!("{keyword} {}", declaration(self.program, field));
+        let source = |field: &Field| {
+            let declared = Declared { name: self.name_of(&field.declared).into(), ..field.declared.clone() };
+            format!("{keyword} {}", declaration(self.program, &Field { declared, ..field.clone() }))
+        };
         shared.map(|field| Entry { declared: &field.declared, source: source(field), members: Vec::new() }).collect()
     }
 }

@@ -44,7 +44,11 @@ fn grown_lists(old: &Code, new: &Code) -> Vec<Diagnostic> {
         })
     }
     let length = |field: &Field| {
-        field.first.as_ref().filter(|_| matches!(field.ty, Type::List(_))).map(|first| first.parts().len())
+        field
+            .first
+            .as_ref()
+            .filter(|_| matches!(field.ty, Type::List(_) | Type::Map(_)))
+            .map(|first| first.as_map().map_or(first.parts().len(), |map| map.len()))
     };
     let today: HashMap<_, _> = all(new).collect();
     let warning = |(name, (id, was)): ((&str, &str), (FieldId, &Field))| {

@@ -123,6 +123,16 @@ impl Diagnostics {
         self.warnings -= before - self.all.len();
     }
 
+    /// What to give `rewind`, to take back all that comes after now.
+    pub fn mark(&self) -> [usize; 3] {
+        [self.all.len(), self.errors, self.warnings]
+    }
+
+    pub fn rewind(&mut self, [shown, errors, warnings]: [usize; 3]) {
+        self.all.truncate(shown);
+        (self.errors, self.warnings) = (errors, warnings);
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }

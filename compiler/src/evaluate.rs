@@ -1,13 +1,16 @@
 //! Works out constants, and the answers to a debugger's questions.
 
+use crate::builtins::{self, Form};
+use crate::hir::Field;
 use crate::{
     builtins::Access,
     hir::{Expr, ExprKind, LocalId, Program, Statement, Type, Variable},
     span::Span,
 };
 use std::{collections::HashMap, fmt};
+use waitscript_core::Allowance;
 use waitscript_core::ops::{Environment, Mishap};
-use waitscript_core::{Data, Decimals, Problem, Show, Unmetered, Value, ops, show_list, show_record};
+use waitscript_core::{Data, Decimals, Problem, Show, Value, ops, show_list, show_map, show_record};
 
 /// Why an expression has no value.
 pub enum Halt {
@@ -20,9 +23,25 @@ pub enum Halt {
 pub trait Surroundings {
     fn read(&mut self, expr: &Expr) -> Option<Value>;
 
-    /// There is none for a constant.
-    fn environment(&mut self) -> Option<&mut dyn Environment> {
+    fn environment(&mut self) -> &mut dyn Environment;
+
+    /// Whether it has clocks and tasks, which a constant has not.
+    fn is_running(&self) -> bool {
+        true
+    }
+}
+
+impl Surroundings for Allowance {
+    fn read(&mut self, _: &Expr) -> Option<Value> {
         None
+    }
+
+    fn environment(&mut self) -> &mut dyn Environment {
+        self
+    }
+
+    fn is_running(&self) -> bool {
+        false
     }
 }
 
@@ -67,6 +86,13 @@ fn combine(program: &Program, expr: &Expr, values: &mut [Value], around: &mut dy
             let Type::Struct(named) = expr.operands[0].ty else { return Err(Halt::Unavailable(expr.span)) };
             values[0].parts().get(field - program.types[named].fields.start).cloned().unwrap_or_default()
         }
+        ExprKind::Index(span) if let Value::Map(map) = &values[0] => {
+            ops::map_entry(map, &values[1], around.environment()).map_err(at(*span))?.clone()
+        }
+        ExprKind::Map => {
+            let entries = values.as_chunks().0.iter().map(|[key, value]| (key.clone(), value.clone()));
+            Value::Map(ops::map_of(entries, around.environment()).map_err(at(expr.span))?)
+        }
         ExprKind::Axis(axis) => Value::Float(match values[0] {
             Value::Vec2(vector) => <[f32; 2]>::from(vector)[*axis].into(),
             Value::Vec3(vector) => <[f32; 3]>::from(vector)[*axis].into(),
@@ -78,6 +104,7 @@ fn combine(program: &Program, expr: &Expr, values: &mut [Value], around: &mut dy
             | Value::Task(_)
             | Value::Handle(_)
             | Value::Variant(_)
+            | Value::Map(_)
             | Value::List(_) => 0.0,
         }),
         ExprKind::Index(span) => {
@@ -85,11 +112,12 @@ fn combine(program: &Program, expr: &Expr, values: &mut [Value], around: &mut dy
             ops::element(list, i64::from_value(&values[1])).map_err(at(*span))?.clone()
         }
         ExprKind::Apply(builtin, span) => {
-            let outcome = match around.environment() {
-                Some(environment) => (builtin.run)(values, environment),
-                None if builtin.access <= Access::Meter => (builtin.run)(values, &mut Unmetered),
-                None => return Err(Halt::Unavailable(expr.span)),
-            };
+            if builtin.access > Access::Meter && !around.is_running() {
+                return Err(Halt::Unavailable(expr.span));
+            }
+            let is_comparison = matches!(builtin.rust, "==" | "!=");
+            let metered = if is_comparison { &builtins::overloads(Form::Operator, builtin.name)[1] } else { builtin };
+            let outcome = (metered.run)(values, around.environment());
             outcome.map_err(|mishap| match mishap {
                 Mishap::Problem(problem) => Halt::Fault(problem, *span),
                 Mishap::Assertion(_) => unreachable!("an assertion is a statement"),
@@ -100,7 +128,7 @@ fn combine(program: &Program, expr: &Expr, values: &mut [Value], around: &mut dy
         ExprKind::Struct => Value::List((&*values).into()),
         ExprKind::List => {
             let bytes = waitscript_core::ALLOCATION + size_of_val(values) as u64;
-            around.environment().map_or(Ok(()), |meter| meter.allocate(bytes)).map_err(at(expr.span))?;
+            around.environment().allocate(bytes).map_err(at(expr.span))?;
             Value::List((&*values).into())
         }
         ExprKind::Text(decimals) => {
@@ -108,7 +136,7 @@ fn combine(program: &Program, expr: &Expr, values: &mut [Value], around: &mut dy
             let shown: Vec<_> =
                 parts.map(|((value, part), &decimals)| Shown { program, ty: &part.ty, value, decimals }).collect();
             let parts: Vec<_> = shown.iter().map(|part| part as &dyn Show).collect();
-            Value::Text(ops::text(&parts, around.environment().unwrap_or(&mut Unmetered)).map_err(at(expr.span))?)
+            Value::Text(ops::text(&parts, around.environment()).map_err(at(expr.span))?)
         }
         _ => around.read(expr).ok_or(Halt::Unavailable(expr.span))?,
     })
@@ -123,11 +151,22 @@ pub struct Shown<'a> {
     pub decimals: Option<u8>,
 }
 
+impl Shown<'_> {
+    fn record(self, out: &mut dyn fmt::Write, name: &str, fields: &[Field], parts: &[Value]) -> fmt::Result {
+        let shown: Vec<_> =
+            fields.iter().zip(parts).map(|(field, value)| Shown { ty: &field.ty, value, ..self }).collect();
+        let named_parts: Vec<_> =
+            fields.iter().zip(&shown).map(|(field, part)| (&*field.declared.name, part as &dyn Show)).collect();
+        show_record(out, name, &named_parts)
+    }
+}
+
 impl Show for Shown<'_> {
     fn show(&self, out: &mut dyn fmt::Write) -> fmt::Result {
         let program = self.program;
         match self.value {
             Value::Bool(flag) => flag.show(out),
+            Value::Int(_) if *self.ty.required() == Type::Rng => waitscript_core::Rng::blank().show(out),
             Value::Int(number) => number.show(out),
             Value::Float(number) if let Some(decimals) = self.decimals => Decimals(*number, decimals).show(out),
             Value::Float(number) => number.show(out),
@@ -145,31 +184,42 @@ impl Show for Shown<'_> {
                 show_list(out, elements.iter().map(|value| Shown { ty, value, ..*self }))
             }
             Value::List(parts) if let Type::Struct(named) = self.ty.required() => {
-                let fields = program.fields_of(*named);
-                let shown: Vec<_> =
-                    fields.iter().zip(parts).map(|(field, value)| Shown { ty: &field.ty, value, ..*self }).collect();
-                let named_parts: Vec<_> =
-                    fields.iter().zip(&shown).map(|(field, part)| (&*field.declared.name, part as &dyn Show)).collect();
-                show_record(out, &program.types[*named].declared.name, &named_parts)
+                self.record(out, &program.types[*named].declared.name, program.fields_of(*named), parts)
             }
-            Value::None | Value::Handle(_) | Value::Variant(_) | Value::List(_) => None::<bool>.show(out),
+            Value::List(_) if let Type::Tagged(named) = self.ty.required() => {
+                match program.variant_of(*named, self.value) {
+                    (variant, [], _) => out.write_str(&variant.name),
+                    (variant, fields, parts) => self.record(out, &variant.name, fields, parts),
+                }
+            }
+            Value::Map(map) if let Type::Map(types) = self.ty.required() => {
+                let shown = |ty, value| Shown { ty, value, ..*self };
+                show_map(out, map.iter().map(|(key, value)| (shown(&types.0, key), shown(&types.1, value))))
+            }
+            Value::None | Value::Handle(_) | Value::Variant(_) | Value::Map(_) | Value::List(_) => {
+                None::<bool>.show(out)
+            }
         }
     }
 }
 
-/// The locals of an expression that stands alone, and whatever else it may read. A constant may read nothing else.
-struct Temporaries<'a>(HashMap<LocalId, Value>, Option<&'a mut dyn Surroundings>);
+/// The locals of an expression that stands alone, and whatever else it may read.
+struct Temporaries<'a>(HashMap<LocalId, Value>, &'a mut dyn Surroundings);
 
 impl Surroundings for Temporaries<'_> {
     fn read(&mut self, expr: &Expr) -> Option<Value> {
         match expr.kind {
             ExprKind::Take(local) | ExprKind::Read(Variable::Local(local)) => self.0.get(&local).cloned(),
-            _ => self.1.as_mut()?.read(expr),
+            _ => self.1.read(expr),
         }
     }
 
-    fn environment(&mut self) -> Option<&mut dyn Environment> {
-        self.1.as_mut()?.environment()
+    fn environment(&mut self) -> &mut dyn Environment {
+        self.1.environment()
+    }
+
+    fn is_running(&self) -> bool {
+        self.1.is_running()
     }
 }
 
@@ -202,9 +252,10 @@ impl Temporaries<'_> {
     }
 }
 
-/// The value of an expression, after the statements that it was flattened into, if it is a constant.
+/// The value of an expression, after the statements that it was flattened into, if it is a constant that is quick
+/// to work out.
 pub fn constant(program: &Program, before: &[Statement], expr: &Expr) -> Result<Value, Halt> {
-    with_locals(program, before, expr, Vec::new(), None)
+    with_locals(program, before, expr, Vec::new(), &mut Allowance(1 << 16))
 }
 
 /// As [`constant`], for an expression that may read these first locals and its surroundings.
@@ -213,7 +264,7 @@ pub fn with_locals(
     before: &[Statement],
     expr: &Expr,
     locals: Vec<Value>,
-    around: Option<&mut dyn Surroundings>,
+    around: &mut dyn Surroundings,
 ) -> Result<Value, Halt> {
     let mut temporaries = Temporaries(locals.into_iter().enumerate().collect(), around);
     temporaries.run(program, before, expr.span)?;
@@ -230,7 +281,7 @@ pub fn size_within(value: &Value, most: usize) -> Option<usize> {
     fn spend(value: &Value, room: &mut usize) -> Option<()> {
         *room =
             room.checked_sub(if let Value::Text(text) = value { text.chars().take(*room + 1).count() } else { 1 })?;
-        value.parts().iter().try_for_each(|part| spend(part, room))
+        value.contents().try_for_each(|part| spend(part, room))
     }
     let mut room = most;
     spend(value, &mut room).map(|()| most - room)

@@ -12,9 +12,11 @@ pub const EXPRESSION_DEPTH: usize = 2048;
 /// The values in one struct, counting those of the structs in it.
 pub const STRUCT_VALUES: usize = 1024;
 /// The values and characters in one constant.
-pub const CONSTANT_VALUES: usize = 1 << 16;
+pub const CONSTANT_VALUES: usize = 1 << 20;
 /// The same in all constants and first values, since a short line can copy a large one.
 pub const ALL_CONSTANT_VALUES: usize = 1 << 22;
+/// In units of work, for all of those: about a second.
+pub const CONSTANT_WORK: u64 = 1 << 28;
 /// A filter on an event has a bit for each field.
 pub const EVENT_FIELDS: usize = 64;
 pub const PARAMETERS: usize = 255;

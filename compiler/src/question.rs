@@ -79,7 +79,7 @@ impl Question {
         locals: Vec<Value>,
         around: &mut dyn Surroundings,
     ) -> Result<Value, String> {
-        evaluate::with_locals(program, &self.0.before, &self.0.value, locals, Some(around)).map_err(|halt| match halt {
+        evaluate::with_locals(program, &self.0.before, &self.0.value, locals, around).map_err(|halt| match halt {
             Halt::Fault(problem, _) => problem.to_string(),
             Halt::Unavailable(_) => "a part of this has no value here".into(),
         })

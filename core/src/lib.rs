@@ -23,6 +23,8 @@ mod vector;
 
 mod value;
 
+mod rng;
+
 mod types;
 
 pub mod ops;
@@ -31,13 +33,14 @@ pub mod tables;
 
 pub mod patching;
 
-pub use meter::{ALLOCATION, Allocation, Meter, Scale, Unmetered};
+pub use meter::{ALLOCATION, Allocation, Allowance, Meter, Scale};
 pub use problem::Problem;
-pub use show::{Decimals, Show, show_list, show_record};
+pub use rng::Rng;
+pub use show::{Decimals, Show, show_list, show_map, show_record, show_variant};
 pub use task::{TaskId, task_id, task_serial};
 pub use text::Text;
-pub use types::{BUILT_IN_TYPES, CLOSED_WAIT, Declarations, Type, fit_in_words};
-pub use value::{Data, List, Scalar, Twins, Value, WORDS, Words};
+pub use types::{BUILT_IN_TYPES, CLOSED_WAIT, Declarations, Type, fields_of_variant, fit_in_words};
+pub use value::{Data, List, Map, Scalar, Twins, Value, WORDS, Words};
 pub use vector::{Vec2, Vec3};
 
 /// The default limit on the length of a list or string.

@@ -14,20 +14,23 @@ pub trait Meter {
     fn allocate(&mut self, bytes: u64) -> Checked<()>;
 }
 
-/// For constants, whose sizes the compiler limits. It limits only lengths, to a few times what a constant can hold.
-pub struct Unmetered;
+/// The work that the compiler has left for constants.
+#[derive(Clone, Copy)]
+pub struct Allowance(pub u64);
 
-impl Meter for Unmetered {
+impl Meter for Allowance {
     fn max_length(&self) -> usize {
-        1 << 18
+        crate::MAX_LENGTH
     }
 
-    fn work(&mut self, _: u64) -> Checked<()> {
-        Ok(())
+    fn work(&mut self, units: u64) -> Checked<()> {
+        let left = self.0.checked_sub(units);
+        self.0 = left.unwrap_or(0);
+        left.map(drop).ok_or(crate::Problem::TooMuchWork(0))
     }
 
-    fn allocate(&mut self, _: u64) -> Checked<()> {
-        Ok(())
+    fn allocate(&mut self, bytes: u64) -> Checked<()> {
+        self.work(bytes / 4)
     }
 }
 

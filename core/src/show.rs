@@ -94,6 +94,21 @@ pub fn show_list(out: &mut dyn Write, elements: impl Iterator<Item = impl Show>)
     out.write_str("]")
 }
 
+pub fn show_map(out: &mut dyn Write, entries: impl ExactSizeIterator<Item = (impl Show, impl Show)>) -> Result {
+    out.write_str(if entries.len() == 0 { "[:" } else { "[" })?;
+    for (index, (key, value)) in entries.enumerate() {
+        out.write_str(if index == 0 { "" } else { ", " })?;
+        key.show(out)?;
+        out.write_str(": ")?;
+        value.show(out)?;
+    }
+    out.write_str("]")
+}
+
+pub fn show_variant(out: &mut dyn Write, name: &str, fields: &[(&str, &dyn Show)]) -> Result {
+    if fields.is_empty() { out.write_str(name) } else { show_record(out, name, fields) }
+}
+
 pub fn show_record(out: &mut dyn Write, name: &str, fields: &[(&str, &dyn Show)]) -> Result {
     write!(out, "{name}(")?;
     for (index, (field, value)) in fields.iter().enumerate() {

@@ -15,6 +15,19 @@ pub trait Declarations {
     fn declared_name(&self, named: usize) -> &str;
     fn field_types(&self, named: usize) -> impl ExactSizeIterator<Item = &Type>;
     fn variant_count(&self, named: usize) -> usize;
+    /// By variant of an enum with fields: where its fields end among the enum's. Other types have none.
+    fn variant_ends(&self, named: usize) -> &[u32];
+
+    fn variant_types(&self, named: usize, variant: u32) -> impl ExactSizeIterator<Item = &Type> {
+        let own = fields_of_variant(self.variant_ends(named), variant as usize);
+        self.field_types(named).skip(own.start).take(own.len())
+    }
+}
+
+/// The positions of a variant's fields among those of its enum.
+pub fn fields_of_variant(ends: &[u32], variant: usize) -> core::ops::Range<usize> {
+    let end_of = |variant: usize| ends.get(variant).map_or(0, |&end| end as usize);
+    end_of(variant.wrapping_sub(1))..end_of(variant)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,10 +41,15 @@ pub enum Type {
     Vec2,
     Vec3,
     Task,
+    Rng,
     Handle(usize),
     Struct(usize),
     Enum(usize),
+    /// An enum with fields.
+    Tagged(usize),
     List(Arc<Type>),
+    /// The types of its keys and values.
+    Map(Arc<(Type, Type)>),
     Optional(Arc<Type>),
     /// The open wait of an `Events` loop over this event.
     Listener(usize),
@@ -41,7 +59,7 @@ pub enum Type {
     Error,
 }
 
-pub const BUILT_IN_TYPES: [(&str, Type); 7] = [
+pub const BUILT_IN_TYPES: [(&str, Type); 8] = [
     ("bool", Type::Bool),
     ("int", Type::Int),
     ("float", Type::Float),
@@ -49,6 +67,7 @@ pub const BUILT_IN_TYPES: [(&str, Type); 7] = [
     ("vec2", Type::Vec2),
     ("vec3", Type::Vec3),
     ("task", Type::Task),
+    ("rng", Type::Rng),
 ];
 
 /// Whether an event with fields of these types travels as words.
@@ -61,6 +80,25 @@ impl Type {
         if self == Self::Error { self } else { Self::List(Arc::new(self)) }
     }
 
+    pub fn map(key: Self, value: Self) -> Self {
+        if key == Self::Error || value == Self::Error { Self::Error } else { Self::Map(Arc::new((key, value))) }
+    }
+
+    /// That of a map.
+    pub fn key(&self) -> Option<&Self> {
+        if let Self::Map(types) = self { Some(&types.0) } else { None }
+    }
+
+    /// The struct or enum that it is.
+    pub fn named(&self) -> Option<usize> {
+        if let Self::Struct(named) | Self::Enum(named) | Self::Tagged(named) = *self { Some(named) } else { None }
+    }
+
+    /// Itself and each type within it, a map's key before its value. It does not look into structs.
+    pub fn layers(&self) -> impl Iterator<Item = &Self> {
+        core::iter::successors(Some(self), |ty| ty.inner()).flat_map(|layer| [layer].into_iter().chain(layer.key()))
+    }
+
     /// Optionals do not nest.
     pub fn optional(self) -> Self {
         if matches!(self, Self::Optional(_) | Self::Error) { self } else { Self::Optional(Arc::new(self)) }
@@ -71,10 +109,11 @@ impl Type {
         if let Self::Optional(inner) = self { inner } else { self }
     }
 
-    /// What a list or an optional holds.
+    /// What a list or an optional holds, or a map has for each key.
     pub fn inner(&self) -> Option<&Self> {
         match self {
             Self::List(inner) | Self::Optional(inner) => Some(inner),
+            Self::Map(types) => Some(&types.1),
             Self::Nothing
             | Self::Bool
             | Self::Int
@@ -87,12 +126,14 @@ impl Type {
             | Self::Struct(_)
             | Self::Enum(_)
             | Self::Listener(_)
+            | Self::Rng
+            | Self::Tagged(_)
             | Self::Unknown
             | Self::Error => None,
         }
     }
 
-    /// What is left within all lists and optionals, and how many there are.
+    /// What is left within all lists, maps and optionals, and how many there are.
     pub fn innermost(&self) -> (&Self, usize) {
         let Some(inner) = self.inner() else { return (self, 0) };
         let (innermost, depth) = inner.innermost();
@@ -108,6 +149,7 @@ impl Type {
             Self::Optional(inner) => inner.join(other.required()).map(Self::optional),
             ty if let Self::Optional(inner) = other => ty.join(inner).map(Self::optional),
             Self::List(a) if let Self::List(b) = other => a.join(b).map(Self::list),
+            Self::Map(a) if let Self::Map(b) = other => Some(Self::map(a.0.join(&b.0)?, a.1.join(&b.1)?)),
             Self::Int | Self::Float if self != other => matches!(other, Self::Int | Self::Float).then_some(Self::Float),
             Self::Nothing
             | Self::Bool
@@ -121,14 +163,17 @@ impl Type {
             | Self::Struct(_)
             | Self::Enum(_)
             | Self::List(_)
-            | Self::Listener(_) => (self == other).then(|| self.clone()),
+            | Self::Listener(_)
+            | Self::Map(_)
+            | Self::Rng
+            | Self::Tagged(_) => (self == other).then(|| self.clone()),
         }
     }
 
     /// Whether its Rust type is `Copy`.
     pub fn is_copy(&self) -> bool {
         match self {
-            Self::Text | Self::List(_) | Self::Struct(_) => false,
+            Self::Text | Self::List(_) | Self::Map(_) | Self::Struct(_) | Self::Tagged(_) => false,
             Self::Optional(inner) => inner.is_copy(),
             Self::Nothing
             | Self::Bool
@@ -140,6 +185,7 @@ impl Type {
             | Self::Handle(_)
             | Self::Enum(_)
             | Self::Listener(_)
+            | Self::Rng
             | Self::Unknown
             | Self::Error => true,
         }
@@ -155,7 +201,7 @@ impl Type {
             Self::Vec2 => Scalar::Vec2,
             Self::Task => Scalar::Task,
             Self::Handle(_) => Scalar::Handle,
-            Self::Enum(_) | Self::Listener(_) => Scalar::Variant,
+            Self::Enum(_) | Self::Listener(_) | Self::Rng | Self::Tagged(_) | Self::Map(_) => Scalar::Variant,
             Self::Nothing
             | Self::Text
             | Self::Vec3
@@ -170,8 +216,10 @@ impl Type {
     /// Whether it can hold no list or string.
     pub fn is_flat(&self, declared: &impl Declarations) -> bool {
         match self {
-            Self::Text | Self::List(_) => false,
-            Self::Struct(named) => declared.field_types(*named).all(|field| field.is_flat(declared)),
+            Self::Text | Self::List(_) | Self::Map(_) => false,
+            Self::Struct(named) | Self::Tagged(named) => {
+                declared.field_types(*named).all(|field| field.is_flat(declared))
+            }
             Self::Optional(inner) => inner.is_flat(declared),
             Self::Nothing
             | Self::Bool
@@ -183,6 +231,7 @@ impl Type {
             | Self::Handle(_)
             | Self::Enum(_)
             | Self::Listener(_)
+            | Self::Rng
             | Self::Unknown
             | Self::Error => true,
         }
@@ -191,12 +240,14 @@ impl Type {
     /// As a script would write it.
     pub fn name(&self, declared: &impl Declarations) -> String {
         match self {
-            Self::Bool | Self::Int | Self::Float | Self::Text | Self::Vec2 | Self::Vec3 | Self::Task => {
+            Self::Bool | Self::Int | Self::Float | Self::Text | Self::Vec2 | Self::Vec3 | Self::Task | Self::Rng => {
                 BUILT_IN_TYPES.iter().find(|(_, known)| known == self).map_or("", |(name, _)| name).into()
             }
             Self::Nothing => "nothing".into(),
             Self::Handle(handle) => declared.handle_name(*handle).into(),
-            Self::Struct(named) | Self::Enum(named) => declared.declared_name(*named).into(),
+            Self::Struct(named) | Self::Enum(named) | Self::Tagged(named) => declared.declared_name(*named).into(),
+            Self::Map(types) if types.0 == Self::Unknown => "[:]".into(),
+            Self::Map(types) => format!("[{}: {}]", types.0.name(declared), types.1.name(declared)),
             Self::List(inner) => format!("[{}]", inner.name(declared)),
             Self::Optional(inner) if **inner == Self::Unknown => "none".into(),
             Self::Optional(inner) => format!("{}?", inner.name(declared)),
@@ -209,7 +260,7 @@ impl Type {
     pub fn blank(&self, declared: &impl Declarations) -> Value {
         match self {
             Self::Bool => Value::Bool(false),
-            Self::Int => Value::Int(0),
+            Self::Int | Self::Rng => Value::Int(0),
             Self::Float => Value::Float(0.0),
             Self::Text => Value::Text(Data::blank()),
             Self::Vec2 => Value::Vec2(Data::blank()),
@@ -218,6 +269,11 @@ impl Type {
             Self::Handle(_) => Value::Handle(0),
             Self::Struct(named) => Value::List(declared.field_types(*named).map(|ty| ty.blank(declared)).collect()),
             Self::Enum(_) => Value::Variant(0),
+            Self::Tagged(named) => {
+                let fields = declared.variant_types(*named, 0).map(|ty| ty.blank(declared));
+                Value::List([Value::Variant(0)].into_iter().chain(fields).collect())
+            }
+            Self::Map(_) => Value::Map(Data::blank()),
             Self::List(_) => Value::List(List::new()),
             Self::Listener(_) => Value::Variant(CLOSED_WAIT),
             Self::Nothing | Self::Optional(_) | Self::Unknown | Self::Error => Value::None,
@@ -229,7 +285,7 @@ impl Type {
         match self {
             Self::Nothing | Self::Unknown | Self::Error => matches!(value, Value::None),
             Self::Bool => matches!(value, Value::Bool(_)),
-            Self::Int => matches!(value, Value::Int(_)),
+            Self::Int | Self::Rng => matches!(value, Value::Int(_)),
             Self::Float => matches!(value, Value::Float(_)),
             Self::Text => matches!(value, Value::Text(_)),
             Self::Vec2 => matches!(value, Value::Vec2(_)),
@@ -245,6 +301,14 @@ impl Type {
             Self::List(inner) => {
                 matches!(value, Value::List(parts) if parts.iter().all(|part| inner.admits(part, declared)))
             }
+            Self::Tagged(named) => {
+                let [variant @ Value::Variant(index), fields @ ..] = value.parts() else { return false };
+                Self::Enum(*named).admits(variant, declared)
+                    && Self::all_admit(declared.variant_types(*named, *index), fields, declared)
+            }
+            Self::Map(types) => value.as_map().is_some_and(|map| {
+                map.iter().all(|(key, value)| types.0.admits(key, declared) && types.1.admits(value, declared))
+            }),
             Self::Optional(inner) => matches!(value, Value::None) || inner.admits(value, declared),
             Self::Listener(_) => matches!(value, Value::Variant(_)),
         }

@@ -101,7 +101,7 @@ pub use runtime::Runtime;
 #[cfg(feature = "save")]
 pub use save::{Mapped, Snapshot};
 pub use setting::{Setting, SettingError};
-pub use waitscript_core::{Data, List, TaskId, Text, Vec2, Vec3};
+pub use waitscript_core::{Data, List, Map, Rng, TaskId, Text, Vec2, Vec3};
 #[cfg(feature = "macros")]
 pub use waitscript_macros::script;
 pub use world::{Call, Context, Event, Program, Run, Start};

@@ -29,6 +29,11 @@ mod scripts {
         global heap: [int] = []
         function Last(numbers: [int], back: int) -> int { return numbers[numbers.Len() - back] }
         function Pile(count: int) { for (i in 0..count) { heap.Push(i)  var last = Last(heap, i + 1)  heap[0] = last } }
+        global ledger: [int: [int]] = [:]
+        state marks: [int] = []
+        state seen: [int: int] = [:]
+        function Fill() { for (i in 0..10000) { ledger[i] = [i]  marks.Push(i)  seen[i] = i } }
+        function Touch(i: int) { ledger[i][0] += 1  marks[i] += 1  seen[i] += 1  yield  seen.Remove(i + 1) }
         function Pace() { while (true) { race { Patrol() } or { WaitSeconds(0.5) } } }
     }
 
@@ -118,6 +123,20 @@ fn a_list_that_was_passed_is_changed_without_a_copy() {
     let allocations = measure(|| runtime.call(&mut Game::default(), scripts::pile(Actor(0), 1_000)).unwrap());
     assert_eq!(runtime.globals().heap.len(), 1_000);
     assert!(allocations.count_total < 20, "{allocations:?}");
+}
+
+#[test]
+fn one_element_of_a_large_list_or_map_is_changed_without_a_copy() {
+    let mut runtime = Runtime::new();
+    runtime.call(&mut Game::default(), scripts::fill(Actor(0))).unwrap();
+    let mut touch = |i| {
+        runtime.start(scripts::touch(Actor(0), i));
+        play(&mut runtime, 2);
+    };
+    touch(1);
+    let allocations = measure(|| touch(7));
+    assert!(allocations.bytes_total < 5_000, "{allocations:?}");
+    assert_eq!(runtime.globals().ledger.get(&7).map(|entry| entry[0]), Some(8));
 }
 
 #[test]

@@ -7,6 +7,7 @@ pub mod patrol;
 pub mod sleepers;
 
 mod compute;
+mod data;
 mod drops;
 mod rollback;
 mod scaling;
@@ -45,6 +46,8 @@ pub enum Workload {
     Variables,
     /// Collatz steps, with no waits
     Compute,
+    /// Maps, sorting and building text
+    Data,
     /// Copying a runtime with 10,000 patrols
     Rollback,
     /// Waitscript alone: a step, retire, once and cancel, among few scripts and many
@@ -70,6 +73,7 @@ impl Workload {
             Self::Quests => vec![games::quests::GENRE.case()],
             Self::Variables => variables::cases(),
             Self::Compute => vec![compute::case()],
+            Self::Data => data::cases(),
             Self::Rollback => rollback::cases(),
             Self::Scaling => scaling::cases(),
             Self::Spikes => spikes::cases(),

@@ -86,3 +86,14 @@ fn a_script_is_attached_to_an_entity_that_is_disabled_in_any_way() {
     rig.world().despawn(frozen.entity());
     rig.expect(&["brr ends", "tweet"]);
 }
+
+#[test]
+fn a_script_runs_the_handler_of_the_file_on_another_entity() {
+    let mut rig = Rig::new();
+    let (this, egg) = (rig.spawn(()), rig.spawn(Script::new("creature/egg").with("warmth", 3)));
+    rig.start(tricks::poke(this, egg));
+    rig.expect(&["warmth 3", "true"]);
+    rig.world().despawn(egg.entity());
+    rig.start(tricks::poke(this, egg));
+    rig.expect(&["false"]);
+}

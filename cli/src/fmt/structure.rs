@@ -48,7 +48,7 @@ impl Structure {
     fn item(&mut self, item: &Item) {
         match &item.kind {
             ItemKind::Statement(statement) => return self.statement(statement),
-            ItemKind::Header(_) | ItemKind::Handle(_) => {}
+            ItemKind::Header(_) | ItemKind::Module(_) | ItemKind::Handle(_) => {}
             ItemKind::Function(signature, body) => {
                 self.signature(signature);
                 self.block(body);
@@ -59,7 +59,10 @@ impl Structure {
                 self.starts.extend(fields.iter().map(|field| field.name.span.start));
                 self.fields(fields);
             }
-            ItemKind::Enum(_, variants) => self.starts.extend(variants.iter().map(|variant| variant.span.start)),
+            ItemKind::Enum(_, variants) => {
+                self.starts.extend(variants.iter().map(|variant| variant.name.span.start));
+                self.fields(variants.iter().flat_map(|variant| &variant.fields));
+            }
             ItemKind::Script { items, .. } => items.iter().for_each(|item| self.item(item)),
             ItemKind::Scope { name, members, .. } => {
                 self.scope_names.insert(name.span.start);
@@ -90,8 +93,10 @@ impl Structure {
 
     fn ty(&mut self, ty: &Type) {
         self.optional_marks.extend(ty.optional.then(|| ty.span.end - 1));
-        if let TypeKind::List(element) = &ty.kind {
-            self.ty(element);
+        match &ty.kind {
+            TypeKind::List(element) => self.ty(element),
+            TypeKind::Map(types) => types.iter().for_each(|ty| self.ty(ty)),
+            TypeKind::Named(_) => {}
         }
     }
 

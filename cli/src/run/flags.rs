@@ -103,6 +103,7 @@ fn value(code: &Code, ty: &Type, text: &str) -> Result<Value, String> {
     let json = match ty.required() {
         _ if matches!(ty, Type::Optional(_)) && matches!(text, "none" | "null") => Some(Json::Null),
         Type::Text | Type::Enum(_) => Some(text.into()),
+        Type::Tagged(_) if !text.starts_with('{') => Some(text.into()),
         Type::Nothing
         | Type::Bool
         | Type::Int
@@ -115,12 +116,15 @@ fn value(code: &Code, ty: &Type, text: &str) -> Result<Value, String> {
         | Type::List(_)
         | Type::Optional(_)
         | Type::Listener(_)
+        | Type::Rng
+        | Type::Tagged(_)
+        | Type::Map(_)
         | Type::Unknown
         | Type::Error => serde_json::from_str(text).ok(),
     };
     let value = json.and_then(|json| from_json(code, ty, &json));
     let hint = match ty.required() {
-        Type::Enum(named) => {
+        Type::Enum(named) | Type::Tagged(named) => {
             format!("it has {}", listed(code.program.types[*named].variants.iter().map(|it| it.name.to_string())))
         }
         Type::Nothing
@@ -136,6 +140,8 @@ fn value(code: &Code, ty: &Type, text: &str) -> Result<Value, String> {
         | Type::List(_)
         | Type::Optional(_)
         | Type::Listener(_)
+        | Type::Rng
+        | Type::Map(_)
         | Type::Unknown
         | Type::Error => "see --help".into(),
     };
@@ -148,7 +154,7 @@ fn from_json(code: &Code, ty: &Type, json: &Json) -> Option<Value> {
         Type::Optional(_) if json.is_null() => Value::None,
         Type::Optional(inner) => from_json(code, inner, json)?,
         Type::Bool => Value::Bool(json.as_bool()?),
-        Type::Int => Value::Int(json.as_i64()?),
+        Type::Int | Type::Rng => Value::Int(json.as_i64()?),
         Type::Float => Value::Float(json.as_f64()?),
         Type::Text => Value::Text(json.as_str()?.into()),
         Type::Vec2 => Value::Vec2(Vec2::from(<[f32; 2]>::try_from(axes()?).ok()?)),
@@ -162,15 +168,30 @@ fn from_json(code: &Code, ty: &Type, json: &Json) -> Option<Value> {
         Type::List(element) => {
             Value::List(json.as_array()?.iter().map(|part| from_json(code, element, part)).collect::<Option<_>>()?)
         }
-        Type::Struct(named) => {
-            let fields = code.program.fields_of(*named);
-            let mut parts: Vec<_> = fields.iter().map(|field| default(code, field)).collect();
-            for (name, part) in json.as_object()? {
-                let position = position(fields, name)?;
-                parts[position] = from_json(code, &fields[position].ty, part)?;
-            }
-            Value::List(parts.into())
+        Type::Map(types) => {
+            let entry =
+                |(key, part): (&String, _)| Some((value(code, &types.0, key).ok()?, from_json(code, &types.1, part)?));
+            Value::Map(json.as_object()?.iter().map(entry).collect::<Option<_>>()?)
+        }
+        Type::Struct(named) => Value::List(record(code, code.program.fields_of(*named), json)?.into()),
+        Type::Tagged(named) => {
+            let none = Json::Object(Default::default());
+            let only =
+                || json.as_object().filter(|it| it.len() == 1)?.iter().map(|(name, fields)| (&**name, fields)).next();
+            let (name, given) = json.as_str().map(|name| (name, &none)).or_else(only)?;
+            let variant = from_json(code, &Type::Enum(*named), &name.into())?;
+            let fields = &code.program.fields[code.program.types[*named].fields_of(variant.word() as usize)];
+            Value::List([variant].into_iter().chain(record(code, fields, given)?).collect())
         }
         Type::Nothing | Type::Task | Type::Listener(_) | Type::Unknown | Type::Error => return None,
     })
+}
+
+fn record(code: &Code, fields: &[Field], json: &Json) -> Option<Vec<Value>> {
+    let mut parts: Vec<_> = fields.iter().map(|field| default(code, field)).collect();
+    for (name, part) in json.as_object()? {
+        let position = position(fields, name)?;
+        parts[position] = from_json(code, &fields[position].ty, part)?;
+    }
+    Some(parts)
 }

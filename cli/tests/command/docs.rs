@@ -87,3 +87,17 @@ fn a_scripts_text_stays_text() {
     }
     assert!(page.contains(&Event::Code("function F(s: string = '``\\n# <b>')".into())));
 }
+
+#[test]
+fn modules_maps_variants_and_shared_host_functions_are_shown_as_they_are_written() {
+    let api = "handle Door  scope Door { this: Door  shared wait function Swing() }";
+    let mines = "module Mines  shared enum Find { Ore(grams: int = 1) }  global bag: [string: Find] = [:]";
+    let ran = Project::with(&[("api.wait", api), ("mines.wait", mines)]).run("docs .").exits(0);
+    for line in [
+        "`shared wait function Swing()`",
+        "`enum Mines.Find { Ore(grams: int = 1) }`",
+        "`global Mines.bag: [string: Mines.Find] = [:]`",
+    ] {
+        assert!(ran.stdout.contains(line), "no {line} in {}", ran.stdout);
+    }
+}

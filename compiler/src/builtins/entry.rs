@@ -5,6 +5,7 @@ use waitscript_core::{
     Data, List, Problem, TaskId, Text, Type, Value, Vec2, Vec3,
     ops::{Environment, Mishap},
 };
+use waitscript_core::{Map, Rng};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
@@ -14,22 +15,36 @@ pub enum Form {
     Method,
 }
 
-/// A type, or one made from the element type `T` of the receiver.
+/// A type, or one made from the receiver's: the type `T` of its elements or values, and that of its keys.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     Is(Type),
     List,
     Element,
     OptionalElement,
+    Map,
+    Key,
+    Keys,
 }
 
 impl Shape {
     pub fn given(&self, element: &Type) -> Type {
+        self.given_both(&Type::Unknown, element)
+    }
+
+    pub fn on(&self, receiver: &Type) -> Type {
+        self.given_both(receiver.key().unwrap_or(&Type::Unknown), receiver.inner().unwrap_or(&Type::Unknown))
+    }
+
+    fn given_both(&self, key: &Type, element: &Type) -> Type {
         match self {
             Self::Is(ty) => ty.clone(),
             Self::List => element.clone().list(),
             Self::Element => element.clone(),
             Self::OptionalElement => element.clone().optional(),
+            Self::Map => Type::map(key.clone(), element.clone()),
+            Self::Key => key.clone(),
+            Self::Keys => key.clone().list(),
         }
     }
 }
@@ -160,6 +175,9 @@ parameters! {
     &'a mut List<Value>: Changed Shape::List, Value::List(list) => list;
     Value: Owned Shape::Element, element => mem::take(element);
     &'a Value: Borrowed Shape::Element, element => element;
+    &'a mut Value: Changed Shape::Element, element => element;
+    &'a Map<Value, Value>: Borrowed Shape::Map, Value::Map(map) => map;
+    &'a mut Map<Value, Value>: Changed Shape::Map, Value::Map(map) => map;
 }
 
 macro_rules! outcomes {
@@ -184,6 +202,7 @@ outcomes! {
     Text => Shape::Is(Type::Text),
     Vec2 => Shape::Is(Type::Vec2),
     Vec3 => Shape::Is(Type::Vec3),
+    Rng => Shape::Is(Type::Rng),
     Option<i64> => Shape::Is(Type::Int.optional()),
     Option<f64> => Shape::Is(Type::Float.optional()),
     List<Text> => Shape::Is(Type::Text.list()),
@@ -217,11 +236,11 @@ pub fn outcome_of<R: Outcome>(_: fn(&mut [Value], &mut dyn Environment) -> R) ->
 
 /// Makes a list of entries. Each is its help, its form and name, its Rust function with the parameters, after a `;`
 /// what else that takes, after `of` a test that `T` must pass, and its cost if that is more than an addition's.
-/// `as "+" { a + b }` stands for a Rust operator.
+/// `as "+" { a + b }` stands for a Rust operator. `as` after a type, and `->`, give shapes that Rust's types do not tell.
 macro_rules! entries {
     ($(
         $(#[doc = $docs:literal])*
-        $form:ident $name:literal = $($function:ident)? ($($parameter:ident: $kind:ty),* $(; $access:ident)?)
+        $form:ident $name:literal = $($function:ident)? ($($parameter:ident: $kind:ty $(as $shape:ident)?),* $(; $access:ident)?) $(-> $gives:ident)?
         $(as $symbol:literal $operation:block)? $(of $admits:ident)? $(costs $cost:literal)?;
     )+) => {
         vec![$({
@@ -240,10 +259,10 @@ macro_rules! entries {
                 name: $name,
                 names: if Form::$form == Form::Method { names.split_once(' ').unwrap_or_default().1 } else { names },
                 docs: concat!($($docs),*),
-                parameters: vec![$(<$kind as Parameter>::shape()),*],
+                parameters: vec![$(None$(.or(Some($shape)))?.unwrap_or_else(<$kind as Parameter>::shape)),*],
                 changes: passing.contains(&Passing::Changed),
                 passing,
-                result,
+                result: None$(.or(Some($gives)))?.unwrap_or(result),
                 admits: [$($admits as fn(&Type) -> bool,)? |_: &Type| true][0],
                 rust: concat!($(stringify!($function))? $($symbol)?),
                 access: [$(Access::$access,)? Access::Nothing][0],

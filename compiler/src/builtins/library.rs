@@ -1,14 +1,22 @@
 //! Every operator and built-in. Where several share a name, the first that fits is meant, so those for `int` come before
 //! those for `float`.
 
+use super::Shape;
 use super::{Builtin, entry::entries};
+use waitscript_core::Map;
 use waitscript_core::{
     List, TaskId, Text, Type, Value, Vec2, Vec3,
     ops::{self, Environment},
 };
 
+const KEY: Shape = Shape::Key;
+const KEYS: Shape = Shape::Keys;
+const RNG: Shape = Shape::Is(Type::Rng);
+
 pub fn all() -> impl Iterator<Item = Builtin> {
-    [operators(), numbers(), vectors(), strings(), lists(), enums(), running()].into_iter().flatten()
+    [operators(), numbers(), vectors(), strings(), lists(), maps(), enums(), generators(), running()]
+        .into_iter()
+        .flatten()
 }
 
 pub fn has_order(ty: &Type) -> bool {
@@ -159,9 +167,9 @@ fn strings() -> Vec<Builtin> {
         Operator "<=" = text_at_most(a: &str, b: &str; Meter) costs 16;
         Operator ">" = text_above(a: &str, b: &str; Meter) costs 16;
         Operator ">=" = text_at_least(a: &str, b: &str; Meter) costs 16;
-        /// How many elements a list has, or characters a string.
+        /// How many elements a list has, entries a map, or characters a string.
         Method "Len" = characters(text: &Text; Meter) costs 16;
-        /// Whether the list has this element, or the string this part.
+        /// Whether the list has this element, the map this key, or the string this part.
         Method "Contains" = contains_text(text: &str, s: &str; Meter) costs 96;
         /// Whether the string starts with `s`.
         Method "StartsWith" = starts_with(text: &str, s: &str; Meter) costs 16;
@@ -201,19 +209,19 @@ fn lists() -> Vec<Builtin> {
         Method "Insert" = insert(xs: &mut List<Value>, i: i64, v: Value; Meter) costs 48;
         /// Removes the last element and gives it, or `none` if there is none.
         Method "Pop" = pop(xs: &mut List<Value>; Meter) costs 16;
-        /// Removes the first match, and says whether there was one.
+        /// Removes a list's first match, and says whether there was one; or a map's key, and gives its value or `none`.
         Method "Remove" = remove(xs: &mut List<Value>, v: &Value; Meter) costs 48;
         /// Removes the element at index `i`, and gives it.
         Method "RemoveAt" = remove_at(xs: &mut List<Value>, i: i64; Meter) costs 32;
-        /// Removes all elements.
+        /// Removes all elements or entries.
         Method "Clear" = clear(xs: &mut List<Value>);
-        /// Puts the elements in a random order.
+        /// Puts the elements in a random order. It can take an `rng`.
         Method "Shuffle" = shuffle(xs: &mut List<Value>; ChangesRuntime) costs 64;
         /// The first element, or `none` if there is none.
         Method "First" = first(xs: &[Value]) costs 24;
         /// The last element, or `none` if there is none.
         Method "Last" = last(xs: &[Value]) costs 24;
-        /// An element at random, or `none` if there is none.
+        /// An element at random, or `none` if there is none. It can take an `rng`.
         Method "Pick" = pick(xs: &[Value]; ChangesRuntime) costs 64;
         Method "Slice" = slice(xs: &[Value], from: i64, to: i64; Meter) costs 192;
         /// The elements as one string, with the separator between each two.
@@ -236,10 +244,42 @@ fn lists() -> Vec<Builtin> {
     }
 }
 
+fn maps() -> Vec<Builtin> {
+    entries! {
+        Method "Len" = map_len(m: &Map<Value, Value>);
+        /// The value for the key, or `none` if the map lacks it.
+        Method "Get" = map_get(m: &Map<Value, Value>, key: &Value as KEY; Meter) costs 64;
+        Method "Contains" = map_has(m: &Map<Value, Value>, key: &Value as KEY; Meter) costs 64;
+        Method "Remove" = map_remove(m: &mut Map<Value, Value>, key: &Value as KEY; Meter) costs 128;
+        Method "Clear" = map_clear(m: &mut Map<Value, Value>);
+        /// A list of the keys, in the order of their first insertion.
+        Method "Keys" = map_keys(m: &Map<Value, Value>; Meter) -> KEYS costs 192;
+        /// A list of the values, in the order of their keys.
+        Method "Values" = map_values(m: &Map<Value, Value>; Meter) costs 192;
+        Operator "store" = map_store(m: &mut Map<Value, Value>, key: Value as KEY, v: Value; Meter) costs 96;
+    }
+}
+
+fn generators() -> Vec<Builtin> {
+    entries! {
+        /// A generator of random numbers that is a value. The same seed gives the same numbers.
+        Function "rng" = rng(seed: i64);
+        Method "Random" = draw_fraction(r: &mut Value as RNG) costs 8;
+        Method "RandomInt" = draw_int(r: &mut Value as RNG, low: i64, high: i64) costs 48;
+        Method "RandomFloat" = draw_float(r: &mut Value as RNG, low: f64, high: f64) costs 12;
+        // A list's method that is given a generator takes one number from it.
+        Operator "draw" = draw(r: &mut Value as RNG) costs 8;
+        Operator "Shuffle with" = shuffle_with(xs: &mut List<Value>, drawn: i64; Meter) costs 64;
+        Operator "Pick with" = pick_with(xs: &[Value], drawn: i64) costs 64;
+        Operator "PickWeighted with" = pick_weighted_with(xs: &[Value], keys: &[Value], drawn: i64; Meter) costs 64;
+    }
+}
+
 fn enums() -> Vec<Builtin> {
     entries! {
         /// The variant's position in its enum, from 0.
         Method "Index" = variant_index(variant: &Value) of is_enum;
+        Operator "is" = is_variant(value: &Value, variant: &Value);
         Operator "All" = variants(first: &Value, count: i64; Meter) costs 192;
     }
 }
@@ -247,6 +287,9 @@ fn enums() -> Vec<Builtin> {
 fn running() -> Vec<Builtin> {
     entries! {
         Operator "work" = work(units: i64; Meter);
+        Operator "Attach" = attach(handle: &Value, kind: i64, file: Text; ChangesRuntime) costs 256;
+        Operator "add child" = add_child(tasks: &mut List<Value>, task: Value; ChangesRuntime) costs 160;
+        Operator "cancel children" = cancel_all(tasks: &[Value]; ChangesRuntime);
         /// Cancels the task, if it is live. Its defers run after this script's turn.
         Method "Cancel" = cancel(t: TaskId; ChangesRuntime) costs 128;
         /// Whether the task has finished, faulted or been cancelled.

@@ -47,7 +47,7 @@ pub static QUERIES: &[Query] = queries! {
     MinBy("key") -> "T?";
     /// The first element with the largest key, or `none` if there is none.
     MaxBy("key") -> "T?";
-    /// An element at random, each as likely as its weight is large; `none` if no weight is above 0.
+    /// An element at random, each as likely as its weight is large; `none` if no weight is above 0. An `rng` can follow.
     PickWeighted("float") -> "T?";
     /// Puts the elements in the rising order of their keys. Equal ones keep their order.
     SortBy("key") -> "";

@@ -6,6 +6,7 @@ use waitscript_core::Type;
 pub enum SpecialKind {
     Print,
     Emit,
+    Attach,
     Cancelled,
     WaitFrames,
     WaitSeconds,
@@ -33,7 +34,7 @@ pub struct Special {
     pub overloads: &'static [(Takes, &'static str)],
 }
 
-static TABLE: [Special; 9] = {
+static TABLE: [Special; 10] = {
     use {SpecialKind::*, Takes::*};
     [
         Special {
@@ -49,6 +50,13 @@ static TABLE: [Special; 9] = {
             docs: "Sends an event. Those who wait for it get it in the next frame.",
             waits: false,
             overloads: &[(Any("event"), "")],
+        },
+        Special {
+            kind: Attach,
+            name: "Attach",
+            docs: "Makes a file the one whose handlers run when they are called on the handle. `none` leaves it none.",
+            waits: false,
+            overloads: &[(Any("handle, file: string?"), "")],
         },
         Special {
             kind: Cancelled,
@@ -111,7 +119,7 @@ impl Special {
         Self::named(name).map(|special| special.kind)
     }
 
-    pub fn names() -> [&'static str; 9] {
+    pub fn names() -> [&'static str; 10] {
         TABLE.each_ref().map(|special| special.name)
     }
 

@@ -32,7 +32,7 @@ pub fn read(place: &Place, mut types: Vec<Type>, span: Span) -> Expr {
     place.path.iter().zip(types).fold(root, |whole, (step, ty)| match step {
         Projection::Field(field) => whole.wrap(ExprKind::Field(*field), ty),
         Projection::Axis(axis) => whole.wrap(ExprKind::Axis(*axis), ty),
-        Projection::Index(index, brackets) => {
+        Projection::Index(index, brackets) | Projection::Key(index, brackets) => {
             Expr::new(ExprKind::Index(*brackets), vec![whole, index.clone()], ty, span)
         }
     })
@@ -46,6 +46,8 @@ impl Checker<'_> {
         suffixes: &[Suffix],
         unfit: impl Fn() -> Diagnostic,
     ) -> Option<Target> {
+        let (base, suffixes) = self.qualified(base, suffixes);
+        let base = &*base;
         let root = match &base.kind {
             ast::ExprKind::Name(name) => self.writable(name, Class::Value),
             ast::ExprKind::Global(name) => self.writable(name, Class::Global),
@@ -60,6 +62,10 @@ impl Checker<'_> {
             let (step, before);
             (step, ty, before) = match suffix {
                 Suffix::Field(name) => self.member(&ty, name).map(|(step, ty)| (step, ty, Vec::new()))?,
+                Suffix::Index(key, brackets) if let Type::Map(types) = &ty => {
+                    let key = self.expect(key, &types.0);
+                    (Projection::Key(key.value, *brackets), types.1.clone(), key.before)
+                }
                 Suffix::Index(index, brackets) => {
                     self.check_index(base, index);
                     let index = self.expect(index, &Type::Int);
@@ -115,18 +121,14 @@ impl Checker<'_> {
         detached: bool,
     ) -> (Vec<Statement>, Vec<Expr>, Place) {
         let last_effect = target.path.iter().rposition(|(_, _, effects)| !effects.is_empty());
-        let has_index = target.path.iter().any(|(step, ..)| matches!(step, Projection::Index(..)));
+        let has_index =
+            target.path.iter().any(|(step, ..)| matches!(step, Projection::Index(..) | Projection::Key(..)));
         let is_other_local =
             |value: &Expr| matches!(value.kind, ExprKind::Read(read @ Variable::Local(_)) if read != target.variable);
         let may_stay = |value: &Expr| !(detached || has_index) || last_effect.is_none() && is_other_local(value);
-        // `this` and large constants are read through the context, which a global is inside of.
-        let detach = |checker: &mut Self, before: &mut Vec<_>, value: Expr| match value.kind {
-            ExprKind::This | ExprKind::Constant(_) => checker.copy_to_temporary(before, value),
-            _ => checker.keep(before, value),
-        };
         let values = values
             .into_iter()
-            .map(|value| if may_stay(&value) { value } else { detach(self, &mut before, value) })
+            .map(|value| if may_stay(&value) { value } else { self.detached(&mut before, value) })
             .collect();
         let mut path = Vec::new();
         for (position, (step, _, effects)) in target.path.into_iter().enumerate() {
@@ -136,6 +138,11 @@ impl Checker<'_> {
                     let at_risk = last_effect.is_some_and(|last| last > position);
                     let index = if at_risk { self.keep(&mut before, index) } else { index };
                     Projection::Index(self.keep_for_rereading(&mut before, index), brackets)
+                }
+                Projection::Key(key, brackets) => {
+                    let is_safe = is_other_local(&key) && last_effect.is_none_or(|last| last <= position);
+                    let key = if is_safe { key } else { self.detached(&mut before, key) };
+                    Projection::Key(self.keep_for_rereading(&mut before, key), brackets)
                 }
                 other => other,
             });
@@ -184,6 +191,10 @@ impl Checker<'_> {
         let (variable, (base, suffixes)) = (checked.variable, target.base_and_suffixes());
         let statements = match operator {
             Some(operator) => self.update(checked, operator, right, target.span),
+            None if matches!(checked.path.last(), Some((Projection::Key(..), ..))) => {
+                let right = self.convert(right, &checked.ty);
+                self.set_entry(checked, right)
+            }
             None => {
                 let right = self.convert(right, &checked.ty);
                 let (mut before, mut values, place) = self.reach(right.before, vec![right.value], checked, false);

@@ -1,5 +1,6 @@
 //! The bodies of functions. Each depends only on the declarations, so they can be checked apart.
 
+use super::flow;
 use super::{Body, Checker, Code, Meaning, flow::Effects};
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
@@ -24,12 +25,30 @@ impl Checker<'_> {
             self.on_threads(&ids)
         }
         .into_iter();
-        known.into_iter().filter_map(|effects| effects.or_else(|| checked.next())).collect()
+        self.settle_calls_on_handles(
+            known.into_iter().filter_map(|effects| effects.or_else(|| checked.next())).collect(),
+        )
+    }
+
+    /// A call on a handle is first checked as if it did not wait. That is enough to find which functions do, since any
+    /// type that it gets wrong comes after a wait. Those with such a call are then checked again.
+    fn settle_calls_on_handles(&mut self, mut effects: Vec<Arc<Effects>>) -> Vec<Arc<Effects>> {
+        if effects.iter().any(|own| own.is_provisional) {
+            flow::analyse(&mut self.program, &effects, &mut Diagnostics::default());
+            self.knows_waits = true;
+            for (id, own) in effects.iter_mut().enumerate().filter(|(_, own)| own.is_provisional) {
+                *own = self.function(id);
+            }
+            self.program.functions.iter_mut().for_each(|function| function.flow = Default::default());
+        }
+        effects
     }
 
     fn on_threads(&mut self, ids: &[FunctionId]) -> Vec<Arc<Effects>> {
         let (files, syntax, length) = (self.files, self.syntax, ids.len().div_ceil(RUNS));
-        let Self { program, symbols, progress, type_depths, variants, top_level, constant_values, .. } = &*self;
+        let Self {
+            program, symbols, progress, type_depths, variants, top_level, constant_values, constant_work, ..
+        } = &*self;
         let runs = share_out(RUNS, 1, || {
             let mut checker = Self {
                 files,
@@ -41,6 +60,8 @@ impl Checker<'_> {
                 variants: variants.clone(),
                 top_level: top_level.clone(),
                 constant_values: *constant_values,
+                constant_work: *constant_work,
+                knows_waits: false,
                 diagnostics: Diagnostics::default(),
                 expression_depth: 0,
                 body: Body::new(0, 0, None),
@@ -72,24 +93,28 @@ impl Checker<'_> {
         let mut effects: Vec<_> = vec![Arc::default(); count];
         let mut checked: Vec<_> =
             self.program.functions.iter().map(|function| is_wanted(function.declared.span.file)).collect();
-        let (mut pending, mut seen): (Vec<_>, _) = ((0..count).rev().filter(|&id| checked[id]).collect(), 0);
+        let mut pending: Vec<_> = (0..count).rev().filter(|&id| checked[id]).collect();
         while let Some(function) = pending.pop() {
+            let before = self.notes.get_or_insert_default().mark();
             effects[function] = self.function(function);
-            let uses = &self.notes.get_or_insert_default().uses;
-            for (_, meaning) in &uses[mem::replace(&mut seen, uses.len())..] {
+            let notes = self.notes.get_or_insert_default();
+            for (_, meaning) in &notes.uses[before[0]..] {
                 if let Meaning::Symbol(Symbol::Function(named)) = *meaning
                     && !mem::replace(&mut checked[named], true)
                 {
                     pending.push(named);
                 }
             }
+            if effects[function].is_provisional {
+                notes.rewind(before);
+            }
         }
         self.notes.get_or_insert_default().checked = checked;
-        effects
+        self.settle_calls_on_handles(effects)
     }
 
     fn function(&mut self, id: FunctionId) -> Arc<Effects> {
-        let reported = self.diagnostics.count();
+        let (reported, before) = (self.diagnostics.count(), self.diagnostics.mark());
         let function = &self.program.functions[id];
         let (declared, signature, wraps) = (function.declared.clone(), function.signature.clone(), function.wraps);
         self.body = Body::new(declared.unit, declared.scope, Some(id));
@@ -111,6 +136,7 @@ impl Checker<'_> {
             }
             None => self.statements(statements.iter().copied()),
         };
+        let body = self.with_children_cancelled(body);
         let has_result = !matches!(signature.result, Type::Nothing | Type::Error);
         if has_result && !self.body.has_mistakes && completes(&body, &mut HashSet::new()) {
             let message = format!("`{}` can reach its end without a `return`", declared.name);
@@ -124,6 +150,9 @@ impl Checker<'_> {
         (function.locals, function.body, function.fingerprint) = (locals.all, body, fingerprint);
         function.debug_points = debug_points;
         effects.has_diagnostics = self.diagnostics.count() != reported;
+        if effects.is_provisional {
+            self.diagnostics.rewind(before);
+        }
         Arc::new(effects)
     }
 }

@@ -6,6 +6,7 @@ use super::{
     constants::not_constant,
     operators::first_fitting,
 };
+use crate::builtins::Shape;
 use crate::{
     builtins::special::{Special, SpecialKind},
     builtins::{self, Builtin, Form},
@@ -36,6 +37,7 @@ impl Checker<'_> {
                 self.call_with(call, kind, declared.signature.clone())
             }
             Some(Symbol::Named(named)) if self.program.types[named].variants.is_empty() => {
+                let call = &*self.with_old_names(call, named, "");
                 let Some(arguments) = self.arguments_for(call, self.program.types[named].fields.clone()) else {
                     return self.placeholder(call.span);
                 };
@@ -101,6 +103,7 @@ impl Checker<'_> {
                 self.arguments(call, &call.arguments, &[]);
                 return Some(self.act(Vec::new(), ActionKind::Wait(Wait::Forever), Vec::new(), Type::Nothing, span));
             }
+            SpecialKind::Attach => return self.attach(call),
             SpecialKind::WaitUntil => return self.wait_until(call, special),
             SpecialKind::WaitFor => return self.wait_for(call, special),
             SpecialKind::Cancelled if self.body.in_defer => {
@@ -142,6 +145,9 @@ impl Checker<'_> {
             | Type::List(_)
             | Type::Optional(_)
             | Type::Listener(_)
+            | Type::Rng
+            | Type::Tagged(_)
+            | Type::Map(_)
             | Type::Unknown) => {
                 self.error(code.value.span, format!("`Emit` takes an event, but this is {}", self.a(other)))
             }
@@ -185,7 +191,12 @@ impl Checker<'_> {
         place: Span,
         span: Span,
     ) -> Code {
-        let ((before, arguments), ty) = (self.evaluate_arguments(arguments), builtin.result.given(element));
+        let (before, arguments) = self.evaluate_arguments(arguments);
+        let ty = if builtin.result == Shape::Keys {
+            builtin.result.on(&arguments[0].ty)
+        } else {
+            builtin.result.given(element)
+        };
         if builtin.has_effect() {
             return self.act(before, ActionKind::Builtin(builtin, None), arguments, ty, place.to(span));
         }

@@ -1,6 +1,8 @@
 //! `switch`.
 
+use super::variants::{Binding, tag};
 use super::{Checker, Code, order::first_that_holds};
+use crate::{builtins, syntax::ast::Suffix};
 use crate::{
     diagnostic::Diagnostic,
     hir::{Expr, ExprKind, Statement, Type, Variable},
@@ -32,7 +34,7 @@ impl Seen {
 impl Checker<'_> {
     pub(super) fn switch(&mut self, subject: &ast::Expr, cases: &[Case], span: Span) -> Vec<Statement> {
         let Code { mut before, mut value } = self.value(subject, None);
-        if !matches!(value.ty, Type::Int | Type::Text | Type::Enum(_) | Type::Error) {
+        if !matches!(value.ty, Type::Int | Type::Text | Type::Enum(_) | Type::Tagged(_) | Type::Error) {
             value = self
                 .fail(Diagnostic::error(
                     subject.span,
@@ -50,8 +52,9 @@ impl Checker<'_> {
         let (mut seen, mut arms, mut default) = (Seen::default(), Vec::new(), None);
         let tests: Vec<_> = cases.iter().map(|case| self.case_test(&value, case, &mut seen)).collect();
         let cases_are_sound = errors == self.diagnostics.error_count() && !self.body.has_mistakes;
-        for (case, test) in cases.iter().zip(tests) {
-            let body = self.under("case", Some(case.span), |checker| checker.block(&case.body));
+        for (case, (test, bindings)) in cases.iter().zip(tests) {
+            let bind = |checker: &mut Self| checker.bind(&value, bindings);
+            let body = self.under("case", Some(case.span), |checker| checker.block_after(&case.body, bind));
             match test {
                 Some(test) => arms.push((test, body)),
                 None if default.replace(body).is_some() => {
@@ -60,7 +63,7 @@ impl Checker<'_> {
                 None => {}
             }
         }
-        if let (Type::Enum(named), None) = (&value.ty, &default) {
+        if let (Type::Enum(named) | Type::Tagged(named), None) = (&value.ty, &default) {
             let declared = &self.program.types[*named];
             let missing =
                 declared.variants.iter().enumerate().filter(|(index, _)| !seen.runs.contains_key(&(*index as i64)));
@@ -98,10 +101,13 @@ impl Checker<'_> {
     }
 
     /// There is none for `default`.
-    fn case_test(&mut self, subject: &Expr, case: &Case, seen: &mut Seen) -> Option<Code> {
-        let mut test: Option<Code> = None;
+    fn case_test(&mut self, subject: &Expr, case: &Case, seen: &mut Seen) -> (Option<Code>, Vec<Binding>) {
+        let (mut test, mut bindings): (Option<Code>, _) = (None, Vec::new());
         for value in &case.values {
             let own = match value {
+                Sequence::Single(value) if let Type::Tagged(named) = subject.ty => {
+                    self.is_variant(subject, named, value, seen, &mut bindings)
+                }
                 Sequence::Single(value) => self.is_value(subject, value, seen),
                 Sequence::Range(range) => self.is_in_range(subject, range, seen),
             };
@@ -111,7 +117,40 @@ impl Checker<'_> {
                 None => own,
             });
         }
-        test
+        if let Some((name, _)) = bindings.first().filter(|_| case.values.len() > 1) {
+            let error = Diagnostic::error(name.span, "a case with several variants cannot name their fields");
+            self.report(error.note("give this variant a case of its own, or leave out its brackets"));
+            bindings.dedup_by_key(|(name, _)| name.text.clone());
+        }
+        (test, bindings)
+    }
+
+    fn is_variant(
+        &mut self,
+        subject: &Expr,
+        named: usize,
+        value: &ast::Expr,
+        seen: &mut Seen,
+        bindings: &mut Vec<Binding>,
+    ) -> Code {
+        let (base, suffixes) = value.base_and_suffixes();
+        let (base, suffixes) = self.qualified(base, suffixes);
+        let (name, call) = match (&base.kind, suffixes) {
+            (ast::ExprKind::Name(name), []) => (name, None),
+            (ast::ExprKind::Call(call), []) => (&call.name, Some(call)),
+            (_, [Suffix::Field(name)]) if self.enum_named_by(&base) == Some(named) => (name, None),
+            (_, [Suffix::Method(call)]) if self.enum_named_by(&base) == Some(named) => (&call.name, Some(call)),
+            (ast::ExprKind::Broken, _) => return self.placeholder(value.span),
+            _ => {
+                let message = format!("this must name a variant of `{}`", self.program.type_name(&subject.ty));
+                return self.fail(Diagnostic::error(value.span, message).note("write it as in `case Gold(amount)`"));
+            }
+        };
+        let Some(variant) = self.variant_called_in(named, name) else { return self.placeholder(value.span) };
+        bindings.extend(call.map(|call| self.bindings(named, variant, call)).unwrap_or_default());
+        self.refuse_overlap(seen.add_run(variant as i64, variant as i64, value.span), value.span);
+        let (is, operands) = (builtins::operator("is"), vec![subject.clone(), tag(named, variant, value.span)]);
+        Expr::new(ExprKind::Apply(is, value.span), operands, Type::Bool, value.span).into()
     }
 
     fn is_value(&mut self, subject: &Expr, value: &ast::Expr, seen: &mut Seen) -> Code {
@@ -128,10 +167,13 @@ impl Checker<'_> {
 
     /// A variant needs no `Side.` before it, unless a constant has its name.
     fn case_value(&mut self, ty: &Type, value: &ast::Expr) -> Code {
+        if matches!((ty, &value.kind), (Type::Error, ast::ExprKind::Call(_))) {
+            return self.placeholder(value.span);
+        }
         let ast::ExprKind::Name(name) = &value.kind else { return self.expect(value, ty) };
         match ty {
             _ if matches!(self.find(&name.text, Class::Value), Some(Symbol::Const(_))) => self.expect(value, ty),
-            Type::Enum(named) => self.variant(*named, name, value.span),
+            Type::Enum(named) => self.variant(*named, name, None, value.span),
             _ if *ty == Type::Error => self.placeholder(value.span),
             _ => self.expect(value, ty),
         }

@@ -8,6 +8,7 @@ use crate::{
     limits,
     span::Span,
 };
+use waitscript_core::Problem;
 use waitscript_core::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +49,13 @@ impl Checker<'_> {
         if code.is_error() || self.body.function.is_none() && self.body.has_mistakes {
             return None;
         }
-        let error = match evaluate::constant(&self.program, &code.before, &code.value) {
+        let error = match evaluate::with_locals(
+            &self.program,
+            &code.before,
+            &code.value,
+            Vec::new(),
+            &mut self.constant_work,
+        ) {
             Ok(value) if matches!(code.value.kind, ExprKind::Literal(_)) => return Some(value),
             // The limit on them all has been reported.
             Ok(_) if self.constant_values > limits::ALL_CONSTANT_VALUES => return None,
@@ -67,6 +74,10 @@ impl Checker<'_> {
                 code.value.span,
                 format!("this constant holds more values than the limit of {}", limits::CONSTANT_VALUES),
             ),
+            Err(Halt::Fault(Problem::TooMuchWork(_), span)) => Diagnostic::error(
+                span,
+                format!("the constants together take more work than the limit of {} units", limits::CONSTANT_WORK),
+            ),
             Err(Halt::Fault(problem, span)) => {
                 Diagnostic::error(span, format!("this constant has no value: {problem}"))
             }
@@ -82,7 +93,7 @@ impl Checker<'_> {
         let ty = self.program.fields[field].ty.clone();
         match &self.program.fields[field].value {
             None => self.placeholder(span).value,
-            Some(value) if value.parts().is_empty() && evaluate::fits_in(value, 256) => {
+            Some(value) if value.content_count() == 0 && evaluate::fits_in(value, 256) => {
                 Expr::literal(value.clone(), ty, span)
             }
             Some(_) => Expr::leaf(ExprKind::Constant(field), ty, span),

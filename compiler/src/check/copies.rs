@@ -69,7 +69,8 @@ impl Checker<'_> {
             _ => matches!(self.find(text, Class::Value), Some(Symbol::State(_) | Symbol::Global(_))),
         };
         // Vectors are values in other languages too.
-        let is_shared_elsewhere = matches!(self.body.locals.all[local].ty, Type::Struct(_) | Type::List(_));
+        let is_shared_elsewhere =
+            matches!(self.body.locals.all[local].ty, Type::Struct(_) | Type::List(_) | Type::Map(_));
         if outlives && is_shared_elsewhere && !path.iter().any(|step| matches!(step, Suffix::Method(_))) {
             let copies = &mut self.body.copies;
             let writes = copies.writes.get(text).copied().unwrap_or(0);

@@ -51,6 +51,7 @@ impl Checker<'_> {
             ast::ExprKind::None => literal(Value::None, Type::Unknown.optional()),
             ast::ExprKind::Text(parts) => self.text(parts, span),
             ast::ExprKind::List(elements) => self.list(elements, wanted, span),
+            ast::ExprKind::Map(entries) => self.map(entries, wanted, span),
             ast::ExprKind::This => self.this(span),
             ast::ExprKind::Name(name) => self.name(name, Class::Value),
             ast::ExprKind::Global(name) => self.name(name, Class::Global),
@@ -63,7 +64,7 @@ impl Checker<'_> {
             }
             ast::ExprKind::Conditional { .. } | ast::ExprKind::TooDeep => self
                 .fail(Diagnostic::error(span, format!("`?:` is nested deeper than the limit of {}", limits::NESTING))),
-            ast::ExprKind::Spawn { modes, call, owner } => self.spawn(modes, call, owner.as_deref(), span),
+            ast::ExprKind::Spawn { modes, callee, owner } => self.spawn(modes, callee, owner.as_deref(), span),
             ast::ExprKind::As(call, owner) => self.call_as(call, owner, span),
             ast::ExprKind::Lambda(..) => self.stray_lambda(span),
             ast::ExprKind::Broken => self.placeholder(span),

@@ -28,6 +28,8 @@ pub enum Rule {
     LabelWaits(Span, Option<&'static str>),
     /// For a loop whose condition is always true.
     LoopEnds(Label, Span),
+    /// For a function with a `spawn child`.
+    ChildRuns(Span),
 }
 
 /// What one function does, in source order.
@@ -39,6 +41,10 @@ pub struct Effects {
     warnings: Vec<(FunctionId, Diagnostic)>,
     pub catches: bool,
     pub has_diagnostics: bool,
+    /// Whether it has a call on a handle that was checked before it was known which functions wait.
+    pub is_provisional: bool,
+    /// Whether its meaning depends on declarations that it does not name: those of files, or for a handle.
+    pub searches: bool,
 }
 
 impl Effects {
@@ -76,9 +82,12 @@ impl Effects {
         self.warnings.push((function, warning));
     }
 
-    /// Whether it has, or may get, a diagnostic from checking.
+    /// Whether it has a diagnostic, or an edit elsewhere may give it one or change its meaning.
     pub fn has_remarks(&self) -> bool {
-        self.has_diagnostics || !self.warnings.is_empty()
+        self.has_diagnostics
+            || !self.warnings.is_empty()
+            || self.searches
+            || self.rules.iter().any(|it| matches!(it.0, Rule::ChildRuns(_)))
     }
 
     pub fn callees_mut(&mut self) -> impl Iterator<Item = &mut FunctionId> {
@@ -169,7 +178,12 @@ fn check_rule(program: &Program, rule: &Rule, effects: &[Effect], diagnostics: &
             let error = Diagnostic::error(span, "this loop never waits and never ends, so it would freeze the game");
             diagnostics.push(error.note("put a `yield` or another wait in it, or leave it with `break` or `return`"));
         }
-        Rule::LabelWaits(..) | Rule::LoopEnds(..) => {}
+        Rule::ChildRuns(span) if !effects.iter().any(may_wait) => {
+            let warning =
+                Diagnostic::warning(span, "this child never runs: the function never waits, and its end cancels it");
+            diagnostics.push(warning.note("leave out `child`, or wait for it with `WaitFor(task)`"));
+        }
+        Rule::LabelWaits(..) | Rule::LoopEnds(..) | Rule::ChildRuns(_) => {}
     }
 }
 

@@ -196,6 +196,13 @@ pub fn member(receiver: &Type, name: &str) -> Option<Ours> {
         (List(element), "sum") if !matches!(**element, Int | Float) => {
             Help("only numbers have a sum; write `xs.Map(x => x.price).Sum()`")
         }
+        (Map(_), "length" | "size" | "count") => Name("Len"),
+        (Map(_), "has" | "haskey" | "containskey" | "includes") => Name("Contains"),
+        (Map(_), "delete" | "erase" | "pop") => Name("Remove"),
+        (Map(_), "set" | "add" | "put" | "insert" | "push") => Help("write `m[key] = value`"),
+        (Map(_), "items" | "entries" | "foreach") => Help("write `for (key, value in m) { … }`"),
+        (Map(_), "trygetvalue" | "getordefault" | "setdefault") => Help("write `m.Get(key) ?? fallback`"),
+        (Tagged(_), _) => Help("open it with a `switch`: `case Gold(amount) { … }`"),
         (Text, "substring" | "substr" | "sub") => Name("Slice"),
         (Text, "strip" | "stripedges") => Name("Trim"),
         (Text, "upper" | "touppercase") => Name("ToUpper"),
@@ -211,11 +218,11 @@ pub fn member(receiver: &Type, name: &str) -> Option<Ours> {
         (Task, "stop" | "kill" | "abort") => Name("Cancel"),
         (Task, "join" | "wait" | "then") => Help("write `WaitFor(t)`"),
         (Handle(_), _) => Help(
-            "a handle is only an id: a script keeps its variables in `state`, and calls a function by its name alone",
+            "a handle is only an id: keep its variables in `state`, and call a `shared function` on it that gives them",
         ),
         (
             Nothing | Bool | Int | Float | Text | Vec2 | Vec3 | Task | Struct(_) | Enum(_) | List(_) | Optional(_)
-            | Listener(_) | Unknown | Error,
+            | Listener(_) | Rng | Map(_) | Unknown | Error,
             _,
         ) => return None,
     })
@@ -252,7 +259,7 @@ pub fn operator(symbol: &str, types: &[&Type]) -> Option<&'static str> {
             []
             | [
                 Nothing | Bool | Int | Float | Text | Vec2 | Vec3 | Task | Handle(_) | Struct(_) | Enum(_) | List(_)
-                | Optional(_) | Listener(_) | Unknown | Error,
+                | Optional(_) | Listener(_) | Rng | Tagged(_) | Map(_) | Unknown | Error,
                 ..,
             ],
         ) => return None,

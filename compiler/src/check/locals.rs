@@ -236,7 +236,8 @@ impl Checker<'_> {
         let (usage, name) = (&locals.usage[&local], &locals.all[local].name);
         let mut unread = usage.writes.iter().filter(|&&(time, _)| usage.last_read <= time);
         // Where a copy is made and then changed, the change is the mistake.
-        let has_parts = matches!(locals.all[local].ty, Type::List(_) | Type::Struct(_) | Type::Vec2 | Type::Vec3);
+        let has_parts =
+            matches!(locals.all[local].ty, Type::List(_) | Type::Map(_) | Type::Struct(_) | Type::Vec2 | Type::Vec3);
         let &(_, span) = if has_parts { unread.next_back() } else { unread.next() }?;
         let others = locals.names().chain(self.symbols.visible(&self.program, unit, scope, Class::Value));
         let meant = nearest(name, others);
@@ -246,7 +247,7 @@ impl Checker<'_> {
                 "a parameter is a copy, so the caller does not see the change".into()
             }
             None if has_parts && span != locals.all[local].span => {
-                "a variable holds its own copy of a list, vector or struct".into()
+                "a variable holds its own copy of a list, map, vector or struct".into()
             }
             None => format!("if that is meant, name it `_{name}`"),
         };

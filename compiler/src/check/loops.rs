@@ -131,7 +131,7 @@ impl Checker<'_> {
             Sequence::Single(list) => return self.over_list(index.as_ref(), name, list, label),
         };
         if let Some(index) = index {
-            let error = Diagnostic::error(index.span, "only a loop over a list has an index beside its variable");
+            let error = Diagnostic::error(index.span, "only a loop over a list or a map has two variables");
             self.report(error.replace(Span { end: name.span.start, ..index.span }, ""));
             self.declare(index, Type::Error, Role::LoopVariable);
         }
@@ -156,10 +156,13 @@ impl Checker<'_> {
 
     fn over_list(&mut self, index: Option<&Name>, name: &Name, list: &ast::Expr, label: Label) -> Parts {
         let (code, span) = (self.value(list, None), list.span);
+        if code.value.ty.key().is_some_and(|key| *key != Type::Unknown) {
+            return self.over_map(index.map_or((name, None), |key| (key, Some(name))), code, label);
+        }
         let list_name = if let ast::ExprKind::Name(list) = &list.kind { Some(list.text.clone()) } else { None };
         let element = match &code.value.ty {
             Type::List(element) if **element != Type::Unknown => (**element).clone(),
-            Type::List(_) => {
+            Type::List(_) | Type::Map(_) => {
                 self.fail(Diagnostic::error(span, "the type of this list's elements cannot be told")).value.ty
             }
             Type::Error => Type::Error,
@@ -176,10 +179,12 @@ impl Checker<'_> {
             | Type::Enum(_)
             | Type::Optional(_)
             | Type::Listener(_)
+            | Type::Rng
+            | Type::Tagged(_)
             | Type::Unknown) => {
                 let error = Diagnostic::error(
                     span,
-                    format!("`for` goes through a range or a list, but this is {}", self.a(other)),
+                    format!("`for` goes through a range, a list or a map, but this is {}", self.a(other)),
                 );
                 self.fail(error.maybe_note((*other == Type::Int).then_some("write a range: `for (i in 0..n)`")))
                     .value

@@ -8,6 +8,7 @@ mod bodies;
 mod branching;
 mod calls;
 mod cases;
+mod children;
 mod constants;
 mod copies;
 mod debug_points;
@@ -15,12 +16,16 @@ mod declarations;
 mod expressions;
 mod flow;
 mod foreign;
+mod generators;
 mod handlers;
 mod locals;
 mod loops;
+mod maps;
+mod modules;
 mod names;
 mod narrowing;
 mod notes;
+mod objects;
 mod operators;
 mod optionals;
 mod order;
@@ -33,12 +38,14 @@ mod statements;
 mod structs;
 mod suffixes;
 mod types;
+mod variants;
 mod waits;
 mod widening;
 
 pub use flow::Effects;
 pub use locals::Role;
 pub use notes::{LocalNote, Meaning, Notes};
+pub use objects::callable_on;
 pub use order::Code;
 pub use suffixes::has_method;
 
@@ -60,6 +67,7 @@ use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
 };
+use waitscript_core::Allowance;
 
 struct Checker<'a> {
     files: &'a [Arc<syntax::File>],
@@ -78,6 +86,9 @@ struct Checker<'a> {
     expression_depth: usize,
     /// How many values the constants so far hold.
     constant_values: usize,
+    constant_work: Allowance,
+    /// Whether it has been found which functions wait. The type of a call on a handle depends on that.
+    knows_waits: bool,
     body: Body,
     /// Only an editor asks for them.
     notes: Option<Notes>,
@@ -102,6 +113,8 @@ struct Body {
     /// The label of the loop that is about to begin, and the labels that a `break` or `continue` has named.
     loop_name: Option<Word>,
     named_loops: HashSet<Word>,
+    /// The local that lists the tasks of `spawn child`, once there is one.
+    children: Option<LocalId>,
     in_defer: bool,
     fork_depth: usize,
     conditional_depth: usize,
@@ -131,6 +144,7 @@ impl Body {
             loops: Vec::new(),
             loop_name: None,
             named_loops: HashSet::new(),
+            children: None,
             in_defer: false,
             fork_depth: 0,
             conditional_depth: 0,
@@ -245,6 +259,8 @@ impl<'a> Checker<'a> {
             top_level: HashMap::new(),
             expression_depth: 0,
             constant_values: 0,
+            constant_work: Allowance(crate::limits::CONSTANT_WORK),
+            knows_waits: false,
             body: Body::new(0, 0, None),
             notes,
         };
@@ -305,7 +321,7 @@ impl<'a> Checker<'a> {
         self.body.effects.note(&kind, span);
         let (text, context) = (hashing::shorten(self.fingerprint(span)), hashing::shorten(self.body.context));
         let mark = Mark { text, context, sequel: self.body.sequel, label: self.body.save_label.clone() };
-        before.push(Statement::Do(Box::new(Action { kind, arguments, result, span, mark })));
+        before.push(Statement::Do(Box::new(Action { kind, arguments, is_on_handle: false, result, span, mark })));
         let value =
             result.map_or_else(|| Expr::literal(waitscript_core::Value::None, ty, span), |result| self.take(result));
         Code { before, value }
@@ -320,8 +336,9 @@ impl<'a> Checker<'a> {
             ActionKind::Host(host) | ActionKind::Wait(Wait::Host(host)) => {
                 self.program.hosts[host].declared.name.clone()
             }
-            ActionKind::Builtin(builtin, _) => builtin.name.into(),
-            ActionKind::Spawn { .. } => "task".into(),
+            ActionKind::Builtin(builtin, _) => builtin.name.replace(' ', "_").into(),
+            ActionKind::Spawn { .. } | ActionKind::SpawnAttached { .. } => "task".into(),
+            ActionKind::Wait(Wait::Handler(handler)) => self.program.handlers[handler].declared.name.clone(),
             ActionKind::Listen { .. } => "events".into(),
             _ => "event".into(),
         }

@@ -26,7 +26,7 @@ impl Checker<'_> {
 
     /// As `find`, for a name that the script uses as that class.
     pub(super) fn resolve(&mut self, name: &Name, class: Class) -> Option<Symbol> {
-        self.find(&name.text, class).inspect(|&symbol| self.note(name.span, Meaning::Symbol(symbol)))
+        self.find(&name.text, class).inspect(|&symbol| self.note(name.own_span(), Meaning::Symbol(symbol)))
     }
 
     pub(super) fn resolve_local(&mut self, name: &Name, class: Class) -> Option<LocalId> {
@@ -85,7 +85,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_doubtful(&self, name: &str) -> bool {
-        self.symbols.incomplete || self.symbols.doubtful.contains(name)
+        self.symbols.incomplete || self.symbols.doubtful.contains(name.rsplit('.').next().unwrap_or(name))
     }
 
     /// Reports a name that means nothing here, with the likeliest reason.
@@ -120,7 +120,9 @@ impl Checker<'_> {
         {
             return Some(error);
         }
-        Some(match (self.misused(name, class), self.symbols.private(&self.program, self.files, name, class)) {
+        let misused =
+            self.misused(name, class).or_else(|| self.symbols.out_of_module(&self.program, unit, name, class));
+        Some(match (misused, self.symbols.private(&self.program, self.files, name, class)) {
             (Some(error), _) | (None, Some(error)) => error,
             _ if let Some((declared, _)) = self.top_level_variable(&name.text).filter(|_| class == Class::Value) => {
                 error.related(declared, "it is declared here").note(
@@ -171,6 +173,7 @@ impl Checker<'_> {
         let noun = match symbol {
             _ if self.body.locals.find(text).is_some() => "a local variable",
             Some(symbol) => symbol.noun(&self.program),
+            None if self.symbols.modules.contains(text) => "a module",
             None if builtins::is_function(text) => "a function",
             None if self.symbols.handler(&self.program, self.body.scope, text).is_some() => UNDEFINED_HANDLER,
             None => return None,
@@ -186,6 +189,7 @@ impl Checker<'_> {
             (Class::Value, "a struct") => Some(format!("make one: `{text}(…)`")),
             (Class::Value, "an event") => Some(format!("make one with `{text}(…)`, and send it with `Emit({text}())`")),
             (Class::Callable, UNDEFINED_HANDLER) => Some(HANDLER_HINT.into()),
+            (_, "a module") => Some(format!("name one of its declarations after `{text}.`")),
             (Class::Value, "an enum") => Some(format!("name one of its variants after `{text}.`")),
             _ => None,
         };

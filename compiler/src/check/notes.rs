@@ -53,6 +53,19 @@ pub struct Notes {
     revealed: usize,
 }
 
+impl Notes {
+    /// How many uses and locals there are.
+    pub(super) fn mark(&self) -> [usize; 2] {
+        [self.uses.len(), self.locals.len()]
+    }
+
+    pub(super) fn rewind(&mut self, [uses, locals]: [usize; 2]) {
+        self.uses.truncate(uses);
+        self.locals.truncate(locals);
+        self.revealed = self.revealed.min(locals);
+    }
+}
+
 impl Checker<'_> {
     pub(super) fn note(&mut self, span: Span, meaning: Meaning) {
         if let Some(notes) = &mut self.notes {

@@ -48,7 +48,13 @@ fn leaves_locals_alone(statement: &Statement) -> bool {
     match statement {
         Statement::Let(..) => true,
         Statement::Do(action) => {
-            matches!(action.kind, ActionKind::Host(_) | ActionKind::Builtin(_, None) | ActionKind::Spawn { .. })
+            matches!(
+                action.kind,
+                ActionKind::Host(_)
+                    | ActionKind::Builtin(_, None)
+                    | ActionKind::Spawn { .. }
+                    | ActionKind::SpawnAttached { .. }
+            )
         }
         _ => false,
     }
@@ -58,6 +64,14 @@ impl Checker<'_> {
     /// Evaluates `value` now, at the end of `before`.
     pub(super) fn keep(&mut self, before: &mut Vec<Statement>, value: Expr) -> Expr {
         if is_settled(&value) { value } else { self.copy_to_temporary(before, value) }
+    }
+
+    /// As `keep`, also for `this` and large constants. They are read through the context, which a global is inside of.
+    pub(super) fn detached(&mut self, before: &mut Vec<Statement>, value: Expr) -> Expr {
+        match value.kind {
+            ExprKind::This | ExprKind::Constant(_) => self.copy_to_temporary(before, value),
+            _ => self.keep(before, value),
+        }
     }
 
     pub(super) fn copy_to_temporary(&mut self, before: &mut Vec<Statement>, value: Expr) -> Expr {

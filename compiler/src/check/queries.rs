@@ -21,16 +21,25 @@ impl Checker<'_> {
     pub(super) fn query(&mut self, query: &'static Query, list: Code, call: &Call, span: Span) -> Code {
         self.note(call.name.span, Meaning::Query(query));
         let element = self.element_of(&list.value.ty, call.name.span);
-        let Some(lambda) = self.lambda(query, element, call) else { return self.placeholder(span) };
+        let (own, generator) = match &call.arguments[..] {
+            [own @ .., last] if own.len() == 1 && query.kind == QueryKind::PickWeighted => (own, Some(last)),
+            all => (all, None),
+        };
+        let drawn = generator.map(|generator| self.draw_from(generator));
+        let Some(lambda) = self.lambda(query, element, call, own) else { return self.placeholder(span) };
         if !matches!(query.kind, QueryKind::MinBy | QueryKind::MaxBy | QueryKind::PickWeighted | QueryKind::SortBy) {
             return self.go_through(query.kind, list, lambda, call.name.span, span);
         }
-        let (element, builtin) = (self.body.locals.all[lambda.element].ty.clone(), builtins::operator(query.name));
+        let (element, builtin) = (
+            self.body.locals.all[lambda.element].ty.clone(),
+            builtins::operator(if drawn.is_some() { "PickWeighted with" } else { query.name }),
+        );
         let kept = self.temporary("list", list.value.ty.clone(), call.name.span);
         let result = self.temporary(query.name, builtin.result.given(&element), span);
         let whole = self.read_local(kept, span);
         let keys = self.go_through(QueryKind::Map, whole.clone().into(), lambda, call.name.span, call.span);
-        let chosen = self.run_builtin(builtin, vec![(0, whole.into()), (1, keys)], &element, call.name.span, span);
+        let arguments = [whole.into(), keys].into_iter().chain(drawn).enumerate().collect();
+        let chosen = self.run_builtin(builtin, arguments, &element, call.name.span, span);
         let mut inner = vec![Statement::Let(kept, Some(list.value))];
         inner.extend(chosen.then(|value| Statement::Assign(Place::local(result), value)));
         let mut before = list.before;
@@ -47,9 +56,8 @@ impl Checker<'_> {
     }
 
     /// Gives nothing after a mistake.
-    fn lambda(&mut self, query: &Query, element: Type, call: &Call) -> Option<Lambda> {
-        let [Argument { value: ast::Expr { kind: ast::ExprKind::Lambda(name, body), .. }, .. }] = &call.arguments[..]
-        else {
+    fn lambda(&mut self, query: &Query, element: Type, call: &Call, own: &[Argument]) -> Option<Lambda> {
+        let [Argument { value: ast::Expr { kind: ast::ExprKind::Lambda(name, body), .. }, .. }] = own else {
             if !call.arguments.iter().any(|argument| matches!(argument.value.kind, ast::ExprKind::Broken)) {
                 self.report(without_lambda(query, call));
             }

@@ -14,8 +14,31 @@ use crate::{
 };
 
 impl Checker<'_> {
-    pub(super) fn spawn(&mut self, modes: &[Name], call: &Call, owner: Option<&ast::Expr>, span: Span) -> Code {
-        let modes = resolve::modes(modes, &mut self.diagnostics);
+    pub(super) fn spawn(&mut self, words: &[Name], callee: &ast::Expr, owner: Option<&ast::Expr>, span: Span) -> Code {
+        let (modes, callee) = (resolve::modes(words, &mut self.diagnostics), self.as_one(callee));
+        let code = match (&callee.kind, owner) {
+            (ast::ExprKind::Call(call), _) => self.spawn_function(modes, call, owner, span),
+            (ast::ExprKind::Suffixed(base, suffixes), None)
+                if let [path @ .., ast::Suffix::Method(call)] = &suffixes[..] =>
+            {
+                let handle = self.suffixed(base, path, true);
+                let handle = self.require_value(handle);
+                self.spawn_on(modes, handle, call, span)
+            }
+            (_, Some(owner)) => self
+                .fail(Diagnostic::error(owner.span, "a spawn on a handle has that as its owner, so it takes no `as`")),
+            _ => self.fail(
+                Diagnostic::error(callee.span, "a call must follow `spawn`")
+                    .note("write `spawn Walk()` or `spawn guard.Walk()`"),
+            ),
+        };
+        match words.iter().find(|word| &*word.text == "child") {
+            Some(word) if !code.is_error() => self.make_child(code, word.span),
+            _ => code,
+        }
+    }
+
+    fn spawn_function(&mut self, modes: Modes, call: &Call, owner: Option<&ast::Expr>, span: Span) -> Code {
         let Some((function, code)) = self.start(modes, call, owner, span) else { return self.placeholder(span) };
         if self.body.in_defer
             && owner.is_none()
@@ -39,6 +62,7 @@ impl Checker<'_> {
             let error = Diagnostic::error(span, "`as` names the owner of a call; it does not convert types");
             return self.fail(error.note(habits::CONVERSION));
         }
+        let callee = self.as_one(callee);
         let ast::ExprKind::Call(call) = &callee.kind else {
             let error = Diagnostic::error(callee.span, "only a call of a function can stand before `as`");
             let note = "`as` binds more loosely than any operator, so write `(Haggle(20) as trader) ?? 0`; \
@@ -49,6 +73,10 @@ impl Checker<'_> {
             self.body.effects.note_mistake();
             return self.placeholder(span);
         };
+        self.wait_for_script(function, task, span)
+    }
+
+    pub(super) fn wait_for_script(&mut self, function: FunctionId, task: Code, span: Span) -> Code {
         let result = &self.program.functions[function].signature.result;
         let ty = if *result == Type::Nothing { Type::Bool } else { result.clone().optional() };
         self.act(task.before, ActionKind::Wait(Wait::Child(function)), vec![task.value], ty, span)
@@ -62,6 +90,7 @@ impl Checker<'_> {
         owner: Option<&ast::Expr>,
         span: Span,
     ) -> Option<(FunctionId, Code)> {
+        let other = owner.filter(|owner| !matches!(owner.kind, ast::ExprKind::This | ast::ExprKind::None));
         let (owner, handle) = match owner {
             None => (Owner::Inherited, None),
             Some(ast::Expr { kind: ast::ExprKind::None, .. }) => (Owner::Nobody, None),
@@ -91,7 +120,18 @@ impl Checker<'_> {
             return None;
         };
         let symbol = self.program.functions[function].wraps.map_or(Symbol::Function(function), Symbol::Host);
-        self.note(call.name.span, Meaning::Symbol(symbol));
+        self.note(call.name.own_span(), Meaning::Symbol(symbol));
+        if let Some(other) = other.filter(|_| self.program.functions[function].handler.is_some()) {
+            let (name, other) =
+                (&call.name.text, if let ast::ExprKind::Name(name) = &other.kind { &name.text } else { "other" });
+            let warning = Diagnostic::warning(
+                call.name.span,
+                format!("this runs this file's `{name}`, whatever script the other owner has"),
+            );
+            self.report(warning.note(format!(
+                "`{other}.{name}(…)` runs that of its own script; to share this one, move its work to a function"
+            )));
+        }
         let mut arguments = self.arguments_of(call, &self.program.functions[function].signature.clone())?;
         arguments.extend(handle.map(|handle| (usize::MAX, handle)));
         let (before, arguments) = self.evaluate_arguments(arguments);
@@ -114,16 +154,14 @@ impl Checker<'_> {
         }) {
             return Some(function);
         }
-        let shared = self
-            .symbols
-            .shared_in(program, self.body.unit)
-            .get(text)
-            .into_iter()
-            .flatten()
-            .filter(|_| owner != Owner::Inherited);
-        let shared: Vec<_> = shared
-            .filter_map(|symbol| if let Symbol::Function(function) = symbol { Some(*function) } else { None })
-            .collect();
+        let shared = self.symbols.shared_as(program, self.body.unit, text).into_iter().find(|found| !found.is_empty());
+        let script_of = |symbol: &Symbol| match *symbol {
+            Symbol::Function(function) => Some(function),
+            Symbol::Host(host) => program.hosts[host].wrapper.filter(|_| program.hosts[host].is_shared),
+            _ => None,
+        };
+        let shared: Vec<_> =
+            shared.into_iter().flatten().filter(|_| owner != Owner::Inherited).filter_map(script_of).collect();
         let fitting: Vec<_> = shared.iter().copied().filter(|&function| this_of(function) == handle).collect();
         let owner_name = |handle: Option<usize>| {
             handle.map_or("no owner".into(), |handle| format!("an owner of type `{}`", program.handles[handle].name))

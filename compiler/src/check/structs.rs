@@ -20,12 +20,12 @@ impl Checker<'_> {
             let (ty, span) = (self.program.fields[field].ty.clone(), self.program.fields[field].declared.span);
             let (innermost, mut field_depth) = ty.innermost();
             let (name, mut field_size) = (self.program.types[named].declared.name.clone(), 1);
-            if let Type::Struct(inner) = *innermost {
+            if let Type::Struct(inner) | Type::Tagged(inner) = *innermost {
                 if path.contains(&inner) {
                     self.error(
                         span,
                         format!(
-                            "`{name}` holds itself through this field; a struct cannot, even in a list or optional"
+                            "`{name}` holds itself through this field; a type cannot, even in a list, map or optional"
                         ),
                     );
                     self.program.fields[field].ty = Type::Error;
@@ -35,8 +35,11 @@ impl Checker<'_> {
                     self.measure(inner, sizes, path);
                 }
                 field_depth += if sizes[inner].is_some() { self.type_depths[inner] } else { limits::TYPE_NESTING };
-                field_size =
-                    if matches!(ty.required(), Type::Struct(_)) { sizes[inner].unwrap_or(1).max(1) } else { 1 };
+                field_size = if matches!(ty.required(), Type::Struct(_) | Type::Tagged(_)) {
+                    sizes[inner].unwrap_or(1).max(1)
+                } else {
+                    1
+                };
             }
             if field_depth >= limits::TYPE_NESTING {
                 self.error(

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     builtins::{self, Builtin, Form, Query, QueryKind, Shape},
-    diagnostic::{Diagnostic, Severity, nearest},
+    diagnostic::{Diagnostic, nearest},
     hir::{ActionKind, Expr, ExprKind, Projection, Statement, Type, Variable},
     resolve::{Class, Symbol},
     syntax::ast::{self, Call, Name, Suffix},
@@ -20,7 +20,9 @@ const OPTIONAL_HINT: &str = "it may be `none`: write `?.`, open it with `if (var
 impl Checker<'_> {
     /// `used` says whether anything reads the result.
     pub(super) fn suffixed(&mut self, base: &ast::Expr, suffixes: &[Suffix], used: bool) -> Code {
-        if let Some(error) = self.foreign_library(base, &suffixes[0]) {
+        let (base, suffixes) = self.qualified(base, suffixes);
+        let (base, Some(first)) = (&*base, suffixes.first()) else { return self.expr(&base, None) };
+        if let Some(error) = self.foreign_library(base, first) {
             self.body.effects.note_mistake();
             return self.fail(error);
         }
@@ -33,8 +35,14 @@ impl Checker<'_> {
             builtins::overloads(Form::Method, &call.name.text).iter().any(|method| method.changes)
                 || Query::named(&call.name.text).is_some_and(|query| query.kind == QueryKind::SortBy)
         };
-        let (mut code, done) = match (self.enum_named_by(base), &suffixes[0], first_method.filter(changes_list)) {
+        let changing = first_method.filter(changes_list).filter(|&(index, call)| {
+            !self.may_be_on_handle(&call.name.text) || self.is_place_but_no_handle(base, &suffixes[..index])
+        });
+        let (mut code, done) = match (self.enum_named_by(base), first, changing) {
             (Some(named), Suffix::Field(variant), _) => (self.of_enum(named, variant, base.span.to(variant.span)), 1),
+            (Some(named), Suffix::Method(call), _) => {
+                (self.variant(named, &call.name, Some(call), base.span.to(call.span)), 1)
+            }
             (_, _, Some((index, call))) => {
                 (self.change_list(base, &suffixes[..index], call, used || index + 1 < suffixes.len()), index + 1)
             }
@@ -57,6 +65,13 @@ impl Checker<'_> {
                     Some((Projection::Axis(axis), ty)) => self.combine(ExprKind::Axis(axis), vec![receiver], ty, span),
                     _ => self.placeholder(span),
                 },
+                Suffix::Index(key, brackets)
+                    if let Type::Map(types) = receiver.value.ty.clone()
+                        && types.0 != Type::Unknown =>
+                {
+                    let key = self.expect(key, &types.0);
+                    self.combine(ExprKind::Index(*brackets), vec![receiver, key], types.1.clone(), span)
+                }
                 Suffix::Index(index, brackets) => {
                     self.check_index(base, index);
                     let (element, index) =
@@ -80,45 +95,30 @@ impl Checker<'_> {
         Some(Diagnostic::error(base.span.to(member.span), format!("there is no `{text}.{}`", member.text)).note(help))
     }
 
-    fn enum_named_by(&mut self, base: &ast::Expr) -> Option<usize> {
-        let ast::ExprKind::Name(name) = &base.kind else { return None };
-        let is_value = self.names_a_value(&name.text);
-        match self.find(&name.text, Class::Type)? {
-            symbol @ Symbol::Named(named) if !is_value && !self.program.types[named].variants.is_empty() => {
-                self.note(name.span, Meaning::Symbol(symbol));
-                Some(named)
-            }
+    /// It checks nothing, and so can tell which way to check a call that may be a method's or a function's.
+    fn is_place_but_no_handle(&self, base: &ast::Expr, path: &[Suffix]) -> bool {
+        let of_symbol = |name: &Name, class| match self.find(&name.text, class)? {
+            Symbol::State(field) | Symbol::Global(field) => Some(&self.program.fields[field].ty),
             _ => None,
-        }
-    }
-
-    /// A variant, or else `All`.
-    fn of_enum(&mut self, named: usize, name: &Name, span: crate::span::Span) -> Code {
-        let variants = &self.program.types[named].variants;
-        if &*name.text != "All" || self.variants.contains_key(&(named, self.todays_name(name, variants.iter()))) {
-            return self.variant(named, name, span);
-        }
-        self.note(name.span, Meaning::BuiltIn(builtins::ALL_VARIANTS.into()));
-        let first = Expr::literal(Value::Variant(0), Type::Enum(named), span);
-        let count = Expr::literal(Value::Int(self.program.types[named].variants.len() as i64), Type::Int, span);
-        let all = ExprKind::Apply(builtins::operator("All"), name.span);
-        Expr::new(all, vec![first, count], Type::Enum(named).list(), span).into()
-    }
-
-    pub(super) fn variant(&mut self, named: usize, name: &Name, span: crate::span::Span) -> Code {
-        let declared = &self.program.types[named];
-        let hinted = self.diagnostics.has_room_for(Severity::Error);
-        let names = declared.variants.iter().map(|variant| &*variant.name).take_while(|_| hinted);
-        match self.variants.get(&(named, self.todays_name(name, declared.variants.iter()))) {
-            Some(&index) => {
-                self.note(name.span, Meaning::Variant(named, index as usize));
-                Expr::literal(Value::Variant(index), Type::Enum(named), span).into()
+        };
+        let root = match &base.kind {
+            ast::ExprKind::Name(name) if let Some(local) = self.body.locals.find(&name.text) => {
+                Some(&self.body.locals.all[local].ty)
             }
-            None => self.fail(
-                Diagnostic::error(name.span, format!("`{}` has no variant `{}`", declared.declared.name, name.text))
-                    .suggest(&name.text, names),
-            ),
-        }
+            ast::ExprKind::Name(name) => of_symbol(name, Class::Value),
+            ast::ExprKind::Global(name) => of_symbol(name, Class::Global),
+            _ => None,
+        };
+        let ty = path.iter().fold(root, |ty, suffix| match (suffix, ty?) {
+            (Suffix::Field(name), Type::Struct(named)) => {
+                let fields = self.program.fields_of(*named);
+                let wanted = self.todays_name(name, fields.iter().map(|field| &field.declared));
+                fields.iter().find(|field| field.declared.name == wanted).map(|field| &field.ty)
+            }
+            (Suffix::Index(..), ty) => ty.inner(),
+            _ => None,
+        });
+        ty.is_some_and(|ty| !matches!(ty, Type::Handle(_)))
     }
 
     /// A struct's field or a vector's part, and its type.
@@ -139,6 +139,9 @@ impl Checker<'_> {
             | Type::List(_)
             | Type::Optional(_)
             | Type::Listener(_)
+            | Type::Rng
+            | Type::Tagged(_)
+            | Type::Map(_)
             | Type::Unknown => Vec::new(),
         };
         let fields = if let Type::Struct(named) = ty { self.program.fields_of(*named) } else { &[] };
@@ -187,9 +190,13 @@ impl Checker<'_> {
             | Type::Handle(_)
             | Type::Enum(_)
             | Type::Listener(_)
+            | Type::Rng
+            | Type::Tagged(_)
+            | Type::Map(_)
             | Type::Unknown => foreign::members(ty),
         };
-        let error = Diagnostic::error(brackets, format!("only a list can be indexed, but this is {}", self.a(ty)));
+        let error =
+            Diagnostic::error(brackets, format!("only a list or a map can be indexed, but this is {}", self.a(ty)));
         self.report(error.maybe_note(hint));
         Type::Error
     }
@@ -212,18 +219,31 @@ impl Checker<'_> {
                 };
                 self.report(error);
             }
+            // It may have been a call on a handle, which waits.
+            self.body.effects.note_mistake();
             self.skip_arguments(call);
             return None;
         };
         self.note(name.span, Meaning::Method(method));
-        let element = if let Type::List(element) = receiver { (**element).clone() } else { Type::Unknown };
-        let parameter = |(name, shape): (&str, &Shape)| Parameter::required(name, Some(shape.given(&element)));
+        let element = receiver.inner().cloned().unwrap_or(Type::Unknown);
+        if let ("Shuffle" | "Pick", [generator]) = (method.name, &call.arguments[..]) {
+            return Some((
+                builtins::operator(&format!("{} with", method.name)),
+                element,
+                vec![(1, self.draw_from(generator))],
+            ));
+        }
+
+        let parameter = |(name, shape): (&str, &Shape)| Parameter::required(name, Some(shape.on(receiver)));
         let parameters: Vec<_> = method.names.split_whitespace().zip(&method.parameters[1..]).map(parameter).collect();
         let arguments = self.arguments(call, &call.arguments, &parameters)?;
         Some((method, element, arguments.into_iter().map(|(position, code)| (position + 1, code)).collect()))
     }
 
     fn method(&mut self, mut receiver: Code, call: &Call, span: crate::span::Span) -> Code {
+        if let Type::Handle(kind) = receiver.value.ty {
+            return self.call_on(receiver, kind, call, span);
+        }
         if let Some(query) = query_of(&receiver.value.ty, call) {
             if query.kind == QueryKind::SortBy {
                 return self.fail(not_a_place(receiver.value.span, &call.name));
@@ -289,7 +309,7 @@ fn query_of(receiver: &Type, call: &Call) -> Option<&'static Query> {
 fn not_a_place(span: crate::span::Span, method: &Name) -> Diagnostic {
     Diagnostic::error(
         span,
-        format!("`{}` changes its list, so it needs a variable, a field or an element", method.text),
+        format!("`{}` changes what it is called on, so it needs a variable, a field or an element", method.text),
     )
 }
 
@@ -297,7 +317,8 @@ pub fn has_method(receiver: &Type, method: &Builtin) -> bool {
     match &method.parameters[0] {
         Shape::Is(ty) => ty == receiver,
         Shape::List => matches!(receiver, Type::List(element) if (method.admits)(element)),
-        Shape::Element | Shape::OptionalElement => (method.admits)(receiver),
+        Shape::Map => receiver.key().is_some(),
+        Shape::Element | Shape::OptionalElement | Shape::Key | Shape::Keys => (method.admits)(receiver),
     }
 }
 

@@ -13,6 +13,10 @@ impl Checker<'_> {
     pub(super) fn written_type(&mut self, syntax: &ast::Type) -> Type {
         let ty = match &syntax.kind {
             TypeKind::List(inner) => self.written_type(inner).list(),
+            TypeKind::Map(types) => {
+                let [key, value] = types.each_ref().map(|ty| self.written_type(ty));
+                self.map_type(key, value, types[0].span)
+            }
             TypeKind::Named(name) => match self.resolve(name, Class::Type) {
                 Some(symbol) => self.type_of(symbol),
                 None => BUILT_IN_TYPES
@@ -28,15 +32,14 @@ impl Checker<'_> {
     fn type_of(&self, symbol: Symbol) -> Type {
         match symbol {
             Symbol::Handle(handle) => Type::Handle(handle),
-            Symbol::Named(named) if self.program.types[named].variants.is_empty() => Type::Struct(named),
-            Symbol::Named(named) => Type::Enum(named),
+            Symbol::Named(named) => self.program.type_named(named),
             _ => Type::Error,
         }
     }
 
     pub(super) fn within_limit(&mut self, ty: Type, span: Span) -> Type {
         let (innermost, depth) = ty.innermost();
-        if depth + if let Type::Struct(named) = innermost { self.type_depths[*named] } else { 0 }
+        if depth + if let Type::Struct(named) | Type::Tagged(named) = innermost { self.type_depths[*named] } else { 0 }
             <= limits::TYPE_NESTING
         {
             return ty;

@@ -39,8 +39,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn wait_for(&mut self, call: &Call, special: &Special) -> Option<Code> {
-        if let Some(Argument { name: None, value: ast::Expr { kind: ast::ExprKind::Name(name), .. } }) =
-            call.arguments.first()
+        if let Some(Argument { name: None, value }) = call.arguments.first()
+            && let ast::ExprKind::Name(name) = &self.as_one(value).kind
             && (!self.names_a_value(&name.text) || call.arguments.len() > 1)
         {
             let Filter { event, fields, before, values } = self.filter(call)?;
@@ -87,8 +87,10 @@ impl Checker<'_> {
     pub(super) fn filter(&mut self, call: &Call) -> Option<Filter> {
         let callee = &call.name.text;
         let (name, rest) = match call.arguments.split_first() {
-            Some((Argument { name: None, value: ast::Expr { kind: ast::ExprKind::Name(name), .. } }, rest)) => {
-                (name, rest)
+            Some((Argument { name: None, value }, rest))
+                if let ast::ExprKind::Name(name) = &self.as_one(value).kind =>
+            {
+                (name.clone(), rest)
             }
             Some((Argument { value: ast::Expr { kind: ast::ExprKind::Broken, .. }, .. }, _)) => return None,
             _ => {
@@ -99,6 +101,7 @@ impl Checker<'_> {
                 return None;
             }
         };
+        let name = &name;
         let event = match self.resolve(name, Class::Type) {
             Some(Symbol::Named(named)) if self.program.types[named].is_event => named,
             Some(other) => {

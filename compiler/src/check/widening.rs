@@ -25,6 +25,10 @@ pub fn widens(expr: &Expr, to: &Type) -> bool {
             matches!(expr.kind, ExprKind::Literal(_)) && **from == Type::Unknown
         }
         Type::Optional(to) => widens(expr, to),
+        Type::Map(to) => {
+            let fits = |[key, value]: &[Expr; 2]| key.ty == to.0 && widens(value, &to.1);
+            matches!(expr.kind, ExprKind::Map) && expr.operands.as_chunks().0.iter().all(fits)
+        }
         Type::List(to) => {
             matches!(expr.kind, ExprKind::List) && expr.operands.iter().all(|element| widens(element, to))
         }
@@ -40,6 +44,8 @@ pub fn widens(expr: &Expr, to: &Type) -> bool {
         | Type::Struct(_)
         | Type::Enum(_)
         | Type::Listener(_)
+        | Type::Rng
+        | Type::Tagged(_)
         | Type::Unknown
         | Type::Error => false,
     }
@@ -84,7 +90,8 @@ impl Checker<'_> {
                 Some("round it with `Floor`, `Ceil` or `Round`, or declare what takes it with `float`".into())
             }
             (Type::Int | Type::Float, Type::Bool) => Some("compare it, as in `x != 0`".into()),
-            (Type::List(_) | Type::Text, Type::Bool) => Some("compare it, as in `x.Len() > 0`".into()),
+            (Type::List(_) | Type::Map(_) | Type::Text, Type::Bool) => Some("compare it, as in `x.Len() > 0`".into()),
+            (Type::List(_), Type::Map(_)) => Some("a map is written `['ore': 3]`, and an empty one `[:]`".into()),
             (Type::Bool, Type::Int | Type::Float) => Some("write `condition ? 1 : 0`".into()),
             (Type::Enum(_), Type::Int) | (Type::Int, Type::Enum(_)) => Some(
                 "a variant is not a number: `side.Index()` gives its position, and `Side.All[i]` the variant".into(),
@@ -105,6 +112,9 @@ impl Checker<'_> {
                 | Type::List(_)
                 | Type::Optional(_)
                 | Type::Listener(_)
+                | Type::Rng
+                | Type::Tagged(_)
+                | Type::Map(_)
                 | Type::Unknown
                 | Type::Error,
                 _,
@@ -140,6 +150,15 @@ impl Checker<'_> {
             Type::Optional(inner) if matches!(expr.ty, Type::Optional(_)) => (0, &**inner),
             Type::Optional(inner) => return self.widen(expr, inner).wrap(ExprKind::Some, to.clone()),
             Type::List(inner) => (0, &**inner),
+            Type::Map(types) => {
+                let widen = |(index, part)| if index % 2 == 0 { part } else { self.widen(part, &types.1) };
+                return Expr::new(
+                    expr.kind,
+                    expr.operands.into_iter().enumerate().map(widen).collect(),
+                    to.clone(),
+                    expr.span,
+                );
+            }
             // Nothing else widens to these.
             Type::Nothing
             | Type::Bool
@@ -153,6 +172,8 @@ impl Checker<'_> {
             | Type::Struct(_)
             | Type::Enum(_)
             | Type::Listener(_)
+            | Type::Rng
+            | Type::Tagged(_)
             | Type::Unknown => return expr,
         };
         let widened: Vec<_> = expr.operands.drain(first_widened..).map(|operand| self.widen(operand, inner)).collect();
@@ -207,7 +228,8 @@ impl Checker<'_> {
         if *code.value.ty.innermost().0 != Type::Unknown {
             return code;
         }
-        let example = if matches!(code.value.ty, Type::List(_)) { "[int] = []" } else { "int? = none" };
+        let empty = if code.value.ty.key().is_some() { "[string: int] = [:]" } else { "[int] = []" };
+        let example = if matches!(code.value.ty, Type::Optional(_)) { "int? = none" } else { empty };
         let error = Diagnostic::error(span, format!("the type of `{}` cannot be told from this value", name.text));
         self.fail(error.note(format!("write its type, as in `var {}: {example}`", name.text)))
     }

@@ -57,9 +57,11 @@ pub enum ExprKind {
     This,
     Cancelled,
     Field(FieldId),
+    /// A field of the variant that an enum is known to be.
+    Carried(FieldId),
     /// A vector's `x`, `y` or `z`.
     Axis(usize),
-    /// The element of a list; the span is that of the brackets.
+    /// The element of a list, or the value in a map; the span is that of the brackets.
     Index(Span),
     Apply(&'static Builtin, Span),
     Some,
@@ -68,8 +70,11 @@ pub enum ExprKind {
     Present,
     /// The next `int`, for a loop that has checked that there is one.
     Successor,
+    /// For an enum with fields, the first operand is the variant.
     Struct,
     List,
+    /// Its operands are a key and a value for each entry.
+    Map,
     /// Joins its operands as text, floats with these numbers of decimals.
     Text(Vec<Option<u8>>),
     And,
@@ -90,6 +95,8 @@ pub enum Projection {
     Axis(usize),
     /// The index is a literal or a local that is not the place's own variable.
     Index(Expr, Span),
+    /// Likewise, in a map.
+    Key(Expr, Span),
 }
 
 #[derive(Clone, Debug)]
@@ -121,6 +128,8 @@ pub enum Statement {
 pub struct Action {
     pub kind: ActionKind,
     pub arguments: Vec<Expr>,
+    /// Whether the last argument is a handle, which is `this` while the call runs. The others then read nothing.
+    pub is_on_handle: bool,
     /// A local that this declares, for the result.
     pub result: Option<LocalId>,
     pub span: Span,
@@ -150,6 +159,11 @@ pub enum ActionKind {
         function: FunctionId,
         modes: Modes,
         owner: Owner,
+    },
+    /// Spawns a handler of the file that is attached to the last argument.
+    SpawnAttached {
+        handler: usize,
+        modes: Modes,
     },
     /// Opens an `Events` loop. The arguments are the values of the fields whose bits are set.
     Listen {
@@ -182,7 +196,17 @@ pub enum Wait {
     Task,
     /// For the task of a call with `as`.
     Child(FunctionId),
+    /// Likewise, for a handler on a handle.
+    Handler(usize),
     Host(usize),
+}
+
+impl Action {
+    /// Those for the callee's parameters, and the handle that it is called on.
+    pub fn arguments_and_handle(&self) -> (&[Expr], Option<&Expr>) {
+        let (own, handle) = self.arguments.split_at(self.arguments.len() - usize::from(self.is_on_handle));
+        (own, handle.first())
+    }
 }
 
 impl Wait {
@@ -231,7 +255,9 @@ impl Place {
     }
 
     pub fn indexes(&self) -> impl Iterator<Item = &Expr> {
-        self.path.iter().filter_map(|step| if let Projection::Index(index, _) = step { Some(index) } else { None })
+        self.path.iter().filter_map(|step| {
+            if let Projection::Index(index, _) | Projection::Key(index, _) = step { Some(index) } else { None }
+        })
     }
 }
 
@@ -290,7 +316,7 @@ impl Statement {
     /// Runs a built-in that gives nothing.
     pub fn builtin(builtin: &'static Builtin, place: Option<Place>, arguments: Vec<Expr>, span: Span) -> Self {
         let kind = ActionKind::Builtin(builtin, place);
-        Self::Do(Box::new(Action { kind, arguments, result: None, span, mark: Mark::default() }))
+        Self::Do(Box::new(Action { kind, arguments, is_on_handle: false, result: None, span, mark: Mark::default() }))
     }
 
     /// Whether it, or any statement within it, passes the test.

@@ -91,6 +91,7 @@ pub struct Unit {
     pub around: Option<UnitId>,
     pub scope: ScopeId,
     pub scope_from: ScopeFrom,
+    pub module: Option<Word>,
     pub state: Vec<FieldId>,
     pub fingerprint: u64,
     /// The kept release that it is a part of. Those come after today's.
@@ -115,6 +116,20 @@ pub struct NamedType {
     pub fields: Range<FieldId>,
     /// Only an enum has any.
     pub variants: Vec<Declared>,
+    /// By variant, if the enum has fields: where its own end among them.
+    pub variant_ends: Vec<u32>,
+}
+
+impl NamedType {
+    pub fn fields_of(&self, variant: usize) -> Range<FieldId> {
+        let own = waitscript_core::fields_of_variant(&self.variant_ends, variant);
+        self.fields.start + own.start..self.fields.start + own.end
+    }
+
+    /// The variant that has this field.
+    pub fn variant_with(&self, field: FieldId) -> usize {
+        self.variant_ends.partition_point(|&end| self.fields.start + end as usize <= field)
+    }
 }
 
 #[derive(Clone)]
@@ -138,6 +153,8 @@ pub struct HostFunction {
     pub signature: Signature,
     /// For a `wait function`, the script function that only calls it, so that it can be spawned.
     pub wrapper: Option<FunctionId>,
+    /// Whether other scopes may call it on a handle.
+    pub is_shared: bool,
 }
 
 #[derive(Clone)]
@@ -227,7 +244,17 @@ impl Unit {
         scope: ScopeId,
         scope_from: ScopeFrom,
     ) -> Self {
-        Self { segments, span, around, scope, scope_from, state: Vec::new(), fingerprint: 0, release: None }
+        Self {
+            segments,
+            span,
+            around,
+            scope,
+            scope_from,
+            module: None,
+            state: Vec::new(),
+            fingerprint: 0,
+            release: None,
+        }
     }
 
     /// As level data names it: `entity/vein`.

@@ -36,6 +36,15 @@ pub fn overloads(program: &Program, meaning: &Meaning) -> Vec<Callable> {
                 &Type::Nothing,
             )];
         }
+        &Meaning::Variant(id, index) => {
+            let named = &program.types[id];
+            return vec![with_fields(
+                program,
+                &named.variants[index].name,
+                &program.fields[named.fields_of(index)],
+                &Type::Nothing,
+            )];
+        }
         Meaning::Method(method) => return vec![built_in(program, method)],
         Meaning::Query(asked) => return vec![query(asked)],
         Meaning::BuiltIn(name) => {

@@ -48,7 +48,8 @@ impl Offers<'_> {
         let expected = expected_after(source, cursor.tokens.clone(), cursor.word.start)
             .unwrap_or_else(|| ["name", "int", "this", "true", "false", "none"].map(String::from).into());
         let expects = |terminal: &str| expected.iter().any(|expected| expected == terminal);
-        let is_mode = |token: &Token| token.spelling().is_some_and(|word| Modes::NAMES.contains(&word));
+        let is_mode =
+            |token: &Token| token.spelling().is_some_and(|word| Modes::NAMES.contains(&word) || word == "child");
         let before_modes = cursor.tokens.iter().map(|(_, token, _)| token).rfind(|token| !is_mode(token));
         // Where a name can stand, so can every special word.
         let keywords = expected
@@ -84,7 +85,7 @@ impl Offers<'_> {
         self.builtin_functions();
         self.keywords(["race", "sync"]);
         if is_top_level {
-            self.keywords(["state", "shared", "event", "script", "scope", "handle"]);
+            self.keywords(["state", "shared", "event", "script", "scope", "handle", "module"]);
             self.handlers("function ");
         }
     }
@@ -154,7 +155,7 @@ impl Offers<'_> {
     }
 
     fn fitting_variants(&mut self, ty: Option<&Type>) {
-        if let Some(&Type::Enum(id)) = ty.map(Type::required) {
+        if let Some(&(Type::Enum(id) | Type::Tagged(id))) = ty.map(Type::required) {
             self.variants(id, &format!("{}.", self.program.types[id].declared.name));
         }
     }
@@ -168,6 +169,10 @@ impl Offers<'_> {
     fn members(&mut self) {
         let (cursor, program) = (self.cursor, self.program);
         let before_dot = &cursor.tokens[..cursor.tokens.len() - 1];
+        let last = before_dot.last().and_then(|(_, token, _)| token.spelling());
+        if let Some(module) = last.filter(|&name| cursor.view.symbols.modules.contains(name)) {
+            return self.of_module(module);
+        }
         let ty = match before_dot {
             [before @ .., (_, Token::IfPresent, _)] => cursor.type_before(before).map(|ty| ty.required().clone()),
             _ => cursor.type_before(before_dot),
@@ -176,10 +181,11 @@ impl Offers<'_> {
         match ty {
             Type::Error if let Some(Meaning::Symbol(Symbol::Named(id))) = cursor.meaning_before(before_dot, false) => {
                 self.variants(id, "");
-                if !program.types[id].variants.is_empty() {
+                if matches!(program.type_named(id), Type::Enum(_)) {
                     self.add("All", Meaning::BuiltIn(builtins::ALL_VARIANTS.into()), Rank::BuiltIn);
                 }
             }
+            Type::Handle(kind) => self.on_handle(kind),
             Type::Struct(id) => program.types[id].fields.clone().for_each(|field| {
                 self.add(&program.fields[field].declared.name, Meaning::Field(field), Rank::Declared);
             }),
@@ -193,11 +199,13 @@ impl Offers<'_> {
             | Type::Float
             | Type::Text
             | Type::Task
-            | Type::Handle(_)
             | Type::Enum(_)
             | Type::List(_)
             | Type::Optional(_)
             | Type::Listener(_)
+            | Type::Rng
+            | Type::Tagged(_)
+            | Type::Map(_)
             | Type::Unknown
             | Type::Error => {}
         }
@@ -209,10 +217,28 @@ impl Offers<'_> {
         }
     }
 
+    fn of_module(&mut self, module: &str) {
+        for (name, symbols) in &self.cursor.view.symbols.shared {
+            let own = name.strip_prefix(module).and_then(|rest| rest.strip_prefix('.'));
+            own.zip(symbols.first())
+                .into_iter()
+                .for_each(|(own, &symbol)| self.add(own, Meaning::Symbol(symbol), Rank::Declared));
+        }
+    }
+
+    fn on_handle(&mut self, kind: usize) {
+        let (cursor, symbols) = (self.cursor, &self.cursor.view.symbols);
+        let names = symbols.handlers.keys().chain(symbols.shared.keys()).chain(symbols.by_unit[cursor.unit].keys());
+        for name in names.flat_map(|name| name.rsplit('.').next()) {
+            let found = crate::check::callable_on((self.program, symbols), (cursor.unit, cursor.scope), kind, name);
+            found.into_iter().for_each(|meaning| self.add(name, meaning, Rank::Declared));
+        }
+    }
+
     /// With `as`, the shared functions of other scopes can be started too.
     fn startable(&mut self) {
         let program = self.program;
-        self.keywords(Modes::NAMES);
+        self.keywords(Modes::NAMES.into_iter().chain(["child"]));
         self.symbols(Class::Callable, |symbol| match symbol {
             Symbol::Host(host) => program.hosts[host].wrapper.is_some(),
             _ => matches!(symbol, Symbol::Function(_)),

@@ -51,6 +51,9 @@ pub fn built_in(program: &Program, builtin: &Builtin) -> Callable {
         Shape::Is(ty) => program.type_name(ty),
         Shape::OptionalElement => "T?".into(),
         Shape::Element if !(builtin.admits)(&Type::Int) => "Enum".into(),
+        Shape::Map => "[K: T]".into(),
+        Shape::Key => "K".into(),
+        Shape::Keys => "[K]".into(),
         Shape::Element => "T".into(),
         Shape::List
             if !(builtin.admits)(&Type::Text)
@@ -76,11 +79,21 @@ pub fn query(query: &Query) -> Callable {
     Callable { name: format!("[T].{}", query.name), parameters: vec![lambda], result: query.gives.into() }
 }
 
+/// `Gold(amount: int)`
+pub fn variant(program: &Program, named: &NamedType, index: usize) -> String {
+    let (name, fields) = (&named.variants[index].name, &program.fields[named.fields_of(index)]);
+    if fields.is_empty() { name.to_string() } else { with_fields(program, name, fields, &Type::Nothing).label() }
+}
+
 /// A struct, an event or an enum.
 pub fn named_type(program: &Program, named: &NamedType) -> String {
-    let fields = program.fields[named.fields.clone()].iter().map(|field| declaration(program, field));
-    let (name, parts) =
-        (&named.declared.name, listed(fields.chain(named.variants.iter().map(|it| it.name.to_string()))));
+    let (name, parts) = match named.variants.len() {
+        0 => (
+            &named.declared.name,
+            listed(program.fields[named.fields.clone()].iter().map(|field| declaration(program, field))),
+        ),
+        count => (&named.declared.name, listed((0..count).map(|index| variant(program, named, index)))),
+    };
     match (named.is_event, named.variants.is_empty()) {
         (true, _) => format!("event {name}({parts})"),
         (_, true) => format!("struct {name} {{ {parts} }}"),
@@ -90,6 +103,12 @@ pub fn named_type(program: &Program, named: &NamedType) -> String {
 
 pub fn mode_words(modes: Modes) -> Vec<&'static str> {
     Modes::NAMES.into_iter().filter(|mode| modes.has(mode)).collect()
+}
+
+/// `shared wait function`
+pub fn host_keywords(host: &crate::hir::HostFunction) -> String {
+    let words = [("shared ", host.is_shared), ("wait ", host.wrapper.is_some()), ("function", true)];
+    words.into_iter().filter_map(|(word, applies)| applies.then_some(word)).collect()
 }
 
 /// `handler once`

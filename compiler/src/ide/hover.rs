@@ -49,9 +49,9 @@ pub(super) fn source(view: &View, meaning: &Meaning) -> Vec<String> {
             let keyword = if local.role == Role::Variable { "var " } else { "" };
             format!("{keyword}{}: {}", local.name.text, program.type_name(&local.ty))
         }
-        Meaning::Symbol(Symbol::Host(_)) if view.waits(meaning) => callable("wait function"),
+        Meaning::Symbol(Symbol::Host(id)) => callable(&super::declarations::host_keywords(&program.hosts[id])),
         Meaning::Symbol(Symbol::Function(id)) if program.functions[id].declared.shared => callable("shared function"),
-        Meaning::Symbol(Symbol::Function(_) | Symbol::Host(_)) => callable("function"),
+        Meaning::Symbol(Symbol::Function(_)) => callable("function"),
         Meaning::Symbol(Symbol::Const(field)) => variable("const", field),
         Meaning::Symbol(Symbol::State(field)) => variable("state", field),
         Meaning::Symbol(Symbol::Global(field)) => variable("global", field),
@@ -59,7 +59,11 @@ pub(super) fn source(view: &View, meaning: &Meaning) -> Vec<String> {
         Meaning::Symbol(Symbol::Named(id)) => named_type(program, &program.types[id]),
         Meaning::Field(field) => declaration(program, &program.fields[field]),
         Meaning::Variant(id, index) => {
-            format!("{}.{}", program.types[id].declared.name, program.types[id].variants[index].name)
+            format!(
+                "{}.{}",
+                program.types[id].declared.name,
+                super::declarations::variant(program, &program.types[id], index)
+            )
         }
         Meaning::Scope(scope) => {
             let parent = program.scopes[scope].parent.filter(|&parent| parent != ROOT_SCOPE);

@@ -73,13 +73,19 @@ fn of_items(items: &[Item]) -> Vec<Entry> {
             ItemKind::Variable(_, field) => (&field.name, Kind::Variable, Vec::new()),
             ItemKind::Struct(name, fields) => (name, Kind::Struct, of_fields(fields)),
             ItemKind::Event(name, fields) => (name, Kind::Event, of_fields(fields)),
-            ItemKind::Enum(name, variants) => (name, Kind::Enum, leaves(variants, Kind::Variant)),
+            ItemKind::Enum(name, variants) => {
+                let of_variant = |it: &crate::syntax::ast::Variant| {
+                    let whole = it.fields.last().map_or(it.name.span, |last| it.name.span.to(last.name.span));
+                    entry(&it.name, Kind::Variant, whole, of_fields(&it.fields))
+                };
+                (name, Kind::Enum, variants.iter().map(of_variant).collect())
+            }
             ItemKind::Handle(name) => (name, Kind::Handle, Vec::new()),
             ItemKind::Scope { name, members, .. } => {
                 (name, Kind::Scope, members.iter().filter_map(of_member).collect())
             }
             ItemKind::Script { name, items, .. } => (name, Kind::Script, of_items(items)),
-            ItemKind::Header(_) | ItemKind::Statement(_) => return None,
+            ItemKind::Header(_) | ItemKind::Module(_) | ItemKind::Statement(_) => return None,
         };
         Some(entry(name, kind, item.span, children))
     };
@@ -97,11 +103,7 @@ fn of_member(member: &Member) -> Option<Entry> {
 }
 
 fn of_fields(fields: &[Field]) -> Vec<Entry> {
-    leaves(fields.iter().map(|field| &field.name), Kind::Field)
-}
-
-fn leaves<'n>(names: impl IntoIterator<Item = &'n Name>, kind: Kind) -> Vec<Entry> {
-    names.into_iter().map(|name| entry(name, kind, name.span, Vec::new())).collect()
+    fields.iter().map(|Field { name, .. }| entry(name, Kind::Field, name.span, Vec::new())).collect()
 }
 
 fn entry(name: &Name, kind: Kind, whole: Span, children: Vec<Entry>) -> Entry {

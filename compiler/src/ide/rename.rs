@@ -62,7 +62,8 @@ pub fn rename(view: &View, file: u32, offset: u32, new: &str) -> Result<Vec<Span
 /// The edit that lets saves follow a rename, if they can name what is at the cursor.
 pub fn keep_old_name(view: &View, file: u32, offset: u32) -> Option<(Span, String)> {
     let (used, meaning) = view.use_at(file, offset)?;
-    let (name, old) = (view.identity(meaning)?, view.snapshot.excerpt(*used));
+    let old = view.declared(meaning).map_or(view.snapshot.excerpt(*used), |declared| &declared.name);
+    let name = view.identity(meaning)?;
     let is_handler =
         matches!(*meaning, Meaning::Symbol(Symbol::Function(it)) if view.program.functions[it].handler.is_some());
     if is_handler || matches!(meaning, Meaning::Symbol(Symbol::Const(_)) | Meaning::Handler(_) | Meaning::This(_)) {

@@ -18,11 +18,22 @@ pub fn literal(program: &Program, ty: &Type, value: &Value) -> String {
             return format!("[{}]", listed(elements.iter().map(|value| literal(program, element, value))));
         }
         Value::List(parts) if let Type::Struct(named) = ty.required() => {
-            let fields = program.fields_of(*named).iter().zip(parts.iter());
-            let fields =
-                fields.map(|(field, part)| format!("{}: {}", field.declared.name, literal(program, &field.ty, part)));
-            return format!("{}({})", program.type_name(ty.required()), listed(fields));
+            return record(program, &program.type_name(ty.required()), program.fields_of(*named), parts);
         }
+        Value::List(_) if let Type::Tagged(named) = ty.required() => {
+            let (variant, fields, parts) = program.variant_of(*named, value);
+            let name = format!("{}.{}", program.type_name(ty.required()), variant.name);
+            return if fields.is_empty() { name } else { record(program, &name, fields, parts) };
+        }
+        Value::Map(map)
+            if let Type::Map(types) = ty.required()
+                && !map.is_empty() =>
+        {
+            let entry =
+                |(key, value)| format!("{}: {}", literal(program, &types.0, key), literal(program, &types.1, value));
+            return format!("[{}]", listed(map.iter().map(entry)));
+        }
+        Value::Int(seed) if *ty.required() == Type::Rng => return format!("rng({seed})"),
         Value::Variant(_) => printed = program.type_name(ty.required()) + ".",
         Value::Vec2(_) | Value::Vec3(_) => printed = program.type_name(ty.required()),
         Value::None
@@ -31,10 +42,16 @@ pub fn literal(program: &Program, ty: &Type, value: &Value) -> String {
         | Value::Float(_)
         | Value::Task(_)
         | Value::Handle(_)
-        | Value::List(_) => {}
+        | Value::List(_)
+        | Value::Map(_) => {}
     }
     Shown { program, ty, value, decimals: None }.show(&mut printed).expect("a string takes any text");
     printed
+}
+
+fn record(program: &Program, name: &str, fields: &[Field], parts: &[Value]) -> String {
+    let field = |(field, part): (&Field, _)| format!("{}: {}", field.declared.name, literal(program, &field.ty, part));
+    format!("{name}({})", listed(fields.iter().zip(parts).map(field)))
 }
 
 /// `count: int = 1`

@@ -124,6 +124,10 @@ impl Dump<'_> {
             ActionKind::Spawn { function: id, modes, owner } => {
                 format!("spawn {} as {owner:?} in modes {}", function(*id), modes.0)
             }
+            ActionKind::SpawnAttached { handler, modes } => {
+                format!("spawn attached {} in modes {}", program.handlers[*handler].declared.name, modes.0)
+            }
+            ActionKind::Wait(Wait::Handler(handler)) => format!("handler {}", program.handlers[*handler].declared.name),
             ActionKind::Listen { event: id, fields } => format!("listen for {}", event(*id, *fields)),
             ActionKind::CheckBacklog(listener) => format!("{}.check_backlog", self.local(*listener)),
             ActionKind::StopListening(listener) => format!("{}.stop", self.local(*listener)),
@@ -136,7 +140,12 @@ impl Dump<'_> {
             ActionKind::Wait(Wait::Task) => "task".into(),
             ActionKind::Wait(Wait::Child(callee)) => format!("child {}", function(*callee)),
         };
-        format!("{what}({})", self.exprs(&action.arguments))
+        let (arguments, handle) = action.arguments_and_handle();
+        format!(
+            "{what}({}){}",
+            self.exprs(arguments),
+            handle.map(|it| format!(" on {}", self.expr(it))).unwrap_or_default()
+        )
     }
 
     /// A field has its number after a dot, and any other local its own after a `#`.
@@ -157,7 +166,7 @@ impl Dump<'_> {
         place.path.iter().fold(self.variable(place.variable), |whole, step| match step {
             Projection::Field(field) => format!("{whole}.{}", self.program.fields[*field].declared.name),
             Projection::Axis(axis) => format!("{whole}.{}", AXES[*axis]),
-            Projection::Index(index, _) => format!("{whole}[{}]", self.expr(index)),
+            Projection::Index(index, _) | Projection::Key(index, _) => format!("{whole}[{}]", self.expr(index)),
         })
     }
 
@@ -177,7 +186,7 @@ impl Dump<'_> {
             ExprKind::Read(variable) => return self.variable(*variable),
             ExprKind::Take(local) => return format!("take {}", self.local(*local)),
             ExprKind::This => return "this".into(),
-            ExprKind::Field(field) => {
+            ExprKind::Field(field) | ExprKind::Carried(field) => {
                 return format!("{}.{}", self.expr(&operands[0]), program.fields[*field].declared.name);
             }
             ExprKind::Axis(axis) => return format!("{}.{}", self.expr(&operands[0]), AXES[*axis]),
@@ -185,6 +194,7 @@ impl Dump<'_> {
             ExprKind::List => return format!("[{}]", self.exprs(operands)),
             ExprKind::Struct => &program.type_name(&expr.ty),
             ExprKind::Apply(builtin, _) => builtin.rust,
+            ExprKind::Map => "map",
             ExprKind::Cancelled => "cancelled",
             ExprKind::Some => "some",
             ExprKind::IsSome => "is_some",

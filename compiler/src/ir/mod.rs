@@ -139,7 +139,7 @@ impl WaitSite {
                 ActionKind::Wait(Wait::Event { .. }) => WaitKind::Event,
                 ActionKind::Wait(Wait::NextEvent(_)) => WaitKind::NextEvent,
                 ActionKind::Wait(Wait::Task) => WaitKind::Task,
-                ActionKind::Wait(Wait::Child(_)) => WaitKind::Child,
+                ActionKind::Wait(Wait::Child(_) | Wait::Handler(_)) => WaitKind::Child,
                 ActionKind::Wait(Wait::Host(_)) => WaitKind::Ticket,
                 _ => WaitKind::Call,
             },

@@ -26,6 +26,8 @@ const CALL: u32 = 8;
 const SHARING: u32 = 24;
 const ALLOCATING: u32 = 96;
 const DEFER: u32 = 32;
+/// Finding a key in a map.
+const SEARCH: u32 = 64;
 /// Of a spawn, an event, or a wait that the scheduler holds.
 const SCHEDULING: u32 = 256;
 
@@ -157,7 +159,10 @@ impl Assessor<'_> {
             ActionKind::Wait(_) => Cost { waits: true, ..plain(SCHEDULING) },
             ActionKind::Host(_) => plain(HOST_CALL),
             ActionKind::Builtin(builtin, _) => plain(builtin.cost),
-            ActionKind::Emit | ActionKind::Spawn { .. } | ActionKind::Listen { .. } => plain(SCHEDULING),
+            ActionKind::Emit
+            | ActionKind::Spawn { .. }
+            | ActionKind::SpawnAttached { .. }
+            | ActionKind::Listen { .. } => plain(SCHEDULING),
             ActionKind::Print | ActionKind::CheckBacklog(_) | ActionKind::StopListening(_) => plain(1),
         }
     }
@@ -170,6 +175,9 @@ impl Assessor<'_> {
             ExprKind::Literal(_) | ExprKind::This | ExprKind::Cancelled | ExprKind::Take(_) => (0, false),
             ExprKind::Read(Variable::State(_)) => (STATE + copy, false),
             ExprKind::Read(_) | ExprKind::Constant(_) | ExprKind::Field(_) => (copy, false),
+            ExprKind::Carried(_) => (1 + copy, false),
+            ExprKind::Index(_) if expr.operands[0].ty.key().is_some() => (SEARCH + copy, false),
+            ExprKind::Map => (ALLOCATING.saturating_add(SEARCH.saturating_mul(expr.operands.len() as u32)), true),
             ExprKind::Index(_) => (2 + copy, false),
             ExprKind::Apply(builtin, _) if matches!(builtin.rust, "==" | "!=") => {
                 let (ty, has_literal) = (&expr.operands[0].ty, expr.operands.iter().any(is_literal));
@@ -189,9 +197,11 @@ impl Assessor<'_> {
 
     fn copy(&self, ty: &Type) -> u32 {
         match ty {
-            Type::Text | Type::List(_) => SHARING,
+            Type::Text | Type::List(_) | Type::Map(_) => SHARING,
             Type::Optional(inner) => self.copy(inner),
-            Type::Struct(named) => self.program.fields_of(*named).iter().map(|field| self.copy(&field.ty).max(1)).sum(),
+            Type::Struct(named) | Type::Tagged(named) => {
+                self.program.fields_of(*named).iter().map(|field| self.copy(&field.ty).max(1)).sum()
+            }
             Type::Nothing
             | Type::Bool
             | Type::Int
@@ -202,6 +212,7 @@ impl Assessor<'_> {
             | Type::Handle(_)
             | Type::Enum(_)
             | Type::Listener(_)
+            | Type::Rng
             | Type::Unknown
             | Type::Error => 0,
         }
@@ -210,7 +221,8 @@ impl Assessor<'_> {
 
 fn reaching(Place { variable, path }: &Place) -> u32 {
     let indexes = path.iter().filter(|step| matches!(step, Projection::Index(..))).count() as u32;
-    4 * indexes + if matches!(variable, Variable::State(_)) { STATE } else { 0 }
+    let keys = path.iter().filter(|step| matches!(step, Projection::Key(..))).count() as u32;
+    4 * indexes + SEARCH * keys + if matches!(variable, Variable::State(_)) { STATE } else { 0 }
 }
 
 /// Beyond what writing its characters costs.
@@ -229,6 +241,9 @@ fn showing(ty: &Type) -> u32 {
         | Type::Enum(_)
         | Type::List(_)
         | Type::Listener(_)
+        | Type::Rng
+        | Type::Tagged(_)
+        | Type::Map(_)
         | Type::Unknown
         | Type::Error => 0,
     }

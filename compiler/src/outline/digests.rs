@@ -53,7 +53,8 @@ impl<'a> Names<'a> {
             values: Vec::new(),
         };
         let value = |(id, field): (FieldId, &crate::hir::Field)| {
-            let has_parts = matches!(field.ty.required(), Type::List(_) | Type::Struct(_));
+            let has_parts =
+                matches!(field.ty.required(), Type::List(_) | Type::Map(_) | Type::Struct(_) | Type::Tagged(_));
             let is_fixed = !names.assigned.contains(&id) && (has_parts || program.constants.binary_search(&id).is_ok());
             field.value.as_ref().filter(|_| is_fixed).map_or(0, |value| names.value(value, &field.ty, &mut word))
         };
@@ -72,7 +73,9 @@ impl<'a> Names<'a> {
             Type::Vec3 => 6,
             Type::Task => 7,
             Type::Handle(handle) => name(&self.program.handles[*handle]),
-            Type::Struct(named) | Type::Enum(named) => self.types[*named],
+            Type::Struct(named) | Type::Enum(named) | Type::Tagged(named) => self.types[*named],
+            Type::Rng => 11,
+            Type::Map(types) => mix(mix(12, self.ty(&types.0)), self.ty(&types.1)),
             Type::List(inner) => mix(8, self.ty(inner)),
             Type::Optional(inner) => mix(9, self.ty(inner)),
             Type::Listener(event) => mix(10, self.types[*event]),
@@ -94,6 +97,14 @@ impl<'a> Names<'a> {
                 name(&self.program.types[*named].variants[*index as usize])
             }
             Value::Variant(_) => 0,
+            Value::List(_) if let Type::Tagged(named) = ty.required() => {
+                let (variant, fields, parts) = self.program.variant_of(*named, value);
+                parts.iter().zip(fields).map(|(part, field)| self.value(part, &field.ty, text)).fold(name(variant), mix)
+            }
+            Value::Map(_) => {
+                let types = ty.required().key().into_iter().chain(ty.required().inner()).cycle();
+                value.contents().zip(types).map(|(part, ty)| self.value(part, ty, text)).fold(8, mix)
+            }
             Value::List(parts) if let Type::Struct(named) = ty.required() => {
                 let fields = parts.iter().zip(self.program.fields_of(*named));
                 fields.map(|(part, field)| self.value(part, &field.ty, text)).fold(6, mix)
@@ -111,7 +122,7 @@ impl<'a> Names<'a> {
             ExprKind::Constant(field) => self.values[*field],
             ExprKind::Read(Variable::Local(_)) | ExprKind::Take(_) => 1,
             ExprKind::Read(Variable::Global(field) | Variable::State(field)) => self.fields[*field],
-            ExprKind::Field(field) => mix(2, self.fields[*field]),
+            ExprKind::Field(field) | ExprKind::Carried(field) => mix(2, self.fields[*field]),
             ExprKind::Axis(axis) => mix(3, *axis as u64),
             ExprKind::Apply(builtin, _) => word(builtin.name),
             ExprKind::Text(decimals) => decimals.iter().map(|it| it.map_or(0, |it| u64::from(it) + 1)).fold(4, mix),
@@ -127,6 +138,7 @@ impl<'a> Names<'a> {
             ExprKind::And => 14,
             ExprKind::Or => 15,
             ExprKind::Choose => 16,
+            ExprKind::Map => 17,
         }
     }
 }
@@ -141,8 +153,14 @@ pub fn classify(names: &Names<'_>, action: &Action) -> Option<(StepKind, u64, u6
         ActionKind::Call(callee) if names.program.functions[callee].flow.waits => {
             (StepKind::Wait, names.functions[callee], 0)
         }
-        ActionKind::Call(callee) => (StepKind::Effect, names.functions[callee], 0),
-        ActionKind::Host(host) => (StepKind::Effect, names.hosts[host], 0),
+        ActionKind::Call(callee) => (StepKind::Effect, names.functions[callee], action.is_on_handle.into()),
+        ActionKind::Host(host) => (StepKind::Effect, names.hosts[host], action.is_on_handle.into()),
+        ActionKind::SpawnAttached { handler, modes } => {
+            (StepKind::Effect, name(&names.program.handlers[handler].declared), mix(modes.0.into(), 3))
+        }
+        ActionKind::Wait(Wait::Handler(handler)) => {
+            (StepKind::Wait, name(&names.program.handlers[handler].declared), 3)
+        }
         ActionKind::Builtin(builtin, _) if action.result.is_some() || builtin.name == "collect" => {
             (StepKind::Quiet, word(builtin.name), word(builtin.name))
         }

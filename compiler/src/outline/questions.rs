@@ -108,7 +108,7 @@ impl Tracer<'_> {
             }
             ExprKind::Literal(value) => Some(value),
             ExprKind::Constant(field) => {
-                self.names.program.fields[*field].value.as_ref().filter(|it| it.parts().len() <= MOST_TEXTS)
+                self.names.program.fields[*field].value.as_ref().filter(|it| it.content_count() <= MOST_TEXTS)
             }
             _ => None,
         };

@@ -166,7 +166,7 @@ impl Drafter<'_> {
             matches!(expr.kind, ExprKind::Literal(Value::Text(_)) | ExprKind::Constant(_)) && expr.ty == Type::Text,
         );
         digest.add(node, if is_wording && !in_list { 0 } else { node });
-        let in_list = in_list || matches!(expr.kind, ExprKind::List);
+        let in_list = in_list || matches!(expr.kind, ExprKind::List | ExprKind::Map);
         expr.operands.iter().for_each(|operand| self.expr(operand, in_list, digest));
     }
 
@@ -231,7 +231,7 @@ impl Drafter<'_> {
             match step {
                 Projection::Field(field) => digest.add(self.names.fields[*field], self.names.fields[*field]),
                 Projection::Axis(axis) => digest.add(*axis as u64, *axis as u64),
-                Projection::Index(index, _) => self.expr(index, false, &mut digest),
+                Projection::Index(index, _) | Projection::Key(index, _) => self.expr(index, false, &mut digest),
             }
         }
         match place.variable {

@@ -120,9 +120,18 @@ fn of_type(program: &Program, ty: &Type) -> Size {
         Type::Vec2 => plain(8, 4),
         Type::Vec3 => plain(12, 4),
         Type::Text => plain(16, 8),
+        Type::Tagged(named) => {
+            let (declared, of_field) =
+                (&program.types[*named], |field: usize| of_type(program, &program.fields[field].ty));
+            let variants =
+                (0..declared.variants.len()).map(|variant| side_by_side(declared.fields_of(variant).map(of_field)));
+            in_order([tag(declared.variants.len()), variants.fold(plain(0, 1), largest)])
+        }
         Type::Struct(named) => side_by_side(program.fields_of(*named).iter().map(|field| of_type(program, &field.ty))),
         Type::Optional(inner) => side_by_side([of_type(program, inner), tag(2)]),
-        Type::Int | Type::Float | Type::Task | Type::Handle(_) | Type::List(_) => plain(8, 8),
+        Type::Int | Type::Float | Type::Task | Type::Rng | Type::Handle(_) | Type::List(_) | Type::Map(_) => {
+            plain(8, 8)
+        }
         Type::Nothing | Type::Unknown | Type::Error => plain(8, 8),
     };
     Size { is_copy: ty.is_copy(), ..size }

@@ -91,7 +91,9 @@ impl Heirs {
     pub fn is_same(&self, old: &Type, new: &Type) -> bool {
         match (old, new) {
             (Type::Handle(old), Type::Handle(new)) => self.lineage.handles[*old] == Some(*new),
-            (Type::Struct(old), Type::Struct(new)) | (Type::Enum(old), Type::Enum(new)) => {
+            (Type::Map(old), Type::Map(new)) => self.is_same(&old.0, &new.0) && self.is_same(&old.1, &new.1),
+            (Type::Struct(old), Type::Struct(new))
+            | (Type::Enum(old) | Type::Tagged(old), Type::Enum(new) | Type::Tagged(new)) => {
                 self.lineage.types[*old] == Some(*new)
             }
             (Type::List(old), Type::List(new)) | (Type::Optional(old), Type::Optional(new)) => self.is_same(old, new),

@@ -4,8 +4,10 @@ use super::{
     Version,
     lineage::{Heirs, by_name, former, variables_of},
 };
+use crate::hir::{Declared, FieldId};
 use crate::{diagnostic::Diagnostic, hir::Type, span::Span};
 use std::collections::BTreeSet;
+use std::ops::Range;
 use waitscript_core::{patching::was_line, tables::Field};
 
 struct Losses<'a> {
@@ -25,7 +27,8 @@ pub fn of(old: &Version, today: &Version, heirs: &Heirs) -> Vec<Diagnostic> {
     let results = old.program.hosts.iter().map(|host| &host.signature.result);
     let events = (0..old.program.types.len()).filter(|&named| old.program.types[named].is_event).map(Type::Struct);
     for ty in locals.chain(results).cloned().chain(events) {
-        if let Type::Struct(named) | Type::Enum(named) | Type::Listener(named) = *ty.innermost().0 {
+        for named in ty.layers().filter_map(|it| if let Type::Listener(event) = it { Some(*event) } else { it.named() })
+        {
             heirs.lineage.types[named].into_iter().for_each(|heir| losses.members(named, heir));
         }
     }
@@ -43,7 +46,9 @@ impl Losses<'_> {
         match (old, new) {
             (old, Type::Optional(new)) => self.fits(old.required(), new),
             (Type::List(old), Type::List(new)) => self.fits(old, new),
-            (Type::Struct(old), Type::Struct(new)) | (Type::Enum(old), Type::Enum(new)) => {
+            (Type::Map(old), Type::Map(new)) => self.fits(&old.0, &new.0) && self.fits(&old.1, &new.1),
+            (Type::Struct(old), Type::Struct(new))
+            | (Type::Enum(old) | Type::Tagged(old), Type::Enum(new) | Type::Tagged(new)) => {
                 let (old, new) = (&was.types[*old], &is.types[*new]);
                 waitscript_core::patching::is_heir(&old.name, old.was.marker(), &new.name, &new.was)
             }
@@ -57,10 +62,8 @@ impl Losses<'_> {
             let advice = "keep its type, or give a renamed type its `@was`; to give the value up, write `@was(none)` before today's";
             return self.lose(span, what, &why, advice.into());
         }
-        if let (Type::Struct(old) | Type::Enum(old), Type::Struct(new) | Type::Enum(new)) =
-            (old.ty.innermost().0, new.ty.innermost().0)
-        {
-            self.members(*old, *new);
+        for (old, new) in old.ty.layers().filter_map(Type::named).zip(new.ty.layers().filter_map(Type::named)) {
+            self.members(old, new);
         }
     }
 
@@ -106,24 +109,30 @@ impl Losses<'_> {
         let (was, is, declared) =
             (&self.old.tables.catalog.types[old], &self.today.tables.catalog.types[new], &self.old.program.types[old]);
         let variants = by_name(was.variants.iter().zip(&was.variants_were), is.variants.iter().zip(&is.variants_were));
-        for (variant, _) in declared.variants.iter().zip(variants).filter(|(_, heir)| heir.is_none()) {
+        for (variant, _) in declared.variants.iter().zip(&variants).filter(|(_, heir)| heir.is_none()) {
             let advice =
                 format!("keep the variant, or write `@was({})` before the one that takes its place", variant.name);
             self.lose(variant.span, format!("a value `{}.{}`", was.name, variant.name), "that variant is gone", advice);
         }
-        let heirs =
-            by_name(was.fields.iter().map(|it| (&it.name, &it.was)), is.fields.iter().map(|it| (&it.name, &it.was)));
-        let added: Vec<_> = is
-            .fields
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| !heirs.contains(&Some(*index)))
-            .map(|(_, it)| it)
-            .collect();
-        for ((field, own), heir) in was.fields.iter().zip(self.old.program.fields_of(old)).zip(&heirs) {
-            let (what, span) = (format!("`{}.{}`", was.name, field.name), own.declared.span);
+        if was.variants.is_empty() {
+            self.fields(&declared.declared, &was.name, declared.fields.clone(), [&was.fields, &is.fields]);
+        }
+        for (index, heir) in variants.into_iter().enumerate().filter_map(|(index, heir)| Some((index, heir?))) {
+            let (variant, fields) =
+                (&declared.variants[index], [&was.fields[was.fields_of(index)], &is.fields[is.fields_of(heir)]]);
+            self.fields(variant, &format!("{}.{}", was.name, variant.name), declared.fields_of(index), fields);
+        }
+    }
+
+    /// Those of an old struct or variant, which has these ids, and of today's.
+    fn fields(&mut self, declared: &Declared, name: &str, ids: Range<FieldId>, [was, is]: [&[Field]; 2]) {
+        let heirs = by_name(was.iter().map(|it| (&it.name, &it.was)), is.iter().map(|it| (&it.name, &it.was)));
+        let added: Vec<_> =
+            is.iter().enumerate().filter(|(index, _)| !heirs.contains(&Some(*index))).map(|(_, it)| it).collect();
+        for ((field, own), heir) in was.iter().zip(&self.old.program.fields[ids]).zip(&heirs) {
+            let (what, span) = (format!("`{name}.{}`", field.name), own.declared.span);
             if let Some(heir) = heir {
-                self.compare(span, what, field, &is.fields[*heir]);
+                self.compare(span, what, field, &is[*heir]);
             } else if let Some(new) = added.iter().find(|new| !new.was.is_new && self.fits(&field.ty, &new.ty)) {
                 let advice =
                     format!("write `@was({})` before `{}` if it is, or else `@was(none)`", field.name, new.name);
@@ -132,12 +141,7 @@ impl Losses<'_> {
         }
         for new in added.iter().filter(|new| new.first.is_none()) {
             let why = format!("its new field `{}` has no default", new.name);
-            self.lose(
-                declared.declared.span,
-                format!("a `{}`", was.name),
-                &why,
-                "give the field a default, or its `@was`".into(),
-            );
+            self.lose(declared.span, format!("a `{name}`"), &why, "give the field a default, or its `@was`".into());
         }
     }
 

@@ -1,6 +1,7 @@
 //! Enters every declaration in the program and in the tables of names.
 
 use super::{FunctionSyntax, Resolved, Symbol, Symbols, Syntax, scopes::Scopes, units::Found};
+use crate::syntax::Word;
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     hir::{
@@ -34,8 +35,13 @@ pub fn declare<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Resolved<'a> {
     let doubtful = files.iter().flat_map(|file| file.doubtful.iter().cloned()).collect();
-    let symbols =
-        Symbols { by_unit: vec![HashMap::new(); units.len()], doubtful, orphans: scopes.orphans, ..Symbols::default() };
+    let symbols = Symbols {
+        by_unit: vec![HashMap::new(); units.len()],
+        doubtful,
+        modules: units.iter().filter_map(|unit| unit.module.clone()).collect(),
+        orphans: scopes.orphans,
+        ..Symbols::default()
+    };
     let program = Program { scopes: scopes.all, units, ..Program::default() };
     let mut declarer = Declarer { files, program, symbols, syntax: Syntax::default(), diagnostics, unit: 0, scope: 0 };
     for (unit, found) in found.iter().enumerate() {
@@ -52,6 +58,8 @@ pub fn declare<'a>(
         declarer.mark_unit(found);
     }
     scopes.members.iter().enumerate().for_each(|(scope, members)| declarer.this(scope, members));
+    found.iter().filter_map(|found| found.module).for_each(|module| declarer.check_module(module));
+    declarer.part_twin_globals();
     Resolved { program: declarer.program, symbols: declarer.symbols, syntax: declarer.syntax }
 }
 
@@ -119,7 +127,11 @@ impl<'a> Declarer<'a, '_> {
                 }
                 Symbol::Handle(self.program.handles.len() - 1)
             }
-            ItemKind::Header(_) | ItemKind::Scope { .. } | ItemKind::Script { .. } | ItemKind::Statement(_) => return,
+            ItemKind::Header(_)
+            | ItemKind::Module(_)
+            | ItemKind::Scope { .. }
+            | ItemKind::Script { .. }
+            | ItemKind::Statement(_) => return,
         };
         self.enter_in_unit(symbol);
     }
@@ -148,7 +160,7 @@ impl<'a> Declarer<'a, '_> {
     fn member(&mut self, member: &'a Member) {
         let declared = |name| self.declared(name, member.span.start, true);
         match &member.kind {
-            MemberKind::Function { signature: syntax, waits } => {
+            MemberKind::Function { signature: syntax, waits, shared } => {
                 let (declared, signature, host) =
                     (declared(&syntax.name), self.signature(syntax), self.program.hosts.len());
                 let wrapper = waits.then(|| {
@@ -158,14 +170,14 @@ impl<'a> Declarer<'a, '_> {
                     self.program.functions[wrapper].wraps = Some(host);
                     wrapper
                 });
-                self.program.hosts.push(HostFunction { declared, signature, wrapper });
+                self.program.hosts.push(HostFunction { declared, signature, wrapper, is_shared: *shared });
                 self.syntax.hosts.push(syntax);
-                self.share(Symbol::Host(host));
+                self.share(Symbol::Host(host), syntax.name.text.clone());
             }
             MemberKind::Handler(words, syntax) => self.handler(declared(&syntax.name), words, syntax),
             MemberKind::Event(name, fields) => {
                 let event = self.record(declared(name), true, fields);
-                self.share(event);
+                self.share(event, name.text.clone());
             }
             MemberKind::This(_) | MemberKind::Broken => {}
         }
@@ -175,6 +187,10 @@ impl<'a> Declarer<'a, '_> {
         if let Some(result) = &syntax.result {
             self.diagnostics
                 .error(result.span, "a handler has no result: the host starts it, and does not wait for it");
+        }
+        if let Some(word) = words.iter().find(|word| &*word.text == "child") {
+            self.diagnostics
+                .error(word.span, "only a `spawn` makes a `child`: a handler has no function that spawned it");
         }
         let (signature, modes) = (self.signature(syntax), modes(words, self.diagnostics));
         let named = self.symbols.handlers.entry(declared.name.clone()).or_default();
@@ -235,17 +251,30 @@ impl<'a> Declarer<'a, '_> {
     fn record(&mut self, declared: Declared, is_event: bool, fields: &'a [ast::Field]) -> Symbol {
         self.check_distinct(fields.iter().map(|field| &field.name), "among these fields");
         let fields = self.fields(fields, if is_event { limits::EVENT_FIELDS } else { limits::STRUCT_VALUES }, "fields");
-        self.program.types.push(NamedType { declared, is_event, fields, variants: Vec::new() });
+        self.program.types.push(NamedType {
+            declared,
+            is_event,
+            fields,
+            variants: Vec::new(),
+            variant_ends: Vec::new(),
+        });
         Symbol::Named(self.program.types.len() - 1)
     }
 
-    fn enumeration(&mut self, declared: Declared, names: &[Name]) -> Symbol {
-        if names.is_empty() {
+    fn enumeration(&mut self, declared: Declared, syntax: &'a [ast::Variant]) -> Symbol {
+        if syntax.is_empty() {
             self.diagnostics.error(declared.span, "an enum needs at least one variant");
         }
-        self.check_distinct(names.iter(), "in this enum");
-        let variants = names.iter().map(|name| self.declared(name, name.span.start, false)).collect();
-        self.program.types.push(NamedType { declared, is_event: false, fields: 0..0, variants });
+        self.check_distinct(syntax.iter().map(|variant| &variant.name), "in this enum");
+        let variants = syntax.iter().map(|it| self.declared(&it.name, it.name.span.start, false)).collect();
+        let (first, mut variant_ends) = (self.program.fields.len(), Vec::new());
+        for variant in syntax {
+            self.check_distinct(variant.fields.iter().map(|field| &field.name), "among these fields");
+            variant_ends.push((self.fields(&variant.fields, limits::STRUCT_VALUES, "fields").end - first) as u32);
+        }
+        let fields = first..self.program.fields.len();
+        variant_ends.retain(|_| !fields.is_empty());
+        self.program.types.push(NamedType { declared, is_event: false, fields, variants, variant_ends });
         Symbol::Named(self.program.types.len() - 1)
     }
 
@@ -281,15 +310,49 @@ impl<'a> Declarer<'a, '_> {
             return self.diagnostics.push(twice(declared, first.declared(&self.program).span, "in this file"));
         }
         self.symbols.by_unit[self.unit].insert(declared.name.clone(), symbol);
-        if declared.shared {
-            self.share(symbol);
+        if !declared.shared {
+            return;
+        }
+        let module = self.program.units[self.unit].module.as_ref().filter(|_| !matches!(symbol, Symbol::Handle(_)));
+        let name: Word = module.map_or(declared.name.clone(), |module| format!("{module}.{}", declared.name).into());
+        // Saves and the host know a function by its file, but these by their names alone.
+        match symbol {
+            Symbol::Global(field) => self.program.fields[field].declared.name = name.clone(),
+            Symbol::Named(named) => self.program.types[named].declared.name = name.clone(),
+            _ => {}
+        }
+        self.share(symbol, name);
+    }
+
+    /// A value or type of its name would hide it.
+    fn check_module(&mut self, module: &Name) {
+        let mut namesakes = self.symbols.shared.get(&module.text).into_iter().flatten();
+        if let Some(other) =
+            namesakes.find(|symbol| matches!(symbol, Symbol::Const(_) | Symbol::Global(_) | Symbol::Named(_)))
+        {
+            let message =
+                format!("`{}` is {} too, so a module cannot have that name", module.text, other.noun(&self.program));
+            let error = Diagnostic::error(module.span, message);
+            self.diagnostics.push(error.related(other.declared(&self.program).span, "it is declared here"));
         }
     }
 
-    fn share(&mut self, symbol: Symbol) {
+    /// Scopes that do not see each other may have globals of one name, which saves and the host must tell apart.
+    fn part_twin_globals(&mut self) {
+        for symbols in self.symbols.shared.values() {
+            let globals =
+                || symbols.iter().filter_map(|it| if let Symbol::Global(field) = it { Some(*field) } else { None });
+            for field in globals().filter(|_| globals().nth(1).is_some()) {
+                let declared = &self.program.fields[field].declared;
+                let name = format!("{}.{}", self.program.scope_name(declared.scope), declared.name);
+                self.program.fields[field].declared.name = name.into();
+            }
+        }
+    }
+
+    fn share(&mut self, symbol: Symbol, name: Word) {
         let (program, home) = (&self.program, symbol.home(&self.program));
-        let declared = symbol.declared(program);
-        let named = self.symbols.shared.entry(declared.name.clone()).or_default();
+        let (declared, named) = (symbol.declared(program), self.symbols.shared.entry(name).or_default());
         let seen_together =
             |other: &&Symbol| program.sees(home, other.home(program)) || program.sees(other.home(program), home);
         match named.iter().find(seen_together) {

@@ -1,5 +1,6 @@
 //! Adds what is needed of a kept release to today's program, with its names bound to today's declarations.
 
+use super::lookup::KeptRecord;
 use super::{Resolved, Symbol};
 use crate::{
     hir::{
@@ -64,6 +65,9 @@ pub fn graft<'a>(today: &mut Resolved<'a>, old: &Resolved<'a>, graft: &Graft) {
             old.symbols.by_unit[was].iter().filter_map(|(name, &symbol)| Some((name.clone(), grafter.bound(symbol)?)));
         grafter.today.symbols.by_unit[is] = names.collect::<HashMap<Word, _>>();
     }
+    let orders = grafter.field_orders();
+    today.symbols.kept_fields.extend(orders);
+    today.symbols.modules.extend(old.symbols.modules.iter().cloned());
     today.symbols.kept_shared.push(shared);
 }
 
@@ -81,6 +85,20 @@ impl Grafter<'_, '_> {
         }
     }
 
+    fn field_orders(&self) -> Vec<(KeptRecord, Vec<Word>)> {
+        let old = &self.old.program;
+        let names = |fields: Range<FieldId>| old.fields[fields].iter().map(|it| it.declared.name.clone()).collect();
+        let mut orders = Vec::new();
+        for (named, heir) in old.types.iter().zip(&self.graft.lineage.types) {
+            let Some(heir) = *heir else { continue };
+            orders.push(((self.release, heir, "".into()), names(named.fields.clone())));
+            for (index, variant) in named.variants.iter().enumerate() {
+                orders.push(((self.release, heir, variant.name.clone()), names(named.fields_of(index))));
+            }
+        }
+        orders
+    }
+
     fn scope(&self, old: ScopeId) -> ScopeId {
         self.old.program.lineage(old).find_map(|scope| self.graft.lineage.scopes[scope]).unwrap_or(ROOT_SCOPE)
     }
@@ -92,7 +110,7 @@ impl Grafter<'_, '_> {
     fn add_unit(&mut self, old: &Unit, segments: Vec<String>, scope: ScopeId) -> UnitId {
         let unit =
             Unit::empty(segments, old.span, old.around.map(|around| self.units[&around]), scope, ScopeFrom::Header);
-        self.today.program.units.push(Unit { release: Some(self.release), ..unit });
+        self.today.program.units.push(Unit { release: Some(self.release), module: old.module.clone(), ..unit });
         self.today.symbols.by_unit.push(HashMap::new());
         self.today.program.units.len() - 1
     }
@@ -145,6 +163,7 @@ impl Grafter<'_, '_> {
                     is_event: named.is_event,
                     fields,
                     variants: named.variants.clone(),
+                    variant_ends: named.variant_ends.clone(),
                 });
                 self.today.program.types.len() - 1
             });

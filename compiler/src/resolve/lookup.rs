@@ -9,13 +9,14 @@ use crate::{
         ast::{Item, ItemKind, Name},
     },
 };
+use std::collections::BTreeSet;
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
 };
 
-pub const HANDLER_HINT: &str = "the host starts a handler, and each file has its own; move its work to a \
-    `shared function` with another name, or `Emit` an event that the other script waits for";
+pub const HANDLER_HINT: &str = "each file has its own handlers; call one on a handle, as in `door.OnUse()`, or move its work to a \
+    `shared function` with another name";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
@@ -81,12 +82,19 @@ impl Symbol {
     }
 }
 
+/// A kept release, a type of today, and what the release called one of its variants if it is an enum.
+pub type KeptRecord = (usize, usize, Word);
+
 #[derive(Clone, Default)]
 pub struct Symbols {
     pub by_unit: Vec<HashMap<Word, Symbol>>,
+    /// Those of a module are here as `Mines.Intro`.
     pub shared: HashMap<Word, Vec<Symbol>>,
+    pub modules: BTreeSet<Word>,
     /// By kept release: what its shared names mean today.
     pub kept_shared: Vec<HashMap<Word, Vec<Symbol>>>,
+    /// The fields that it had, which kept code may give or bind by position.
+    pub kept_fields: HashMap<KeptRecord, Vec<Word>>,
     pub handlers: HashMap<Word, Vec<usize>>,
     /// Names that a syntax error may have hidden the declarations of.
     pub doubtful: HashSet<Word>,
@@ -106,7 +114,22 @@ impl Symbols {
         program.units[unit].release.map_or(&self.shared, |release| &self.kept_shared[release])
     }
 
-    /// The file's own names come first, then the constants and types of the files around it, then the scope's.
+    /// The shared ones of this name: those of the file's module, and then those of none.
+    pub fn shared_as(&self, program: &Program, unit: UnitId, name: &str) -> [&[Symbol]; 2] {
+        let named = |name: &str| self.shared_in(program, unit).get(name).map_or(&[][..], Vec::as_slice);
+        [program.units[unit].module.as_ref().map_or(&[][..], |module| named(&format!("{module}.{name}"))), named(name)]
+    }
+
+    /// Those of this name in any module, each with its module.
+    pub fn in_modules<'a>(&'a self, program: &Program, unit: UnitId, name: &str) -> Vec<(&'a Word, Symbol)> {
+        let named = |module: &Word| self.shared_in(program, unit).get(&*format!("{module}.{name}"));
+        self.modules
+            .iter()
+            .flat_map(|module| named(module).into_iter().flatten().map(move |&it| (module, it)))
+            .collect()
+    }
+
+    /// The file's own names come first, then the constants and types of the files around it, then the shared ones.
     pub fn find(&self, program: &Program, unit: UnitId, scope: ScopeId, name: &str, class: Class) -> Option<Symbol> {
         let own = self.by_unit[unit].get(name);
         let around = std::iter::successors(program.units[unit].around, |&unit| program.units[unit].around);
@@ -114,7 +137,7 @@ impl Symbols {
             around.filter_map(|unit| self.by_unit[unit].get(name)).filter(|symbol| is_inherited(program, **symbol));
         let in_scope =
             |symbol: &&Symbol| program.sees(scope, symbol.home(program)) || self.is_unclear(program, unit, scope);
-        let shared = self.shared_in(program, unit).get(name).into_iter().flatten().filter(in_scope);
+        let shared = self.shared_as(program, unit, name).into_iter().flatten().filter(in_scope);
         own.into_iter().chain(inherited).chain(shared).copied().find(|symbol| symbol.is(class))
     }
 
@@ -128,7 +151,11 @@ impl Symbols {
     ) -> impl Iterator<Item = &'a str> {
         let units = std::iter::successors(Some(unit), |&unit| program.units[unit].around);
         let names = units.flat_map(|unit| self.by_unit[unit].keys()).chain(self.shared.keys());
-        names.map(|name| &**name).filter(move |name| self.find(program, unit, scope, name, class).is_some())
+        let in_own_module =
+            move |name: &'a str| name.strip_prefix(program.units[unit].module.as_deref()?)?.strip_prefix('.');
+        names
+            .map(move |name| in_own_module(name).unwrap_or(name))
+            .filter(move |name| self.find(program, unit, scope, name, class).is_some())
     }
 
     pub fn handler(&self, program: &Program, scope: ScopeId, name: &str) -> Option<usize> {
@@ -145,7 +172,8 @@ impl Symbols {
         name: &Name,
         class: Class,
     ) -> Option<Diagnostic> {
-        let others: Vec<_> = self.shared.get(&name.text)?.iter().filter(|symbol| symbol.is(class)).collect();
+        let others: Vec<_> =
+            self.shared_as(program, unit, &name.text).into_iter().flatten().filter(|symbol| symbol.is(class)).collect();
         let homes: Vec<_> =
             others.iter().map(|symbol| format!("`{}`", program.scope_name(symbol.home(program)))).collect();
         let (text, first) = (&name.text, others.first()?);
@@ -159,6 +187,9 @@ impl Symbols {
             Symbol::Function(_) => {
                 Some(format!("a shared function of another scope is called for an owner: `{text}(…) as owner`"))
             }
+            Symbol::Host(host) if program.hosts[*host].is_shared => {
+                Some(format!("call it on a handle: `other.{text}(…)`"))
+            }
             Symbol::Host(_) => Some(format!(
                 "call it in a `shared function` of scope {}, and call that with `as`; or move this script to that scope",
                 homes[0]
@@ -168,9 +199,24 @@ impl Symbols {
         Some(Diagnostic::error(name.span, message).maybe_note(why_in_scope(program, unit, scope)).maybe_note(hint))
     }
 
+    /// The error for a name that exists, but in another module.
+    pub fn out_of_module(&self, program: &Program, unit: UnitId, name: &Name, class: Class) -> Option<Diagnostic> {
+        let found = self.in_modules(program, unit, &name.text).into_iter().filter(|(_, symbol)| symbol.is(class));
+        let names: Vec<_> = found.map(|(module, _)| format!("{module}.{}", name.text)).collect();
+        let error =
+            Diagnostic::error(name.span, format!("`{}` belongs to a module that this file is not in", name.text));
+        Some(error.note(format!("write `{}`", names.join("` or `"))).replace_with(names.first()?))
+    }
+
     /// The error for a name that exists, but is private to another file.
     pub fn private(&self, program: &Program, files: &[Arc<File>], name: &Name, class: Class) -> Option<Diagnostic> {
-        let symbol = self.by_unit.iter().filter_map(|names| names.get(&name.text)).find(|symbol| symbol.is(class))?;
+        let (module, own) = name.text.split_once('.').map_or((None, &*name.text), |(module, own)| (Some(module), own));
+        let homes = self
+            .by_unit
+            .iter()
+            .zip(&program.units)
+            .filter(|(_, it)| module.is_none() || it.module.as_deref() == module);
+        let symbol = homes.filter_map(|(names, _)| names.get(own)).find(|symbol| symbol.is(class))?;
         let declared = symbol.declared(program);
         let owner = program.units[declared.unit].name();
         let owner = if owner.is_empty() { "the script around this one".into() } else { format!("`{owner}`") };

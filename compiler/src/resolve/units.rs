@@ -18,6 +18,7 @@ pub struct Found<'a> {
     pub span: Span,
     pub around: Option<UnitId>,
     pub header: Option<&'a Name>,
+    pub module: Option<&'a Name>,
     pub items: &'a [Item],
 }
 
@@ -30,14 +31,24 @@ pub fn find<'a>(
 ) -> Vec<Found<'a>> {
     let file_unit = |(id, file): (u32, &'a Arc<syntax::File>)| {
         let (segments, span) = (sources.file(id).segments.clone(), Span { file: id, start: 0, end: 0 });
-        Found { segments, span, around: None, header: None, items: &file.items }
+        Found { segments, span, around: None, header: None, module: None, items: &file.items }
     };
     let mut found: Vec<_> = ids.iter().map(|&id| (id, &files[id as usize])).map(file_unit).collect();
     let mut next = 0;
     while next < found.len() {
+        let is_header = |item: &&Item| matches!(item.kind, ItemKind::Header(_) | ItemKind::Module(_));
+        let headers = found[next].items.iter().take_while(is_header).count();
         for (position, item) in found[next].items.iter().enumerate() {
             match &item.kind {
-                ItemKind::Header(name) if position == 0 && found[next].header.is_none() => {
+                ItemKind::Module(name)
+                    if position < headers && found[next].around.is_none() && found[next].module.is_none() =>
+                {
+                    found[next].module = Some(name)
+                }
+                ItemKind::Module(_) => {
+                    diagnostics.error(item.span, "a file names its module once, at its top, beside its `in`")
+                }
+                ItemKind::Header(name) if position < headers && found[next].header.is_none() => {
                     found[next].header = Some(name)
                 }
                 ItemKind::Header(_) => diagnostics.push(
@@ -46,7 +57,14 @@ pub fn find<'a>(
                 ),
                 ItemKind::Script { name, scope, items } => {
                     let segments = [&found[next].segments[..], &[name.text.to_string()]].concat();
-                    found.push(Found { segments, span: name.span, around: Some(next), header: scope.as_ref(), items });
+                    found.push(Found {
+                        segments,
+                        span: name.span,
+                        around: Some(next),
+                        header: scope.as_ref(),
+                        module: found[next].module,
+                        items,
+                    });
                 }
                 _ => {}
             }
@@ -77,7 +95,8 @@ pub fn place(found: &[Found<'_>], scopes: &Scopes<'_>, diagnostics: &mut Diagnos
                 .find_map(|folder| Some((scopes.for_folder(folder)?, ScopeFrom::Folder(folder.clone()))))
                 .unwrap_or((ROOT_SCOPE, ScopeFrom::Nowhere)),
         };
-        units.push(Unit::empty(unit.segments.clone(), unit.span, unit.around, scope, scope_from));
+        let placed = Unit::empty(unit.segments.clone(), unit.span, unit.around, scope, scope_from);
+        units.push(Unit { module: unit.module.map(|name| name.text.clone()), ..placed });
     }
     units
 }

@@ -43,7 +43,12 @@ impl Ids for (&mut Arc<Effects>, &mut Arc<Draft>, &mut Arc<Machine>, &mut Vec<Lo
 impl Ids for Type {
     fn each_id(&mut self, visit: Visit<'_>) {
         match self {
-            Self::Struct(id) | Self::Enum(id) | Self::Listener(id) => visit(Id::Type, id),
+            Self::Struct(id) | Self::Enum(id) | Self::Tagged(id) | Self::Listener(id) => visit(Id::Type, id),
+            Self::Map(types) => {
+                let mut own = [types.0.clone(), types.1.clone()];
+                own.iter_mut().for_each(|ty| ty.each_id(visit));
+                *types = <(_, _)>::from(own).into();
+            }
             Self::List(inner) | Self::Optional(inner) => {
                 let mut own = Self::clone(inner);
                 own.each_id(visit);
@@ -59,6 +64,7 @@ impl Ids for Type {
             | Self::Vec2
             | Self::Vec3
             | Self::Task
+            | Self::Rng
             | Self::Handle(_)
             | Self::Unknown
             | Self::Error => {}
@@ -102,6 +108,7 @@ impl Ids for Action {
             ActionKind::Listen { event, .. } | ActionKind::Wait(Wait::Event { event, .. }) => visit(Id::Type, event),
             ActionKind::Builtin(_, place) => place.iter_mut().for_each(|place| place.each_id(visit)),
             ActionKind::Host(_)
+            | ActionKind::SpawnAttached { .. }
             | ActionKind::Print
             | ActionKind::Emit
             | ActionKind::CheckBacklog(_)
@@ -113,6 +120,7 @@ impl Ids for Action {
                 | Wait::Forever
                 | Wait::NextEvent(_)
                 | Wait::Task
+                | Wait::Handler(_)
                 | Wait::Host(_),
             ) => {}
         }
@@ -125,7 +133,7 @@ impl Ids for Place {
         for step in &mut self.path {
             match step {
                 Projection::Field(id) => visit(Id::Field, id),
-                Projection::Index(index, _) => index.each_id(visit),
+                Projection::Index(index, _) | Projection::Key(index, _) => index.each_id(visit),
                 Projection::Axis(_) => {}
             }
         }
@@ -146,7 +154,7 @@ impl Ids for Expr {
         self.ty.each_id(visit);
         self.operands.iter_mut().for_each(|operand| operand.each_id(visit));
         match &mut self.kind {
-            ExprKind::Constant(id) | ExprKind::Field(id) => visit(Id::Field, id),
+            ExprKind::Constant(id) | ExprKind::Field(id) | ExprKind::Carried(id) => visit(Id::Field, id),
             ExprKind::Read(variable) => variable.each_id(visit),
             ExprKind::Literal(_)
             | ExprKind::Take(_)
@@ -161,6 +169,7 @@ impl Ids for Expr {
             | ExprKind::Successor
             | ExprKind::Struct
             | ExprKind::List
+            | ExprKind::Map
             | ExprKind::Text(_)
             | ExprKind::And
             | ExprKind::Or

@@ -74,7 +74,10 @@ impl Renumbering {
         let all = [(Id::Type, &types), (Id::Function, &functions)].into_iter();
         let all = all.chain(variables.iter().map(|ids| (Id::Field, ids)));
         let changed = all.flat_map(|(kind, ids)| matcher.unpaired(kind, ids));
-        let names: Vec<_> = changed.filter(|it| it.shared || is_same_file(it.span.file)).map(|it| &*it.name).collect();
+        let names: Vec<_> = changed
+            .filter(|it| it.shared || is_same_file(it.span.file))
+            .flat_map(|it| it.name.rsplit('.').next())
+            .collect();
         if names.len() > MOST_CHANGED_NAMES {
             return None;
         }
@@ -94,10 +97,11 @@ impl Renumbering {
 }
 
 impl<'a> Matcher<'a> {
-    /// The pairs with one file, name, scope and sharing.
+    /// The pairs with one file, module, name, scope and sharing.
     fn namesakes(&self, kind: Id, [before, after]: &[Vec<usize>; 2]) -> Vec<(usize, usize)> {
-        fn key<'a>(program: &'a Program, it: &'a Declared) -> (&'a [String], &'a str, usize, bool) {
-            (&program.units[it.unit].segments, &it.name, it.scope, it.shared)
+        fn key<'a>(program: &'a Program, it: &'a Declared) -> (&'a [String], [&'a str; 2], usize, bool) {
+            let unit = &program.units[it.unit];
+            (&unit.segments, [unit.module.as_deref().unwrap_or_default(), &it.name], it.scope, it.shared)
         }
         let new: HashMap<_, _> = current(self.new, kind, after).map(|(id, it)| (key(self.new, it), id)).collect();
         current(self.old, kind, before).filter_map(|(id, it)| Some((id, *new.get(&key(self.old, it))?))).collect()
@@ -119,7 +123,7 @@ impl<'a> Matcher<'a> {
         let (old, new, mut pairs) = (&self.old.types, &self.new.types, self.namesakes(Id::Type, ids));
         pairs.retain(|&(was, is)| {
             let [before, after] = [&old[was], &new[is]].map(|it| it.variants.iter().map(|variant| &variant.name));
-            old[was].is_event == new[is].is_event && before.eq(after)
+            (old[was].is_event, &old[was].variant_ends) == (new[is].is_event, &new[is].variant_ends) && before.eq(after)
         });
         loop {
             self.found.new_ids[Id::Type as usize].fill(None);
@@ -141,13 +145,18 @@ impl<'a> Matcher<'a> {
         }
         let (old, new) = (self.old, self.new);
         let same = |was: &Declared, is: &Declared| (&was.name, was.scope) == (&is.name, is.scope);
-        alike(&old.handles, &new.handles, |was, is| was.name == is.name)
+        // A module's name changes what a dot after it means.
+        let modules = |program: &'a Program| {
+            program.units.iter().flat_map(|unit| &unit.module).collect::<std::collections::BTreeSet<_>>()
+        };
+        modules(old) == modules(new)
+            && alike(&old.handles, &new.handles, |was, is| was.name == is.name)
             && alike(&old.scopes, &new.scopes, |was, is| {
                 (&was.declared.name, was.parent, was.this) == (&is.declared.name, is.parent, is.this)
             })
             && alike(&old.hosts, &new.hosts, |was, is| {
                 same(&was.declared, &is.declared)
-                    && was.wrapper.is_some() == is.wrapper.is_some()
+                    && (was.wrapper.is_some(), was.is_shared) == (is.wrapper.is_some(), is.is_shared)
                     && self.pair_signatures(&was.signature, &is.signature)
             })
             && alike(&old.handlers, &new.handlers, |was, is| {

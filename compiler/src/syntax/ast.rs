@@ -21,11 +21,13 @@ pub struct Item {
 pub enum ItemKind {
     /// `in Entity`
     Header(Name),
+    /// `module Mines`
+    Module(Name),
     Function(Signature, Block),
     Variable(Storage, Field),
     Struct(Name, Vec<Field>),
     Event(Name, Vec<Field>),
-    Enum(Name, Vec<Name>),
+    Enum(Name, Vec<Variant>),
     Handle(Name),
     Scope {
         name: Name,
@@ -38,6 +40,12 @@ pub enum ItemKind {
         items: Vec<Item>,
     },
     Statement(Statement),
+}
+
+#[derive(Debug)]
+pub struct Variant {
+    pub name: Name,
+    pub fields: Vec<Field>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +64,7 @@ pub struct Member {
 #[derive(Debug)]
 pub enum MemberKind {
     This(Type),
-    Function { signature: Signature, waits: bool },
+    Function { signature: Signature, waits: bool, shared: bool },
     Handler(Vec<Name>, Signature),
     Event(Name, Vec<Field>),
     Broken,
@@ -89,6 +97,7 @@ pub struct Type {
 pub enum TypeKind {
     Named(Name),
     List(Box<Type>),
+    Map(Box<[Type; 2]>),
 }
 
 #[derive(Debug)]
@@ -180,13 +189,13 @@ pub struct Operator {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ExprKind {
     Int(u64),
     Float(f64),
@@ -194,6 +203,7 @@ pub enum ExprKind {
     None,
     Text(Vec<TextPart>),
     List(Vec<Expr>),
+    Map(Vec<MapEntry>),
     This,
     Name(Name),
     /// `global.gold`
@@ -212,7 +222,8 @@ pub enum ExprKind {
     },
     Spawn {
         modes: Vec<Name>,
-        call: Call,
+        /// A call, perhaps after a module's name or a handle.
+        callee: Box<Expr>,
         owner: Option<Box<Expr>>,
     },
     As(Box<Expr>, Box<Expr>),
@@ -223,13 +234,16 @@ pub enum ExprKind {
     Broken,
 }
 
-#[derive(Debug)]
+/// A key and its value.
+pub type MapEntry = [Expr; 2];
+
+#[derive(Clone, Debug)]
 pub enum TextPart {
     Text(Word),
     Insertion(Expr, Digits),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Suffix {
     Field(Name),
     Index(Expr, Span),
@@ -238,20 +252,31 @@ pub enum Suffix {
     IfPresent(Span),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Call {
     pub name: Name,
     pub arguments: Vec<Argument>,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Argument {
     pub name: Option<Name>,
     pub value: Expr,
 }
 
 impl Name {
+    /// A name of a module, as in `Mines.Intro`.
+    pub fn qualified(module: &Self, member: &Self) -> Self {
+        Self { text: format!("{}.{}", module.text, member.text).into(), span: module.span.to(member.span) }
+    }
+
+    /// The place of the name without its module's.
+    pub fn own_span(&self) -> Span {
+        let Some((_, member)) = self.text.split_once('.') else { return self.span };
+        Span { start: self.span.end.saturating_sub(member.len() as u32), ..self.span }
+    }
+
     /// Whether it is `_`, which any number of locals may be called.
     pub fn is_blank(&self) -> bool {
         &*self.text == "_"

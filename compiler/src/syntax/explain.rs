@@ -194,7 +194,7 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
         }
         (_, Some(Token::Colon)) if failure.expects("broken statement") => "a method is called with a dot: `xs.Len()`",
         (_, Some(Token::OpenBrace)) if failure.expects("int") => {
-            "a list is written `[1, 2]`, and a struct `Loot(item: 'Ore')`"
+            "a list is written `[1, 2]`, a map `['ore': 3]`, and a struct `Loot(item: 'Ore')`"
         }
         (_, Some(Token::Equal)) if failure.expects("broken statement") => "`==` compares; write `=` to set a variable",
         (_, Some(Token::Function | Token::Const | Token::Struct | Token::Enum)) if failure.expects("var") => {

@@ -13,7 +13,7 @@ pub const CONVERSION: &str = "`Floor(x)`, `Ceil(x)` and `Round(x)` give an `int`
 pub const POWER: &str = "a power is written `Pow(x, y)`";
 pub const DECIMAL_POINT: &str = "a `float` has a point, not a comma: `1.5`";
 pub const LIST_TYPE: &str = "the type of a list is written `[int]`, and a list `[1, 2]`";
-pub const KEYED: &str = "keep named values in a `struct`, and look-up tables in a list of structs";
+pub const KEYED: &str = "the type of a map is written `[string: int]`, a map `['ore': 3]`, and an empty one `[:]`";
 pub const TYPE_FOLLOWS: &str = "a type follows the name: `var x: int = 1`, `function F(x: int) -> int`";
 const SLICE: &str = "an index is one `int`; a part of a list is `xs.Slice(from, to)`, and assigning a list copies it";
 const NO_PREFIX: &str = "a string has no prefix, and every string can insert values: `'hello {name}'`";
@@ -50,14 +50,15 @@ pub fn habit(word: &str) -> Option<&'static str> {
         "try" | "catch" | "except" | "finally" => "a fault cannot be caught; `defer { … }` cleans up after one",
         "assert" => "write `Assert(condition)`",
         "throw" | "raise" => "`Assert(false, 'why')` stops the script with a fault",
-        "del" | "delete" => "`xs.RemoveAt(i)` removes an element",
+        "del" | "delete" => "`xs.RemoveAt(i)` removes an element, and `m.Remove(key)` an entry",
         "static" | "nonlocal" => {
             "a variable that outlives a call is declared at the top level, with `state` or `global`"
         }
         "readonly" => "a constant is declared at the top level: `const Lives = 3`",
         "public" | "export" | "pub" => "`shared` puts a declaration in view of other files",
         "private" => "declarations are private unless they are `shared`",
-        "import" | "from" | "require" | "using" | "preload" | "namespace" => {
+        "namespace" | "package" => "a file joins a module in its header: `module Mines`",
+        "import" | "from" | "require" | "using" | "preload" => {
             "`shared` declarations of other files are in view without it"
         }
         _ => return None,

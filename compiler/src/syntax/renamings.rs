@@ -77,6 +77,7 @@ fn old_names(tokens: &[Spanned]) -> Option<Vec<(Option<Word>, Option<Word>)>> {
     let path = |path: &str| Some(super::lexer::word(path.replace('\\', "/").trim_end_matches(".wait")));
     let one = |tokens: &[&Token]| match tokens {
         [name] => Some((None, Some(word(name)?))),
+        [module, Token::Dot, name] => Some((None, Some(format!("{}.{}", word(module)?, word(name)?).into()))),
         [Token::OpenQuote, Token::Text(file), Token::CloseQuote] => Some((path(file), None)),
         [Token::OpenQuote, Token::Text(file), Token::CloseQuote, Token::Dot, name] => {
             Some((path(file), Some(word(name)?)))

@@ -91,7 +91,7 @@ tokens! {
     special {
         Scope "scope" Handle "handle" Handler "handler" Event "event" State "state" Shared "shared" Script "script"
         Wait "wait" Race "race" Sync "sync" Persistent "persistent" Once "once" Restart "restart" Push "push"
-        Interrupt "interrupt" By "by"
+        Interrupt "interrupt" By "by" Module "module" Child "child"
     }
     marks {
         OpenParen "(" CloseParen ")" OpenBrace "{" CloseBrace "}" Comma "," OpenBracket "[" CloseBracket "]"

@@ -103,7 +103,18 @@ fn values_of_structs_within_a_struct() {
 #[test]
 fn values_of_a_constant() {
     // The list is a value too.
-    check(65_536, 200_000, |n| format!("const C = [{}]", "1,".repeat(n - 1)));
+    let row = "1,".repeat(1023);
+    let rows = |n: usize| "Row,".repeat((n - 1) / 1024) + &"[],".repeat((n - 1) % 1024);
+    check(1 << 20, 1 << 26, |n| format!("const Row = [{row}]\nconst C = [{}]", rows(n)));
+}
+
+#[test]
+fn work_of_all_constants() {
+    capped(|| {
+        let doubled = format!("const L0 = [1]\n{}", numbered(19, "const L^ = L# + L#\n"));
+        let errors = rejected(&one_file(&(doubled + &numbered(100_000, "const N# = (L19 + L19).Len()\n"))));
+        assert!(errors[0].contains("more work than the limit"), "{}", errors[0]);
+    });
 }
 
 #[test]

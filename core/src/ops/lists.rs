@@ -168,5 +168,10 @@ pub fn variants<T: Data>(_: &T, count: i64, meter: &mut (impl Meter + ?Sized)) -
 
 #[inline]
 pub fn variant_index<T: Data>(variant: &T) -> i64 {
-    variant.to_value().word() as i64
+    variant.ordinal() as i64
+}
+
+#[inline]
+pub fn is_variant<T: Data, V: Data>(value: &T, variant: &V) -> bool {
+    value.ordinal() == variant.ordinal()
 }

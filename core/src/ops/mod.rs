@@ -1,6 +1,8 @@
 //! The operators and the built-ins. Those whose cost goes by a size take a meter last.
 
+mod chance;
 mod lists;
+mod maps;
 mod numbers;
 mod ordering;
 mod running;
@@ -8,7 +10,9 @@ mod spelling;
 mod strings;
 mod vectors;
 
+pub use chance::*;
 pub use lists::*;
+pub use maps::*;
 pub use numbers::*;
 pub use ordering::*;
 pub use running::*;

@@ -31,6 +31,7 @@ impl Key {
             | Value::Task(_)
             | Value::Handle(_)
             | Value::Variant(_)
+            | Value::Map(_)
             | Value::List(_)) => Self::Word(other.word() ^ SIGN),
         }
     }

@@ -1,11 +1,7 @@
 //! The built-ins that read or change the runtime.
 
-use super::{Checked, lerp};
-use crate::{Data, List, Meter, Problem, TaskId, Text};
-use rand_pcg::{
-    Pcg64Mcg,
-    rand_core::{Rng, SeedableRng},
-};
+use super::Checked;
+use crate::{ALLOCATION, Data, List, Meter, Problem, TaskId, Text, task_id};
 
 /// What a built-in can ask of the runtime, for the script that calls it.
 pub trait Environment: Meter {
@@ -13,6 +9,7 @@ pub trait Environment: Meter {
     fn seconds_in_step(&self) -> f64;
     fn is_live(&self, task: TaskId) -> bool;
     fn cancel_task(&mut self, task: TaskId);
+    fn attach(&mut self, kind: u8, id: u64, file: Text);
     fn random_bits(&mut self) -> u64;
 }
 
@@ -72,74 +69,30 @@ pub fn cancel(task: TaskId, runtime: &mut (impl Environment + ?Sized)) {
     runtime.cancel_task(task);
 }
 
-#[inline]
-pub fn random(runtime: &mut (impl Environment + ?Sized)) -> f64 {
-    (runtime.random_bits() >> 11) as f64 / (1u64 << 53) as f64
+/// Makes the file of this name the one whose handlers run for a handle. An empty name leaves it none.
+pub fn attach<H: Data>(handle: &H, kind: i64, file: Text, runtime: &mut (impl Environment + ?Sized)) -> Checked<()> {
+    runtime.allocate(ALLOCATION).map(|()| runtime.attach(kind as u8, handle.ordinal(), file))
 }
 
-#[inline]
-pub fn random_float(low: f64, high: f64, runtime: &mut (impl Environment + ?Sized)) -> f64 {
-    lerp(low, high, random(runtime))
-}
-
-pub fn random_int(low: i64, high: i64, runtime: &mut (impl Environment + ?Sized)) -> Checked<i64> {
-    if low > high {
-        return Err(Problem::EmptyRange { low, high });
-    }
-    Ok(low.wrapping_add_unsigned(up_to(high.abs_diff(low), || runtime.random_bits())))
-}
-
-/// It draws one number from the runtime, however long the list is.
-pub fn shuffle<T: Data + Clone>(list: &mut List<T>, runtime: &mut (impl Environment + ?Sized)) -> Checked<()> {
-    let mut random = Pcg64Mcg::seed_from_u64(runtime.random_bits());
-    runtime.work(list.len() as u64 * (8 + T::VALUES))?;
-    let elements = list.elements_mut(runtime)?;
-    for last in (1..elements.len()).rev() {
-        elements.swap(last, up_to(last as u64, || random.next_u64()) as usize);
-    }
-    Ok(())
-}
-
-pub fn pick<T: Clone>(list: &[T], runtime: &mut (impl Environment + ?Sized)) -> Option<T> {
-    let last = list.len().checked_sub(1)?;
-    Some(list[up_to(last as u64, || runtime.random_bits()) as usize].clone())
-}
-
-/// There is a float for each element. One that is not above 0 is never picked.
-pub fn pick_weighted<T: Clone, W: Data>(
-    list: &[T],
-    weights: &[W],
-    runtime: &mut (impl Environment + ?Sized),
-) -> Checked<Option<T>> {
-    runtime.work(2 * weights.len() as u64)?;
-    let weights = weights.iter().map(|weight| f64::from_value(&weight.to_value()));
-    let candidates = weights.enumerate().filter(|&(_, weight)| weight > 0.0);
-    // As parts of the largest, they have a sum that is finite.
-    let Some(largest) = candidates.clone().map(|(_, weight)| weight).reduce(f64::max) else { return Ok(None) };
-    let shares =
-        candidates.map(|(position, weight)| (position, if weight == largest { 1.0 } else { weight / largest }));
-    let (mut left, mut picked) = (random(runtime) * shares.clone().map(|(_, share)| share).sum::<f64>(), 0);
-    for (position, share) in shares.filter(|&(_, share)| share > 0.0) {
-        (picked, left) = (position, left - share);
-        if left < 0.0 {
-            break;
+/// Now and then it forgets those that have ended, so that a loop can spawn for ever.
+pub fn add_child<T: Data>(tasks: &mut List<T>, task: T, runtime: &mut (impl Environment + ?Sized)) -> Checked<()> {
+    if tasks.len() >= 8 && tasks.len().is_power_of_two() {
+        runtime.work(8 * tasks.len() as u64)?;
+        let live: List<T> = tasks.iter().filter(|task| runtime.is_live(task_id(task.ordinal()))).cloned().collect();
+        if live.len() <= tasks.len() / 2 {
+            *tasks = live;
         }
     }
-    Ok(Some(list[picked].clone()))
+    super::push(tasks, task, runtime)
 }
 
-/// Uniform in `0..=most`. Written here so that no library's update changes the numbers that a seed gives.
-fn up_to(most: u64, mut random_bits: impl FnMut() -> u64) -> u64 {
-    loop {
-        let drawn = random_bits().checked_shr(most.leading_zeros()).unwrap_or(0);
-        if drawn <= most {
-            return drawn;
-        }
-    }
+/// It was paid for when each was added, so it cannot fault.
+pub fn cancel_all<T: Data>(tasks: &[T], runtime: &mut (impl Environment + ?Sized)) {
+    tasks.iter().for_each(|task| runtime.cancel_task(task_id(task.ordinal())));
 }
 
 /// A constant is worked out before any script runs.
-impl Environment for crate::Unmetered {
+impl Environment for crate::Allowance {
     fn seconds_on_clock(&self) -> f64 {
         0.0
     }
@@ -153,6 +106,8 @@ impl Environment for crate::Unmetered {
     }
 
     fn cancel_task(&mut self, _: TaskId) {}
+
+    fn attach(&mut self, _: u8, _: u64, _: Text) {}
 
     fn random_bits(&mut self) -> u64 {
         0

@@ -67,6 +67,8 @@ records! {
         pub variants: Box<[Text]>,
         /// By variant.
         pub variants_were: Box<[Was]>,
+        /// By variant, if the enum has fields: where its own end among them.
+        pub variant_ends: Box<[u32]>,
     }
 
     pub struct Field {
@@ -153,7 +155,7 @@ pub fn first_values(fields: &[Field]) -> Value {
 pub fn first_mark(value: &Value, most: u32) -> Option<(u64, u32)> {
     let (mut left, mut hash, mut count) = (alloc::vec![value], 0, 1);
     while let Some(value) = left.pop() {
-        count += value.parts().len().min(u32::MAX as usize / 2) as u32;
+        count += value.content_count().min(u32::MAX as usize / 2) as u32;
         if count > most {
             return None;
         }
@@ -167,12 +169,19 @@ pub fn first_mark(value: &Value, most: u32) -> Option<(u64, u32)> {
             Value::Vec3(it) => mix(mix(it.x.to_bits().into(), it.y.to_bits().into()), it.z.to_bits().into()),
             Value::Task(_) | Value::Handle(_) => return None,
             Value::Variant(index) => mix(3, (*index).into()),
-            Value::List(parts) => mix(4, parts.len() as u64),
+            Value::List(_) | Value::Map(_) => mix(4, value.content_count() as u64),
         };
         hash = mix(hash, own);
-        left.extend(value.parts());
+        left.extend(value.contents());
     }
     Some((hash, count))
+}
+
+impl TypeInfo {
+    /// The positions among its fields of those of a variant.
+    pub fn fields_of(&self, variant: usize) -> core::ops::Range<usize> {
+        crate::fields_of_variant(&self.variant_ends, variant)
+    }
 }
 
 impl FileInfo {
@@ -273,5 +282,9 @@ impl Declarations for Catalog {
 
     fn variant_count(&self, named: usize) -> usize {
         self.types[named].variants.len()
+    }
+
+    fn variant_ends(&self, named: usize) -> &[u32] {
+        &self.types[named].variant_ends
     }
 }

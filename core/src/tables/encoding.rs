@@ -81,12 +81,19 @@ pub(super) use {records, variants};
 
 variants!(Type {
     Nothing, Bool, Int, Float, Text, Vec2, Vec3, Task, Handle(handle), Struct(named), Enum(named), List(inner),
-    Optional(inner), Listener(event), Unknown, Error,
+    Optional(inner), Listener(event),
+    Unknown,
+    Error,
+    Rng,
+    Tagged(named),
+    Map(types),
 });
 
 variants!(Value {
     None, Bool(flag), Int(number), Float(number), Text(text), Vec2(vector), Vec3(vector), Task(task), Handle(id),
-    Variant(index), List(parts),
+    Variant(index),
+    List(parts),
+    Map(entries),
 });
 
 impl Encoded for u64 {
@@ -142,6 +149,8 @@ encoded_as! {
     Vec3 as (f32, f32, f32): |it| (it.x, it.y, it.z), Vec3::from([it.0, it.1, it.2]);
     TaskId as u64: |it| task_serial(*it), task_id(it);
     Modes as u8: |it| it.0, Modes(it);
+    crate::Map<Value, Value> as Box<[(Value, Value)]>:
+        |it| it.iter().map(|(key, value)| (key.clone(), value.clone())).collect(), it.into_iter().collect();
 }
 
 impl<T: Encoded> Encoded for Arc<T> {

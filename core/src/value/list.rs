@@ -278,7 +278,7 @@ impl<T: Show> Show for List<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Unmetered;
+    use crate::Allowance;
 
     #[test]
     fn a_list_changes_as_a_plain_one_does_and_leaves_its_copies_alone() {
@@ -291,17 +291,17 @@ mod tests {
             // It grows and shrinks by turns.
             match (choice % 8, round / 500 % 2) {
                 (0, _) => {
-                    list.push(round, &mut Unmetered).unwrap();
+                    list.push(round, &mut Allowance(u64::MAX)).unwrap();
                     plain.push(round);
                 }
                 (1, _) if choice % 64 == 1 => assert_eq!(*list.make_mut(), plain),
                 (2..=3, _) | (4..=5, 1) if !plain.is_empty() => {
                     let position = position(plain.len());
-                    assert_eq!(list.remove_at(position, &mut Unmetered), Ok(plain.remove(position)));
+                    assert_eq!(list.remove_at(position, &mut Allowance(u64::MAX)), Ok(plain.remove(position)));
                 }
                 _ => {
                     let position = position(plain.len() + 1);
-                    list.insert_at(position, round, &mut Unmetered).unwrap();
+                    list.insert_at(position, round, &mut Allowance(u64::MAX)).unwrap();
                     plain.insert(position, round);
                 }
             }
@@ -314,8 +314,8 @@ mod tests {
     fn a_queue_keeps_to_the_memory_that_it_needs() {
         let mut queue: List<i64> = (0..100).collect();
         for next in 100..100_000 {
-            queue.push(next, &mut Unmetered).unwrap();
-            assert_eq!(queue.remove_at(0, &mut Unmetered), Ok(next - 100));
+            queue.push(next, &mut Allowance(u64::MAX)).unwrap();
+            assert_eq!(queue.remove_at(0, &mut Allowance(u64::MAX)), Ok(next - 100));
         }
         assert!(queue.allocation().unwrap().bytes < 4_000);
     }

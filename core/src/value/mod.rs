@@ -2,10 +2,12 @@
 
 pub(crate) mod list;
 
+mod map;
 mod scalar;
 mod twins;
 
 pub use list::List;
+pub use map::Map;
 pub use scalar::{Scalar, WORDS, Words};
 pub use twins::Twins;
 
@@ -28,11 +30,27 @@ pub enum Value {
     Task(TaskId),
     Handle(u64),
     Variant(u32),
-    /// The elements of a list, or the fields of a struct in the order of their declaration.
+    /// The elements of a list, the fields of a struct in the order of their declaration, or for an enum with fields
+    /// the variant and then its fields.
     List(List<Value>),
+    Map(Map<Value, Value>),
 }
 
 impl Value {
+    /// Its parts, or the key and value of each entry.
+    pub fn contents(&self) -> impl Iterator<Item = &Value> {
+        self.parts().iter().chain(self.as_map().into_iter().flatten().flat_map(<[_; 2]>::from))
+    }
+
+    pub fn content_count(&self) -> usize {
+        self.as_map().map_or(self.parts().len(), |map| 2 * map.len())
+    }
+
+    #[inline]
+    pub fn as_map(&self) -> Option<&Map<Value, Value>> {
+        if let Self::Map(map) = self { Some(map) } else { None }
+    }
+
     /// The elements or fields; none for any other value.
     #[inline]
     pub fn parts(&self) -> &[Value] {
@@ -47,7 +65,8 @@ impl Value {
             | Self::Vec3(_)
             | Self::Task(_)
             | Self::Handle(_)
-            | Self::Variant(_) => &[],
+            | Self::Variant(_)
+            | Self::Map(_) => &[],
         }
     }
 }
@@ -80,6 +99,21 @@ pub trait Data: Clone + PartialEq + 'static {
     fn from_twin(value: &Value, _: &mut Twins) -> Self {
         Self::from_value(value)
     }
+    /// The word of a scalar, or that of the variant in an enum with fields.
+    #[doc(hidden)]
+    #[inline]
+    fn ordinal(&self) -> u64 {
+        let value = self.to_value();
+        // A scalar has nothing to drop, but the call to find that out would stay.
+        if value.scalar().is_some() { core::mem::ManuallyDrop::new(value).word() } else { 0 }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn as_text(&self) -> Option<&str> {
+        None
+    }
+
     /// For an event that travels as words.
     #[doc(hidden)]
     #[inline]
@@ -139,6 +173,11 @@ data_in_variant!(bool => Bool, i64 => Int, f64 => Float, Vec2 => Vec2, Vec3 => V
 data_in_variant!(Text => Text {
     const IS_FLAT: bool = false;
 
+    #[inline]
+    fn as_text(&self) -> Option<&str> {
+        Some(self)
+    }
+
     fn weigh(&self, scale: &mut dyn Scale) -> Checked<()> {
         scale.text(self.allocation(), self.len() as u64)
     }
@@ -163,10 +202,21 @@ impl Data for () {
 impl Data for Value {
     const IS_FLAT: bool = false;
 
+    #[inline]
+    fn ordinal(&self) -> u64 {
+        self.parts().first().unwrap_or(self).word()
+    }
+
+    #[inline]
+    fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
     fn weigh(&self, scale: &mut dyn Scale) -> Checked<()> {
         match self {
             Self::Text(text) => text.weigh(scale),
             Self::List(parts) => parts.weigh(scale),
+            Self::Map(map) => map.weigh(scale),
             Self::None
             | Self::Bool(_)
             | Self::Int(_)
@@ -183,6 +233,7 @@ impl Data for Value {
         match self {
             Self::Text(a) if let Self::Text(b) = other => a.equals(b, meter),
             Self::List(a) if let Self::List(b) = other => a.equals(b, meter),
+            Self::Map(a) if let Self::Map(b) = other => a.equals(b, meter),
             Self::None
             | Self::Bool(_)
             | Self::Int(_)
@@ -193,6 +244,7 @@ impl Data for Value {
             | Self::Task(_)
             | Self::Handle(_)
             | Self::Variant(_)
+            | Self::Map(_)
             | Self::List(_) => Ok(self == other),
         }
     }
@@ -283,12 +335,57 @@ impl<T: Data> Data for List<T> {
     }
 
     fn to_twin(&self, twins: &mut Twins) -> Value {
-        twins.of(self, |twins| Value::List(self.iter().map(|element| element.to_twin(twins)).collect()))
+        twins.of(self, self.allocation(), |twins| {
+            Value::List(self.iter().map(|element| element.to_twin(twins)).collect())
+        })
     }
 
     fn from_twin(value: &Value, twins: &mut Twins) -> Self {
         let Value::List(parts) = value else { return Self::new() };
-        twins.of(parts, |twins| parts.iter().map(|part| T::from_twin(part, twins)).collect())
+        twins.of(parts, parts.allocation(), |twins| parts.iter().map(|part| T::from_twin(part, twins)).collect())
+    }
+}
+
+impl<K: Data, V: Data> Data for Map<K, V> {
+    const IS_FLAT: bool = false;
+
+    fn weigh(&self, scale: &mut dyn Scale) -> Checked<()> {
+        let Some(allocation) = self.allocation() else { return Ok(()) };
+        // Converting an entry also hashes its key.
+        if scale.list(allocation, self.len() as u64 * (2 + K::VALUES + V::VALUES))? && !(K::IS_FLAT && V::IS_FLAT) {
+            self.iter().try_for_each(|(key, value)| key.weigh(scale).and_then(|()| value.weigh(scale)))?;
+        }
+        Ok(())
+    }
+
+    fn equals(&self, other: &Self, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
+        self.is_like(other, meter)
+    }
+
+    fn blank() -> Self {
+        Self::new()
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Map(self.iter().map(|(key, value)| (key.to_value(), value.to_value())).collect())
+    }
+
+    fn from_value(value: &Value) -> Self {
+        let Value::Map(map) = value else { return Self::new() };
+        map.iter().map(|(key, value)| (K::from_value(key), V::from_value(value))).collect()
+    }
+
+    fn to_twin(&self, twins: &mut Twins) -> Value {
+        twins.of(self, self.allocation(), |twins| {
+            Value::Map(self.iter().map(|(key, value)| (key.to_value(), value.to_twin(twins))).collect())
+        })
+    }
+
+    fn from_twin(value: &Value, twins: &mut Twins) -> Self {
+        let Value::Map(map) = value else { return Self::new() };
+        twins.of(map, map.allocation(), |twins| {
+            map.iter().map(|(key, value)| (K::from_value(key), V::from_twin(value, twins))).collect()
+        })
     }
 }
 

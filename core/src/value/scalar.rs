@@ -45,7 +45,7 @@ impl Value {
             Self::Task(_) => Scalar::Task,
             Self::Handle(_) => Scalar::Handle,
             Self::Variant(_) => Scalar::Variant,
-            Self::None | Self::Text(_) | Self::Vec3(_) | Self::List(_) => return None,
+            Self::None | Self::Text(_) | Self::Vec3(_) | Self::List(_) | Self::Map(_) => return None,
         })
     }
 
@@ -60,7 +60,7 @@ impl Value {
             Self::Task(task) => task_serial(task),
             Self::Handle(id) => id,
             Self::Variant(index) => index.into(),
-            Self::None | Self::Text(_) | Self::Vec3(_) | Self::List(_) => 0,
+            Self::None | Self::Text(_) | Self::Vec3(_) | Self::List(_) | Self::Map(_) => 0,
         }
     }
 }

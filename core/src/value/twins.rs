@@ -8,18 +8,19 @@ use core::any::{Any, TypeId};
 pub struct Twins(BTreeMap<(usize, TypeId), [Box<dyn Any>; 2]>);
 
 impl Twins {
-    pub(super) fn of<T, Twin>(&mut self, list: &super::List<T>, convert: impl FnOnce(&mut Self) -> Twin) -> Twin
-    where
-        T: Clone + 'static,
-        Twin: Clone + 'static,
-    {
-        let Some(shared) = list.allocation().filter(|allocation| allocation.is_shared) else { return convert(self) };
+    pub(super) fn of<Twin: Clone + 'static>(
+        &mut self,
+        original: &(impl Clone + 'static),
+        allocation: Option<crate::Allocation>,
+        convert: impl FnOnce(&mut Self) -> Twin,
+    ) -> Twin {
+        let Some(shared) = allocation.filter(|allocation| allocation.is_shared) else { return convert(self) };
         let key = (shared.address, TypeId::of::<Twin>());
         if let Some(twin) = self.0.get(&key).and_then(|[twin, _]| twin.downcast_ref::<Twin>()) {
             return twin.clone();
         }
         let twin = convert(self);
-        self.0.insert(key, [Box::new(twin.clone()), Box::new(list.clone())]);
+        self.0.insert(key, [Box::new(twin.clone()), Box::new(original.clone())]);
         twin
     }
 }

@@ -46,6 +46,9 @@ const CASES: [string, Record<string, string>][] = [
   ['@offer spawn push Dance() as npc', { '@offer': 'entity.name.label', spawn: 'keyword.control', push: 'storage.modifier', Dance: 'entity.name.function', as: 'keyword.control' }],
   ['race { }\nsync\n{ }', { race: 'keyword.control', sync: 'keyword.control' }],
   ['race = wait + state * once\nfor (event in all)\nx = sync', { race: 'variable.other', wait: 'variable.other', state: 'variable.other', once: 'variable.other', event: 'variable.other', sync: 'variable.other' }],
+  ['module Mines\nshared wait function Dig(dice: rng)', { module: 'keyword.other', Mines: 'entity.name.namespace', shared: 'storage.modifier', rng: 'support.type' }],
+  ['spawn child March()', { child: 'storage.modifier' }],
+  ['module = 1\nspawn child.OnUse()', { module: 'variable.other', child: 'variable.other' }],
   ['hero.bag.Push(vec2(1, 2))', { bag: 'variable.other.property', Push: 'entity.name.function.member', vec2: 'entity.name.function' }],
 ];
 

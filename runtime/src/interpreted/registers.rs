@@ -110,4 +110,6 @@ pub struct Frame<'a> {
     pub function: u32,
     pub registers: &'a mut Registers,
     pub span: Span,
+    /// The handle that it is calling a function on.
+    pub callee_on: Option<crate::scheduler::OwnerKey>,
 }

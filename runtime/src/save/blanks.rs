@@ -31,6 +31,7 @@ pub fn is_blank(value: &Value) -> bool {
         Value::Handle(id) => *id == 0,
         Value::Variant(index) => *index == 0,
         Value::List(parts) => parts.iter().all(is_blank),
+        Value::Map(map) => map.is_empty(),
     }
 }
 

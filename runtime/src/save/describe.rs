@@ -70,6 +70,17 @@ impl<'a> Describer<'a> {
         .collect()
     }
 
+    pub fn attachments(&mut self, attached: &HashMap<OwnerKey, crate::Text>) {
+        let mut all: Vec<_> = attached.iter().map(|(owner, file)| (file, *owner)).collect();
+        all.sort_unstable();
+        for own in all.chunk_by(|a, b| a.0 == b.0) {
+            let (catalog, name) = (self.tables.catalog, own[0].0);
+            catalog.file_named(name).into_iter().for_each(|file| self.mark_file(catalog.file(file)));
+            let owners = own.iter().filter_map(|&(_, owner)| self.owner(owner)).collect();
+            self.schema.more.attached.insert(name.as_str().into(), owners);
+        }
+    }
+
     fn handle(&mut self, kind: u8) -> u32 {
         let (name, handles) = (self.tables.catalog.handles[usize::from(kind)], &mut self.schema.handles);
         if let Some(known) = handles.iter().position(|known| known == name) {
@@ -100,6 +111,10 @@ impl<'a> Describer<'a> {
         });
         let own = self.schema.types.len() as u32 - 1;
         self.mark(Declared::Type(own), &info.was);
+        self.schema
+            .more
+            .variant_ends
+            .extend((!info.variant_ends.is_empty()).then(|| (own, info.variant_ends.to_vec())));
         for (member, was) in (0..).zip(info.variants_were.iter().chain(info.fields.iter().map(|field| &field.was))) {
             self.mark(Declared::Member(own, member), was);
         }
@@ -134,12 +149,14 @@ impl<'a> Describer<'a> {
             Type::Task => KindPart::Task,
             Type::Handle(handle) => KindPart::Handle(self.handle(handle as u8)),
             Type::Struct(index) => KindPart::Struct(self.named(index as u32)),
-            Type::Enum(index) => KindPart::Enum(self.named(index as u32)),
+            Type::Rng => KindPart::Rng,
+            Type::Map(_) => KindPart::Map,
+            Type::Enum(index) | Type::Tagged(index) => KindPart::Enum(self.named(index as u32)),
             Type::List(_) => KindPart::List,
             Type::Optional(_) => KindPart::Optional,
             Type::Listener(event) => KindPart::Listener(self.named(event as u32)),
         };
-        core::iter::successors(Some(ty), |ty| ty.inner()).map(part).collect()
+        ty.layers().map(part).collect()
     }
 
     /// `release` is the one whose code the script runs.

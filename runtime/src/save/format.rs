@@ -58,6 +58,10 @@ pub struct Additions<'a> {
     /// Of the declarations that have a `@was`.
     pub markers: BTreeMap<Declared, u32>,
     pub first_marks: BTreeMap<Declared, (u64, u32)>,
+    /// By enum with fields: where those of each variant end.
+    pub variant_ends: BTreeMap<u32, Vec<u32>>,
+    /// By the name of a file: the owners that it is attached to, in order.
+    pub attached: BTreeMap<String, Vec<Owner>>,
 }
 
 /// By its index in the snapshot, and a member's in that.
@@ -115,9 +119,13 @@ pub enum KindPart {
     List,
     Optional,
     Listener(u32),
+    /// From format 2. The type of its keys follows, and then that of its values.
+    Map,
+    Rng,
 }
 
-/// A value, flat: each list or struct is followed by its parts.
+/// A value, flat: each list or struct is followed by its parts. Those of a map are each key and its value, and
+/// those of an enum with fields its variant and the fields.
 pub type Atoms = Vec<Atom>;
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -134,7 +142,7 @@ pub enum Atom {
     Handle(u64),
     Variant(u32),
     Parts(u32),
-    /// From format 2: a list or string in the pool.
+    /// From format 2: a list, map or string in the pool.
     Pooled(u32),
 }
 

@@ -20,6 +20,7 @@ impl<'a> Heirs<'a> {
     pub fn new(saved: &'a Saved<'a>, tables: Tables<'a>) -> Self {
         let (schema, catalog) = (&saved.schema, tables.catalog);
         let names = schema.functions.iter().map(|it| &*it.script).chain(saved.states.iter().map(|it| &*it.script));
+        let names = names.chain(schema.more.attached.keys().map(|name| &**name));
         let marked = |name: &'a str| {
             schema.more.files.get(name).map_or((name, 0, 0), |&(marker, fingerprint)| (name, marker, fingerprint))
         };

@@ -59,6 +59,22 @@ impl<'a> Pool<'a> {
                     .zip(&self.catalog.types[*named].fields)
                     .for_each(|(part, field)| self.add(part, &field.ty, atoms));
             }
+            (_, Type::Tagged(named)) => {
+                let info = &self.catalog.types[*named];
+                let fields = &info.fields[info.fields_of(parts[0].word() as usize)];
+                atoms.extend([Atom::Parts(parts.len() as u32), Atom::Variant(parts[0].word() as u32)]);
+                return parts[1..].iter().zip(fields).for_each(|(part, field)| self.add(part, &field.ty, atoms));
+            }
+            (Value::Map(map), Type::Map(types))
+                if let Some(allocation) = map.allocation().filter(|_| !map.is_empty()) =>
+            {
+                self.pooled(value, (allocation.address, map.len()), |pool| {
+                    let (mut atoms, types) =
+                        (vec![Atom::Parts(2 * map.len() as u32)], [&types.0, &types.1].into_iter().cycle());
+                    value.contents().zip(types).for_each(|(part, ty)| pool.add(part, ty, &mut atoms));
+                    atoms
+                })
+            }
             _ if parts.is_empty() => Atom::Parts(0),
             _ => self.pooled(value, (parts.as_ptr().addr(), parts.len()), |pool| {
                 let mut atoms = vec![Atom::Parts(parts.len() as u32)];
@@ -80,7 +96,7 @@ impl<'a> Pool<'a> {
     }
 }
 
-/// Shows the one atom of a value that is no list, struct or string. Each arm has its own call, so that the call is
+/// Shows the one atom of a value that has no parts and is no string. Each arm has its own call, so that the call is
 /// compiled for that atom.
 #[inline(always)]
 pub fn with_simple_atom(value: &Value, mut show: impl FnMut(&Atom)) -> Option<()> {
@@ -95,13 +111,13 @@ pub fn with_simple_atom(value: &Value, mut show: impl FnMut(&Atom)) -> Option<()
         Value::Task(task) => show(Atom::Task(task_serial(task))),
         Value::Handle(id) => show(Atom::Handle(id)),
         Value::Variant(index) => show(Atom::Variant(index)),
-        Value::Text(_) | Value::List(_) => return None,
+        Value::Text(_) | Value::List(_) | Value::Map(_) => return None,
     }
     Some(())
 }
 
 /// The atoms of each part of a list or struct.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Parts<'a> {
     atoms: &'a [Atom],
     left: usize,

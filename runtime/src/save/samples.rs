@@ -58,7 +58,7 @@ pub struct Sampler<'a> {
     listeners: HashMap<(usize, usize), (usize, u64)>,
 }
 
-/// The variants that some new enum of that name lacks.
+/// The variants that some new enum of that name lacks, or whose fields may not carry over.
 fn doubtful_variants(old: &TypeInfo, new: &Catalog) -> Vec<u32> {
     let namesakes: Vec<_> = new
         .types
@@ -68,7 +68,15 @@ fn doubtful_variants(old: &TypeInfo, new: &Catalog) -> Vec<u32> {
                 && waitscript_core::patching::is_heir(&old.name, old.was.marker(), &named.name, &named.was)
         })
         .collect();
-    let is_doubtful = |(_, variant): &(u32, &Text)| namesakes.iter().any(|named| !named.variants.contains(variant));
+    let is_plain = |ty: &Type| ty.layers().all(|layer| layer.named().is_none() && !matches!(layer, Type::Handle(_)));
+    let is_alike = |was: &Field, is: &Field| (&was.name, &was.ty) == (&is.name, &is.ty) && is_plain(&was.ty);
+    let is_doubtful = |&(index, variant): &(u32, &Text)| {
+        let was = &old.fields[old.fields_of(index as usize)];
+        namesakes.iter().any(|named| {
+            let is = named.variants.iter().position(|it| it == variant).map(|it| &named.fields[named.fields_of(it)]);
+            is.is_none_or(|is| was.len() != is.len() || !was.iter().zip(is).all(|(was, is)| is_alike(was, is)))
+        })
+    };
     (0..).zip(&old.variants).filter(is_doubtful).map(|(index, _)| index).collect()
 }
 
@@ -110,6 +118,17 @@ impl<'a> Sampler<'a> {
             // Only the first struct of each type has its lists filled, or the value would grow exponentially.
             Type::Struct(named) => self.record(&catalog.types[*named].fields, seen.insert(*named), seen),
             Type::List(element) => Value::List(fills.then(|| self.value(element, fills, seen)).into_iter().collect()),
+            Type::Tagged(named) => {
+                let (info, variant) = (&catalog.types[*named], self.variants[*named]);
+                let fields = self.record(&info.fields[info.fields_of(variant as usize)], seen.insert(*named), seen);
+                Value::List([Value::Variant(variant)].into_iter().chain(fields.parts().iter().cloned()).collect())
+            }
+            Type::Map(types) => Value::Map(
+                fills
+                    .then(|| (self.value(&types.0, fills, seen), self.value(&types.1, fills, seen)))
+                    .into_iter()
+                    .collect(),
+            ),
             Type::Optional(inner) => self.value(inner, fills, seen),
             Type::Nothing
             | Type::Bool
@@ -121,6 +140,7 @@ impl<'a> Sampler<'a> {
             | Type::Task
             | Type::Handle(_)
             | Type::Listener(_)
+            | Type::Rng
             | Type::Unknown
             | Type::Error => ty.blank(catalog),
         }
@@ -254,7 +274,7 @@ impl<'a> Sampler<'a> {
             Wait::Frames => Held::Frames(Some(1)),
             Wait::Seconds => Held::Nanos(Some(1)),
             Wait::Event { event, fields } => Held::Event { filter: self.filter(event, fields), answer },
-            Wait::Task => Held::Task { task: 0, over, answer },
+            Wait::Task | Wait::Handler(_) => Held::Task { task: 0, over, answer },
             // The audit enrols a script of each function under this id.
             Wait::Child(callee) => Held::Task { task: callee as u64 + 1, over, answer },
             Wait::Host(_) => Held::Ticket { number: wait.0.into(), over, answer },

@@ -1,5 +1,6 @@
 //! Saved values, into the types that the scripts have now.
 
+use super::pool::Parts;
 use super::{
     format::{self, Atom, Declared, KindPart, Schema},
     handles::{Handles, Mapped},
@@ -13,6 +14,7 @@ use crate::{
     tables::Was,
 };
 use alloc::{format, rc::Rc, string::String, vec::Vec};
+use core::ops::Range;
 use waitscript_core::{
     Value,
     patching::{Former, heirs, is_heir},
@@ -30,8 +32,8 @@ pub struct Converter<'a> {
     pooled: HashMap<(u32, &'a [KindPart], Type), Value>,
     /// By old handle type: the kinds that it may be now, of which an owner takes the first.
     kinds: Vec<Vec<usize>>,
-    /// By old and new type: where each old field or variant is now.
-    members: HashMap<(u32, u32), Rc<[Option<usize>]>>,
+    /// By old and new type, and some variants or fields of each: where each old one is now.
+    members: HashMap<([u32; 2], [Range<usize>; 2]), Rc<[Option<usize>]>>,
 }
 
 impl<'a> Converter<'a> {
@@ -90,7 +92,11 @@ impl<'a> Converter<'a> {
             Type::Task => matches!(old, [KindPart::Task]),
             Type::Handle(new) => matches!(old, [KindPart::Handle(old)] if self.is_handle(*old, *new)),
             Type::Struct(new) => matches!(old, [KindPart::Struct(old)] if same_name(*old, *new)),
-            Type::Enum(new) => matches!(old, [KindPart::Enum(old)] if same_name(*old, *new)),
+            Type::Rng => matches!(old, [KindPart::Rng]),
+            Type::Map(new) => {
+                matches!(old, [KindPart::Map, key, old @ ..] if self.fits(&[*key], &new.0) && self.fits(old, &new.1))
+            }
+            Type::Enum(new) | Type::Tagged(new) => matches!(old, [KindPart::Enum(old)] if same_name(*old, *new)),
             Type::Listener(new) => matches!(old, [KindPart::Listener(old)] if same_name(*old, *new)),
             Type::List(new) => matches!(old, [KindPart::List, old @ ..] if self.fits(old, new)),
             Type::Optional(new) => self.fits(required(old), new),
@@ -124,8 +130,12 @@ impl<'a> Converter<'a> {
         if let Some(known) = self.pooled.get(&key) {
             return Ok(known.clone());
         }
-        let atoms =
-            self.schema.more.pool.get(index as usize).filter(|_| matches!(new.required(), Type::Text | Type::List(_)));
+        let atoms = self
+            .schema
+            .more
+            .pool
+            .get(index as usize)
+            .filter(|_| matches!(new.required(), Type::Text | Type::List(_) | Type::Map(_)));
         let value = self.convert_unpooled(atoms.ok_or_else(damaged)?, old, new)?;
         Ok(self.pooled.entry(key).or_insert(value).clone())
     }
@@ -139,7 +149,7 @@ impl<'a> Converter<'a> {
             Type::Float if let ([Atom::Int(number)], [KindPart::Int]) = (atoms, old) => {
                 Ok(Value::Float(*number as f64))
             }
-            Type::Bool | Type::Int | Type::Float | Type::Text | Type::Vec2 | Type::Vec3 | Type::Task => {
+            Type::Bool | Type::Int | Type::Float | Type::Text | Type::Vec2 | Type::Vec3 | Type::Task | Type::Rng => {
                 simple_value(atoms).filter(|value| new.admits(value, self.catalog)).ok_or_else(damaged)
             }
             Type::Handle(handle) => {
@@ -153,13 +163,10 @@ impl<'a> Converter<'a> {
                 let elements = elements.map(|element| self.convert_fitting(element, old, new));
                 elements.collect::<Result<_, _>>().map(Value::List)
             }
-            Type::Enum(new) => {
-                let (&[Atom::Variant(index)], &[KindPart::Enum(old)]) = (atoms, old) else { return Err(damaged()) };
-                let (was, heirs) = (self.old_type(old)?, self.members(old, *new as u32, true)?);
-                let name = was.variants.get(index as usize).ok_or_else(damaged)?;
-                heirs[index as usize]
-                    .map(|now| Value::Variant(now as u32))
-                    .ok_or_else(|| removed(&format!("`{}.{name}`", was.name)))
+            Type::Map(new) => self.map(atoms, old, new),
+            Type::Enum(new) | Type::Tagged(new) => {
+                let &[KindPart::Enum(old)] = old else { return Err(damaged()) };
+                self.variant(atoms, old, *new as u32)
             }
             Type::Struct(new) => {
                 let &[KindPart::Struct(old)] = old else { return Err(damaged()) };
@@ -169,39 +176,100 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// By old variant or field: where it is now.
+    /// Of two keys that have become one, the first stays.
+    fn map(&mut self, atoms: &[Atom], old: &'a [KindPart], new: &(Type, Type)) -> Result<Value, Reason> {
+        let (Some(mut parts), [KindPart::Map, _, old_value @ ..]) = (parts_of(atoms), old) else {
+            return Err(damaged());
+        };
+        let mut map = crate::Map::new();
+        while let Some(key) = parts.next() {
+            let key = self.convert_fitting(key, &old[1..2], &new.0)?;
+            let value = self.convert_fitting(parts.next().ok_or_else(damaged)?, old_value, &new.1)?;
+            if !map.contains_key(&key) {
+                map.insert(key, value);
+            }
+        }
+        Ok(Value::Map(map))
+    }
+
+    /// An enum may have gained its first fields, or lost its last.
+    fn variant(&mut self, atoms: &[Atom], old: u32, new: u32) -> Result<Value, Reason> {
+        let mut parts = parts_of(atoms);
+        let Some(&[Atom::Variant(index)]) = parts.as_mut().map_or(Some(atoms), Iterator::next) else {
+            return Err(damaged());
+        };
+        let (was, is, index) = (self.old_type(old)?, self.catalog.named(new), index as usize);
+        let name = was.variants.get(index).ok_or_else(damaged)?;
+        let heir = self.members(old, new, true)?[index].ok_or_else(|| removed(&format!("`{}.{name}`", was.name)))?;
+        if is.fields.is_empty() {
+            return Ok(Value::Variant(heir as u32));
+        }
+        let ends = self.schema.more.variant_ends.get(&old).map_or(&[][..], Vec::as_slice);
+        let ranges = [waitscript_core::fields_of_variant(ends, index), is.fields_of(heir)];
+        let fields = self.fields(parts.unwrap_or_default(), [old, new], ranges)?;
+        Ok(Value::List([Value::Variant(heir as u32)].into_iter().chain(fields).collect()))
+    }
+
+    /// By old variant of an enum, or field of a struct: where it is now.
     pub fn members(&mut self, old: u32, new: u32, of_enum: bool) -> Result<Rc<[Option<usize>]>, Reason> {
-        let (schema, was, is) = (self.schema, self.old_type(old)?, self.catalog.named(new));
-        if was.variants.is_empty() == of_enum || is.variants.is_empty() == of_enum || of_enum && !was.fields.is_empty()
-        {
+        let (was, is) = (self.old_type(old)?, self.catalog.named(new));
+        if was.variants.is_empty() == of_enum || is.variants.is_empty() == of_enum {
             return Err(damaged());
         }
+        let counts =
+            if of_enum { [was.variants.len(), is.variants.len()] } else { [was.fields.len(), is.fields.len()] };
+        self.heirs_among([old, new], counts.map(|count| 0..count))
+    }
+
+    /// The ranges count a type's variants, and then its fields.
+    fn heirs_among(
+        &mut self,
+        [old, new]: [u32; 2],
+        [before, after]: [Range<usize>; 2],
+    ) -> Result<Rc<[Option<usize>]>, Reason> {
+        let (schema, was, is) = (self.schema, self.old_type(old)?, self.catalog.named(new));
         let find = || {
             let names = (0..).zip(was.variants.iter().chain(was.fields.iter().map(|field| &field.name)));
-            let formers: Vec<_> =
-                names.map(|(index, name)| Former::plain(name, schema.marker(Declared::Member(old, index)))).collect();
+            let former =
+                |(index, name): (u32, &'a String)| Former::plain(name, schema.marker(Declared::Member(old, index)));
+            let formers: Vec<_> = names.skip(before.start).take(before.len()).map(former).collect();
             let members =
                 is.variants.iter().zip(&is.variants_were).chain(is.fields.iter().map(|it| (&it.name, &it.was)));
+            let members = members.skip(after.start).take(after.len());
             heirs(&formers, &members.map(|(name, was): (_, &Was)| (("", name.as_str()), was)).collect::<Vec<_>>())
                 .into()
         };
-        Ok(self.members.entry((old, new)).or_insert_with(find).clone())
+        Ok(self.members.entry(([old, new], [before.clone(), after.clone()])).or_insert_with(find).clone())
     }
 
     pub fn record(&mut self, atoms: &[Atom], old: u32, new: u32) -> Result<Value, Reason> {
-        let (was, is, heirs) = (self.old_type(old)?, self.catalog.named(new), self.members(old, new, false)?);
-        let (parts, mut values) = (
-            parts_of(atoms).filter(|it| it.len() == was.fields.len()).ok_or_else(damaged)?,
-            alloc::vec![None; is.fields.len()],
-        );
-        for ((part, old), heir) in parts.zip(&was.fields).zip(heirs.iter()) {
-            if let Some(field) = heir.map(|heir| &is.fields[heir]) {
-                let name = || format!("the field `{}.{}`", is.name, field.name);
-                values[heir.unwrap_or(0)] = Some(self.convert(part, &old.kind, &field.ty, &name)?);
+        let (was, is) = (self.old_type(old)?, self.catalog.named(new));
+        let parts =
+            parts_of(atoms).filter(|_| was.variants.is_empty() && is.variants.is_empty()).ok_or_else(damaged)?;
+        Ok(Value::List(self.fields(parts, [old, new], [0..was.fields.len(), 0..is.fields.len()])?.into()))
+    }
+
+    /// Those of a struct or of one variant, which are these of its old and new type's.
+    fn fields(
+        &mut self,
+        parts: Parts<'_>,
+        [old, new]: [u32; 2],
+        [before, after]: [Range<usize>; 2],
+    ) -> Result<Vec<Value>, Reason> {
+        let (was, is) = (self.old_type(old)?, self.catalog.named(new));
+        let old_fields = was.fields.get(before.clone()).filter(|it| it.len() == parts.len()).ok_or_else(damaged)?;
+        let past = |variants: usize, range: &Range<usize>| variants + range.start..variants + range.end;
+        let heirs =
+            self.heirs_among([old, new], [past(was.variants.len(), &before), past(is.variants.len(), &after)])?;
+        let (fields, mut values) = (&is.fields[after.clone()], alloc::vec![None; after.len()]);
+        for ((part, old), heir) in parts.zip(old_fields).zip(heirs.iter()) {
+            if let &Some(heir) = heir {
+                let name = || format!("the field `{}.{}`", is.name, fields[heir].name);
+                values[heir] = Some(self.convert(part, &old.kind, &fields[heir].ty, &name)?);
             }
         }
         let or_default = |(value, field): (Option<Value>, &crate::tables::Field)| {
-            let mut gone = was.fields.iter().zip(heirs.iter()).filter(|(_, heir)| heir.is_none()).map(|(old, _)| old);
+            let mut gone = old_fields.iter().zip(heirs.iter()).filter(|(_, heir)| heir.is_none()).map(|(old, _)| old);
             match value {
                 Some(value) => Ok(value),
                 None if let Some(old) = gone.find(|old| !field.was.is_new && self.fits(&old.kind, &field.ty)) => {
@@ -216,7 +284,7 @@ impl<'a> Converter<'a> {
                 }),
             }
         };
-        Ok(Value::List(values.into_iter().zip(&is.fields).map(or_default).collect::<Result<_, _>>()?))
+        values.into_iter().zip(fields).map(or_default).collect()
     }
 }
 

@@ -21,7 +21,7 @@ use waitscript_core::{
 };
 
 /// No first value holds more values than this.
-const LARGEST_FIRST: u32 = 1 << 17;
+const LARGEST_FIRST: u32 = 1 << 21;
 
 /// The file that has a saved file's `state` now, and whether it is known only by the functions that went there.
 pub type FileNow = Option<(u32, bool)>;

@@ -24,6 +24,11 @@ impl Environment for Scheduler {
         Self::cancel_task(self, task);
     }
 
+    fn attach(&mut self, kind: u8, id: u64, file: crate::Text) {
+        let owner = super::OwnerKey { kind, id };
+        if file.is_empty() { self.detach(owner) } else { drop(self.attached.insert(owner, file)) }
+    }
+
     #[inline]
     fn random_bits(&mut self) -> u64 {
         self.random.next_u64()

@@ -107,9 +107,13 @@ impl Scheduler {
 
     #[inline]
     pub fn retire(&mut self, owner: OwnerKey) {
+        if !self.attached.is_empty() {
+            self.detach(owner);
+        }
         // The usual case needs no search: an owner's only script retires it.
         let QueueEntry { owner_id, slot, .. } = self.turn.entry;
         if self.phase == Phase::Stepping
+            && self.turn.acting_kind.is_none()
             && owner == (OwnerKey { kind: self.roster[slot].owner_kind, id: owner_id })
             && self.roster[slot].previous == slot
         {
@@ -117,6 +121,11 @@ impl Scheduler {
         } else {
             self.doom_scripts_of(owner);
         }
+    }
+
+    #[inline(never)]
+    pub fn detach(&mut self, owner: OwnerKey) {
+        self.attached.remove(&owner);
     }
 
     fn doom_scripts_of(&mut self, owner: OwnerKey) {

@@ -120,6 +120,8 @@ pub struct Scheduler {
     pub retired: Vec<OwnerKey>,
     /// Retired owners that still had scripts at the end of a step.
     pub lingering: BTreeSet<OwnerKey>,
+    /// The name of the file whose handlers run when they are called on an owner.
+    pub attached: crate::HashMap<OwnerKey, crate::Text>,
     /// Scratch space for scripts that are about to be given turns.
     pub woken: Vec<Script>,
 }
@@ -149,6 +151,7 @@ clone_by_field!(Scheduler {
     scene_start,
     retired,
     lingering,
+    attached,
     woken,
 });
 
@@ -179,6 +182,7 @@ impl Scheduler {
             scene_start: TaskId::default(),
             retired: Vec::new(),
             lingering: BTreeSet::new(),
+            attached: Default::default(),
             woken: Vec::new(),
         }
     }

@@ -101,6 +101,10 @@ fn mix_value(hash: u64, value: &Value) -> u64 {
         Value::Vec3(v) => floats(&[v.x.into(), v.y.into(), v.z.into()]),
         Value::Text(text) => hash_of((hash, text)),
         Value::List(parts) => parts.iter().fold(hash, mix_value),
+        // The order of its entries does not count.
+        Value::Map(map) => {
+            mix(hash, map.iter().map(|(key, value)| mix_value(mix_value(0, key), value)).fold(0, u64::wrapping_add))
+        }
         Value::None | Value::Bool(_) | Value::Int(_) | Value::Task(_) | Value::Handle(_) | Value::Variant(_) => {
             mix(hash, value.word())
         }

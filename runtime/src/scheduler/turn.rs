@@ -1,5 +1,6 @@
 //! The turn in progress, and what the scheduler makes of it afterwards.
 
+use super::OwnerKey;
 use super::{
     Scheduler,
     clocks::Time,
@@ -37,6 +38,8 @@ pub mod mark {
 #[derive(Clone, Default)]
 pub struct Turn {
     pub entry: QueueEntry,
+    /// During a call on a handle: its kind. The entry has its id meanwhile.
+    pub acting_kind: Option<u8>,
     pub marks: u32,
     /// Of the slice that it has drawn.
     pub rounds_left: u64,
@@ -92,6 +95,13 @@ impl Scheduler {
         self.turn.entry.owner_id = entry.owner_id;
         self.turn.marks = marks;
         self.turn.rounds_left = self.free_rounds();
+    }
+
+    /// The running code's `this`. `Roster::owner` reads the id from memory again, which slows `state` by a third.
+    #[inline]
+    pub fn this(&self) -> OwnerKey {
+        let Turn { acting_kind, entry, .. } = self.turn;
+        OwnerKey { kind: acting_kind.unwrap_or_else(|| self.roster[entry.slot].owner_kind), id: entry.owner_id }
     }
 
     #[inline]

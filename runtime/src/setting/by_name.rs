@@ -9,9 +9,9 @@ use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 use waitscript_core::Value;
 
-/// Why `state` could not be read or written by name. Its message names the script and the variable.
+/// Why a file could not be attached, or its `state` read or written, by name. Its message names what is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SettingError(String);
+pub struct SettingError(pub(super) String);
 
 impl fmt::Display for SettingError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -64,9 +64,16 @@ const LOST_NAME: &str = "; `ron::Value`, and ron before 0.12, read a variant's n
 fn may_have_lost_a_name(setting: &Setting) -> bool {
     match setting {
         Setting::List(elements) => elements.iter().any(may_have_lost_a_name),
+        Setting::Map(entries) => {
+            entries.iter().any(|(key, value)| may_have_lost_a_name(key) || may_have_lost_a_name(value))
+        }
         Setting::Struct(fields) => fields.is_empty() || fields.iter().any(|(_, part)| may_have_lost_a_name(part)),
         _ => false,
     }
+}
+
+pub(super) fn file_called(catalog: &Catalog, script: &str) -> Result<u32, SettingError> {
+    catalog.find_file(script).ok_or_else(|| SettingError(format!("there is no script `{script}`")))
 }
 
 fn locate(
@@ -75,7 +82,7 @@ fn locate(
     owner: Option<Owner>,
     name: &str,
 ) -> Result<(u32, OwnerKey, usize), SettingError> {
-    let file = catalog.find_file(script).ok_or_else(|| SettingError(format!("there is no script `{script}`")))?;
+    let file = file_called(catalog, script)?;
     let info = catalog.file(file);
     let index = info.state.iter().position(|field| field.name == name).ok_or_else(|| {
         let known: Vec<_> = info.state.iter().map(|field| field.name.as_str()).collect();

@@ -1,5 +1,6 @@
 //! A setting to a value of a variable's type, and back.
 
+use crate::{List, Map, Text};
 use crate::{
     Setting,
     scheduler::OwnerKey,
@@ -20,7 +21,7 @@ pub fn to_value(catalog: &Catalog, ty: &Type, setting: &Setting) -> Option<Value
                 None
             }
         }
-        Type::Int => {
+        Type::Int | Type::Rng => {
             if let Setting::Int(number) = setting {
                 Some(Value::Int(*number))
             } else {
@@ -57,7 +58,9 @@ pub fn to_value(catalog: &Catalog, ty: &Type, setting: &Setting) -> Option<Value
             let Setting::List(elements) = setting else { return None };
             elements.iter().map(|element| to_value(catalog, inner, element)).collect::<Option<_>>().map(Value::List)
         }
-        Type::Struct(named) => record(catalog, &catalog.types[*named].fields, setting),
+        Type::Map(types) => map(catalog, types, setting).map(Value::Map),
+        Type::Struct(named) => Some(Value::List(record(catalog, &catalog.types[*named].fields, setting)?.into())),
+        Type::Tagged(named) => variant(catalog, *named, setting).map(Value::List),
         Type::Nothing | Type::Listener(_) | Type::Unknown | Type::Error => None,
     }
 }
@@ -84,6 +87,9 @@ fn without_type_name<'a>(catalog: &Catalog, ty: &Type, setting: &'a Setting) -> 
         | Type::List(_)
         | Type::Optional(_)
         | Type::Listener(_)
+        | Type::Rng
+        | Type::Tagged(_)
+        | Type::Map(_)
         | Type::Unknown
         | Type::Error => false,
     };
@@ -112,7 +118,7 @@ fn parts_of<'a>(setting: &'a Setting, names: &[&str]) -> Option<Vec<Option<&'a S
     match setting {
         Setting::List(given) if given.len() == names.len() => Some(given.iter().map(Some).collect()),
         Setting::Struct(given) if given.iter().all(|(name, _)| names.contains(&name.as_str())) => {
-            let find = |wanted: &&str| given.iter().find(|(name, _)| name == wanted).map(|(_, part)| part);
+            let find = |wanted: &&str| given.iter().rfind(|(name, _)| name == wanted).map(|(_, part)| part);
             Some(names.iter().map(find).collect())
         }
         _ => None,
@@ -124,13 +130,49 @@ fn vector_parts<const N: usize>(setting: &Setting, axes: [&str; N]) -> Option<[f
     parts.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-fn record(catalog: &Catalog, fields: &[Field], setting: &Setting) -> Option<Value> {
+fn record(catalog: &Catalog, fields: &[Field], setting: &Setting) -> Option<Vec<Value>> {
     let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
     let value_of = |(field, part): (&Field, Option<&Setting>)| match part {
         Some(part) => to_value(catalog, &field.ty, part),
         None => field.first.clone(),
     };
-    Some(Value::List(fields.iter().zip(parts_of(setting, &names)?).map(value_of).collect::<Option<_>>()?))
+    fields.iter().zip(parts_of(setting, &names)?).map(value_of).collect()
+}
+
+fn variant(catalog: &Catalog, named: usize, setting: &Setting) -> Option<List<Value>> {
+    let (info, no_fields) = (&catalog.types[named], Setting::Struct(Vec::new()));
+    let (name, fields) = match setting {
+        Setting::Text(name) => (name, &no_fields),
+        Setting::Struct(only) if let [(name, fields)] = &only[..] => (name, fields),
+        _ => return None,
+    };
+    let variant = info.variants.iter().position(|variant| name == variant)?;
+    let fields = record(catalog, &info.fields[info.fields_of(variant)], fields)?;
+    Some([Value::Variant(variant as u32)].into_iter().chain(fields).collect())
+}
+
+fn map(catalog: &Catalog, (key, value): &(Type, Type), setting: &Setting) -> Option<Map<Value, Value>> {
+    let entry = |own: &Setting, given| Some((to_value(catalog, key, own)?, to_value(catalog, value, given)?));
+    // JSON and TOML have only strings as keys.
+    let read = |name: &Text| match key {
+        Type::Text | Type::Enum(_) => Some(Setting::Text(name.clone())),
+        _ => name
+            .parse()
+            .map(Setting::Int)
+            .or_else(|_| name.parse().map(Setting::LargeInt))
+            .ok()
+            .or(name.parse().ok().map(Setting::Bool)),
+    };
+    match setting {
+        Setting::Map(entries) => entries.iter().map(|(own, given)| entry(own, given)).collect(),
+        Setting::Struct(entries) => entries.iter().map(|(name, given)| entry(&read(name)?, given)).collect(),
+        _ => None,
+    }
+}
+
+fn record_setting(catalog: &Catalog, fields: &[Field], parts: &[Value]) -> Setting {
+    let field = |(field, part): (&Field, _)| (field.name.clone(), to_setting(catalog, &field.ty, part));
+    Setting::Struct(fields.iter().zip(parts).map(field).collect())
 }
 
 pub fn to_setting(catalog: &Catalog, ty: &Type, value: &Value) -> Setting {
@@ -153,9 +195,19 @@ pub fn to_setting(catalog: &Catalog, ty: &Type, value: &Value) -> Setting {
             Setting::List(elements.iter().map(|element| to_setting(catalog, inner, element)).collect())
         }
         Value::List(parts) if let Type::Struct(named) = ty.required() => {
-            let field = |(field, part): (&Field, _)| (field.name.clone(), to_setting(catalog, &field.ty, part));
-            Setting::Struct(catalog.types[*named].fields.iter().zip(parts).map(field).collect())
+            record_setting(catalog, &catalog.types[*named].fields, parts)
         }
-        Value::Handle(_) | Value::Variant(_) | Value::List(_) => Setting::None,
+        Value::List(parts) if let Type::Tagged(named) = ty.required() => {
+            let (info, variant) = (&catalog.types[*named], parts[0].word() as usize);
+            match (info.variants[variant].clone(), &info.fields[info.fields_of(variant)]) {
+                (name, []) => Setting::Text(name),
+                (name, fields) => Setting::Struct([(name, record_setting(catalog, fields, &parts[1..]))].into()),
+            }
+        }
+        Value::Map(map) if let Type::Map(types) = ty.required() => {
+            let entry = |(key, value)| (to_setting(catalog, &types.0, key), to_setting(catalog, &types.1, value));
+            Setting::Map(map.iter().map(entry).collect())
+        }
+        Value::Handle(_) | Value::Variant(_) | Value::Map(_) | Value::List(_) => Setting::None,
     }
 }

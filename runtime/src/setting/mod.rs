@@ -1,5 +1,6 @@
 //! Values that come from level data.
 
+mod attaching;
 mod by_name;
 mod convert;
 #[cfg(feature = "save")]
@@ -22,7 +23,7 @@ pub enum Setting {
     None,
     /// A `bool`.
     Bool(bool),
-    /// An `int`. It also sets a `float`, and a handle or `task` by its id.
+    /// An `int`. It also sets a `float`, a handle or `task` by its id, and an `rng` by its seed.
     Int(i64),
     /// A `float`.
     Float(f64),
@@ -39,9 +40,12 @@ pub enum Setting {
     /// A list. It also sets a vector or a struct, if it has a value for each part.
     List(Vec<Setting>),
     /// A struct's fields by name. In setting one, fields with defaults may be left out. It also sets a vector.
+    /// A variant with fields is a struct whose one field has the variant's name.
     Struct(Vec<(Text, Setting)>),
     /// A whole number above the largest `int`, as a handle's id may be. It also sets a `float`.
     LargeInt(u64),
+    /// A map's entries, in order. A `Struct` also sets a map, with its names as the keys.
+    Map(Vec<(Setting, Setting)>),
 }
 
 macro_rules! setting_from {

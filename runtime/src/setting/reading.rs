@@ -1,19 +1,16 @@
 //! A setting from level data, in any self-describing format.
 
 use crate::Setting;
-use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use alloc::vec::Vec;
 use core::{any::type_name, fmt};
 use serde::{
     Deserialize, Deserializer,
-    de::{
-        Error, MapAccess, SeqAccess, Visitor,
-        value::{MapAccessDeserializer, SeqAccessDeserializer},
-    },
+    de::{Error, MapAccess, SeqAccess, Visitor, value::SeqAccessDeserializer},
 };
 
 /// RON tells the names of variants only to the buffer of an untagged enum.
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a bool, number, string, list or map with string keys, or nothing")]
+#[serde(untagged, expecting = "expected a bool, number, string, list or map, or nothing")]
 enum Buffered {
     Whole(Plain),
 }
@@ -83,8 +80,17 @@ impl<'de> Visitor<'de> for AnyValue {
         Ok(Setting::List(elements.into_iter().map(|element| element.0).collect()))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Setting, A::Error> {
-        let fields = BTreeMap::<String, Plain>::deserialize(MapAccessDeserializer::new(fields))?;
-        Ok(Setting::Struct(fields.into_iter().map(|(name, part)| (name.into(), part.0)).collect()))
+    fn visit_map<A: MapAccess<'de>>(self, mut given: A) -> Result<Setting, A::Error> {
+        let mut entries = Vec::new();
+        while let Some((Plain(key), Plain(value))) = given.next_entry()? {
+            entries.push((key, value));
+        }
+        let name = |(key, _): &(Setting, _)| if let Setting::Text(name) = key { Some(name.clone()) } else { None };
+        Ok(match entries.iter().map(name).collect::<Option<Vec<_>>>() {
+            Some(names) => {
+                Setting::Struct(names.into_iter().zip(entries).map(|(name, (_, value))| (name, value)).collect())
+            }
+            None => Setting::Map(entries),
+        })
     }
 }

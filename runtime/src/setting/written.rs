@@ -28,6 +28,13 @@ impl fmt::Display for Written<'_> {
                 }
                 f.write_char(']')
             }
+            Setting::Map(entries) => {
+                f.write_str(if entries.is_empty() { "[:" } else { "[" })?;
+                for (index, (key, value)) in entries.iter().enumerate() {
+                    write!(f, "{}{}: {}", comma(index), Written(key), Written(value))?;
+                }
+                f.write_char(']')
+            }
             // A setting does not know its struct's name.
             Setting::Struct(fields) => {
                 f.write_char('(')?;

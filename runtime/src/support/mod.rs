@@ -14,6 +14,7 @@ mod macros;
 mod metering;
 #[cfg(not(feature = "hot-reload"))]
 mod no_interpreter;
+mod objects;
 mod records;
 #[cfg(feature = "save")]
 mod serde_records;
@@ -25,11 +26,11 @@ mod waiting;
 pub use crate::world::Rebuilder;
 pub use crate::{
     __at as at, __bridge as bridge, __cold_support as cold_support, __data_enum as data_enum,
-    __data_handle as data_handle, __data_struct as data_struct, __if_reloading as if_reloading,
-    __if_saving as if_saving, __machine as machine, __machines as machines, __or_return as or_return, __ready as ready,
-    __resume_branch as resume_branch, __return_reloaded_handler as return_reloaded_handler, __rows as rows,
-    __state_struct as state_struct, __states as states, __unless_yielding as unless_yielding, __variables as variables,
-    Program, Run,
+    __data_handle as data_handle, __data_struct as data_struct, __data_tagged as data_tagged,
+    __if_reloading as if_reloading, __if_saving as if_saving, __machine as machine, __machines as machines,
+    __or_return as or_return, __ready as ready, __resume_branch as resume_branch,
+    __return_reloaded_handler as return_reloaded_handler, __rows as rows, __state_struct as state_struct,
+    __states as states, __unless_yielding as unless_yielding, __variables as variables, Program, Run,
     node::*,
     scheduler::{
         OwnerKey, Scheduler,
@@ -57,6 +58,7 @@ pub use machine::*;
 pub use metering::*;
 #[cfg(not(feature = "hot-reload"))]
 pub use no_interpreter::Live;
+pub use objects::*;
 pub use records::*;
 #[cfg(feature = "save")]
 pub use serde;
@@ -66,7 +68,7 @@ pub use spawning::*;
 pub use variables::*;
 pub use waiting::*;
 pub use waitscript_core::{
-    Data, Decimals, Meter, Problem, Scalar, Scale, Show, Twins, Type, Value, Words, ops::*, show_record,
+    Data, Decimals, Meter, Problem, Scalar, Scale, Show, Twins, Type, Value, Words, ops::*, show_record, show_variant,
 };
 
 /// Fails the build of code that another version of the compiler generated.

@@ -52,9 +52,24 @@ pub const fn values_of_record(fields: &[u64]) -> u64 {
     values
 }
 
+/// Those of the largest.
+pub const fn values_of_variants(variants: &[&[u64]]) -> u64 {
+    let (mut index, mut most) = (0, 0);
+    while index < variants.len() {
+        let own = 1 + values_of_record(variants[index]);
+        (index, most) = (index + 1, if own > most { own } else { most });
+    }
+    most
+}
+
 /// The variant that a value names, or else the first.
 #[inline]
 pub fn variant<T: Copy>(all: &[T], value: &Value) -> T {
     let named = if let Value::Variant(index) = value { all.get(*index as usize) } else { None };
     *named.unwrap_or(&all[0])
+}
+
+/// A large constant, from the bytes that the compiler made of its value.
+pub fn decoded<T: Data>(bytes: &'static [u8]) -> T {
+    T::from_value(&<Value as crate::tables::Encoded>::decode(bytes).expect("this version of the compiler wrote it"))
 }

@@ -40,6 +40,7 @@ pub fn spawn<P: Program>(
     let persistent = cx.0.catalog.function(function).modes.with(modes).has(Modes::PERSISTENT);
     let (owner, clock) = match named_owner {
         Some(owner) => (owner, None),
+        None if scheduler.turn.acting_kind.is_some() => (scheduler.this(), None),
         None if spawner.has(flag::DOOMED) && !persistent => return Ok(scheduler.ended_task()),
         None => (scheduler.roster.owner(scheduler.turn.entry.slot), Some(spawner.clock)),
     };

@@ -9,7 +9,7 @@ use crate::{
 use alloc::vec::Vec;
 use core::{any::Any, cell::Cell};
 
-/// A script's `this` is always its owner, so machines do not hold it.
+/// A script's `this` is its owner, or the handle of a call that never waits, so machines do not hold it.
 #[inline]
 pub fn owner_id<P: Program>(cx: &Context<P>) -> u64 {
     cx.0.scheduler.turn.entry.owner_id
@@ -17,12 +17,7 @@ pub fn owner_id<P: Program>(cx: &Context<P>) -> u64 {
 
 #[inline]
 pub(crate) fn state_owner(scheduler: &Scheduler, per_owner: bool) -> OwnerKey {
-    if per_owner {
-        // With `Roster::owner`, which reads the id from memory again, using `state` takes a third longer.
-        OwnerKey { kind: scheduler.roster[scheduler.turn.entry.slot].owner_kind, id: scheduler.turn.entry.owner_id }
-    } else {
-        OwnerKey::NOBODY
-    }
+    if per_owner { scheduler.this() } else { OwnerKey::NOBODY }
 }
 
 /// `per_owner` is whether the file's scope has a `this`.

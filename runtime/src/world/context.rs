@@ -137,7 +137,7 @@ impl<P: Program> Context<P> {
         self.0.scheduler.is_live(task)
     }
 
-    /// Cancels the owner's transient scripts, and drops its `state` once a step leaves it no scripts.
+    /// Cancels the owner's transient scripts, ends its attachment, and drops its `state` once a step leaves it no scripts.
     #[inline]
     pub fn retire(&mut self, owner: impl Handle<Program = P>) {
         let owner = OwnerKey::of(owner);

@@ -102,7 +102,7 @@ impl Author {
                 format!("var {name}: {} = {value}", ty.name)
             }
             2 => {
-                let letter = self.pick(&TYPES[..9]).letter;
+                let letter = self.pick(&TYPES[..11]).letter;
                 self.fill(&format!("#{letter} = ${letter}"), at)
             }
             3..=7 if at.blocks == 0 || at.blocks < 3 && self.one_in(2) => self.fill_any(COMPOUND, at),

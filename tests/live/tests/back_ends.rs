@@ -141,6 +141,10 @@ macro_rules! programs {
             }
 
             impl EntityScope for Witness {
+                fn weight(&mut self, _: &mut Context, this: Entity, item: &str) -> Result<i64> {
+                    Ok(this.0 as i64 + item.len() as i64)
+                }
+
                 fn find(&mut self, cx: &mut Context, this: Entity, item: &str) -> Result<Loot> {
                     Ok(Loot { item: item.into(), count: this.0 as i64, ..cx.globals().prize.clone() })
                 }
@@ -154,6 +158,7 @@ macro_rules! programs {
             for seed in $seeds {
                 let game: Game<$name::Program> = &|cx, step| {
                     let (script, owner) = (EntityScript::find(cx, &format!("seed_{seed}")).unwrap(), Entity(step % 3));
+                    cx.attach(Entity(step % 2), &format!("seed_{seed}")).unwrap();
                     match step {
                         0 | 1 | 5 | 9 => drop(cx.start(script.run(cx, owner, step as i64).unwrap())),
                         7 => cx.retire(owner),

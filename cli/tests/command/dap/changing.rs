@@ -61,6 +61,22 @@ fn a_part_can_be_set_and_copies_stay_as_they_were() {
 }
 
 #[test]
+fn a_value_in_a_map_or_a_variant_can_be_set() {
+    let mut client = Client::running(
+        "enum Prize { Gold(amount: int) }
+        prizes = ['first': Prize.Gold(5)]
+        print(prizes) // stop",
+    );
+    client.stops("breakpoint");
+    let prizes = client.scope(0, "Locals").1[0].clone();
+    let prize = client.open(&prizes).1[0].clone();
+    assert_eq!(prize["name"], "['first']");
+    client.ask("setVariable", setting(&prize, "amount", "prizes.Len() + 6"));
+    client.resume("continue").exits(0);
+    assert_eq!(client.output("stdout"), "[first: Gold(amount: 7)]\n");
+}
+
+#[test]
 fn a_waiting_script_goes_on_with_what_was_set_whether_in_this_step_or_a_later_one() {
     let mut client = Client::running(
         "function Rest(frames: int, word: string) { WaitFrames(frames)  print(word) }

@@ -31,6 +31,9 @@ yield;yield
   )+
   5
   switch(x){case 1,2{ break }default{ xs [0] . y+=1 }}
+  var m:[int:[int:int]]=[1:[ : ],2:[3:x>1?4:5]]
+  var v=m.Get(1)?.Keys().Map(k=>k*2) else{return false}
+  @all for(k,y in m){for(i in 9..=0 by-2){break @all}}
   return-x>0
 }
 /* The\n   end. */";
@@ -70,6 +73,9 @@ function F(x: int) -> bool
     ) +
         5
     switch (x) { case 1, 2 { break } default { xs[0].y += 1 } }
+    var m: [int: [int: int]] = [1: [:], 2: [3: x > 1 ? 4 : 5]]
+    var v = m.Get(1)?.Keys().Map(k => k * 2) else { return false }
+    @all for (k, y in m) { for (i in 9..=0 by -2) { break @all } }
     return -x > 0
 }
 /* The\n   end. */\n";

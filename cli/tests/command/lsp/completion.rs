@@ -44,6 +44,7 @@ fn it_offers_what_the_scope_and_the_place_allow() {
         ("m = Mood.Calm\nif (m == ‸", "Mood.Angry", ""),
         ("m = Mood.Calm\nswitch (m)\n{\n case Mood.Calm { }\n case ‸\n}", "Mood.Angry", "m Say spawn"),
         ("WaitFor(‸", "Hit", "Loot Say"),
+        ("in Menu\nfunction F(npc: Npc) { npc.‸ }", "OnTalk", "Say SetLabel"),
         ("function Own() { }\nspawn once ‸", "Own WalkTo Nap push", "Say print gold"),
     ] {
         let items = editor.ask("completion", SMITH, text);
@@ -70,6 +71,11 @@ fn some_places_have_a_short_exact_list() {
         ("t = spawn Nap(1)\nwhile (!t.‸)", "Cancel Done"),
         ("print(Mood.‸", "Angry Calm"),
         ("global.‸", "gold"),
+        ("bag = ['ore': 1]\nbag.‸", "Clear Contains Get Keys Len Remove Values"),
+        ("dice = rng(1)\ndice.‸", "Random RandomFloat RandomInt"),
+        ("module Mines\nglobal stage = 0\nshared function Intro() { }\nMines.‸", "Intro stage"),
+        ("print([Loot('a')].Map(loot => loot.‸))", "count item"),
+        ("enum Prize { Find(loot: Loot) }\nswitch (Prize.Find(Loot('a'))) { case Find(it) { it.‸ } }", "count item"),
         ("WaitFor(Hit, ‸", "damage: target:"),
         ("WaitFor(Hit, target: this, ‸)", "damage:"),
         ("x = Loot(count: 2, ‸", "item:"),

@@ -15,6 +15,9 @@ fn definitions_are_found_in_any_file() {
         ("function OnT‸alk(t: string) { }", "api.wait:18:OnTalk"),
         ("function OnTalk(t: string) { }\nOnT‸alk('a')", "smith é.wait:1:OnTalk"),
         ("in Wor‸ld", "api.wait:4:World"),
+        ("this.OnT‸alk('a')", "api.wait:18:OnTalk"),
+        ("module Mines\nglobal stage = 0\nMines.sta‸ge = 1", "smith é.wait:2:stage"),
+        ("enum Prize { Gold(amount: int) }\nswitch (Prize.Gold(1)) { case Go‸ld(_) { } }", "smith é.wait:1:Gold"),
         ("var l: Lo‸ot? = none", "api.wait:3:Loot"),
         ("global.go‸ld = 1", "library.wait:2:gold"),
         ("if (Na‸p(", "library.wait:4:Nap"),
@@ -50,6 +53,8 @@ fn renaming_changes_every_use() {
         ("function F(m: [Mo‸od]) { print(m == [Mood.Calm]) }", "Mood", "Temper"),
         ("for (h in Events(H‸it)) { Emit(Hit(this, h.damage)) }", "Hit", "Struck"),
         ("in Wo‸rld", "World", "Land"),
+        ("enum Prize { Gem(carats: int) }\nprint(Prize.Gem(car‸ats: 1))", "carats", "weight"),
+        ("for (k‸ee, v in [1: 2]) { print([v].Map(x => x + kee)) }", "kee", "key"),
     ] {
         let mut editor = game();
         assert!(editor.ask("prepareRename", SMITH, text)["start"].is_object());

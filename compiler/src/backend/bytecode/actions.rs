@@ -29,6 +29,7 @@ impl Writer<'_> {
 
     fn act(&mut self, action: &Action, mut result: Option<Register>) {
         let (span, last) = (action.span, action.arguments.last());
+        let kind = if let Some(&Type::Handle(kind)) = last.map(|last| &last.ty) { kind as u8 } else { 0 };
         let effect = match action.kind {
             ActionKind::Builtin(builtin, None)
                 if let ("work", Some(&ExprKind::Literal(Value::Int(units)))) =
@@ -49,8 +50,10 @@ impl Writer<'_> {
                 Effect::Emit(event as u32)
             }
             ActionKind::Spawn { function, modes, owner } => {
-                let kind = if let Some(&Type::Handle(kind)) = last.map(|last| &last.ty) { kind as u8 } else { 0 };
                 Effect::Spawn { function: function as u32, modes, owner, kind }
+            }
+            ActionKind::SpawnAttached { handler, modes } => {
+                Effect::SpawnAttached { handler: handler as u32, modes, kind }
             }
             ActionKind::Listen { event, fields } => Effect::Listen(Filter { event: event as u32, fields }),
             ActionKind::CheckBacklog(_) => Effect::CheckBacklog,
@@ -61,7 +64,11 @@ impl Writer<'_> {
             ActionKind::Wait(_) => unreachable!("a wait is a state of its own"),
         };
         let arguments = self.arguments(action);
-        let operation = self.operation(effect, arguments, result, span);
+        let mut operation = self.operation(effect, arguments, result, span);
+        if let (_, Some(handle)) = action.arguments_and_handle() {
+            let effect = Effect::OnHandle { kind, word: self.word(handle), effect: Box::new(operation) };
+            operation = self.operation(effect, Box::default(), None, span);
+        }
         let index = push(&mut self.routine.effects, operation);
         self.emit(Instruction::Act(index));
     }
@@ -74,7 +81,7 @@ impl Writer<'_> {
                 let Register::Word(word, scalar) = self.local(listener) else { unreachable!("a listener is a scalar") };
                 [Argument::Word(word, scalar)].into()
             }
-            _ => action.arguments.iter().map(|argument| self.argument(argument)).collect(),
+            _ => action.arguments_and_handle().0.iter().map(|argument| self.argument(argument)).collect(),
         }
     }
 
@@ -101,6 +108,7 @@ impl Writer<'_> {
                 ActionKind::Wait(Wait::Child(callee)) => {
                     Pause::Child { has_result: program.functions[callee].signature.result != Type::Nothing }
                 }
+                ActionKind::Wait(Wait::Handler(_)) => Pause::Child { has_result: false },
                 ActionKind::Wait(Wait::Host(function)) => Pause::Host(self.host_use(function, action)),
                 _ => unreachable!("no other action waits"),
             },

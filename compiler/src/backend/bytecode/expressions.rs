@@ -83,6 +83,7 @@ impl Writer<'_> {
             (&ExprKind::Apply(builtin, span), operands) => self.apply(builtin, operands, result, span),
             (ExprKind::Struct, fields) => self.compute(Computation::Struct, fields, result, expr.span),
             (ExprKind::List, elements) => self.compute(Computation::List, elements, result, expr.span),
+            (ExprKind::Map, entries) => self.compute(Computation::Map, entries, result, expr.span),
             (ExprKind::Text(decimals), parts) => {
                 let forms = parts.iter().zip(decimals).map(|(part, &decimals)| (part.ty.clone(), decimals));
                 self.compute(Computation::Text(forms.collect()), parts, result, expr.span);

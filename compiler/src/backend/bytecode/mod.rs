@@ -42,6 +42,12 @@ pub fn positions(program: &Program) -> Vec<usize> {
     for (position, field) in structs.chain(lists.flat_map(|fields| fields.iter().copied().enumerate())) {
         positions[field] = position;
     }
+    // A variant comes before its fields.
+    for named in &program.types {
+        for (position, field) in (0..named.variant_ends.len()).flat_map(|variant| (1..).zip(named.fields_of(variant))) {
+            positions[field] = position;
+        }
+    }
     positions
 }
 

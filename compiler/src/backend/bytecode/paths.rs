@@ -21,7 +21,7 @@ impl Writer<'_> {
     fn path_to(&mut self, expr: &Expr) -> (Path, Option<u32>) {
         let (root, spent) = match (&expr.kind, &expr.operands[..]) {
             (ExprKind::Present, [whole]) => return self.path_to(whole),
-            (ExprKind::Field(field), [whole]) => {
+            (ExprKind::Field(field) | ExprKind::Carried(field), [whole]) => {
                 let (mut path, spent) = self.path_to(whole);
                 path.steps.push(self.field(*field));
                 return (path, spent);
@@ -29,11 +29,16 @@ impl Writer<'_> {
             (ExprKind::Index(span), [list, index]) => {
                 let (mut path, spent) = self.path_to(list);
                 // An earlier index faults before this one is worked out.
-                if index.height > 0 && path.steps.iter().any(|step| matches!(step, PathStep::Index(..))) {
+                if index.height > 0 && path.steps.iter().any(|step| !matches!(step, PathStep::Field(_))) {
                     let (to, path) = (self.new_word(), push(&mut self.routine.paths, path.clone()));
                     self.emit(Instruction::IsSome { to, path });
                 }
-                path.steps.push(PathStep::Index(self.word(index), *span));
+                let is_map = list.ty.key().is_some();
+                path.steps.push(if is_map {
+                    PathStep::Key(self.argument(index), *span)
+                } else {
+                    PathStep::Index(self.word(index), *span)
+                });
                 return (path, spent);
             }
             (ExprKind::Read(variable @ (Variable::Global(_) | Variable::State(_))), _) => (self.root(*variable), None),
@@ -75,6 +80,7 @@ impl Writer<'_> {
         let step = |projection: &Projection| match projection {
             Projection::Field(field) => Some(self.field(*field)),
             Projection::Index(index, span) => Some(PathStep::Index(self.word(index), *span)),
+            Projection::Key(key, span) => Some(PathStep::Key(self.argument(key), *span)),
             Projection::Axis(_) => None,
         };
         let steps = place.path.iter().filter_map(step).collect();

@@ -159,6 +159,7 @@ pub enum PathStep {
     Field(u32),
     /// The word that holds the index.
     Index(u32, Span),
+    Key(Argument, Span),
 }
 
 /// What has too many operands for an instruction.
@@ -176,11 +177,18 @@ pub enum Computation {
     Builtin(&'static Builtin, Option<u32>),
     Struct,
     List,
+    Map,
     /// Each part's type, and a float's decimals.
     Text(Box<[(Type, Option<u8>)]>),
 }
 
 pub enum Effect {
+    /// A call of either kind, with the handle in this word as `this`.
+    OnHandle {
+        kind: u8,
+        word: u32,
+        effect: Box<Operation<Effect>>,
+    },
     Call(u32),
     Host(HostUse),
     Print,
@@ -190,6 +198,12 @@ pub enum Effect {
         function: u32,
         modes: Modes,
         owner: Owner,
+        kind: u8,
+    },
+    /// The last argument is the handle.
+    SpawnAttached {
+        handler: u32,
+        modes: Modes,
         kind: u8,
     },
     Listen(Filter),

@@ -44,6 +44,7 @@ pub fn catalog(
         variants_were: named.variants.iter().map(plain).collect(),
         fields: named.fields.clone().map(|id| field(program, id)).collect(),
         variants: named.variants.iter().map(name).collect(),
+        variant_ends: named.variant_ends[..].into(),
     });
     let files = program.units.iter().map(|unit| FileInfo {
         name: unit.name().as_str().into(),

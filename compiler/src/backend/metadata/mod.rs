@@ -46,6 +46,7 @@ fn settled(ty: &Type) -> Type {
     match ty {
         Type::Unknown | Type::Error => Type::Int,
         Type::List(inner) => settled(inner).list(),
+        Type::Map(types) => Type::map(settled(&types.0), settled(&types.1)),
         Type::Optional(inner) => settled(inner).optional(),
         Type::Nothing
         | Type::Bool
@@ -58,18 +59,21 @@ fn settled(ty: &Type) -> Type {
         | Type::Handle(_)
         | Type::Struct(_)
         | Type::Enum(_)
-        | Type::Listener(_) => ty.clone(),
+        | Type::Listener(_)
+        | Type::Rng
+        | Type::Tagged(_) => ty.clone(),
     }
 }
 
 /// The bits of a NaN depend on the machine that worked it out, and the tables must not.
-fn canonical(value: &Value) -> Value {
+pub fn canonical(value: &Value) -> Value {
     let part = |part: f32| if part.is_nan() { f32::NAN } else { part };
     match value {
         Value::Float(number) => Value::Float(if number.is_nan() { f64::NAN } else { *number }),
         Value::Vec2(vector) => Value::Vec2(<[f32; 2]>::from(*vector).map(part).into()),
         Value::Vec3(vector) => Value::Vec3(<[f32; 3]>::from(*vector).map(part).into()),
         Value::List(parts) => Value::List(parts.iter().map(canonical).collect()),
+        Value::Map(map) => Value::Map(map.iter().map(|(key, value)| (key.clone(), canonical(value))).collect()),
         Value::None
         | Value::Bool(_)
         | Value::Int(_)

@@ -1,5 +1,6 @@
 //! Calls and the other actions that do not wait.
 
+use super::starts::attached_spawner;
 use super::{
     cold_builtins,
     function::{Surroundings, Writer},
@@ -17,7 +18,7 @@ use quote::{format_ident, quote};
 fn may_fault(expr: &Expr) -> bool {
     let faults = match expr.kind {
         ExprKind::Apply(builtin, _) => builtin.faults,
-        ref kind => matches!(kind, ExprKind::Index(_) | ExprKind::Text(_) | ExprKind::List),
+        ref kind => matches!(kind, ExprKind::Index(_) | ExprKind::Text(_) | ExprKind::List | ExprKind::Map),
     };
     faults || expr.operands.iter().any(may_fault)
 }
@@ -39,12 +40,12 @@ impl Writer<'_> {
             ActionKind::Host(host) => {
                 if is_hot {
                     let (module, arguments) = self.host_call(*host, action);
-                    return self
-                        .with_result(action, self.attempt(span, quote!(hosts::#module::call(#arguments cx, host))));
+                    let called = self.on_handle(action, quote!(hosts::#module::call(#arguments cx, host)));
+                    return self.with_result(action, self.attempt(span, called));
                 }
                 let (function, arguments) = (self.emitter.cold_host(*host), self.host_arguments(action));
                 let position = self.noting(span);
-                self.with_result(action, quote!(#function(#(#arguments,)* #position, turn)))
+                self.with_result(action, self.on_handle(action, quote!(#function(#(#arguments,)* #position, turn))))
             }
             ActionKind::Builtin(builtin, place) => self.builtin_action(action, builtin, place.as_ref()),
             ActionKind::Print => self.effect(action, &[Passing::Lent], |text| {
@@ -62,6 +63,15 @@ impl Writer<'_> {
                     self.spawn(*function, *modes, *owner, values, span)
                 })
             }
+            ActionKind::SpawnAttached { handler, modes } => {
+                self.effect(action, &vec![Passing::Owned; arguments.len()], |mut values| {
+                    let (function, handle, modes) = (attached_spawner(*handler), values.pop(), number(modes.0));
+                    self.attempt(
+                        span,
+                        quote!(starts::#function(#(#values,)* rt::OwnerKey::of(#handle), rt::Modes(#modes), #cx)),
+                    )
+                })
+            }
             ActionKind::Listen { event, fields } => {
                 let filter = self.filter(*event, *fields, action);
                 self.with_result(action, quote!(rt::listen(#filter, #cx)))
@@ -76,6 +86,13 @@ impl Writer<'_> {
             }
             ActionKind::Wait(_) => unreachable!("a wait is a state of its own"),
         }
+    }
+
+    /// Makes the call's handle `this` meanwhile, if it has one.
+    fn on_handle(&self, action: &Action, called: TokenStream) -> TokenStream {
+        let Some(handle) = action.arguments_and_handle().1.map(|handle| self.value(handle)) else { return called };
+        let Surroundings { cx, meter, host, .. } = self.around;
+        quote!(rt::stop_acting(rt::act_for(rt::OwnerKey::of(#handle), #meter), #called, #cx, #host))
     }
 
     pub(super) fn with_result(&self, action: &Action, done: TokenStream) -> TokenStream {
@@ -189,17 +206,15 @@ impl Writer<'_> {
         let (module, is_plain) = (self.module_of(callee), self.emitter.machines[callee].is_hot);
         let result = self.emitter.rust_type(&self.emitter.program.functions[callee].signature.result);
         if !self.machine.is_hot {
-            let (arguments, position) = (self.values(&action.arguments), self.noting(action.span));
-            return self.with_result(
-                action,
-                match is_plain {
-                    true => quote!(#module::call_at(#(#arguments,)* #position, turn)),
-                    false => {
-                        let callee = self.boxed_callee(callee, arguments);
-                        quote!(rt::call_cold::<_, #result>(#callee, #position, turn.cx, turn.host))
-                    }
-                },
-            );
+            let (arguments, position) = (self.values(action.arguments_and_handle().0), self.noting(action.span));
+            let called = match is_plain {
+                true => quote!(#module::call_at(#(#arguments,)* #position, turn)),
+                false => {
+                    let callee = self.boxed_callee(callee, arguments);
+                    quote!(rt::call_cold::<_, #result>(#callee, #position, turn.cx, turn.host))
+                }
+            };
+            return self.with_result(action, self.on_handle(action, called));
         }
         let (mut counted, arguments) = self.counted_call(action, callee);
         let called = match is_plain {
@@ -209,7 +224,8 @@ impl Writer<'_> {
                 quote!(#callee.resume::<#result>(cx, host.__erased()))
             }
         };
-        counted.extend(self.with_result(action, self.attempt(action.span, self.noted_call(action, callee, called))));
+        let called = self.on_handle(action, self.noted_call(action, callee, called));
+        counted.extend(self.with_result(action, self.attempt(action.span, called)));
         counted
     }
 
@@ -221,7 +237,7 @@ impl Writer<'_> {
             Some(name) => quote!(#name),
             None => self.value(argument),
         };
-        let arguments = action.arguments.iter().enumerate().map(passed).collect();
+        let arguments = action.arguments_and_handle().0.iter().enumerate().map(passed).collect();
         let recursive = self.emitter.program.functions[callee].flow.recursive;
         let count =
             self.attempt(action.span, if recursive { quote!(rt::count_recursive(cx)) } else { quote!(rt::count(cx)) });
@@ -249,7 +265,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn host_arguments(&self, action: &Action) -> Vec<TokenStream> {
-        let arguments = action.arguments.iter().map(|argument| match argument {
+        let arguments = action.arguments_and_handle().0.iter().map(|argument| match argument {
             _ if argument.ty.is_copy() => self.value(argument),
             _ if argument.ty == Type::Text
                 && (is_in_local(argument) || matches!(argument.kind, ExprKind::Literal(_))) =>

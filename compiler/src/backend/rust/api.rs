@@ -19,7 +19,7 @@ impl Emitter<'_> {
         let finders = scopes.filter_map(|scope| self.finder(scope));
         quote! {
             use super::{starts, types};
-            use ::waitscript::{__private as rt, Host, List, TaskId, Text, Ticket, Vec2, Vec3};
+            use ::waitscript::{__private as rt, Host, List, Map, Rng, TaskId, Text, Ticket, Vec2, Vec3};
             pub use super::{program::Program, types::Globals};
 
             /// Holds these scripts and steps them.

@@ -129,7 +129,8 @@ impl Writer<'_> {
 
     fn take_result(&self, action: &Action) -> Option<TokenStream> {
         let (program, result) = (self.emitter.program, action.result?);
-        if matches!(action.kind, ActionKind::Wait(Wait::Child(callee)) if program.functions[callee].signature.result == Type::Nothing)
+        if matches!(action.kind, ActionKind::Wait(Wait::Handler(_)))
+            || matches!(action.kind, ActionKind::Wait(Wait::Child(callee)) if program.functions[callee].signature.result == Type::Nothing)
         {
             return Some(self.declare(result, quote!(turn.own.returned())));
         }
@@ -150,7 +151,7 @@ impl Writer<'_> {
             ActionKind::Wait(Wait::Yield | Wait::Forever) => quote!(begin(#state as u32, turn)),
             ActionKind::Wait(Wait::Frames) => with_argument("frames"),
             ActionKind::Wait(Wait::Seconds) => with_argument("seconds"),
-            ActionKind::Wait(Wait::Task | Wait::Child(_)) => with_argument("task"),
+            ActionKind::Wait(Wait::Task | Wait::Child(_) | Wait::Handler(_)) => with_argument("task"),
             ActionKind::Wait(Wait::Event { event, fields }) => {
                 let filter = self.filter(event, fields, action);
                 quote!(event(#state as u32, #filter, turn))

@@ -77,7 +77,7 @@ impl Emitter<'_> {
             }
         });
         quote! {
-            use super::prelude::{Callee, Context, Exit, List, Program, Scopes, TaskId, Text, Vec2, Vec3, rt};
+            use super::prelude::{Callee, Context, Exit, List, Program, Rng, Scopes, TaskId, Text, Vec2, Vec3, rt};
             rt::cold_support!();
             #(#hosts)*
             #(#builtins)*

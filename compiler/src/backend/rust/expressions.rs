@@ -196,6 +196,20 @@ impl Writer<'_> {
                 let (whole, field) = (self.place(&operands[0]), ident(&emitter.names.fields[*field]));
                 suffixed(quote!(#whole.#field))
             }
+            ExprKind::Carried(field) => {
+                let Type::Tagged(named) = operands[0].ty else { unreachable!("only an enum with fields carries any") };
+                let variant = emitter.variant_path(named, emitter.program.types[named].variant_with(*field));
+                let (whole, field) = (self.borrowed(&operands[0]), ident(&emitter.names.fields[*field]));
+                Rust(
+                    quote!(match #whole { #variant { #field: carried, .. } => Clone::clone(carried), _ => rt::blank() }),
+                    Binding::Loose,
+                )
+            }
+            ExprKind::Index(span) if operands[0].ty.key().is_some() => {
+                let (map, key, meter) = (self.borrowed(&operands[0]), self.borrowed(&operands[1]), &self.around.meter);
+                let value = self.attempt_or_return(*span, quote!(rt::map_entry(#map, #key, #meter)));
+                Rust(quote!(*#value), Binding::Prefix)
+            }
             ExprKind::Axis(index) => {
                 let (vector, axis) = (self.place(&operands[0]), axis(*index));
                 suffixed(quote!(f64::from(#vector.#axis)))
@@ -231,6 +245,13 @@ impl Writer<'_> {
                 let counter = operand(0);
                 Rust(quote!(#counter + 1), Binding::Sum)
             }
+            ExprKind::Struct
+                if let Type::Tagged(named) = &expr.ty
+                    && let ExprKind::Literal(variant) = &operands[0].kind =>
+            {
+                Rust(emitter.variant_of(*named, variant.word() as usize, self.values(&operands[1..])), Binding::Loose)
+            }
+            ExprKind::Map => suffixed(self.map(expr)),
             ExprKind::Struct => {
                 let Type::Struct(named) = expr.ty else { unreachable!("the checker gives it its type") };
                 Rust(emitter.struct_of(named, self.values(operands)), Binding::Loose)
@@ -285,6 +306,17 @@ impl Writer<'_> {
         }
         let meter = &self.around.meter;
         self.attempt(expr.span, quote!(rt::list::<#element, _>([#(#elements),*], #meter)))
+    }
+
+    fn map(&self, expr: &Expr) -> TokenStream {
+        let Type::Map(types) = &expr.ty else { unreachable!("the checker gives it its type") };
+        let [key, value] = [&types.0, &types.1].map(|ty| self.emitter.rust_type(ty));
+        if expr.operands.is_empty() {
+            return quote!(Map::<#key, #value>::new());
+        }
+        let (parts, meter) = (self.values(&expr.operands), &self.around.meter);
+        let entries = parts.chunks(2).map(|entry| quote!((#(#entry),*)));
+        self.attempt(expr.span, quote!(rt::map_of::<#key, #value>([#(#entries),*], #meter)))
     }
 
     fn text(&self, expr: &Expr, decimals: &[Option<u8>]) -> TokenStream {

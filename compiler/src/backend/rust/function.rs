@@ -160,6 +160,7 @@ impl<'a> Writer<'a> {
                         &program.functions[*callee].declared.name
                     }
                     (_, ActionKind::Wait(Wait::Host(host))) => &program.hosts[*host].declared.name,
+                    (_, ActionKind::Wait(Wait::Handler(handler))) => &program.handlers[*handler].declared.name,
                     (_, ActionKind::Wait(Wait::Yield)) => "Yield",
                     (_, ActionKind::Wait(Wait::Frames)) => "WaitFrames",
                     (_, ActionKind::Wait(Wait::Seconds)) => "WaitSeconds",

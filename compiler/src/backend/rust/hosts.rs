@@ -15,7 +15,7 @@ pub fn lend(ty: &Type, place: TokenStream) -> TokenStream {
         place
     } else if !matches!(ty, Type::Optional(_)) {
         quote!(&#place)
-    } else if matches!(ty.required(), Type::Struct(_)) {
+    } else if matches!(ty.required(), Type::Struct(_) | Type::Tagged(_) | Type::Map(_)) {
         quote!(#place.as_ref())
     } else {
         quote!(#place.as_deref())
@@ -39,7 +39,7 @@ impl Emitter<'_> {
             #(#modules)*
 
             ::waitscript::__private::if_reloading! {
-                use super::prelude::{Context, List, Program, Scopes, TaskId, Text, Vec2, Vec3, rt, types};
+                use super::prelude::{Context, List, Map, Program, Rng, Scopes, TaskId, Text, Vec2, Vec3, rt, types};
 
                 impl<H: Scopes> rt::CallHost<H> for Program {
                     fn call_host(call: rt::HostCall<'_>, cx: &mut Context, host: &mut H) -> ::waitscript::Result<rt::Value> {

@@ -74,7 +74,7 @@ impl Writer<'_> {
             }
             ActionKind::Wait(Wait::NextEvent(listener)) => (quote!(), self.local(listener)),
             ActionKind::Wait(Wait::Task) => (quote!(), of_argument("wait_for_task")),
-            ActionKind::Wait(Wait::Child(_)) => (quote!(), of_argument("wait_for_child")),
+            ActionKind::Wait(Wait::Child(_) | Wait::Handler(_)) => (quote!(), of_argument("wait_for_child")),
             ActionKind::Wait(Wait::Host(host)) => {
                 let ((module, arguments), (line, column)) =
                     (self.host_call(host, action), self.line_and_column(action.span));
@@ -133,6 +133,7 @@ impl Writer<'_> {
             ActionKind::Wait(Wait::Child(callee)) if *result_of(callee) == Type::Nothing => {
                 quote!(rt::poll_returned(cx, wait))
             }
+            ActionKind::Wait(Wait::Handler(_)) => quote!(rt::poll_returned(cx, wait)),
             _ if action.result.is_none() => quote!(rt::poll_returned(cx, wait)),
             _ => quote!(rt::poll(cx, wait)),
         };
@@ -168,7 +169,7 @@ impl Writer<'_> {
             Suspension::Fork { branches, .. } => return Some(self.unwind_branches(branches)),
         };
         let unwound = match action.kind {
-            ActionKind::Wait(Wait::Event { .. } | Wait::Task | Wait::Child(_) | Wait::Host(_)) => {
+            ActionKind::Wait(Wait::Event { .. } | Wait::Task | Wait::Child(_) | Wait::Handler(_) | Wait::Host(_)) => {
                 quote!(rt::abandon(cx, host, wait))
             }
             ActionKind::Call(callee) if self.boxes(callee) => {

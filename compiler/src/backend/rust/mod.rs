@@ -108,7 +108,7 @@ impl Emitter<'_> {
         quote! {
             pub use super::{api, api::{Context, Scopes}, code, cold, #turn hosts, ids, program::{Machine, Program}, starts, states, types};
             pub use ::waitscript::__private::{self as rt, Exit, Resume, Step, Stop};
-            pub use ::waitscript::{List, TaskId, Text, Vec2, Vec3};
+            pub use ::waitscript::{List, Map, Rng, TaskId, Text, Vec2, Vec3};
             pub type Callee = rt::Callee<Program>;
         }
     }

@@ -10,7 +10,7 @@ use crate::{
 use std::collections::{HashMap, HashSet, hash_map::Entry};
 
 /// What the modules of generated code use without a path, and so what no type that they define may be called.
-const RESERVED_TYPES: &str = "Self Option Some None Result Ok Err Box Clone Copy Sized Text List Vec2 Vec3 TaskId Step Stop \
+const RESERVED_TYPES: &str = "Self Option Some None Result Ok Err Box Clone Copy Sized Text List Map Rng Vec2 Vec3 TaskId Step Stop \
     Exit At Vars Context Scopes Program Machine Resume Globals Constants Host H ID LOOPING Callee Turn";
 
 /// The code of all script files is spread over this many modules. rustc compiles each module apart, but it merges them
@@ -43,6 +43,8 @@ pub struct Exported {
 
 pub struct UnitNames {
     pub public_path: Vec<String>,
+    /// Where the host finds its shared types.
+    pub shared_path: Vec<String>,
     pub module: String,
     /// The module within `code` that holds its functions.
     pub part: String,
@@ -159,14 +161,24 @@ impl Names {
             let module =
                 modules.snake(&if unit.segments.is_empty() { "inline".into() } else { unit.segments.join("_") });
             let part = format!("part_{}", hash_bytes(module.as_bytes()) % PARTS);
-            self.units.push(UnitNames { public_path, module, part, state: String::new() });
+            let shared_path: Vec<_> = unit.module.iter().map(|module| assigner.speller.snake(module)).collect();
+            if let Some(name) =
+                unit.module.as_ref().filter(|_| unit.release.is_none() && folders.insert(shared_path.clone()))
+            {
+                assigner.claim(Within::Types(Vec::new()), &shared_path[0], name, unit.span);
+            }
+            self.units.push(UnitNames { public_path, shared_path, module, part, state: String::new() });
         }
         assigner.quiet = assigner.diagnostics.has_errors();
     }
 
     /// The module in which the host finds a type.
     pub fn home_of(&self, declared: &Declared) -> &[String] {
-        if declared.shared { &[] } else { &self.units[declared.unit].public_path }
+        match &self.units[declared.unit] {
+            unit if !declared.shared => &unit.public_path,
+            unit if declared.name.contains('.') => &unit.shared_path,
+            _ => &[],
+        }
     }
 
     fn name_types(&mut self, program: &Program, assigner: &mut Assigner<'_>, defined: &mut Namespace) {
@@ -174,7 +186,8 @@ impl Names {
             if program.is_kept(declared) {
                 return Exported { public: String::new(), defined: defined.camel(&declared.name) };
             }
-            let (public, home) = (assigner.speller.spell(&declared.name), names.home_of(declared));
+            let own = declared.name.rsplit('.').next().unwrap_or_default();
+            let (public, home) = (assigner.speller.spell(own), names.home_of(declared));
             let errors = assigner.diagnostics.error_count();
             assigner.claim(Within::Types(home.into()), &public, &declared.name, declared.span);
             if is_handle && errors == assigner.diagnostics.error_count() {
@@ -221,7 +234,10 @@ impl Names {
             .map(|field| if holds_parts(field) { constants.snake(&field.declared.name) } else { String::new() })
             .collect();
         self.fields = vec![String::new(); program.fields.len()];
-        let records = program.types.iter().map(|named| named.fields.clone().collect());
+        let records = program.types.iter().flat_map(|named| {
+            let variants = (0..named.variant_ends.len()).map(|variant| named.fields_of(variant));
+            variants.chain(named.variants.is_empty().then(|| named.fields.clone())).map(Iterator::collect)
+        });
         for fields in
             records.chain(program.units.iter().map(|unit| unit.state.clone())).chain([program.globals.clone()])
         {

@@ -278,13 +278,18 @@ impl Writer<'_> {
                     let axis = axis(*index);
                     quote!(#whole.#axis)
                 }
+                Projection::Key(key, span) => {
+                    let (borrow, key, meter) =
+                        ((!is_reference).then(|| quote!(&mut)), self.borrowed(key), &self.around.meter);
+                    self.attempt_or_return(*span, quote!(rt::map_entry_mut(#borrow #whole, #key, #meter)))
+                }
                 Projection::Index(index, span) => {
                     let (borrow, index) = ((!is_reference).then(|| quote!(&mut)), self.value(index));
                     let meter = &self.around.meter;
                     self.attempt_or_return(*span, quote!(rt::element_mut(#borrow #whole, #index, #meter)))
                 }
             };
-            is_reference = matches!(step, Projection::Index(..));
+            is_reference = matches!(step, Projection::Index(..) | Projection::Key(..));
         }
         if is_reference { quote!(*#whole) } else { whole }
     }

@@ -16,6 +16,10 @@ use crate::{
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeSet;
+use waitscript_core::{Type, Value, tables::Encoded};
+
+/// In values and characters.
+const LARGEST_SPELLED: usize = 256;
 
 #[derive(Clone, Copy, Default)]
 pub struct Callers {
@@ -30,6 +34,8 @@ pub struct Survey {
     /// By function.
     pub callers: Vec<Callers>,
     pub constants: BTreeSet<FieldId>,
+    /// Those that are called on handles.
+    pub handlers: BTreeSet<usize>,
     pub cold_builtins: Vec<&'static Builtin>,
     in_cold: bool,
 }
@@ -59,6 +65,7 @@ impl<'a> Visitor<'a> for Survey {
                 self.callers[callee].any_cold |= self.in_cold;
             }
             ActionKind::Spawn { function, .. } => self.callers[function].any_cold_spawner |= self.in_cold,
+            ActionKind::SpawnAttached { handler, .. } => _ = self.handlers.insert(handler),
             ActionKind::Builtin(builtin, _) => self.note(builtin),
             _ => {}
         }
@@ -96,7 +103,7 @@ impl Emitter<'_> {
         let names: Vec<_> = constants.clone().map(|(id, ..)| ident(&self.names.constants[id])).collect();
         let (types, values) = (
             constants.clone().map(|(_, ty, _)| self.rust_type(ty)),
-            constants.map(|(_, ty, value)| self.constant(value, ty, false)),
+            constants.map(|(_, ty, value)| self.table(value, ty)),
         );
         let globals = program.globals.iter().map(|&field| ident(&self.names.fields[field]));
         let states =
@@ -159,6 +166,15 @@ impl Emitter<'_> {
                 static REBUILDERS: &[&dyn rt::Rebuilder<Program>] = &[#(#rebuilders),*];
             }
         }
+    }
+
+    /// A large constant is bytes, which cost rustc far less than the same as expressions.
+    fn table(self, value: &Value, ty: &Type) -> TokenStream {
+        if crate::evaluate::fits_in(value, LARGEST_SPELLED) {
+            return self.constant(value, ty, false);
+        }
+        let bytes = proc_macro2::Literal::byte_string(&crate::backend::metadata::canonical(value).encode());
+        quote!(rt::decoded(#bytes))
     }
 
     /// The catalog, the layouts, the interface and any code to interpret, and then the statics that hold them.

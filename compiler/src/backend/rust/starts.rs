@@ -10,6 +10,10 @@ use crate::{hir::FunctionId, passes::boxes_root};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+pub fn attached_spawner(handler: usize) -> proc_macro2::Ident {
+    quote::format_ident!("attached_{handler}")
+}
+
 impl Emitter<'_> {
     pub(super) fn starts(self) -> TokenStream {
         let imports = quote!(
@@ -18,6 +22,7 @@ impl Emitter<'_> {
         [imports]
             .into_iter()
             .chain((0..self.program.functions.len()).flat_map(|id| self.starts_of(id)).flatten())
+            .chain(self.survey.handlers.iter().map(|&handler| self.spawner_of(handler)))
             .collect()
     }
 
@@ -66,6 +71,28 @@ impl Emitter<'_> {
             }
         });
         [start, spawn]
+    }
+
+    /// For a call of a handler on a handle.
+    fn spawner_of(self, id: usize) -> TokenStream {
+        let (handler, function) = (&self.program.handlers[id], attached_spawner(id));
+        let (name, fields) = (&*handler.declared.name, self.program.parameters(&handler.signature));
+        let names: Vec<_> = (0..fields.len()).map(|index| quote::format_ident!("argument_{index}")).collect();
+        let types = fields.iter().map(|field| self.rust_type(&field.ty));
+        let defining = self.program.functions.iter().enumerate().filter(|(_, function)| function.handler == Some(id));
+        let arms = defining.map(|(function, _)| {
+            let (index, machine) = (super::tokens::number(function), self.root_machine(function, quote!(#(#names),*)));
+            quote!(Some(#index) => (#index, #machine),)
+        });
+        quote! {
+            pub fn #function(#(#names: #types,)* owner: rt::OwnerKey, modes: rt::Modes, cx: &mut Context) -> rt::Checked<TaskId> {
+                let (function, machine) = match rt::attached_function(cx, owner, #name) {
+                    #(#arms)*
+                    _ => return Ok(cx.0.scheduler.ended_task()),
+                };
+                rt::spawn(function, machine, Some(owner), modes, cx)
+            }
+        }
     }
 
     fn docs_of(self, id: FunctionId) -> TokenStream {

@@ -8,6 +8,7 @@ use super::{
 use crate::hir::{FieldId, Type};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
+use waitscript_core::Data;
 use waitscript_core::{Value, WORDS, fit_in_words};
 
 impl Emitter<'_> {
@@ -25,9 +26,14 @@ impl Emitter<'_> {
             Type::Vec2 => quote!(Vec2),
             Type::Vec3 => quote!(Vec3),
             Type::Task => quote!(TaskId),
+            Type::Rng => quote!(Rng),
             Type::Listener(_) => quote!(rt::WaitId),
             Type::Handle(handle) => defined(&self.names.handles[*handle].defined),
-            Type::Struct(named) | Type::Enum(named) => defined(&self.names.types[*named].defined),
+            Type::Struct(named) | Type::Enum(named) | Type::Tagged(named) => defined(&self.names.types[*named].defined),
+            Type::Map(types) => {
+                let (key, value) = (self.rust_type(&types.0), self.rust_type(&types.1));
+                quote!(Map<#key, #value>)
+            }
             Type::List(element) => {
                 let element = self.rust_type(element);
                 quote!(List<#element>)
@@ -48,7 +54,7 @@ impl Emitter<'_> {
                 let element = self.rust_type(element);
                 quote!(&[#element])
             }
-            Type::Struct(_) => quote!(&#own),
+            Type::Struct(_) | Type::Tagged(_) | Type::Map(_) => quote!(&#own),
             Type::Optional(inner) => {
                 let inner = self.lent_type(inner);
                 quote!(Option<#inner>)
@@ -63,6 +69,7 @@ impl Emitter<'_> {
             | Type::Vec3
             | Type::Task
             | Type::Listener(_)
+            | Type::Rng
             | Type::Handle(_)
             | Type::Enum(_) => own,
         }
@@ -78,6 +85,10 @@ impl Emitter<'_> {
         }
         match value {
             Value::Bool(flag) => quote!(#flag),
+            Value::Int(_) if *ty == Type::Rng => {
+                let seed = self.constant(value, &Type::Int, false);
+                quote!(Rng::new(#seed))
+            }
             Value::Int(i64::MIN) => quote!(i64::MIN),
             Value::Int(number) if typed => quote!(#number),
             Value::Int(number) => Literal::i64_unsuffixed(*number).into_token_stream(),
@@ -96,8 +107,26 @@ impl Emitter<'_> {
             }
             Value::Variant(index) => {
                 let Type::Enum(named) = *ty else { unreachable!("only an enum has variants") };
-                let (ty, variant) = (self.rust_type(ty), ident(&self.names.variants[named][*index as usize]));
-                quote!(#ty::#variant)
+                // Alone, a variant of an enum with fields is no value of it, and is only ever tested for.
+                let position = i64::from(*index);
+                if self.program.types[named].fields.is_empty() {
+                    self.variant_path(named, *index as usize)
+                } else {
+                    quote!(#position)
+                }
+            }
+            Value::List(_) if let Type::Tagged(named) = *ty => {
+                let (_, fields, parts) = self.program.variant_of(named, value);
+                let parts = fields.iter().zip(parts).map(|(field, part)| self.constant(part, &field.ty, false));
+                self.variant_of(named, value.ordinal() as usize, parts.collect())
+            }
+            Value::Map(map) => {
+                let Type::Map(types) = ty else { unreachable!("only maps have entries") };
+                let entries = map
+                    .iter()
+                    .map(|(key, value)| [self.constant(key, &types.0, false), self.constant(value, &types.1, false)]);
+                let (ty, entries) = (self.rust_type(ty), entries.map(|[key, value]| quote!((#key, #value))));
+                if map.is_empty() { quote!(<#ty>::new()) } else { quote!(<#ty>::from([#(#entries),*])) }
             }
             Value::List(parts) if let Type::Struct(named) = *ty => {
                 let fields = self.program.fields_of(named).iter().zip(parts);
@@ -123,6 +152,17 @@ impl Emitter<'_> {
         quote!(#ty { #(#names: #values),* })
     }
 
+    pub(super) fn variant_path(self, named: usize, variant: usize) -> TokenStream {
+        let (ty, variant) = (self.rust_type(&Type::Enum(named)), ident(&self.names.variants[named][variant]));
+        quote!(#ty::#variant)
+    }
+
+    pub(super) fn variant_of(self, named: usize, variant: usize, values: Vec<TokenStream>) -> TokenStream {
+        let names = self.names.fields[self.program.types[named].fields_of(variant)].iter().map(|name| ident(name));
+        let path = self.variant_path(named, variant);
+        if values.is_empty() { path } else { quote!(#path { #(#names: #values),* }) }
+    }
+
     pub(super) fn types(self) -> TokenStream {
         let (program, names) = (self.program, self.names);
         let mut items = quote!(
@@ -144,8 +184,10 @@ impl Emitter<'_> {
             items.extend(if named.variants.is_empty() {
                 let fields: Vec<_> = named.fields.clone().collect();
                 self.record("data_struct", name, &named.declared.name, &fields, self.packing(id))
-            } else {
+            } else if named.fields.is_empty() {
                 self.enumeration(id)
+            } else {
+                self.tagged(id)
             });
             let (name, index) = (ident(name), number(id));
             items.extend(named.is_event.then(
@@ -203,6 +245,29 @@ impl Emitter<'_> {
                 }
             }
         })
+    }
+
+    fn tagged(self, id: usize) -> TokenStream {
+        let (named, name) = (&self.program.types[id], ident(&self.names.types[id].defined));
+        let variant = |(index, declared): (usize, &crate::hir::Declared)| {
+            let fields = &self.program.fields[named.fields_of(index)];
+            let names: Vec<_> = self.names.fields[named.fields_of(index)].iter().map(|name| ident(name)).collect();
+            let types: Vec<_> = fields.iter().map(|field| self.rust_type(&field.ty)).collect();
+            let (docs, labels) =
+                (fields.iter().map(|it| script_docs(&it.declared.docs)), fields.iter().map(|it| &*it.declared.name));
+            let parts = [quote!({ #(#docs #names: #types,)* }), quote!({ #(#names as #labels: #types,)* })];
+            let [own, described] = parts.map(|part| (!fields.is_empty()).then_some(part));
+            let (docs, label) = (script_docs(&declared.docs), &*declared.name);
+            let (variant, index) = (ident(&self.names.variants[id][index]), number(index));
+            (quote!(#docs #variant #own,), quote!(#index #variant as #label #described,))
+        };
+        let (variants, described): (TokenStream, TokenStream) = named.variants.iter().enumerate().map(variant).unzip();
+        let shown = &*named.declared.name;
+        quote! {
+            #[derive(Clone, Debug, PartialEq)]
+            pub enum #name { #variants }
+            rt::data_tagged!(#name as #shown { #described });
+        }
     }
 
     fn enumeration(self, id: usize) -> TokenStream {

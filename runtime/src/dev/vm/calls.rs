@@ -93,7 +93,10 @@ impl<'a> Vm<'a> {
         let outer = flow.catches.then(|| rt::enter(self.game.scheduler(), self.function, line, column));
         let enter = if flow.waits { rt::reenter_recursion } else { rt::enter_recursion };
         let depth = flow.recursive.then(|| enter(self.game.scheduler()));
-        let own = Frame { function: self.function, registers: self.registers, span: operation.span };
+        let acting =
+            watchers.debugger.then(|| self.game.scheduler()).filter(|scheduler| scheduler.turn.acting_kind.is_some());
+        let callee_on = acting.map(|scheduler| scheduler.this());
+        let own = Frame { function: self.function, registers: self.registers, span: operation.span, callee_on };
         let (routine, callers) = (code.routine(function, watchers.debugger), &mut (own, &mut *self.callers as _));
         let outcome =
             with_stack(|| run(&mut Vm { code, function, routine, registers, game: self.game, watchers, callers }));

@@ -50,6 +50,11 @@ pub fn compute(
             reach.scheduler.allocate(bytes).at(function, *line, *column)?;
             Value::List(arguments.collect())
         }
+        Computation::Map => {
+            let mut parts = arguments;
+            let entries = core::iter::from_fn(|| parts.next().zip(parts.next()));
+            Value::Map(rt::map_of(entries, reach.scheduler).at(function, *line, *column)?)
+        }
         Computation::Text(forms) => {
             let (program, parts) = (&code.program, arguments.collect::<Vec<_>>());
             let shown: Vec<_> = parts

@@ -20,10 +20,20 @@ impl Vm<'_> {
         let result = match operation.kind {
             Effect::Host(function) => self.call_host(function, operation, None)?,
             Effect::Call(callee) => return self.call(callee, operation),
+            Effect::OnHandle { kind, word, ref effect } => return self.act_for(kind, word, effect),
             _ => self.schedule(operation)?,
         };
         self.registers.set(operation.result, result);
         Ok(())
+    }
+
+    #[inline(never)]
+    fn act_for(&mut self, kind: u8, word: u32, effect: &Operation<Effect>) -> Step<()> {
+        let owner = OwnerKey { kind, id: self.registers.words[word as usize] };
+        let outer = rt::act_for(owner, self.game.scheduler());
+        let outcome = self.act(effect);
+        self.game.stop_acting(outer);
+        outcome
     }
 
     #[inline(never)]
@@ -53,6 +63,26 @@ impl Vm<'_> {
                     Live::new(self.code, function, arguments.iter().map(|&it| self.registers.take(it, routine)));
                 self.game.spawn(script, owner, Modes(modes.0)).map(Value::Task)
             }
+            Effect::SpawnAttached { handler, modes, kind } => {
+                let (handle, arguments) = arguments.split_last().expect("it has a handle");
+                let (owner, program) =
+                    (OwnerKey { kind, id: self.registers.take(*handle, routine).word() }, &self.code.program);
+                let found = self.game.attached_function(owner, &program.handlers[handler as usize].declared.name);
+                match found.filter(|&it| program.functions[it as usize].handler == Some(handler as usize)) {
+                    Some(function) => {
+                        let script = Live::new(
+                            self.code,
+                            function,
+                            arguments.iter().map(|&it| self.registers.take(it, routine)),
+                        );
+                        self.game.spawn(script, Some(owner), Modes(modes.0)).map(Value::Task)
+                    }
+                    None => {
+                        self.registers.spend(arguments);
+                        Ok(Value::Task(self.game.scheduler().ended_task()))
+                    }
+                }
+            }
             Effect::Listen(filter) => return Ok(self.open_filtered(filter, operation, rt::listen)?.to_value()),
             Effect::CheckBacklog => {
                 let listener = self.argument(operation);
@@ -62,7 +92,7 @@ impl Vm<'_> {
                 self.game.abandon(&mut self.argument(operation));
                 Ok(WaitId::CLOSED.to_value())
             }
-            Effect::Host(_) | Effect::Call(_) => unreachable!("`act` does these"),
+            Effect::Host(_) | Effect::Call(_) | Effect::OnHandle { .. } => unreachable!("`act` does these"),
         };
         self.at(operation, outcome)
     }

@@ -35,6 +35,8 @@ pub trait Game {
     fn call_host(&mut self, call: HostCall<'_>) -> crate::Result<Value>;
     fn print(&mut self, text: &str) -> Checked<()>;
     fn spawn(&mut self, script: Live, owner: Option<OwnerKey>, modes: Modes) -> Checked<TaskId>;
+    fn attached_function(&self, owner: OwnerKey, name: &str) -> Option<u32>;
+    fn stop_acting(&mut self, outer: rt::Outer);
     fn count_recursive(&mut self) -> Checked<()>;
     fn version(&mut self, function: u32) -> u32;
     fn abandon(&mut self, wait: &mut WaitId);
@@ -73,6 +75,14 @@ impl<P: CallHost<H>, H: Host> Game for (&mut Context<P>, &mut H) {
 
     fn spawn(&mut self, script: Live, owner: Option<OwnerKey>, modes: Modes) -> Checked<TaskId> {
         rt::spawn(script.root().function, (P::BRIDGE.from_live)(script), owner, modes, self.0)
+    }
+
+    fn attached_function(&self, owner: OwnerKey, name: &str) -> Option<u32> {
+        rt::attached_function(self.0, owner, name)
+    }
+
+    fn stop_acting(&mut self, outer: rt::Outer) {
+        rt::stop_acting(outer, (), self.0, self.1);
     }
 
     fn count_recursive(&mut self) -> Checked<()> {

@@ -83,8 +83,8 @@ impl Callers for () {
 
 impl Callers for (Frame<'_>, &mut dyn Callers) {
     fn list<'s>(&'s mut self, frames: &mut Vec<Frame<'s>>) {
-        let (Frame { function, registers, span }, outer) = self;
-        frames.push(Frame { function: *function, registers, span: *span });
+        let (Frame { function, registers, span, callee_on }, outer) = self;
+        frames.push(Frame { function: *function, registers, span: *span, callee_on: *callee_on });
         outer.list(frames);
     }
 }
@@ -135,7 +135,8 @@ impl Vm<'_> {
 
     #[cold]
     fn consult_debugger(&mut self, span: Span, occasion: Occasion<'_>) {
-        let mut frames = alloc::vec![Frame { function: self.function, registers: self.registers, span }];
+        let mut frames =
+            alloc::vec![Frame { function: self.function, registers: self.registers, span, callee_on: None }];
         self.callers.list(&mut frames);
         self.game.consult_debugger(&mut frames, occasion);
     }

@@ -7,7 +7,7 @@ use crate::{
 };
 use waitscript_compiler::__private::{
     Span,
-    bytecode::{PathStep, Root, Routine},
+    bytecode::{Argument, PathStep, Root, Routine},
 };
 
 /// The part comes with the meter.
@@ -33,6 +33,12 @@ pub fn look<'a>(
     for step in &path.steps {
         part = match *step {
             PathStep::Field(position) => &part.parts()[position as usize],
+            PathStep::Key(key, span) => {
+                let Value::Map(map) = part else { unreachable!("{ONLY_MAPS}") };
+                let found =
+                    with_key(key, routine, words, |own| &values[own], |key| rt::map_entry(map, key, *scheduler));
+                found.map_err(|problem| (problem, span))?
+            }
             PathStep::Index(index, span) => {
                 rt::element(part.parts(), words[index as usize].cast_signed()).map_err(|problem| (problem, span))?
             }
@@ -50,8 +56,13 @@ pub fn change<'a>(
     Reach { scheduler, states, globals, hosts_globals }: &'a mut Reach<'_>,
 ) -> Found<'a, &'a mut Value> {
     let path = &routine.paths[path as usize];
+    // A key may be in a register on either side of the one that is changed.
+    let own = if let Root::Value(value) = path.root { value as usize } else { values.len() };
+    let (below, rest) = values.split_at_mut(own);
+    let (root, above) = rest.split_at_mut(rest.len().min(1));
+    let other = |value: usize| below.get(value).unwrap_or_else(|| &above[value - own - 1]);
     let mut part = match path.root {
-        Root::Value(value) => &mut values[value as usize],
+        Root::Value(_) => &mut root[0],
         Root::Constant(_) => unreachable!("the checker lets no constant be changed"),
         Root::Global(position) => globals.get_mut(position as usize, *hosts_globals, scheduler),
         Root::State { file, per_owner, position } => {
@@ -61,6 +72,11 @@ pub fn change<'a>(
     for step in &path.steps {
         part = match *step {
             PathStep::Field(position) => &mut parts_mut(part).make_mut()[position as usize],
+            PathStep::Key(key, span) => {
+                let Value::Map(map) = part else { unreachable!("{ONLY_MAPS}") };
+                with_key(key, routine, words, other, |key| rt::map_entry_mut(map, key, *scheduler))
+                    .map_err(|problem| (problem, span))?
+            }
             PathStep::Index(index, span) => {
                 rt::element_mut(parts_mut(part), words[index as usize].cast_signed(), *scheduler)
                     .map_err(|problem| (problem, span))?
@@ -68,6 +84,22 @@ pub fn change<'a>(
         };
     }
     Ok((part, scheduler))
+}
+
+const ONLY_MAPS: &str = "the checker lets only maps have keys";
+
+fn with_key<'a, T>(
+    key: Argument,
+    routine: &'a Routine,
+    words: &[u64],
+    value: impl FnOnce(usize) -> &'a Value,
+    find: impl FnOnce(&Value) -> T,
+) -> T {
+    match key {
+        Argument::Word(word, scalar) => find(&scalar.value(words[word as usize])),
+        Argument::Copied(own) | Argument::Taken(own) => find(value(own as usize)),
+        Argument::Constant(constant) => find(&routine.constants[constant as usize]),
+    }
 }
 
 #[inline]

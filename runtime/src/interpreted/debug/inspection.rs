@@ -16,10 +16,13 @@ use alloc::{
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use waitscript_compiler::__private::hir::{FieldId, Type};
+use waitscript_core::Data;
 use waitscript_core::Value;
 
 /// For a client that does not ask for a long list in pages.
 const MOST_ELEMENTS: usize = 10_000;
+/// Of a map. An expression reaches the others.
+const MOST_ENTRIES: usize = 1_000;
 
 /// Something with variables in it.
 #[derive(Clone)]
@@ -55,9 +58,18 @@ impl<'a> Item<'a> {
     }
 }
 
+fn part_of(whole: &Value, position: usize) -> Option<&Value> {
+    whole.as_map().map_or(whole.parts().get(position), |map| map.values().nth(position))
+}
+
 /// A whole with one part replaced, if it has that part.
 fn replaced(whole: &Value, path: &[usize], part: Value) -> Option<Value> {
     let Some((&position, rest)) = path.split_first() else { return Some(part) };
+    if let Value::Map(map) = whole {
+        let ((key, value), mut map) = (map.iter().nth(position)?, map.clone());
+        map.insert(key.clone(), replaced(value, rest, part)?);
+        return Some(Value::Map(map));
+    }
     let mut parts = whole.parts().to_vec();
     *parts.get_mut(position)? = replaced(whole.parts().get(position)?, rest, part)?;
     Some(Value::List(parts.into()))
@@ -196,7 +208,7 @@ impl<'a> Inspection<'a> {
             Holder::Locals(call) => {
                 let function = &program.functions[call.function];
                 let this = program.scopes[function.declared.scope].this.map(|this| {
-                    let (ty, whole) = (Type::Handle(this), Value::Handle(scene.owner(call.slot).id));
+                    let (ty, whole) = (Type::Handle(this), Value::Handle(scene.owner(&call).id));
                     ("this".into(), Item { ty, whole, path: Vec::new(), variable: None, call: None })
                 });
                 let local = |(id, value): (usize, _)| {
@@ -207,7 +219,7 @@ impl<'a> Inspection<'a> {
             }
             Holder::State(call) => {
                 let state = &program.units[program.functions[call.function].declared.unit].state;
-                state.iter().map(|&id| field(id, scene.state(call.slot, id), Some(call))).collect()
+                state.iter().map(|&id| field(id, scene.state(&call, id), Some(call))).collect()
             }
             Holder::Globals(call) => {
                 let scope = call.map(|call| program.functions[call.function].declared.scope);
@@ -218,6 +230,19 @@ impl<'a> Inspection<'a> {
             Holder::Value(ref item) if let Type::Struct(named) = *item.ty.required() => {
                 let fields = program.types[named].fields.clone().enumerate().take(self.value(item).parts().len());
                 fields.map(|(position, id)| (name(id), item.part(position, &program.fields[id].ty))).collect()
+            }
+            Holder::Value(ref item) if let Type::Tagged(named) = *item.ty.required() => {
+                let fields = (1..self.value(item).parts().len())
+                    .zip(program.types[named].fields_of(self.value(item).ordinal() as usize));
+                fields.map(|(position, id)| (name(id), item.part(position, &program.fields[id].ty))).collect()
+            }
+            Holder::Value(ref item)
+                if let (Type::Map(types), Value::Map(map)) = (item.ty.required(), self.value(item)) =>
+            {
+                let entry = |(position, key)| {
+                    (format!("[{}]", preview(scene.code, &types.0, key)), item.part(position, &types.1))
+                };
+                map.keys().enumerate().take(MOST_ENTRIES).map(entry).collect()
             }
             Holder::Value(_) | Holder::Script(_) => Vec::new(),
         }
@@ -230,11 +255,7 @@ impl<'a> Inspection<'a> {
     }
 
     fn value(&self, item: &Item<'_>) -> Value {
-        item.path
-            .iter()
-            .try_fold(&self.whole(item), |whole, &part| whole.parts().get(part))
-            .cloned()
-            .unwrap_or_default()
+        item.path.iter().try_fold(&self.whole(item), |whole, &part| part_of(whole, part)).cloned().unwrap_or_default()
     }
 
     pub fn set_variable(&mut self, request: &Request) -> Answer {
@@ -277,7 +298,8 @@ impl<'a> Inspection<'a> {
         if let Type::List(_) = ty.required() {
             shown["indexedVariables"] = value.parts().len().into();
         }
-        let reference = if value.parts().is_empty() { 0 } else { self.hold(Holder::Value(item)) };
+        let variants = usize::from(matches!(ty.required(), Type::Tagged(_)));
+        let reference = if value.content_count() <= variants { 0 } else { self.hold(Holder::Value(item)) };
         shown["variablesReference"] = reference.into();
         shown
     }

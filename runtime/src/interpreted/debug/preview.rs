@@ -52,6 +52,7 @@ pub fn preview(code: &Code, ty: &Type, value: &Value) -> String {
         | Value::Vec3(_)
         | Value::Handle(_)
         | Value::Variant(_)
+        | Value::Map(_)
         | Value::List(_) => line(LONGEST_SUMMARY, &Shown { program: &code.program, ty, value, decimals: None }),
     }
 }

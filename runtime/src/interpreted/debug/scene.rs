@@ -43,6 +43,8 @@ pub struct Call<'a> {
     number: usize,
     pub function: FunctionId,
     pub span: Span,
+    /// The handle that is `this` in place of the script's owner.
+    on: Option<OwnerKey>,
     /// There are none before the script's first turn.
     registers: Option<&'a Registers>,
 }
@@ -92,8 +94,9 @@ impl<'a> Scene<'a> {
     }
 
     fn running_calls(&self) -> impl Iterator<Item = Call<'a>> {
-        let slot = self.scheduler.turn.entry.slot;
-        self.running.iter().enumerate().map(move |(number, frame)| Call {
+        let (slot, running) = (self.scheduler.turn.entry.slot, self.running);
+        running.iter().enumerate().map(move |(number, frame)| Call {
+            on: running[number + 1..].iter().find_map(|caller| caller.callee_on),
             slot,
             number,
             function: frame.function as usize,
@@ -174,13 +177,13 @@ impl<'a> Scene<'a> {
         if chains.is_empty() {
             let function = self.scheduler.roster[slot].function as usize;
             let span = self.code.program.functions[function].declared.span;
-            chains.push(vec![Call { slot, number: 0, function, span, registers: None }]);
+            chains.push(vec![Call { on: None, slot, number: 0, function, span, registers: None }]);
         }
         chains
     }
 
-    pub fn owner(&self, slot: Slot) -> OwnerKey {
-        self.scheduler.roster.owner(slot)
+    pub fn owner(&self, call: &Call<'_>) -> OwnerKey {
+        call.on.unwrap_or(self.scheduler.roster.owner(call.slot))
     }
 
     fn changed_or(&self, variable: Variable, value: impl FnOnce() -> Value) -> (Variable, Value) {
@@ -191,10 +194,10 @@ impl<'a> Scene<'a> {
         self.changed_or(Variable::Global(field), || (self.global)(self.code.positions[field]))
     }
 
-    /// A variable of `state`, as this script sees it.
-    pub fn state(&self, slot: Slot, field: FieldId) -> (Variable, Value) {
+    /// A variable of `state`, as this call sees it.
+    pub fn state(&self, call: &Call<'_>, field: FieldId) -> (Variable, Value) {
         let (file, per_owner) = self.code.program.home_of_state(field);
-        let owner = if per_owner { self.owner(slot) } else { OwnerKey::NOBODY };
+        let owner = if per_owner { self.owner(call) } else { OwnerKey::NOBODY };
         let value = || self.states.fields(owner, file).parts()[self.code.positions[field]].clone();
         self.changed_or(Variable::State(owner, field), value)
     }
@@ -214,7 +217,7 @@ impl<'a> Scene<'a> {
             return Err("this script has not begun".into());
         }
         let locals = call.into_iter().flat_map(|call| self.locals(call)).map(|(_, value)| value).collect();
-        let seen = &mut Seen { scene: self, slot: call.map(|call| call.slot) };
+        let seen = &mut Seen { scene: self, call };
         with_stack(|| question.answer(&self.code.program, locals, seen))
     }
 }
@@ -232,7 +235,7 @@ impl<'a> Walk<'a> {
     fn call(&mut self, Activation { function, registers, at }: &'a Activation) {
         let (number, function, registers) = (self.seen, *function as usize, Some(registers));
         self.seen += 1;
-        self.branch(Call { slot: self.slot, number, function, span: Span::default(), registers }, at);
+        self.branch(Call { on: None, slot: self.slot, number, function, span: Span::default(), registers }, at);
     }
 
     fn branch(&mut self, call: Call<'a>, at: &'a At) {
@@ -252,28 +255,28 @@ impl<'a> Walk<'a> {
 /// The runtime as one script would find it.
 struct Seen<'a> {
     scene: &'a Scene<'a>,
-    slot: Option<Slot>,
+    call: Option<&'a Call<'a>>,
 }
 
 impl Seen<'_> {
     fn clock(&self) -> u8 {
-        self.slot.map_or(0, |slot| self.scene.scheduler.roster[slot].clock)
+        self.call.map_or(0, |call| self.scene.scheduler.roster[call.slot].clock)
     }
 }
 
 impl Surroundings for Seen<'_> {
     fn read(&mut self, expr: &Expr) -> Option<Value> {
-        let Self { scene, slot } = *self;
+        let Self { scene, call } = *self;
         Some(match expr.kind {
             ExprKind::Read(hir::Variable::Global(field)) => scene.global(field).1,
-            ExprKind::Read(hir::Variable::State(field)) => scene.state(slot?, field).1,
-            ExprKind::This => Value::Handle(scene.owner(slot?).id),
+            ExprKind::Read(hir::Variable::State(field)) => scene.state(call?, field).1,
+            ExprKind::This => Value::Handle(scene.owner(call?).id),
             _ => return None,
         })
     }
 
-    fn environment(&mut self) -> Option<&mut dyn Environment> {
-        Some(self)
+    fn environment(&mut self) -> &mut dyn Environment {
+        self
     }
 }
 
@@ -306,6 +309,10 @@ impl Environment for Seen<'_> {
     }
 
     fn cancel_task(&mut self, _: TaskId) {
+        unreachable!("a question has no effects")
+    }
+
+    fn attach(&mut self, _: u8, _: u64, _: crate::Text) {
         unreachable!("a question has no effects")
     }
 

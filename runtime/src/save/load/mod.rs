@@ -1,5 +1,6 @@
 //! Fills a new runtime from a saved one.
 
+mod attachments;
 mod gone;
 mod schedule;
 
@@ -83,6 +84,7 @@ pub fn load<P: Program>(
         }
     }
     loader.schedule();
+    loader.attach();
     loader.retire_gone_owners();
     loader.report.dropped.sort_unstable_by_key(|script| script.task);
     loader.report.kept.reverse();

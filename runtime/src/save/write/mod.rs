@@ -143,6 +143,7 @@ impl<'a> Writer<'a, '_> {
         let interrupted = (scheduler.phase != Phase::BetweenSteps)
             .then(|| (self.jobs(&scheduler.follow_ups, events), self.jobs(begun.iter().chain(this_step), events)));
         let (inbox, notices) = (self.jobs(next_step, events), scheduler.notices.iter().map(notice).collect::<Vec<_>>());
+        self.describer.attachments(&scheduler.attached);
         let counters = (scheduler.roster.ids.next(), scheduler.waits.next_ticket);
         Written {
             before_states: Bytes::of(&(clocks(self.tables, scheduler), scheduler.random.state(), counters, globals)),

@@ -147,6 +147,93 @@ macro_rules! __data_enum {
     };
 }
 
+/// Makes an enum with fields a script value. It takes each variant's position, its names, and its fields as for a struct.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __data_tagged {
+    ($name:ident as $shown:literal {
+        $($index:literal $variant:ident as $called:literal $({ $($field:ident as $label:literal: $kind:ty,)+ })?,)+
+    }) => {
+        const _: () = {
+            use $crate::__private as __rt;
+
+            impl __rt::Data for $name {
+                const IS_FLAT: bool = __rt::all_hold(&[$($($(<$kind as __rt::Data>::IS_FLAT,)+)?)+]);
+                const VALUES: u64 = __rt::values_of_variants(&[$(&[$($(<$kind as __rt::Data>::VALUES),+)?]),+]);
+
+                fn blank() -> Self {
+                    __rt::Data::from_value(&__rt::Value::None)
+                }
+
+                #[inline]
+                fn ordinal(&self) -> u64 {
+                    match self { $(Self::$variant { .. } => $index,)+ }
+                }
+
+                fn to_value(&self) -> __rt::Value {
+                    match self {$(
+                        Self::$variant $({ $($field),+ })? => {
+                            __rt::record([__rt::Value::Variant($index) $($(, __rt::Data::to_value($field))+)?])
+                        }
+                    )+}
+                }
+
+                fn from_value(value: &__rt::Value) -> Self {
+                    let fields = &mut value.parts().iter();
+                    match fields.next().map_or(0, __rt::Value::word) {
+                        $($index => Self::$variant $({ $($field: __rt::next_field(fields)),+ })?,)+
+                        _ => __rt::Data::blank(),
+                    }
+                }
+
+                fn to_twin(&self, twins: &mut __rt::Twins) -> __rt::Value {
+                    match self {$(
+                        Self::$variant $({ $($field),+ })? => {
+                            __rt::record([__rt::Value::Variant($index) $($(, __rt::Data::to_twin($field, twins))+)?])
+                        }
+                    )+}
+                }
+
+                fn from_twin(value: &__rt::Value, twins: &mut __rt::Twins) -> Self {
+                    let fields = &mut value.parts().iter();
+                    match fields.next().map_or(0, __rt::Value::word) {
+                        $($index => Self::$variant $({ $($field: __rt::next_twin(fields, twins)),+ })?,)+
+                        _ => __rt::Data::blank(),
+                    }
+                }
+
+                fn weigh(&self, scale: &mut dyn __rt::Scale) -> __rt::Checked<()> {
+                    match self { $(Self::$variant $({ $($field),+ })? => __rt::weigh_fields(&[$($($field),+)?], scale),)+ }
+                }
+
+                fn equals(&self, other: &Self, meter: &mut (impl __rt::Meter + ?Sized)) -> __rt::Checked<bool> {
+                    $($($(
+                        if let (Self::$variant { $field: own, .. }, Self::$variant { $field: theirs, .. }) = (self, other) {
+                            if !__rt::Data::equals(own, theirs, meter)? {
+                                return Ok(false);
+                            }
+                        }
+                    )+)?)+
+                    Ok(__rt::is_variant(self, other))
+                }
+            }
+
+            impl __rt::Show for $name {
+                fn show(&self, out: &mut dyn ::core::fmt::Write) -> ::core::fmt::Result {
+                    match self {$(
+                        Self::$variant $({ $($field),+ })? => __rt::show_variant(out, $called, &[$($(($label, $field)),+)?]),
+                    )+}
+                }
+            }
+        };
+
+        $crate::__serde_as! {
+            $name, $shown,
+            enum __Mirror { $(#[serde(rename = $called)] $variant $({ $(#[serde(rename = $label)] $field: $kind,)+ })?),+ }
+        }
+    };
+}
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __data_handle {

@@ -46,7 +46,8 @@ impl<'a> Shapes<'a> {
     fn of(&mut self, ty: &Type) -> u64 {
         let inner = match ty {
             Type::Handle(handle) => *handle as u64,
-            Type::Struct(named) | Type::Enum(named) => self.of_named(*named as u32),
+            Type::Struct(named) | Type::Enum(named) | Type::Tagged(named) => self.of_named(*named as u32),
+            Type::Map(types) => hash_of((self.of(&types.0), self.of(&types.1))),
             Type::List(inner) | Type::Optional(inner) => self.of(inner),
             Type::Nothing
             | Type::Bool
@@ -57,6 +58,7 @@ impl<'a> Shapes<'a> {
             | Type::Vec3
             | Type::Task
             | Type::Listener(_)
+            | Type::Rng
             | Type::Unknown
             | Type::Error => 0,
         };
@@ -69,7 +71,13 @@ impl<'a> Shapes<'a> {
         }
         let named = self.tables.catalog.named(index);
         let fields: Vec<_> = named.fields.iter().map(|field| (&field.name, self.of(&field.ty))).collect();
-        *self.named.entry(index).or_insert(hash_of((&named.name, named.is_event, &named.variants, fields)))
+        *self.named.entry(index).or_insert(hash_of((
+            &named.name,
+            named.is_event,
+            &named.variants,
+            &named.variant_ends,
+            fields,
+        )))
     }
 
     /// Of types that are used in a scope, together with its `this`.

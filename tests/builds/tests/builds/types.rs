@@ -3,7 +3,7 @@
 use crate::consumer::{Consumer, Way};
 
 /// A type, a constant of it, and how a host function takes and gives it.
-const TYPES: [[&str; 4]; 17] = [
+const TYPES: [[&str; 4]; 21] = [
     ["int", "-7", "i64", "i64"],
     ["float", "0.5", "f64", "f64"],
     ["bool", "true", "bool", "bool"],
@@ -21,6 +21,15 @@ const TYPES: [[&str; 4]; 17] = [
     ["[string]?", "['s']", "Option<&[Text]>", "Option<List<Text>>"],
     ["Loot?", "Loot('Ore')", "Option<&Loot>", "Option<Loot>"],
     ["Door?", "none", "Option<Door>", "Option<Door>"],
+    ["rng", "rng(-1)", "Rng", "Rng"],
+    ["Prize", "Prize.Some([Loot('Ore')], 2)", "&Prize", "Prize"],
+    [
+        "[Mood: Prize?]",
+        "[Mood.Calm: Prize.None, Mood.Angry: none]",
+        "&Map<Mood, Option<Prize>>",
+        "Map<Mood, Option<Prize>>",
+    ],
+    ["[string: float]?", "['s': 1]", "Option<&Map<Text, f64>>", "Option<Map<Text, f64>>"],
 ];
 
 /// Writes the folder `types`, and gives the host for it. Each host function returns what it was given.
@@ -47,15 +56,16 @@ pub fn write(game: &Consumer) -> String {
             }}\n"
         );
     }
-    let shared = "handle Door shared enum Mood { Calm, Angry } shared struct Loot { item: string, count: int = 1 }";
+    let shared = "handle Door shared enum Mood { Calm, Angry } shared struct Loot { item: string, count: int = 1 }
+        shared enum Prize { Some(own: [Loot], type: int), None }";
     game.write("types/api.wait", &format!("{shared}\nscope Game {{\n{declared}}}"));
     game.write("types/case.wait", &format!("in Game\n{calls}print('types')"));
     format!(
         "const _: () = {{
-            use {{types::{{Context, Door, GameScope, Loot, Mood}}, waitscript::{{List, Result, TaskId, Text, Ticket, Vec2, Vec3}}}};
+            use {{types::{{Context, Door, GameScope, Loot, Mood, Prize}}, waitscript::{{List, Map, Result, Rng, TaskId, Text, Ticket, Vec2, Vec3}}}};
             trait Own<T> {{ fn own(self) -> T; }}
             impl Own<Text> for &str {{ fn own(self) -> Text {{ self.into() }} }}
-            impl Own<Loot> for &Loot {{ fn own(self) -> Loot {{ self.clone() }} }}
+            impl<T: waitscript::Data> Own<T> for &T {{ fn own(self) -> T {{ self.clone() }} }}
             impl<T: Clone> Own<List<T>> for &[T] {{ fn own(self) -> List<T> {{ self.to_vec().into() }} }}
             impl GameScope for Game {{ {methods} }}
         }};"

@@ -82,7 +82,7 @@ pub const LIGHT: [(&str, Edit); 6] = [
     ("rename the locals", |story, _| story.local_names += 1),
 ];
 
-pub const HEAVY: [(&str, Edit); 24] = [
+pub const HEAVY: [(&str, Edit); 26] = [
     ("remove anything", |story, rng| drop(take(story, rng, |_| true))),
     ("move an effect", |story, rng| shift(story, rng, is_effect)),
     ("move a line", |story, rng| shift(story, rng, is_say)),
@@ -127,6 +127,8 @@ pub const HEAVY: [(&str, Edit); 24] = [
     }),
     ("rename a function", |story, rng| story.renamed = Some((rng.usize(..story.functions.len()), rng.bool()))),
     ("rename the global", |story, _| story.is_global_renamed = true),
+    ("reorder the enum", |story, _| story.is_enum_reordered = true),
+    ("add an entry", change!(Line::Each { keys, .. }, |_, _| keys.insert(0, 5 + keys.len() as i64))),
     ("swap the arms", change!(Line::If(_, then, otherwise), |_, _| std::mem::swap(then, otherwise))),
     ("change a condition", change!(Line::If(flag, ..), |id, _| *flag = id)),
     ("change a value", change!(Line::Effect(_, _, more), |_, _| *more += 10)),

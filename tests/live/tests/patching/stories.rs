@@ -26,6 +26,12 @@ pub enum Line {
     Race(Vec<Line>),
     Defer(Vec<Line>),
     Call(usize),
+    /// A loop over a map with these keys, whose block is in the case of a variant with fields.
+    Each {
+        id: u32,
+        keys: Vec<i64>,
+        body: Vec<Line>,
+    },
 }
 
 #[derive(Clone)]
@@ -36,6 +42,8 @@ pub struct Story {
     /// The function that has another name, and whether that says `@was`.
     pub renamed: Option<(usize, bool)>,
     pub is_global_renamed: bool,
+    /// Whether the variants and fields of the enum that effects pass their values through are in another order.
+    pub is_enum_reordered: bool,
     pub next_id: u32,
 }
 
@@ -43,7 +51,7 @@ impl Line {
     pub fn blocks(&mut self) -> Vec<&mut Vec<Self>> {
         match self {
             Self::If(_, then, otherwise) => vec![then, otherwise],
-            Self::For { body, .. } | Self::Race(body) | Self::Defer(body) => vec![body],
+            Self::For { body, .. } | Self::Each { body, .. } | Self::Race(body) | Self::Defer(body) => vec![body],
             Self::Choose(_, options) => options.iter_mut().map(|(_, body)| body).collect(),
             Self::Sync(branches) => branches.iter_mut().collect(),
             _ => Vec::new(),
@@ -59,6 +67,7 @@ impl Story {
             local_names: 0,
             renamed: None,
             is_global_renamed: false,
+            is_enum_reordered: false,
             next_id: 0,
         };
         for function in 0..count {
@@ -86,7 +95,7 @@ impl Story {
     fn block(&mut self, rng: &mut Rng, depth: u32, mut in_view: Vec<u32>, may_add: bool) -> Vec<Line> {
         let line = |_| {
             let variable = rng.choice(in_view.iter().copied());
-            match rng.u32(..if depth < 2 { 20 } else { 13 }) {
+            match rng.u32(..if depth < 2 { 21 } else { 13 }) {
                 0..=3 => Line::Effect(self.id(), variable, rng.i64(0..3)),
                 4..=7 => Line::Say { id: self.id(), wording: 0, label: rng.u32(..4) == 0 },
                 8 => Line::Pause(rng.i64(1..3)),
@@ -111,6 +120,11 @@ impl Story {
                     (0..2).map(|_| (self.id(), self.block(rng, 2, in_view.clone(), may_add))).collect(),
                 ),
                 17 => Line::Sync((0..2).map(|_| self.block(rng, 2, in_view.clone(), false)).collect()),
+                20 => Line::Each {
+                    id: self.id(),
+                    keys: (0..rng.i64(1..3)).collect(),
+                    body: self.block(rng, 2, in_view.clone(), may_add),
+                },
                 _ => Line::Defer(vec![Line::Effect(self.id(), variable, 0)]),
             }
         };
@@ -135,7 +149,9 @@ impl Story {
             format!("{was}function {}() {}\n", self.name(index), self.lines(body))
         };
         let global = if self.is_global_renamed { "@was(tally) global sum = 0\n" } else { "global tally = 0\n" };
-        global.to_owned() + &self.functions.iter().enumerate().map(function).collect::<String>()
+        let order = if self.is_enum_reordered { "Rest, Go(speed: int = 1, to: int)" } else { "Go(to: int), Rest" };
+        format!("{global}enum Order {{ {order} }}\n")
+            + &self.functions.iter().enumerate().map(function).collect::<String>()
     }
 
     fn lines(&self, block: &[Line]) -> String {
@@ -157,6 +173,15 @@ impl Story {
             }
             Line::For { id, range: (first, end), body } => {
                 format!("for ({} in {first}..{end}) {}", local(id), self.lines(body))
+            }
+            Line::Each { id, keys, body } => {
+                let entries: Vec<_> = keys.iter().map(|key| format!("{key}: Order.Go(to: {key})")).collect();
+                let (name, fields) = (local(id), if self.is_enum_reordered { "_, to" } else { "to" });
+                let case = format!("case Go({fields}{id}) {{ E0({id}, to{id}) if (true) {} }}", self.lines(body));
+                format!(
+                    "for ({name}, order{name} in [{}]) {{ switch (order{name}) {{ {case} case Rest {{ }} }} }}",
+                    entries.join(", ")
+                )
             }
             Line::Choose(id, options) => {
                 let texts: Vec<_> = options.iter().map(|(option, _)| format!("'{id}: {option:04}'")).collect();

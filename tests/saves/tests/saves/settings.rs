@@ -1,8 +1,8 @@
 //! `state` that is set from level data, in the forms that people write and that our own types serialize to.
 
-use scripts::{Chest, Element, Entity, Runtime, Spell};
+use scripts::{Chest, Element, Entity, Order, Runtime, Spell};
 use serde::Serialize;
-use waitscript::{Setting, Vec2, Vec3};
+use waitscript::{Map, Rng, Setting, Vec2, Vec3};
 
 mod scripts {
     waitscript::script! {
@@ -10,6 +10,8 @@ mod scripts {
         shared enum Element { Fire, Ice, None }
         shared struct Spell { element: Element, at: vec2, caster: Entity?, then: Element? = none }
         shared struct Chest { gold: int = 5, spells: [Spell] = [] }
+
+        shared enum Order { Cast(spell: Spell, times: int = 1), Flee }
 
         script level
         {
@@ -21,6 +23,9 @@ mod scripts {
             state target: Entity? = none
             state job: task? = none
             state chest: Chest? = none
+            state orders: [int: Order] = [:]
+            state weakness: [Element: [string: bool]] = [:]
+            state dice = rng(0)
         }
 
         function Idle() { WaitForever() }
@@ -69,6 +74,36 @@ fn a_value_sets_state_in_every_form_that_it_serializes_to() {
         assert_eq!(from_each_form("element", &element).map(|state| state.element), [element; 5]);
     }
     from_each_form("chest", &chest).iter().for_each(|state| assert_eq!(state.chest, chest));
+}
+
+#[test]
+fn maps_and_variants_set_state_in_every_form_and_keep_their_order() {
+    let spell = Spell { element: Element::Ice, at: Vec2::new(1.0, 2.0), caster: None, then: None };
+    let orders = Map::from([(7, Order::Cast { spell, times: 2 }), (-1, Order::Flee)]);
+    for state in from_each_form("orders", &orders) {
+        assert!(state.orders.iter().eq(&orders), "{:?}", state.orders);
+    }
+    let weakness = Map::from([(Element::Ice, Map::from([("z".into(), true), ("a".into(), false)]))]);
+    for state in from_each_form("weakness", &weakness) {
+        assert!(
+            state.weakness[&Element::Ice].iter().eq(&weakness[&Element::Ice]) && state.weakness[&Element::Ice]["z"]
+        );
+    }
+    assert_eq!(from_each_form("dice", &Rng::new(-3)).map(|state| state.dice), [Rng::new(-3); 5]);
+
+    let mut rt = Runtime::new();
+    rt.set_state(
+        "level",
+        None,
+        "orders",
+        ron::from_str::<Setting>("{2: Flee, 1: Cast(spell: (element: Fire, at: (0, 0), caster: None))}").unwrap(),
+    )
+    .unwrap();
+    let (before, read) = (state(&rt), rt.state("level", None, "orders").unwrap());
+    assert!(matches!(before.orders[&1], Order::Cast { times: 1, .. }));
+    assert_eq!(set("orders", read).unwrap(), before);
+    let refusal = set("orders", serde_json::from_str(r#"{"one": "Flee"}"#).unwrap()).unwrap_err();
+    assert!(refusal.contains("has type [int: Order], so it cannot be (one: 'Flee')"), "{refusal}");
 }
 
 #[test]

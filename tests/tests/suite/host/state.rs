@@ -45,6 +45,19 @@ fn a_found_script_gives_the_handlers_it_defines_in_their_modes() {
 }
 
 #[test]
+fn an_attachment_is_replaced_by_a_right_file_and_ends_on_retiring() {
+    let mut rig = Rig::default();
+    rig.rt.attach(VEIN, "entity/guard").unwrap();
+    rig.rt.attach(VEIN, "Entity\\Vein.wait").unwrap();
+    for wrong in ["entity/vain", "trigger/pit"] {
+        assert!(rig.rt.attach(VEIN, wrong).unwrap_err().to_string().contains(wrong));
+    }
+    assert_eq!((rig.rt.attached(VEIN), rig.rt.attached(Entity(4))), (Some("entity/vein"), None));
+    rig.rt.retire(VEIN);
+    assert_eq!(rig.rt.attached(VEIN), None);
+}
+
+#[test]
 fn typed_state_is_per_owner_and_shared_with_scripts() {
     let mut rig = Rig::default();
     let mut state = vein::state(&rig.rt, VEIN);

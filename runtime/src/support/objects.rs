@@ -1,0 +1,34 @@
+//! Calls on handles.
+
+use crate::{
+    Context, Host, Program,
+    scheduler::{OwnerKey, Scheduler},
+};
+
+/// What `this` was before a call on a handle.
+pub struct Outer(Option<u8>, u64);
+
+/// Makes this owner `this`, until [`stop_acting`].
+#[inline]
+pub fn act_for(owner: OwnerKey, scheduler: &mut Scheduler) -> Outer {
+    let turn = &mut scheduler.turn;
+    Outer(turn.acting_kind.replace(owner.kind), core::mem::replace(&mut turn.entry.owner_id, owner.id))
+}
+
+/// It passes the call's outcome on, so that it comes before any fault does.
+#[inline]
+pub fn stop_acting<P: Program, T>(outer: Outer, outcome: T, cx: &mut Context<P>, host: &(impl Host + ?Sized)) -> T {
+    let (owner, world) = (cx.0.scheduler.this(), &mut cx.0);
+    (world.scheduler.turn.acting_kind, world.scheduler.turn.entry.owner_id) = (outer.0, outer.1);
+    // No one will retire an owner that is gone again, and the call may have given it `state`.
+    let is_gone = || owner.public(&world.catalog).is_some_and(|owner| !host.owner_exists(owner));
+    if world.states.are_declared() && is_gone() && world.scheduler.retired.last() != Some(&owner) {
+        world.scheduler.retired.push(owner);
+    }
+    outcome
+}
+
+/// The function of this name in the file that is attached to an owner.
+pub fn attached_function<P: Program>(cx: &Context<P>, owner: OwnerKey, name: &str) -> Option<u32> {
+    cx.0.catalog.find_function(cx.0.catalog.file_named(cx.0.scheduler.attached.get(&owner)?)?, name)
+}
