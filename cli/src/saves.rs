@@ -110,6 +110,7 @@ fn describe(old: &Code, Finding { subject, span, reason, moment, through }: &Fin
         }
         Moment::BeforeFirstTurn => Some("only if the save was made between the script's start and its first turn"),
         Moment::JustEmitted => Some("only if the save was made between the event's `Emit` and the next step"),
+        Moment::Attached => Some("only if the file was attached to an owner"),
         Moment::FileIdle => Some("only if the save holds no script that is running a function of this file"),
     };
     let level =

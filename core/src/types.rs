@@ -201,8 +201,11 @@ impl Type {
             Self::Vec2 => Scalar::Vec2,
             Self::Task => Scalar::Task,
             Self::Handle(_) => Scalar::Handle,
-            Self::Enum(_) | Self::Listener(_) | Self::Rng | Self::Tagged(_) | Self::Map(_) => Scalar::Variant,
+            Self::Enum(_) | Self::Listener(_) => Scalar::Variant,
             Self::Nothing
+            | Self::Rng
+            | Self::Tagged(_)
+            | Self::Map(_)
             | Self::Text
             | Self::Vec3
             | Self::Struct(_)

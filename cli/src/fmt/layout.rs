@@ -148,6 +148,7 @@ impl<'a> Layout<'a> {
             Token::OpenBrace => Place { starts_line: !piece.is_inline, ..plain },
             Token::CloseBrace => Place { starts_line: !piece.is_inline, indent: level.indent - 1, ..plain },
             Token::CloseParen | Token::CloseBracket => Place { spaces: 0, indent: level.indent - 1, ..plain },
+            Token::Else if last != Some(&Token::CloseBrace) => Place { indent: level.indent + 1, ..plain },
             Token::Else | Token::Or | Token::And => {
                 let blocks = [self.previous[0], rest.iter().find(|next| next.is(Token::OpenBrace))];
                 let has_tall_neighbour = blocks.into_iter().flatten().any(|brace| !brace.is_inline);

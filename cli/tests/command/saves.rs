@@ -174,7 +174,12 @@ impl Case {
         let project = Project::with(&[]);
         for version in ["old", "new"] {
             let sources = Sources::load(&folder.join(version));
-            sources.ids().map(|id| sources.file(id)).for_each(|file| project.write(&file.path, &file.text));
+            // Other tests compile all the cases as one program, so a path begins with the case's name.
+            let prefix = format!("'{}/", folder.file_name().unwrap().display());
+            sources
+                .ids()
+                .map(|id| sources.file(id))
+                .for_each(|file| project.write(&file.path, file.text.replace(&prefix, "'")));
             project.write(format!("{version}/stage.wait"), include_str!("../../../tests/conformance/stage.wait"));
         }
         let mut findings = project.run(&format!("{COMMAND} --format json")).json();

@@ -267,7 +267,11 @@ impl Offers<'_> {
 
     fn locals(&mut self) {
         for local in &self.cursor.locals {
-            self.add(&local.name.text, Meaning::Local(local.name.span), Rank::Local);
+            if self.cursor.view.locals.contains_key(&local.name.span) {
+                self.add(&local.name.text, Meaning::Local(local.name.span), Rank::Local);
+            } else {
+                self.push(Offer::new(&*local.name.text, Kind::Variable, Rank::Local));
+            }
         }
     }
 

@@ -1,6 +1,8 @@
 //! What surrounds a place in a file. It goes by the tokens before it, since the statement there is seldom whole.
 
 use super::{stages, view::View};
+use crate::check::Role;
+use crate::syntax::ast;
 use crate::{
     check::{LocalNote, Meaning, Notes},
     hir::{ScopeId, Type, UnitId},
@@ -65,7 +67,7 @@ impl<'a> Cursor<'a> {
         };
         let mut locals: Vec<_> = view.locals.values().filter(is_visible).cloned().collect();
         locals.sort_by_key(|local| local.name.span);
-        Self {
+        let mut cursor = Self {
             view,
             word: Span { file, start, end },
             tokens,
@@ -73,6 +75,23 @@ impl<'a> Cursor<'a> {
             unit,
             scope: program.units[unit].scope,
             locals,
+        };
+        cursor.add_elements();
+        cursor
+    }
+
+    /// The `x` of each `x => …` around the cursor, which a syntax error after it hides from the checker.
+    fn add_elements(&mut self) {
+        let opens: Vec<_> = self.heads().map(<[_]>::len).collect();
+        for open in opens.into_iter().rev() {
+            if let ([list @ .., (_, Token::Dot, _), _], [_, (start, name, end), (_, Token::Gives, _), ..]) =
+                self.tokens.split_at(open)
+                && let Some(text) = name.spelling().filter(|name| self.locals.iter().all(|it| *it.name.text != **name))
+                && let Some(ty) = self.type_before(list).and_then(|list| list.inner().cloned())
+            {
+                let name = ast::Name { text: text.into(), span: Span { start: *start, end: *end, ..self.word } };
+                self.locals.push(LocalNote { name, ty, role: Role::LoopVariable, function: None, visible: 0..0 });
+            }
         }
     }
 

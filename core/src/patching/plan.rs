@@ -175,6 +175,9 @@ impl<'a> Comparison<'a> {
             last_replaced.extend(replaced.map(|old| (local.ty, old)));
             let source = match (old, replaced) {
                 (Some(old), _) => Ok(Source::Saved(old as u32, is_read)),
+                (None, Some(old)) if is_of_one_loop(&before.locals[old as usize].name, &local.name) => {
+                    Err(Doubt::LoopChanged)
+                }
                 (None, Some(old)) => Err(Doubt::Renamed(new, old)),
                 _ if !local.has_first => Err(Doubt::NewVariable(new)),
                 _ if changed.contains(&new) => Err(Doubt::ChangedOnTheWay(new)),
@@ -237,4 +240,9 @@ fn is_reworded(old: &Question, new: &Question) -> bool {
     let gone: BTreeSet<_> = changed().map(|(old, _)| old).collect();
     (old.unworded, old.firsts, old.texts.len()) == (new.unworded, new.firsts, new.texts.len())
         && !changed().any(|(_, new)| gone.contains(new))
+}
+
+/// The parts of a `for` loop have its variable's name before a dot.
+fn is_of_one_loop(old: &str, new: &str) -> bool {
+    old.split('.').next() == new.split('.').next()
 }

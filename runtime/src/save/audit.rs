@@ -165,6 +165,12 @@ impl<'a> Auditor<'a, '_> {
             }
         }
         self.variables(saved);
+        self.loader.report.lost.clear();
+        self.loader.attach();
+        for lost in core::mem::take(&mut self.loader.report.lost) {
+            let unit = program.units.iter().find(|unit| lost.what.ends_with(&alloc::format!("`{}`", unit.name())));
+            self.loses(unit.map(|unit| unit.span).unwrap_or_default(), lost.what, lost.reason, Moment::Attached);
+        }
         for (job, event) in saved.inbox.iter().zip(program.types.iter().filter(|named| named.is_event)) {
             self.loader.job(job);
             if let Some(lost) = self.loader.report.lost.pop() {

@@ -31,6 +31,8 @@ pub enum Moment {
     JustEmitted,
     /// No script is running any function of a file.
     FileIdle,
+    /// A file is attached to an owner.
+    Attached,
 }
 
 /// A script in one function. The frame of each call that it waits in only names the callee.
@@ -195,7 +197,12 @@ impl<'a> Sampler<'a> {
             .scopes
             .iter()
             .map(|scope| format::Clock { scope: scope.name.as_str().into(), ..Default::default() });
+        let with_handlers = self.old.program.functions.iter().filter(|it| it.handler.is_some());
+        let files = with_handlers.map(|it| (it.declared.unit as u64, &catalog.files[it.declared.unit]));
+        let attached = files.map(|(id, file)| (OwnerKey { id, ..self.owner(file.scope) }, file.name.clone()));
+        let attached = attached.filter(|(owner, _)| owner.kind != OwnerKey::NOBODY.kind).collect();
         let mut describer = self.describer.into_inner();
+        describer.attachments(&attached);
         (0..)
             .zip(&catalog.scopes)
             .for_each(|(index, scope)| describer.mark(format::Declared::Scope(index), &scope.was));

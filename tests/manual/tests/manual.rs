@@ -29,11 +29,14 @@ impl Findings {
 
 /// The gravest severity, and the diagnostics as a user sees them.
 fn diagnose<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> (Option<Severity>, String) {
-    let sources = Sources::from_texts(files.map(|(path, text)| (Path::new("scripts").join(path), text)));
+    let sources = Sources::from_texts(files.map(|(path, text)| (Path::new(path).to_owned(), text)));
     let diagnostics = compile(&sources).diagnostics;
     let occurs = |severity: &Severity| diagnostics.iter().any(|diagnostic| diagnostic.severity == *severity);
     let rendered: Vec<_> = diagnostics.iter().map(|diagnostic| sources.render(diagnostic)).collect();
-    ([Severity::Error, Severity::Warning].into_iter().find(occurs), rendered.join("\n\n"))
+    (
+        [Severity::Error, Severity::Warning].into_iter().find(occurs),
+        rendered.join("\n\n").replace("--> ", "--> scripts/"),
+    )
 }
 
 fn stdout_of(name: &str) -> String {

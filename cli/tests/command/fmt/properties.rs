@@ -35,7 +35,10 @@ fn scrambled(text: &str, seed: u64) -> String {
     let rarity = [4, 7, 12, 12][seed as usize % 4];
     for (start, token, end) in ide::lex(text).tokens {
         if depth == 0 {
-            scrambled += GAPS[random.next_u32() as usize % rarity];
+            // `?.` is written as one mark.
+            if !(token == Token::Dot && text[..start as usize].ends_with('?')) {
+                scrambled += GAPS[random.next_u32() as usize % rarity];
+            }
             done = start as usize;
         }
         depth += i32::from(token == Token::OpenQuote) - i32::from(token == Token::CloseQuote);

@@ -60,16 +60,19 @@ fn it_offers_what_the_scope_and_the_place_allow() {
 
 #[test]
 fn some_places_have_a_short_exact_list() {
-    let mut editor = game();
+    let (mut editor, mut wrong) = (game(), Vec::new());
     for (text, expected) in [
         ("loot = Loot('a')\nloot.‸", "count item"),
         ("function F(all: [Loot]) {\r\n  Say('😀') if (all[0].co‸\r\n}", "count item"),
-        ("state kept = Loot('a')\nkept.item.‸", "Contains EndsWith Len StartsWith"),
+        (
+            "state kept = Loot('a')\nkept.item.‸",
+            "Contains EndsWith IndexOf Len Replace Slice Split StartsWith ToFloat ToInt ToLower ToUpper Trim",
+        ),
         ("loot = Loot('a')\nSay('{loot.‸}')", "count item"),
-        ("x = vec3(1, 2, 3).‸\nSay('a')", "Distance Dot Length Normalized x y z"),
+        ("x = vec3(1, 2, 3).‸\nSay('a')", "Cross Distance Dot Length Normalized x y z"),
         ("for (hit in Events(Hit)) { hit.‸ }", "damage target"),
         ("t = spawn Nap(1)\nwhile (!t.‸)", "Cancel Done"),
-        ("print(Mood.‸", "Angry Calm"),
+        ("print(Mood.‸", "All Angry Calm"),
         ("global.‸", "gold"),
         ("bag = ['ore': 1]\nbag.‸", "Clear Contains Get Keys Len Remove Values"),
         ("dice = rng(1)\ndice.‸", "Random RandomFloat RandomInt"),
@@ -79,13 +82,13 @@ fn some_places_have_a_short_exact_list() {
         ("WaitFor(Hit, ‸", "damage: target:"),
         ("WaitFor(Hit, target: this, ‸)", "damage:"),
         ("x = Loot(count: 2, ‸", "item:"),
-        ("function F(a: [‸", "Hit Loot Mood Npc bool float int string task vec2 vec3"),
+        ("function F(a: [‸", "Hit Loot Mood Npc bool float int rng string task vec2 vec3"),
         ("in ‸", "Menu Npc World"),
         ("function On‸", "OnTalk"),
         ("function OnTalk(topic: string) { }\nfunction ‸", ""),
         ("race { } ‸", "or"),
         ("switch (1) { ‸ }", "case default"),
-        ("scope Extra { ‸ }", "event function handler this wait"),
+        ("scope Extra { ‸ }", "event function handler shared this wait"),
         ("maybe = [1].Pop()\nmaybe.‸", ""),
         ("var ‸", ""),
         ("x = 1‸", ""),
@@ -94,8 +97,10 @@ fn some_places_have_a_short_exact_list() {
         ("/* Sa‸ */", ""),
         ("Say('Sa‸')", ""),
     ] {
-        assert_eq!(each(&editor.ask("completion", SMITH, text), "label").join(" "), expected, "{text}");
+        let got = each(&editor.ask("completion", SMITH, text), "label").join(" ");
+        wrong.extend((got != expected).then(|| format!("{text}: {got}")));
     }
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]

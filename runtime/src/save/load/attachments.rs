@@ -5,7 +5,7 @@ use crate::report::{Cause, LostValue};
 use alloc::format;
 
 impl Loader<'_> {
-    pub(super) fn attach(&mut self) {
+    pub fn attach(&mut self) {
         let catalog = self.rebuilder.tables.catalog;
         for (name, owners) in &self.saved.schema.more.attached {
             let file = self.rebuilder.heirs.files.get(&**name).map(|&file| catalog.file(file));

@@ -116,7 +116,7 @@ fn values_in_a_struct() {
 
 #[test]
 fn values_in_a_constant() {
-    check("constant", 65_536, |count| format!("const C = [{}] print(C.Len())", listed(count - 1, "#")), "65535");
+    check("constant", 1 << 20, |count| format!("const C = [{}] print(C.Len())", listed(count - 1, "7")), "1048575");
 }
 
 #[test]
