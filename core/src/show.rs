@@ -52,17 +52,23 @@ impl Show for f64 {
     }
 }
 
-macro_rules! show_as_displayed {
-    ($($kind:ty),+) => {$(
-        impl Show for $kind {
-            fn show(&self, out: &mut dyn Write) -> Result {
-                write!(out, "{self}")
-            }
-        }
-    )+};
+impl Show for i64 {
+    fn show(&self, out: &mut dyn Write) -> Result {
+        out.write_str(itoa::Buffer::new().format(*self))
+    }
 }
 
-show_as_displayed!(i64, bool, &str);
+impl Show for bool {
+    fn show(&self, out: &mut dyn Write) -> Result {
+        write!(out, "{self}")
+    }
+}
+
+impl Show for str {
+    fn show(&self, out: &mut dyn Write) -> Result {
+        out.write_str(self)
+    }
+}
 
 impl Show for TaskId {
     fn show(&self, out: &mut dyn Write) -> Result {

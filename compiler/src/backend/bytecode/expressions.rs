@@ -64,7 +64,7 @@ impl Writer<'_> {
             (&ExprKind::Apply(builtin, span), operands) if let Some(scalar) = expr.ty.scalar() => {
                 self.apply(builtin, operands, Some(Register::Word(to, scalar)), span);
             }
-            _ => self.look_at(expr, |path| Instruction::Read { to, path }),
+            _ => self.read_part(expr, to),
         }
         self.height = height;
     }

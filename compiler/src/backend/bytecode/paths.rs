@@ -17,6 +17,17 @@ impl Writer<'_> {
         }
     }
 
+    pub(super) fn read_part(&mut self, expr: &Expr, to: u32) {
+        if let (ExprKind::Index(span), [list, index]) = (&expr.kind, &expr.operands[..])
+            && let (ExprKind::Read(Variable::Local(local)), None) = (&list.kind, list.ty.key())
+            && let Register::Value(list) = self.local(*local)
+        {
+            let index = self.word(index);
+            return self.emit_at(*span, Instruction::Element { to, list, index });
+        }
+        self.look_at(expr, |path| Instruction::Read { to, path });
+    }
+
     /// Also gives the value that it starts from, if nothing reads that again.
     fn path_to(&mut self, expr: &Expr) -> (Path, Option<u32>) {
         let (root, spent) = match (&expr.kind, &expr.operands[..]) {
@@ -93,6 +104,12 @@ impl Writer<'_> {
             (Some(register), None) => return self.store(value, register),
             (Some(Register::Word(to, _)), Some(&Projection::Axis(axis))) => {
                 Instruction::SetAxis { to, from: self.word(value), axis: axis as u8 }
+            }
+            (Some(Register::Value(list)), Some(Projection::Index(index, span)))
+                if let (1, Some(scalar)) = (place.path.len(), value.ty.scalar()) =>
+            {
+                let (from, index) = (self.word(value), self.word(index));
+                return self.emit_at(*span, Instruction::SetElement { list, index, from, scalar });
             }
             (_, Some(&Projection::Axis(axis))) => {
                 Instruction::WriteAxis { from: self.word(value), path: self.path_of(place), axis: axis as u8 }

@@ -91,6 +91,9 @@ pub enum Instruction {
     Count,
     Work { units: u32 },
 
+    /// These two reach an element of a list of scalars that is in a register, which needs no path.
+    Element { to: u32, list: u32, index: u32 },
+    SetElement { list: u32, index: u32, from: u32, scalar: Scalar },
     /// These look at what a path leads to.
     Read { to: u32, path: u32 },
     ReadAxis { to: u32, path: u32, axis: u8 },

@@ -119,6 +119,13 @@ pub fn run(
             Instruction::Count => attempt!(rt::count(reach.scheduler)),
             Instruction::Work { units } => attempt!(reach.scheduler.work(units.into())),
 
+            Instruction::Element { to, list, index } => {
+                word!(to) = attempt!(rt::element(values[list as usize].parts(), int!(index))).word();
+            }
+            Instruction::SetElement { list, index, from, scalar } => {
+                let list = paths::parts_mut(&mut values[list as usize]);
+                *attempt!(rt::element_mut(list, int!(index), reach.scheduler)) = scalar.value(word!(from));
+            }
             Instruction::Read { to, path } => word!(to) = part!(path).word(),
             Instruction::ReadAxis { to, path, axis } => word!(to) = paths::axis(part!(path), axis).to_bits(),
             Instruction::Length { to, path } => word!(to) = part!(path).parts().len() as u64,
