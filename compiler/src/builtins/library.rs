@@ -206,7 +206,7 @@ fn lists() -> Vec<Builtin> {
         /// Adds an element at the end.
         Method "Push" = push(xs: &mut List<Value>, v: Value; Meter) costs 8;
         /// Adds an element before index `i`, which may be `Len()`.
-        Method "Insert" = insert(xs: &mut List<Value>, i: i64, v: Value; Meter) costs 48;
+        Method "Insert" = insert(xs: &mut List<Value>, i: i64, v: Value; Meter) costs 96;
         /// Removes the last element and gives it, or `none` if there is none.
         Method "Pop" = pop(xs: &mut List<Value>; Meter) costs 16;
         /// Removes a list's first match, and says whether there was one; or a map's key, and gives its value or `none`.

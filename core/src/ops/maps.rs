@@ -30,7 +30,7 @@ pub fn map_entry<'a, K: Data, V: Data>(
     key: &K,
     meter: &mut (impl Meter + ?Sized),
 ) -> Checked<&'a V> {
-    Map::<K, V>::pay_to_find(key, meter)?;
+    map.pay_to_find(key, meter)?;
     map.get(key).ok_or_else(|| missing(key))
 }
 
@@ -40,19 +40,19 @@ pub fn map_entry_mut<'a, K: Data, V: Data>(
     key: &K,
     meter: &mut (impl Meter + ?Sized),
 ) -> Checked<&'a mut V> {
-    Map::<K, V>::pay_to_find(key, meter)?;
+    map.pay_to_find(key, meter)?;
     map.pay_to_own(meter)?;
     map.get_mut(key).ok_or_else(|| missing(key))
 }
 
 #[inline]
 pub fn map_get<K: Data, V: Data>(map: &Map<K, V>, key: &K, meter: &mut (impl Meter + ?Sized)) -> Checked<Option<V>> {
-    Map::<K, V>::pay_to_find(key, meter).map(|()| map.get(key).cloned())
+    map.pay_to_find(key, meter).map(|()| map.get(key).cloned())
 }
 
 #[inline]
 pub fn map_has<K: Data, V: Data>(map: &Map<K, V>, key: &K, meter: &mut (impl Meter + ?Sized)) -> Checked<bool> {
-    Map::<K, V>::pay_to_find(key, meter).map(|()| map.contains_key(key))
+    map.pay_to_find(key, meter).map(|()| map.contains_key(key))
 }
 
 #[inline]
@@ -62,7 +62,7 @@ pub fn map_store<K: Data, V: Data>(
     value: V,
     meter: &mut (impl Meter + ?Sized),
 ) -> Checked<()> {
-    Map::<K, V>::pay_to_find(&key, meter)?;
+    map.pay_to_find(&key, meter)?;
     map.pay_to_own(meter)?;
     match map.get_mut(&key) {
         Some(own) => *own = value,
@@ -76,7 +76,7 @@ pub fn map_remove<K: Data, V: Data>(
     key: &K,
     meter: &mut (impl Meter + ?Sized),
 ) -> Checked<Option<V>> {
-    Map::<K, V>::pay_to_find(key, meter)?;
+    map.pay_to_find(key, meter)?;
     map.pay_to_own(meter).map(|()| map.remove(key))
 }
 

@@ -206,7 +206,11 @@ impl<K: Data, V: Clone> Map<K, V> {
 
 impl<K: Data, V: Data> Map<K, V> {
     #[inline]
-    pub(crate) fn pay_to_find(key: &K, meter: &mut (impl Meter + ?Sized)) -> Checked<()> {
+    pub(crate) fn pay_to_find(&self, key: &K, meter: &mut (impl Meter + ?Sized)) -> Checked<()> {
+        // A table this large is not in the cache.
+        if self.len() > 1 << 16 {
+            meter.work(32)?;
+        }
         key.as_text().map_or(Ok(()), |text| go_through(2 * text.len(), meter))
     }
 
@@ -244,7 +248,7 @@ impl<K: Data, V: Data> Map<K, V> {
         }
         for (key, value) in self {
             meter.work(SEARCH)?;
-            Self::pay_to_find(key, meter)?;
+            other.pay_to_find(key, meter)?;
             if !other.get(key).map_or(Ok(false), |theirs| value.equals(theirs, meter))? {
                 return Ok(false);
             }
