@@ -59,6 +59,22 @@ impl TicketCovered {
     }
 }
 
+/// Triggered in each step in which the script that waits for this ticket is skipping: end the work, and finish the ticket.
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TicketSkipped {
+    /// What the ticket's `id` gives.
+    pub ticket: TicketId,
+    program: TypeId,
+}
+
+impl TicketSkipped {
+    /// As [`TicketAbandoned::is_from`].
+    pub fn is_from<P: Program>(&self) -> bool {
+        self.program == TypeId::of::<P>()
+    }
+}
+
 impl WorldHost<'_> {
     /// The world, to be read. The resource [`Scripts`] is out of it while scripts run.
     pub fn world(&self) -> &World {
@@ -147,6 +163,10 @@ impl Host for WorldHost<'_> {
 
     fn on_ticket_covered(&mut self, ticket: TicketId, covered: bool) {
         self.trigger(TicketCovered { ticket, covered, program: self.program });
+    }
+
+    fn on_ticket_skipped(&mut self, ticket: TicketId) {
+        self.trigger(TicketSkipped { ticket, program: self.program });
     }
 
     #[cfg(feature = "hot-reload")]

@@ -20,7 +20,7 @@ mod script;
 mod scripts;
 
 pub use convert::{EntityHandle, ToBevy, ToScript};
-pub use host::{TicketAbandoned, TicketCovered, WorldHost};
+pub use host::{TicketAbandoned, TicketCovered, TicketSkipped, WorldHost};
 pub use plugin::{ScriptsPlugin, StepScripts};
 pub use script::Script;
 pub use scripts::Scripts;

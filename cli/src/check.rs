@@ -9,6 +9,7 @@ use crate::{
 };
 use std::{path::PathBuf, sync::Arc, time::Duration};
 use waitscript::__private::{Changes, Code};
+use waitscript_compiler::__private::check_tests;
 use waitscript_compiler::__private::{Diagnostic, Severity, Sources, check_only};
 
 /// The system tells nothing of changes on network drives or behind links, so a watch also looks this often.
@@ -82,7 +83,10 @@ fn is_error(diagnostic: &Diagnostic) -> bool {
 }
 
 fn check(options: &Options, sources: &Arc<Sources>, old: Option<&Code>) -> Verdict {
-    let (diagnostics, new) = if old.is_some() { Code::compile(sources) } else { (check_only(sources).0, None) };
+    let (mut diagnostics, new) = if old.is_some() { Code::compile(sources) } else { (check_only(sources).0, None) };
+    if !diagnostics.iter().any(is_error) {
+        diagnostics.extend(check_tests(sources));
+    }
     let losses = old.zip(new).map_or_else(Vec::new, |(old, new)| saves::losses(old, &new));
     let errors = diagnostics.iter().chain(&losses).filter(|diagnostic| is_error(diagnostic)).count();
     let warnings = diagnostics.len() + losses.len() - errors;

@@ -16,8 +16,11 @@ mod outcome;
 mod output;
 mod release;
 mod report;
+mod rewrite;
 mod run;
 mod saves;
+mod strings;
+mod test;
 
 use clap::Parser;
 use outcome::Failure;
@@ -37,6 +40,10 @@ enum Command {
     Release(release::Options),
     /// Play a script without the game, on simulated time
     Run(run::Options),
+    /// Run the scripts' tests, with every choice in their menus
+    Test(test::Options),
+    /// Write or check a language's catalogue of lines, or a sheet for recording them
+    Strings(strings::Options),
     /// Print the generated Rust, or draw its state machines
     Expand(expand::Options),
     /// Print a Markdown reference of what each scope can do
@@ -56,6 +63,8 @@ fn main() -> ExitCode {
         Command::Check(options) => check::run(&options),
         Command::Release(options) => release::run(&options),
         Command::Run(options) => run::run(&options),
+        Command::Test(options) => test::run(&options),
+        Command::Strings(options) => strings::run(&options),
         Command::Expand(options) => expand::run(&options),
         Command::Docs(options) => docs::run(&options),
         Command::Dap => dap::run(),

@@ -170,6 +170,9 @@ impl Show for Shown<'_> {
             Value::Int(number) => number.show(out),
             Value::Float(number) if let Some(decimals) = self.decimals => Decimals(*number, decimals).show(out),
             Value::Float(number) => number.show(out),
+            Value::Text(_) if *self.ty.required() == Type::Line => {
+                waitscript_core::Line::from_value(self.value).show(out)
+            }
             Value::Text(text) => text.show(out),
             Value::Vec2(vector) => vector.show(out),
             Value::Vec3(vector) => vector.show(out),

@@ -17,11 +17,14 @@ pub mod __private {
         lower::lower,
         lowered::Lowered,
         passes::{PASSES, Passes},
-        pipeline::{Compiled, check_only, compile, compile_interface, compile_to_ir, compile_with, dump_ir},
+        pipeline::{
+            Compiled, check_only, check_tests, compile, compile_interface, compile_to_ir, compile_with, dump_ir,
+        },
         question::{Question, Standpoint},
         reuse::{Earlier, Memo},
         sources::{KeptFolder, Location, Sources, kept_folders},
         span::Span,
+        syntax::story::WrittenLine,
         threads::on_large_stack,
     };
 

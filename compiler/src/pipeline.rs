@@ -79,6 +79,23 @@ pub fn check_only(sources: &Sources) -> (Vec<Diagnostic>, Option<Program>) {
     check_then(sources, |program, _| program)
 }
 
+/// Those in tests, which [`compile`] leaves out.
+pub fn check_tests(sources: &Sources) -> Vec<Diagnostic> {
+    if !sources.ids().any(|id| sources.file(id).text.contains("test")) {
+        return Vec::new();
+    }
+    on_large_stack(|| {
+        let mut diagnostics = Diagnostics::default();
+        let files = &syntax::parse_all(sources, None, &mut Diagnostics::default());
+        let tests: Vec<_> = files.iter().map(|file| syntax::story::tests_in(&file.items)).collect();
+        if tests.iter().any(|own| !own.is_empty()) {
+            check::check(files, resolve::resolve_today(sources, files, true, &mut diagnostics), &mut diagnostics);
+        }
+        let is_in_test = |span: crate::span::Span| syntax::story::is_within(&tests[span.file as usize], span.start);
+        diagnostics.into_sorted().into_iter().filter(|diagnostic| diagnostic.span.is_some_and(is_in_test)).collect()
+    })
+}
+
 fn check_then<T: Send>(
     sources: &Sources,
     back_end: impl FnOnce(Program, &emit::Names) -> T + Send,

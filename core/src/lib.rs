@@ -25,6 +25,8 @@ mod value;
 
 mod rng;
 
+mod line;
+
 mod types;
 
 pub mod ops;
@@ -33,11 +35,12 @@ pub mod tables;
 
 pub mod patching;
 
+pub use line::{Line, LineArgument, stored_line};
 pub use meter::{ALLOCATION, Allocation, Allowance, Meter, Scale};
 pub use problem::Problem;
 pub use rng::Rng;
 pub use show::{Decimals, Show, show_list, show_map, show_record, show_variant};
-pub use task::{TaskId, task_id, task_serial};
+pub use task::{SKIP, TaskId, task_id, task_serial};
 pub use text::Text;
 pub use types::{BUILT_IN_TYPES, CLOSED_WAIT, Declarations, Type, fields_of_variant, fit_in_words};
 pub use value::{Data, List, Map, Scalar, Twins, Value, WORDS, Words};

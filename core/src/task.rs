@@ -16,3 +16,6 @@ pub const fn task_id(serial: u64) -> TaskId {
 pub const fn task_serial(id: TaskId) -> u64 {
     id.0
 }
+
+/// No script has this id. One that waits for it is skipping, until that wait is ended or given up.
+pub const SKIP: TaskId = TaskId(u64::MAX);

@@ -42,6 +42,7 @@ pub enum Type {
     Vec3,
     Task,
     Rng,
+    Line,
     Handle(usize),
     Struct(usize),
     Enum(usize),
@@ -59,7 +60,7 @@ pub enum Type {
     Error,
 }
 
-pub const BUILT_IN_TYPES: [(&str, Type); 8] = [
+pub const BUILT_IN_TYPES: [(&str, Type); 9] = [
     ("bool", Type::Bool),
     ("int", Type::Int),
     ("float", Type::Float),
@@ -68,6 +69,7 @@ pub const BUILT_IN_TYPES: [(&str, Type); 8] = [
     ("vec3", Type::Vec3),
     ("task", Type::Task),
     ("rng", Type::Rng),
+    ("line", Type::Line),
 ];
 
 /// Whether an event with fields of these types travels as words.
@@ -128,6 +130,7 @@ impl Type {
             | Self::Listener(_)
             | Self::Rng
             | Self::Tagged(_)
+            | Self::Line
             | Self::Unknown
             | Self::Error => None,
         }
@@ -150,6 +153,7 @@ impl Type {
             ty if let Self::Optional(inner) = other => ty.join(inner).map(Self::optional),
             Self::List(a) if let Self::List(b) = other => a.join(b).map(Self::list),
             Self::Map(a) if let Self::Map(b) = other => Some(Self::map(a.0.join(&b.0)?, a.1.join(&b.1)?)),
+            Self::Text | Self::Line if self != other => matches!(other, Self::Text | Self::Line).then_some(Self::Line),
             Self::Int | Self::Float if self != other => matches!(other, Self::Int | Self::Float).then_some(Self::Float),
             Self::Nothing
             | Self::Bool
@@ -166,6 +170,7 @@ impl Type {
             | Self::Listener(_)
             | Self::Map(_)
             | Self::Rng
+            | Self::Line
             | Self::Tagged(_) => (self == other).then(|| self.clone()),
         }
     }
@@ -173,7 +178,7 @@ impl Type {
     /// Whether its Rust type is `Copy`.
     pub fn is_copy(&self) -> bool {
         match self {
-            Self::Text | Self::List(_) | Self::Map(_) | Self::Struct(_) | Self::Tagged(_) => false,
+            Self::Text | Self::Line | Self::List(_) | Self::Map(_) | Self::Struct(_) | Self::Tagged(_) => false,
             Self::Optional(inner) => inner.is_copy(),
             Self::Nothing
             | Self::Bool
@@ -203,6 +208,7 @@ impl Type {
             Self::Handle(_) => Scalar::Handle,
             Self::Enum(_) | Self::Listener(_) => Scalar::Variant,
             Self::Nothing
+            | Self::Line
             | Self::Rng
             | Self::Tagged(_)
             | Self::Map(_)
@@ -219,7 +225,7 @@ impl Type {
     /// Whether it can hold no list or string.
     pub fn is_flat(&self, declared: &impl Declarations) -> bool {
         match self {
-            Self::Text | Self::List(_) | Self::Map(_) => false,
+            Self::Text | Self::Line | Self::List(_) | Self::Map(_) => false,
             Self::Struct(named) | Self::Tagged(named) => {
                 declared.field_types(*named).all(|field| field.is_flat(declared))
             }
@@ -243,9 +249,15 @@ impl Type {
     /// As a script would write it.
     pub fn name(&self, declared: &impl Declarations) -> String {
         match self {
-            Self::Bool | Self::Int | Self::Float | Self::Text | Self::Vec2 | Self::Vec3 | Self::Task | Self::Rng => {
-                BUILT_IN_TYPES.iter().find(|(_, known)| known == self).map_or("", |(name, _)| name).into()
-            }
+            Self::Bool
+            | Self::Int
+            | Self::Float
+            | Self::Text
+            | Self::Vec2
+            | Self::Vec3
+            | Self::Task
+            | Self::Rng
+            | Self::Line => BUILT_IN_TYPES.iter().find(|(_, known)| known == self).map_or("", |(name, _)| name).into(),
             Self::Nothing => "nothing".into(),
             Self::Handle(handle) => declared.handle_name(*handle).into(),
             Self::Struct(named) | Self::Enum(named) | Self::Tagged(named) => declared.declared_name(*named).into(),
@@ -265,7 +277,7 @@ impl Type {
             Self::Bool => Value::Bool(false),
             Self::Int | Self::Rng => Value::Int(0),
             Self::Float => Value::Float(0.0),
-            Self::Text => Value::Text(Data::blank()),
+            Self::Text | Self::Line => Value::Text(Data::blank()),
             Self::Vec2 => Value::Vec2(Data::blank()),
             Self::Vec3 => Value::Vec3(Data::blank()),
             Self::Task => Value::Task(Data::blank()),
@@ -290,7 +302,7 @@ impl Type {
             Self::Bool => matches!(value, Value::Bool(_)),
             Self::Int | Self::Rng => matches!(value, Value::Int(_)),
             Self::Float => matches!(value, Value::Float(_)),
-            Self::Text => matches!(value, Value::Text(_)),
+            Self::Text | Self::Line => matches!(value, Value::Text(_)),
             Self::Vec2 => matches!(value, Value::Vec2(_)),
             Self::Vec3 => matches!(value, Value::Vec3(_)),
             Self::Task => matches!(value, Value::Task(_)),

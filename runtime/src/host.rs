@@ -25,6 +25,10 @@ pub trait Host {
     /// The script that waits for this ticket was covered or uncovered: halt the walk, or go on with it.
     fn on_ticket_covered(&mut self, ticket: TicketId, covered: bool) {}
 
+    /// The script that waits for this ticket is skipping: put the walker at its goal, and finish the ticket. It is said
+    /// in each step until that is done.
+    fn on_ticket_skipped(&mut self, ticket: TicketId) {}
+
     /// A watched edit was reloaded or refused. By default that goes to stderr. Needs the feature `hot-reload`.
     #[cfg(feature = "hot-reload")]
     fn on_reload(&mut self, outcome: Result<crate::ReloadReport, crate::ReloadError>) {

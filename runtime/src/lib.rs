@@ -10,8 +10,9 @@
 //! | `std` (default) | printing to stdout and stderr by default; without it the crate is `no_std` with `alloc` |
 //! | `macros` (default) | `script!` |
 //! | `save` | snapshots, and serde for values, handles, tickets and task ids |
-//! | `hot-reload` | `Runtime::watch`, `reload` and `debug`, with the compiler and an interpreter: for development only |
+//! | `hot-reload` | `Runtime::watch`, `reload`, `debug` and `test_scripts`, with the compiler and an interpreter: for development only |
 //! | `always-compile` | state machines even in a development build with `hot-reload`, which otherwise only interprets |
+//! | `fluent` | `Catalogue`, which translates lines |
 //! | `mint` | conversions between vectors and `mint`'s |
 #![no_std]
 #![warn(missing_docs)]
@@ -88,6 +89,15 @@ mod dev;
 
 mod step;
 
+#[cfg(feature = "hot-reload")]
+#[allow(missing_docs)]
+mod testing;
+
+#[cfg(feature = "fluent")]
+mod catalogue;
+
+#[cfg(feature = "fluent")]
+pub use catalogue::{Catalogue, CatalogueError};
 pub use fault::{Fault, Place};
 pub use host::{Error, Host, Result};
 pub use ids::{Handle, Owner, Ticket, TicketId};
@@ -101,7 +111,9 @@ pub use runtime::Runtime;
 #[cfg(feature = "save")]
 pub use save::{Mapped, Snapshot};
 pub use setting::{Setting, SettingError};
-pub use waitscript_core::{Data, List, Map, Rng, TaskId, Text, Vec2, Vec3};
+#[cfg(feature = "hot-reload")]
+pub use testing::test_scripts;
+pub use waitscript_core::{Data, Line, LineArgument, List, Map, Rng, TaskId, Text, Vec2, Vec3};
 #[cfg(feature = "macros")]
 pub use waitscript_macros::script;
 pub use world::{Call, Context, Event, Program, Run, Start};
@@ -111,7 +123,11 @@ pub use world::{Call, Context, Event, Program, Run, Start};
 pub mod __private {
     pub use crate::support::*;
     #[cfg(feature = "hot-reload")]
-    pub use crate::{dev::hidden::*, save::audit::*};
+    pub use crate::{
+        dev::hidden::*,
+        save::audit::*,
+        testing::{TestOptions, TestRun},
+    };
 }
 
 /// Includes the code that `waitscript_compiler::build` generated for a folder. Give it the same path.

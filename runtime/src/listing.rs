@@ -107,7 +107,7 @@ impl Listing<'_> {
         calls.push(Site { function, line, column });
         if let [callee @ Node::Call(_)] = &held[..] {
             self.collect_waits(script, callee, function, calls, out);
-        } else {
+        } else if !matches!(held[..], [Node::Open(id)] if self.scheduler.is_skip(id)) {
             let trace = calls.iter().rev().map(|&site| Place::of(self.catalog, site)).collect();
             out.push(WaitInfo { trace, until: self.until(script, kind, held.first()) });
         }

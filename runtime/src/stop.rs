@@ -20,7 +20,7 @@ pub enum Stop {
     Sleeping(i64),
     /// Every fault reaches `report`. With nothing to drop, generated code needs no clean-up paths for a `Stop`.
     Fault(ManuallyDrop<Box<Raised>>),
-    /// The machine went to another state, which must run next.
+    /// The machine went to another state, or by a `jump` to another function, which must run next.
     Elsewhere,
     /// A fault that the host has been told of.
     Reported,

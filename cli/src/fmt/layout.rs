@@ -140,7 +140,7 @@ impl<'a> Layout<'a> {
             _ if *token == Token::At && !self.structure.inner_renamings.contains(&piece.start)
                 || self.structure.starts.contains(&piece.start) =>
             {
-                let is_set_apart = matches!(token, Token::Case | Token::Default)
+                let is_set_apart = matches!(token, Token::Case | Token::Default | Token::Choice)
                     || matches!(last, Some(Token::OpenBrace | Token::Comma));
                 let spaces = if is_set_apart { 1 } else { 2 };
                 Place { starts_line: !level.is_inline, spaces, may_follow_blank: true, ..plain }
@@ -170,6 +170,7 @@ impl<'a> Layout<'a> {
         let Some(last) = self.last_token() else { return false };
         match (last, token) {
             (Token::Minus, Token::Minus) => true,
+            (Token::Line(mark), _) => mark.len() > 1,
             _ if self.after_prefix => false,
             (OpenParen | OpenBracket | Dot | At | AtLoop | UpTo | Through, _) => false,
             (_, Comma | Dot | IfPresent | UpTo | Through) => false,

@@ -4,17 +4,14 @@ mod layout;
 mod pieces;
 mod structure;
 
+use crate::rewrite::{line_ending, rewrite};
 use crate::{
     input,
     outcome::{Failure, Outcome},
     output::{self, counted},
     report::{self, Format},
 };
-use std::{
-    fs,
-    io::{self, Write},
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 use waitscript_compiler::__private::{
     Diagnostic, Sources,
     ide::{self, Token},
@@ -82,34 +79,11 @@ pub fn formatted(sources: &Sources, id: u32) -> Result<String, Vec<Diagnostic>> 
     Ok(new)
 }
 
-/// That of the first line.
-pub fn line_ending(text: &str) -> &'static str {
-    let rest = text.find(['\r', '\n']).map_or("", |at| &text[at..]);
-    ["\r\n", "\r"].into_iter().find(|ending| rest.starts_with(ending)).unwrap_or("\n")
-}
-
 /// The tokens and comments, which formatting must keep.
 fn content(text: &str, lexed: ide::Lexed) -> (Vec<Token>, Vec<&str>) {
     let tokens = lexed.tokens.into_iter().map(|(_, token, _)| token).filter(|token| *token != Token::Semicolon);
     let comments = lexed.comments.iter().map(|comment| text[comment.start as usize..comment.end as usize].trim_end());
     (tokens.collect(), comments.collect())
-}
-
-/// Writes beside the file and then renames, so that a full disk or a crash leaves the old text whole.
-fn rewrite(path: &Path, old: &str, new: &str) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let permissions = path.metadata()?.permissions();
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let current = fs::read_to_string(&path)?;
-    let byte_order_mark = current.strip_suffix(old).filter(|start| ["", "\u{feff}"].contains(start));
-    let byte_order_mark = byte_order_mark.ok_or_else(|| io::Error::other("it changed while it was being formatted"))?;
-    let mut beside = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    beside.write_all([byte_order_mark, new].concat().as_bytes())?;
-    beside.as_file().set_permissions(permissions)?;
-    beside.as_file().sync_all()?;
-    Ok(beside.persist(&path).map(drop)?)
 }
 
 #[cfg(test)]

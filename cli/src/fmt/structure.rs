@@ -15,7 +15,7 @@ use waitscript_compiler::__private::{
 /// Sets of offsets in the file.
 #[derive(Default)]
 pub struct Structure {
-    /// Of what gets a line of its own: declarations, statements, cases, a struct's fields and an enum's variants.
+    /// Of what gets a line of its own: declarations, statements, cases, options, a struct's fields and an enum's variants.
     /// A labelled statement starts at its `@`, which is not here.
     pub starts: HashSet<u32>,
     /// Of each `?` that ends a type.
@@ -53,6 +53,7 @@ impl Structure {
                 self.signature(signature);
                 self.block(body);
             }
+            ItemKind::Test(_, body) => self.block(body),
             ItemKind::Variable(_, field) => self.fields([field]),
             ItemKind::Event(_, fields) => self.fields(fields),
             ItemKind::Struct(_, fields) => {
@@ -107,25 +108,13 @@ impl Structure {
     fn statement(&mut self, statement: &Statement) {
         self.starts.extend(statement.label.is_none().then_some(statement.span.start));
         match &statement.kind {
-            StatementKind::Var(field) => self.fields([field]),
-            StatementKind::VarElse(field, otherwise) => {
-                self.fields([field]);
-                self.block(otherwise);
+            StatementKind::Var(field) | StatementKind::VarElse(field, _) => self.fields([field]),
+            StatementKind::For(head, _) => {
+                self.steps.extend(head.iter().flat_map(|head| &head.step).map(|step| step.span.start))
             }
-            StatementKind::If { arms, otherwise } => {
-                arms.iter().map(|(_, body)| body).chain(otherwise).for_each(|body| self.block(body));
-            }
-            StatementKind::For(head, body) => {
-                self.steps.extend(head.iter().flat_map(|head| &head.step).map(|step| step.span.start));
-                self.block(body);
-            }
-            StatementKind::While(_, body) | StatementKind::Defer(body) => self.block(body),
-            StatementKind::Race(branches) | StatementKind::Sync(branches) => {
-                branches.iter().for_each(|branch| self.block(branch));
-            }
-            StatementKind::Switch(_, cases) => {
-                self.starts.extend(cases.iter().map(|case| case.span.start));
-                cases.iter().for_each(|case| self.block(&case.body));
+            StatementKind::Switch(_, cases) => self.starts.extend(cases.iter().map(|case| case.span.start)),
+            StatementKind::Choose { options, .. } => {
+                self.starts.extend(options.iter().filter(|it| it.label.is_none()).map(|it| it.keyword.start))
             }
             StatementKind::Break(_) => self.yielded.extend([statement.span.start]),
             StatementKind::Expr(Expr { kind: ExprKind::Call(call), .. })
@@ -133,12 +122,8 @@ impl Structure {
             {
                 self.yielded.extend([statement.span.start])
             }
-            StatementKind::Assign { .. }
-            | StatementKind::Expr(_)
-            | StatementKind::Yield
-            | StatementKind::Continue(_)
-            | StatementKind::Return(_)
-            | StatementKind::Broken => {}
+            _ => {}
         }
+        statement.blocks().into_iter().for_each(|block| self.block(block));
     }
 }

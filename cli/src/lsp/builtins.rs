@@ -6,6 +6,7 @@ pub fn docs(name: &str) -> Option<&'static str> {
         "float" => "A number with a fraction, of 64 bits.",
         "bool" => "`true` or `false`.",
         "string" => "Text. Braces in a literal insert a value.",
+        "line" => "Text for the player, which a catalogue can translate: `$'Well met.'`",
         "task" => "A started script, from `spawn`.",
         _ => return waitscript_compiler::__private::builtin_docs(name),
     })

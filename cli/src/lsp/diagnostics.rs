@@ -1,7 +1,7 @@
 //! The compiler's diagnostics as the editor takes them, and their quick fixes.
 
 use super::positions;
-use crate::{fmt::line_ending, markdown::on_one_line};
+use crate::{markdown::on_one_line, rewrite::line_ending};
 use lsp_types::{
     CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, Range, TextEdit, WorkspaceEdit,
 };

@@ -102,7 +102,7 @@ fn default(code: &Code, field: &Field) -> Value {
 fn value(code: &Code, ty: &Type, text: &str) -> Result<Value, String> {
     let json = match ty.required() {
         _ if matches!(ty, Type::Optional(_)) && matches!(text, "none" | "null") => Some(Json::Null),
-        Type::Text | Type::Enum(_) => Some(text.into()),
+        Type::Text | Type::Line | Type::Enum(_) => Some(text.into()),
         Type::Tagged(_) if !text.starts_with('{') => Some(text.into()),
         Type::Nothing
         | Type::Bool
@@ -132,6 +132,7 @@ fn value(code: &Code, ty: &Type, text: &str) -> Result<Value, String> {
         | Type::Int
         | Type::Float
         | Type::Text
+        | Type::Line
         | Type::Vec2
         | Type::Vec3
         | Type::Task
@@ -157,6 +158,7 @@ fn from_json(code: &Code, ty: &Type, json: &Json) -> Option<Value> {
         Type::Int | Type::Rng => Value::Int(json.as_i64()?),
         Type::Float => Value::Float(json.as_f64()?),
         Type::Text => Value::Text(json.as_str()?.into()),
+        Type::Line => waitscript::Data::to_value(&waitscript::Line::from(json.as_str()?)),
         Type::Vec2 => Value::Vec2(Vec2::from(<[f32; 2]>::try_from(axes()?).ok()?)),
         Type::Vec3 => Value::Vec3(Vec3::from(<[f32; 3]>::try_from(axes()?).ok()?)),
         Type::Handle(_) => Value::Handle(json.as_u64()?),

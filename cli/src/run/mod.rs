@@ -2,6 +2,7 @@
 
 mod choice;
 mod flags;
+mod player;
 mod stage;
 
 use crate::{
@@ -57,6 +58,12 @@ pub struct Options {
     /// Also log every start, wait and end
     #[arg(long)]
     timeline: bool,
+    /// Show the lines, and ask which option to take at each `choose`
+    #[arg(long)]
+    interactive: bool,
+    /// Show them in the language of this Fluent file
+    #[arg(long, value_name = "FILE", requires = "interactive")]
+    catalogue: Option<PathBuf>,
 }
 
 /// Where the lines of a play go.
@@ -89,6 +96,10 @@ pub fn play(options: &Options, code: &Arc<Code>, console: &dyn Console, debugger
     let arguments = flags::arguments(code, function, &options.arguments)?;
     let mut stage = Stage::new(code, Cues::read(code, options)?, options, console);
     let mut runtime = Runtime::interpreting(code.clone(), options.seed);
+    if options.interactive {
+        stage.player = Some(player::Player::new(options.catalogue.as_deref())?);
+        runtime.rehearse(Default::default());
+    }
     let file = code.program.units[function.declared.unit].name();
     let start = runtime.function(&file, &function.declared.name, options.this, arguments).map_err(Failure::Usage)?;
     runtime.start(start);
@@ -97,6 +108,10 @@ pub fn play(options: &Options, code: &Arc<Code>, console: &dyn Console, debugger
     }
     for step in 0..options.steps {
         if runtime.is_idle() || stage.has_lost_its_output() {
+            return stage.outcome();
+        }
+        if !stage.answer_menus(&mut runtime)? {
+            stage.log("stopped at a menu, as the input has ended");
             return stage.outcome();
         }
         stage.begin_step(step, &mut runtime);

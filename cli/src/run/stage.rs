@@ -1,5 +1,6 @@
 //! Stands in for the game: answers the scripts' calls, and logs them.
 
+use super::player::Player;
 use super::{Console, Options, flags::Cues};
 use crate::{
     graph::excerpt,
@@ -44,12 +45,27 @@ pub struct Stage<'a> {
     polled: HashMap<(TaskId, Span), u32>,
     faulted: bool,
     printing: Outcome,
+    pub player: Option<Player>,
+    /// Each with its options.
+    menus: Vec<(Ticket<i64>, Vec<Value>)>,
 }
 
 impl<'a> Stage<'a> {
     pub fn new(code: &'a Code, cues: Cues, options: &'a Options, console: &'a dyn Console) -> Self {
         let (pending, polled) = Default::default();
-        Self { code, cues, options, console, step: 0, pending, polled, faulted: false, printing: Ok(()) }
+        Self {
+            code,
+            cues,
+            options,
+            console,
+            step: 0,
+            pending,
+            polled,
+            faulted: false,
+            printing: Ok(()),
+            player: None,
+            menus: Vec::new(),
+        }
     }
 
     pub fn has_lost_its_output(&self) -> bool {
@@ -67,6 +83,16 @@ impl<'a> Stage<'a> {
     /// The nearest number of steps.
     fn steps_in(&self, seconds: f64) -> u32 {
         (seconds * f64::from(self.options.fps)).round() as u32
+    }
+
+    /// Says whether the player answered them all.
+    pub fn answer_menus(&mut self, cx: &mut Context<Dynamic>) -> Outcome<bool> {
+        let Some(player) = &self.player else { return Ok(true) };
+        for (ticket, options) in self.menus.drain(..) {
+            let Some(index) = player.ask(&options)? else { return Ok(false) };
+            cx.finish(ticket, index);
+        }
+        Ok(true)
     }
 
     /// Does what a game would between two steps.
@@ -126,13 +152,18 @@ impl Host for Stage<'_> {
         self.pending.remove(&ticket);
     }
 
+    fn on_ticket_skipped(&mut self, ticket: TicketId) {
+        self.log_ticket(ticket, "is skipped");
+        self.pending.entry(ticket).and_modify(|pending| pending.due = 0);
+    }
+
     fn on_ticket_covered(&mut self, ticket: TicketId, covered: bool) {
         self.log_ticket(ticket, if covered { "is covered" } else { "is uncovered" });
     }
 }
 
 impl DynamicHost for Stage<'_> {
-    fn call(&mut self, _: &mut Context<Dynamic>, call: DynamicCall<'_>) -> waitscript::Result<Value> {
+    fn call(&mut self, cx: &mut Context<Dynamic>, call: DynamicCall<'_>) -> waitscript::Result<Value> {
         let (program, declared, signature) = (&self.code.program, &call.function.declared, &call.function.signature);
         let result = match self.cues.answers.get_mut(&declared.span) {
             Some(answers) if answers.len() > 1 => answers.pop_front(),
@@ -141,6 +172,12 @@ impl DynamicHost for Stage<'_> {
         };
         let result = result.unwrap_or_else(|| self.code.blank(&signature.result));
         let arguments = program.parameters(signature).iter().zip(call.arguments);
+        let typed = arguments.clone().map(|(parameter, value)| (&parameter.ty, value));
+        if let Some(words) = self.player.as_ref().and_then(|player| player.spoken(typed)) {
+            self.on_print(&words);
+            call.ticket.into_iter().for_each(|ticket| _ = cx.finish(ticket, result.clone()));
+            return Ok(result);
+        }
         let arguments = listed(arguments.map(|(parameter, value)| literal(program, &parameter.ty, value)));
         let this = call.this.map(|this| format!("{this}: ")).unwrap_or_default();
         let (shown, answer) = (format!("{this}{}({arguments})", declared.name), self.arrow(&signature.result, &result));
@@ -149,13 +186,16 @@ impl DynamicHost for Stage<'_> {
             return Ok(result);
         };
         self.log(format_args!("{shown} begins"));
-        let due =
-            self.step.saturating_add(self.cues.delays.get(&declared.span).map_or(0, |&delay| self.steps_in(delay)));
+        let delay = self.cues.delays.get(&declared.span).filter(|_| !cx.is_skipping());
+        let due = self.step.saturating_add(delay.map_or(0, |&delay| self.steps_in(delay)));
         self.pending.insert(ticket.id(), Pending { ticket, due, result, call: shown, answer });
         Ok(Value::None)
     }
 
     fn observe(&mut self, Progress { task, function, owner, milestone }: Progress<'_>) {
+        if let Milestone::Menu { options, ticket, .. } = milestone {
+            self.menus.push((ticket, options.into()));
+        }
         if !self.options.timeline {
             return;
         }
@@ -163,7 +203,7 @@ impl DynamicHost for Stage<'_> {
         let what = match milestone {
             Milestone::Started => owner.map_or("starts".into(), |owner| format!("starts for {owner}")),
             Milestone::Waits(site) if let Some(wait) = self.describe_wait(task, site) => wait,
-            Milestone::Waits(_) => return,
+            Milestone::Waits(_) | Milestone::Menu { .. } | Milestone::Reached(_) => return,
             Milestone::Returned(result) => format!("ends{}", self.arrow(&function.signature.result, result)),
             Milestone::Unwound => "ends, cut short".into(),
         };

@@ -5,6 +5,7 @@ use waitscript_core::{
     Data, List, Problem, TaskId, Text, Type, Value, Vec2, Vec3,
     ops::{Environment, Mishap},
 };
+use waitscript_core::{Line, stored_line};
 use waitscript_core::{Map, Rng};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -168,6 +169,7 @@ parameters! {
     Vec3: Owned Shape::Is(Type::Vec3), Value::Vec3(vector) => *vector;
     TaskId: Owned Shape::Is(Type::Task), Value::Task(task) => *task;
     Text: Owned Shape::Is(Type::Text), Value::Text(text) => mem::take(text);
+    Line: Owned Shape::Is(Type::Line), Value::Text(text) => stored_line(mem::take(text));
     &'a str: Lent Shape::Is(Type::Text), Value::Text(text) => text;
     &'a Text: Borrowed Shape::Is(Type::Text), Value::Text(text) => text;
     &'a mut Text: Changed Shape::Is(Type::Text), Value::Text(text) => text;
@@ -203,6 +205,8 @@ outcomes! {
     Vec2 => Shape::Is(Type::Vec2),
     Vec3 => Shape::Is(Type::Vec3),
     Rng => Shape::Is(Type::Rng),
+    Line => Shape::Is(Type::Line),
+    TaskId => Shape::Is(Type::Task),
     Option<i64> => Shape::Is(Type::Int.optional()),
     Option<f64> => Shape::Is(Type::Float.optional()),
     List<Text> => Shape::Is(Type::Text.list()),

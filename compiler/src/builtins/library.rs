@@ -3,6 +3,7 @@
 
 use super::Shape;
 use super::{Builtin, entry::entries};
+use waitscript_core::Line;
 use waitscript_core::Map;
 use waitscript_core::{
     List, TaskId, Text, Type, Value, Vec2, Vec3,
@@ -14,7 +15,7 @@ const KEYS: Shape = Shape::Keys;
 const RNG: Shape = Shape::Is(Type::Rng);
 
 pub fn all() -> impl Iterator<Item = Builtin> {
-    [operators(), numbers(), vectors(), strings(), lists(), maps(), enums(), generators(), running()]
+    [operators(), numbers(), vectors(), strings(), lines(), lists(), maps(), enums(), generators(), running()]
         .into_iter()
         .flatten()
 }
@@ -198,6 +199,17 @@ fn strings() -> Vec<Builtin> {
     }
 }
 
+fn lines() -> Vec<Builtin> {
+    entries! {
+        Operator "as line" = plain_line(text: Text) costs 24;
+        Operator "line" = new_line(id: &str, text: &str; Meter) costs 256;
+        Operator "with" = line_with_int(line: Line, name: &str, number: i64; Meter) costs 256;
+        Operator "with" = line_with_float(line: Line, name: &str, number: f64; Meter) costs 1024;
+        Operator "with" = line_with_text(line: Line, name: &str, text: &str; Meter) costs 256;
+        Operator "with" = line_with_line(line: Line, name: &str, inner: Line; Meter) costs 256;
+    }
+}
+
 fn lists() -> Vec<Builtin> {
     entries! {
         Method "Len" = len(xs: &[Value]);
@@ -290,6 +302,11 @@ fn running() -> Vec<Builtin> {
         Operator "Attach" = attach(handle: &Value, kind: i64, file: Text; ChangesRuntime) costs 256;
         Operator "add child" = add_child(tasks: &mut List<Value>, task: Value; ChangesRuntime) costs 160;
         Operator "cancel children" = cancel_all(tasks: &[Value]; ChangesRuntime);
+        Operator "skip" = skip_task(; ReadsRuntime);
+        Operator "end skip" = end_skip(; ChangesRuntime) costs 32;
+        Operator "NewHandle" = new_handle(; ChangesRuntime) costs 32;
+        /// Whether this script is being fast-forwarded through a `skippable` block.
+        Function "Skipping" = skipping(; ReadsRuntime) costs 32;
         /// Cancels the task, if it is live. Its defers run after this script's turn.
         Method "Cancel" = cancel(t: TaskId; ChangesRuntime) costs 128;
         /// Whether the task has finished, faulted or been cancelled.

@@ -7,6 +7,7 @@ pub enum SpecialKind {
     Print,
     Emit,
     Attach,
+    NewHandle,
     Cancelled,
     WaitFrames,
     WaitSeconds,
@@ -34,7 +35,7 @@ pub struct Special {
     pub overloads: &'static [(Takes, &'static str)],
 }
 
-static TABLE: [Special; 10] = {
+static TABLE: [Special; 11] = {
     use {SpecialKind::*, Takes::*};
     [
         Special {
@@ -57,6 +58,13 @@ static TABLE: [Special; 10] = {
             docs: "Makes a file the one whose handlers run when they are called on the handle. `none` leaves it none.",
             waits: false,
             overloads: &[(Any("handle, file: string?"), "")],
+        },
+        Special {
+            kind: NewHandle,
+            name: "NewHandle",
+            docs: "In a test: another owner of this handle type.",
+            waits: false,
+            overloads: &[(Any("Type"), "Type")],
         },
         Special {
             kind: Cancelled,
@@ -119,7 +127,7 @@ impl Special {
         Self::named(name).map(|special| special.kind)
     }
 
-    pub fn names() -> [&'static str; 10] {
+    pub fn names() -> [&'static str; 11] {
         TABLE.each_ref().map(|special| special.name)
     }
 

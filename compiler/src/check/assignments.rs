@@ -221,7 +221,9 @@ impl Checker<'_> {
                 (&self.body.locals.all[local].name, *self.body.origins.whole_numbers.get(&local)?)
             }
             Variable::State(field) | Variable::Global(field) => {
-                let ast::Field { name, ty: None, value: Some(first) } = self.syntax.fields[field] else { return None };
+                let ast::Field { name, ty: None, value: Some(first) } = self.syntax.fields.get(field)? else {
+                    return None;
+                };
                 (&name.text, (first.span, first.whole_number()?))
             }
         };

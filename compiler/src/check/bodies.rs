@@ -18,8 +18,11 @@ impl Checker<'_> {
     pub(super) fn all_functions(&mut self, mut known: Vec<Option<Arc<Effects>>>) -> Vec<Arc<Effects>> {
         known.resize(self.program.functions.len(), None);
         let ids: Vec<_> = (0..known.len()).filter(|&id| known[id].is_none()).collect();
-        // Kept code settles its constants as it goes.
-        let mut checked = if ids.len() < 2 * FUNCTIONS_FOR_A_THREAD || !self.program.kept.releases.is_empty() {
+        // Kept code settles its constants as it goes, and a test adds variables.
+        let mut checked = if ids.len() < 2 * FUNCTIONS_FOR_A_THREAD
+            || !self.program.kept.releases.is_empty()
+            || self.program.has_tests
+        {
             ids.iter().map(|&id| self.function(id)).collect()
         } else {
             self.on_threads(&ids)
@@ -115,11 +118,16 @@ impl Checker<'_> {
 
     fn function(&mut self, id: FunctionId) -> Arc<Effects> {
         let (reported, before) = (self.diagnostics.count(), self.diagnostics.mark());
+        let mocked = self.begin_mock(id);
         let function = &self.program.functions[id];
         let (declared, signature, wraps) = (function.declared.clone(), function.signature.clone(), function.wraps);
         self.body = Body::new(declared.unit, declared.scope, Some(id));
         self.body.has_mistakes = signature.broken;
-        let parameters: Vec<_> = signature.parameters.map(|field| self.declare_parameter(field)).collect();
+        self.share_variables(id);
+        let parameters: Vec<_> = match mocked {
+            Some(names) => self.declare_mock_parameters(names, &signature),
+            None => signature.parameters.clone().map(|field| self.declare_parameter(field)).collect(),
+        };
         let statements = &self.syntax.functions[id].statements;
         let body = match wraps {
             Some(host) => {

@@ -51,17 +51,27 @@ impl Checker<'_> {
     }
 
     pub(super) fn fork(&mut self, race: bool, blocks: &[Block], span: Span) -> Vec<Statement> {
+        self.fork_of(race, span, |checker| blocks.iter().map(|block| checker.block(block)).collect())
+    }
+
+    pub(super) fn fork_of(
+        &mut self,
+        race: bool,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Vec<Vec<Statement>>,
+    ) -> Vec<Statement> {
         let (keyword, span) = (if race { "race" } else { "sync" }, Span { end: span.start + 4, ..span });
         self.body.fork_depth += 1;
         if self.body.fork_depth == limits::BRANCH_NESTING + 1 {
             self.error(
                 span,
-                format!("`race` and `sync` are nested deeper than the limit of {}", limits::BRANCH_NESTING),
+                format!(
+                    "`race`, `sync` and `skippable` are nested deeper than the limit of {}",
+                    limits::BRANCH_NESTING
+                ),
             );
         }
-        let branches = self.repeating(|checker| {
-            checker.under(keyword, None, |checker| blocks.iter().map(|block| checker.block(block)).collect())
-        });
+        let branches = self.repeating(|checker| checker.under(keyword, None, check));
         self.body.fork_depth -= 1;
         self.body.effects.note_fork(span);
         vec![Statement::Fork { race, branches, span }]

@@ -1,5 +1,6 @@
 //! Calls of script functions, host functions, structs and built-ins.
 
+use super::lines;
 use super::{
     Checker, Code, Meaning,
     arguments::{Arguments, Parameter},
@@ -7,6 +8,7 @@ use super::{
     operators::first_fitting,
 };
 use crate::builtins::Shape;
+use crate::hir::Statement;
 use crate::{
     builtins::special::{Special, SpecialKind},
     builtins::{self, Builtin, Form},
@@ -28,13 +30,7 @@ impl Checker<'_> {
                 self.call_with(call, ActionKind::Call(function), self.program.functions[function].signature.clone())
             }
             Some(Symbol::Host(host)) => {
-                let declared = &self.program.hosts[host];
-                let kind = if declared.wrapper.is_some() {
-                    ActionKind::Wait(Wait::Host(host))
-                } else {
-                    ActionKind::Host(host)
-                };
-                self.call_with(call, kind, declared.signature.clone())
+                self.call_with(call, self.call_of_host(host), self.program.hosts[host].signature.clone())
             }
             Some(Symbol::Named(named)) if self.program.types[named].variants.is_empty() => {
                 let call = &*self.with_old_names(call, named, "");
@@ -63,6 +59,14 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn call_of_host(&self, host: usize) -> ActionKind {
+        if self.program.hosts[host].wrapper.is_some() {
+            ActionKind::Wait(Wait::Host(host))
+        } else {
+            ActionKind::Host(host)
+        }
+    }
+
     pub(super) fn arguments_of(&mut self, call: &Call, signature: &Signature) -> Option<Arguments> {
         if signature.broken {
             self.skip_arguments(call);
@@ -75,7 +79,11 @@ impl Checker<'_> {
         // With wrong arguments it is still a call, which matters to who waits.
         let arguments = self.arguments_of(call, &signature).unwrap_or_default();
         let (before, arguments) = self.evaluate_arguments(arguments);
-        self.act(before, kind, arguments, signature.result, call.span)
+        let mut code = self.act(before, kind, arguments, signature.result, call.span);
+        if let Some(Statement::Do(action)) = code.before.last_mut() {
+            action.mark.label = action.mark.label.take().or_else(|| lines::label_from(call));
+        }
+        code
     }
 
     /// Gives nothing after a mistake.
@@ -104,6 +112,7 @@ impl Checker<'_> {
                 return Some(self.act(Vec::new(), ActionKind::Wait(Wait::Forever), Vec::new(), Type::Nothing, span));
             }
             SpecialKind::Attach => return self.attach(call),
+            SpecialKind::NewHandle => return Some(self.new_handle(call)),
             SpecialKind::WaitUntil => return self.wait_until(call, special),
             SpecialKind::WaitFor => return self.wait_for(call, special),
             SpecialKind::Cancelled if self.body.in_defer => {
@@ -145,6 +154,7 @@ impl Checker<'_> {
             | Type::List(_)
             | Type::Optional(_)
             | Type::Listener(_)
+            | Type::Line
             | Type::Rng
             | Type::Tagged(_)
             | Type::Map(_)
@@ -178,7 +188,10 @@ impl Checker<'_> {
         let convert = |(position, code): (usize, Code)| {
             (position, self.convert_argument(builtin.name, code, &builtin.parameters[position].given(&Type::Unknown)))
         };
-        let arguments = arguments.into_iter().map(convert).collect();
+        let mut arguments: Arguments = arguments.into_iter().map(convert).collect();
+        if builtin.name == "Assert" && self.program.has_tests && arguments.len() == 1 {
+            return Some(self.assert_showing_values(arguments.remove(0).1, call));
+        }
         Some(self.run_builtin(builtin, arguments, &Type::Unknown, call.name.span, call.span))
     }
 

@@ -1,6 +1,7 @@
 //! `spawn child`. A function lists its children in a local, and defers cancel them.
 
 use super::{Checker, Code, flow::Rule};
+use crate::hir::CHILDREN;
 use crate::{
     builtins,
     diagnostic::Diagnostic,
@@ -16,8 +17,10 @@ impl Checker<'_> {
             let error = Diagnostic::error(word, "a `defer` cannot spawn a child, since its function may have ended");
             return self.fail(error.note("write `spawn persistent …`"));
         }
-        let children =
-            self.body.children.unwrap_or_else(|| self.hidden("spawn child", "tasks", Type::Task.list(), word));
+        let children = self
+            .body
+            .children
+            .unwrap_or_else(|| self.add_local(CHILDREN.into(), CHILDREN.into(), Type::Task.list(), word, false));
         self.body.children = Some(children);
         let task = self.keep_for_rereading(&mut before, task);
         let add = builtins::operator("add child");

@@ -50,6 +50,7 @@ impl Checker<'_> {
             ast::ExprKind::Bool(flag) => literal(Value::Bool(*flag), Type::Bool),
             ast::ExprKind::None => literal(Value::None, Type::Unknown.optional()),
             ast::ExprKind::Text(parts) => self.text(parts, span),
+            ast::ExprKind::Line(line) => self.line(line, span),
             ast::ExprKind::List(elements) => self.list(elements, wanted, span),
             ast::ExprKind::Map(entries) => self.map(entries, wanted, span),
             ast::ExprKind::This => self.this(span),
@@ -92,30 +93,38 @@ impl Checker<'_> {
             .iter()
             .map(|part| match part {
                 TextPart::Text(text) => (literal(text), None),
-                TextPart::Insertion(value, digits) if digits.width > 0 || digits.grouped => {
-                    (self.laid_out(value, *digits), None)
+                TextPart::Insertion(value, digits) => {
+                    let code = self.inserted(value, digits.decimals);
+                    let code = self.without_lines(code);
+                    self.laid_out(code, *digits)
                 }
-                TextPart::Insertion(value, digits) => (self.inserted(value, digits.decimals), digits.decimals),
+                TextPart::Plural(value, _) => {
+                    let error = Diagnostic::error(value.span, "only a line can have a plural");
+                    (self.fail(error.note("write `$` before the quote")), None)
+                }
             })
             .unzip();
         self.check_dollars(parts, &codes);
         self.combine(ExprKind::Text(decimals), codes, Type::Text, span)
     }
 
-    /// `{n:02}` or `{n:,}`, as a string.
-    fn laid_out(&mut self, value: &ast::Expr, Digits { width, grouped, decimals }: Digits) -> Code {
-        let (number, span) = (self.inserted(value, decimals), value.span);
+    /// Makes `{n:02}` and `{n:,}` strings. Gives the decimals that any other value has yet to be shown with.
+    pub(super) fn laid_out(&mut self, number: Code, Digits { width, grouped, decimals }: Digits) -> (Code, Option<u8>) {
+        if width == 0 && !grouped {
+            return (number, decimals);
+        }
+        let span = number.value.span;
         if !matches!(number.value.ty, Type::Int | Type::Float | Type::Error) {
             let message = format!("only a number can be padded or grouped, but this is {}", self.a(&number.value.ty));
-            return self.fail(Diagnostic::error(span, message));
+            return (self.fail(Diagnostic::error(span, message)), None);
         }
         let mut operands = vec![number.map(|number| number.wrap(ExprKind::Text(vec![decimals]), Type::Text))];
         operands.extend((!grouped).then(|| self.int(width.into(), span)));
         let builtin = builtins::operator(if grouped { "grouped" } else { "padded" });
-        self.combine(ExprKind::Apply(builtin, span), operands, Type::Text, span)
+        (self.combine(ExprKind::Apply(builtin, span), operands, Type::Text, span), None)
     }
 
-    fn inserted(&mut self, value: &ast::Expr, decimals: Option<u8>) -> Code {
+    pub(super) fn inserted(&mut self, value: &ast::Expr, decimals: Option<u8>) -> Code {
         if decimals.is_some() {
             return self.expect(value, &Type::Float);
         }

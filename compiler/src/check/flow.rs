@@ -1,5 +1,6 @@
 //! What follows from who calls whom: which functions wait or recurse, and the rules about waiting.
 
+use crate::hir::{Mocked, Testing};
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     hir::{ActionKind, Flow, FunctionId, Label, Program},
@@ -14,6 +15,7 @@ enum Effect {
     /// A `race` or `sync`, which is a machine's business even if nothing in it waits.
     Fork(Span),
     Call(FunctionId, Span),
+    Jump(FunctionId, Span),
     /// A `break` of the loop with this label, or a `return` if it is 0.
     Exit(Label),
     /// Code with a mistake in it, which might have been anything.
@@ -61,6 +63,14 @@ impl Effects {
         self.catches = true;
     }
 
+    pub fn make_last_call_a_jump(&mut self) {
+        if let Some(last @ &mut Effect::Call(target, span)) = self.all.last_mut() {
+            *last = Effect::Jump(target, span);
+        }
+        // What a circle of jumps costs depends on the order of its functions.
+        self.searches = true;
+    }
+
     pub fn note_exit(&mut self, label: Label) {
         self.all.push(Effect::Exit(label));
     }
@@ -91,34 +101,62 @@ impl Effects {
     }
 
     pub fn callees_mut(&mut self) -> impl Iterator<Item = &mut FunctionId> {
-        self.all.iter_mut().filter_map(|effect| if let Effect::Call(callee, _) = effect { Some(callee) } else { None })
+        self.all.iter_mut().filter_map(|effect| {
+            if let Effect::Call(callee, _) | Effect::Jump(callee, _) = effect { Some(callee) } else { None }
+        })
     }
 
-    fn callees(&self) -> impl Iterator<Item = FunctionId> {
-        self.all.iter().filter_map(|effect| if let Effect::Call(callee, _) = effect { Some(*callee) } else { None })
+    /// Each with whether it is jumped to.
+    fn callees(&self) -> impl Iterator<Item = (FunctionId, bool)> {
+        self.all.iter().filter_map(|effect| match *effect {
+            Effect::Call(callee, _) => Some((callee, false)),
+            Effect::Jump(callee, _) => Some((callee, true)),
+            _ => None,
+        })
     }
 }
 
 pub fn analyse(program: &mut Program, effects: &[Arc<Effects>], diagnostics: &mut Diagnostics) {
-    let mut callees: Vec<Vec<_>> = effects.iter().map(|effects| effects.callees().collect()).collect();
+    let mut edges: Vec<Vec<_>> = effects.iter().map(|effects| effects.callees().collect()).collect();
+    let mut is_scene = vec![false; effects.len()];
+    for (function, own) in edges.iter().enumerate() {
+        for &(target, _) in own.iter().filter(|(_, is_jump)| *is_jump) {
+            (is_scene[function], is_scene[target]) = (true, true);
+        }
+    }
     // A call may run a kept version instead, and recurse through that.
     for kept in
         program.kept.releases.iter().flat_map(|release| &release.functions).filter(|it| it.version != it.called_as)
     {
-        callees[kept.called_as as usize].push(kept.version as usize);
+        let (called_as, version) = (kept.called_as as usize, kept.version as usize);
+        is_scene[called_as] |= is_scene[version];
+        is_scene[version] |= is_scene[called_as];
+        edges[called_as].push((version, is_scene[version]));
     }
-    let mut chain_lengths = vec![0; effects.len()];
+    // A mock may call what leads back to it.
+    for (id, _) in program.functions.iter().enumerate().filter(|(_, it)| matches!(it.testing, Some(Testing::Mock(..))))
+    {
+        edges[id].push((id, false));
+    }
+    let callees: Vec<Vec<_>> = edges.iter().map(|own| own.iter().map(|&(callee, _)| callee).collect()).collect();
+    let (mut chain_lengths, mut orders) = (vec![0; effects.len()], vec![None; effects.len()]);
     for (order, cycle) in cycles(&callees).into_iter().enumerate() {
-        let called = || cycle.iter().flat_map(|&function| &callees[function]);
+        cycle.iter().for_each(|&function| orders[function] = Some(order));
+        let called = || cycle.iter().flat_map(|&function| &edges[function]).copied();
         let own = || cycle.iter().map(|&function| &effects[function]);
         let flow = Flow {
-            waits: own().flat_map(|own| &own.all).any(|effect| matches!(effect, Effect::Wait(_) | Effect::Fork(_)))
-                || called().any(|&callee| program.functions[callee].flow.waits),
-            catches: own().any(|own| own.catches) || called().any(|&callee| program.functions[callee].flow.catches),
-            recursive: cycle.len() > 1 || called().any(|&callee| callee == cycle[0]),
+            waits: own()
+                .flat_map(|own| &own.all)
+                .any(|effect| matches!(effect, Effect::Wait(_) | Effect::Fork(_) | Effect::Jump(..)))
+                || called().any(|(callee, _)| program.functions[callee].flow.waits),
+            catches: own().any(|own| own.catches) || called().any(|(callee, _)| program.functions[callee].flow.catches),
+            recursive: called().any(|(callee, is_jump)| !is_jump && orders[callee] == Some(order)),
+            is_scene: false,
             order,
         };
-        let length = called().map(|&callee| chain_lengths[callee]).max().unwrap_or(0) + 1;
+        // A jump adds no depth.
+        let length =
+            called().map(|(callee, is_jump)| chain_lengths[callee] + usize::from(!is_jump)).fold(1, usize::max);
         if length == limits::CALL_CHAIN + 1 {
             let declared = &program.functions[cycle[0]].declared;
             diagnostics.error(
@@ -127,7 +165,19 @@ pub fn analyse(program: &mut Program, effects: &[Arc<Effects>], diagnostics: &mu
             );
         }
         for function in cycle {
-            (program.functions[function].flow, chain_lengths[function]) = (flow, length);
+            (program.functions[function].flow, chain_lengths[function]) =
+                (Flow { is_scene: is_scene[function], ..flow }, length);
+        }
+    }
+    for function in &program.functions {
+        let may_wait = match function.testing {
+            Some(Testing::Mock(_, Some(Mocked::Function(target)))) => program.functions[target].flow.waits,
+            Some(Testing::Mock(_, Some(Mocked::Host(target)))) => program.hosts[target].wrapper.is_some(),
+            _ => true,
+        };
+        if function.flow.waits && !may_wait {
+            diagnostics
+                .error(function.declared.span, "this mock waits, but the function that it stands in for does not");
         }
     }
     for effects in effects {
@@ -142,7 +192,7 @@ pub fn analyse(program: &mut Program, effects: &[Arc<Effects>], diagnostics: &mu
 fn check_rule(program: &Program, rule: &Rule, effects: &[Effect], diagnostics: &mut Diagnostics) {
     let may_wait = |effect: &Effect| match *effect {
         Effect::Call(callee, _) => program.functions[callee].flow.waits,
-        Effect::Wait(_) | Effect::Mistake => true,
+        Effect::Wait(_) | Effect::Jump(..) | Effect::Mistake => true,
         Effect::Fork(_) | Effect::Exit(_) => false,
     };
     match *rule {
@@ -153,7 +203,9 @@ fn check_rule(program: &Program, rule: &Rule, effects: &[Effect], diagnostics: &
                     span,
                     format!("{what} cannot wait, but `{}` does", program.functions[callee].declared.name),
                 )),
-                Effect::Wait(span) | Effect::Fork(span) => Some(Diagnostic::error(span, format!("{what} cannot wait"))),
+                Effect::Wait(span) | Effect::Fork(span) | Effect::Jump(_, span) => {
+                    Some(Diagnostic::error(span, format!("{what} cannot wait")))
+                }
                 Effect::Exit(_) | Effect::Mistake => None,
             });
             if let Some(error) = errors.next() {

@@ -222,7 +222,7 @@ pub fn member(receiver: &Type, name: &str) -> Option<Ours> {
         ),
         (
             Nothing | Bool | Int | Float | Text | Vec2 | Vec3 | Task | Struct(_) | Enum(_) | List(_) | Optional(_)
-            | Listener(_) | Rng | Map(_) | Unknown | Error,
+            | Listener(_) | Line | Rng | Map(_) | Unknown | Error,
             _,
         ) => return None,
     })
@@ -259,7 +259,7 @@ pub fn operator(symbol: &str, types: &[&Type]) -> Option<&'static str> {
             []
             | [
                 Nothing | Bool | Int | Float | Text | Vec2 | Vec3 | Task | Handle(_) | Struct(_) | Enum(_) | List(_)
-                | Optional(_) | Listener(_) | Rng | Tagged(_) | Map(_) | Unknown | Error,
+                | Optional(_) | Listener(_) | Line | Rng | Tagged(_) | Map(_) | Unknown | Error,
                 ..,
             ],
         ) => return None,

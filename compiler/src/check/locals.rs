@@ -100,7 +100,7 @@ impl Locals {
 }
 
 impl Checker<'_> {
-    fn add_local(&mut self, name: Word, key: Word, ty: Type, span: Span, temporary: bool) -> LocalId {
+    pub(super) fn add_local(&mut self, name: Word, key: Word, ty: Type, span: Span, temporary: bool) -> LocalId {
         self.body.locals.all.push(Local { name, key, ty, span, temporary, first: None });
         self.body.locals.all.len() - 1
     }
@@ -173,6 +173,9 @@ impl Checker<'_> {
         is_typed: bool,
     ) -> Vec<Statement> {
         self.check_quotient(written, &code.value.ty);
+        if self.is_shared_with_mocks(name) {
+            return self.declare_test_variable(name, code);
+        }
         let local = self.declare(name, code.value.ty.clone(), Role::Variable);
         self.note_copy(local, written);
         self.body.origins.positions.extend(is_index_of(&code.value).then_some(local));

@@ -179,6 +179,7 @@ impl Checker<'_> {
             | Type::Enum(_)
             | Type::Optional(_)
             | Type::Listener(_)
+            | Type::Line
             | Type::Rng
             | Type::Tagged(_)
             | Type::Unknown) => {

@@ -9,6 +9,7 @@ mod branching;
 mod calls;
 mod cases;
 mod children;
+mod choices;
 mod constants;
 mod copies;
 mod debug_points;
@@ -18,6 +19,7 @@ mod flow;
 mod foreign;
 mod generators;
 mod handlers;
+mod lines;
 mod locals;
 mod loops;
 mod maps;
@@ -33,10 +35,12 @@ mod pitfalls;
 mod queries;
 mod ranges;
 mod renamings;
+mod scenes;
 mod spawns;
 mod statements;
 mod structs;
 mod suffixes;
+mod testing;
 mod types;
 mod variants;
 mod waits;
@@ -49,6 +53,7 @@ pub use objects::callable_on;
 pub use order::Code;
 pub use suffixes::has_method;
 
+use crate::hir::{FieldId, Purpose};
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     hashing,
@@ -115,6 +120,10 @@ struct Body {
     named_loops: HashSet<Word>,
     /// The local that lists the tasks of `spawn child`, once there is one.
     children: Option<LocalId>,
+    /// In a test with mocks, and in those: the variables that they share.
+    shared_variables: Option<HashMap<Word, FieldId>>,
+    /// How many blocks within the function are around the code.
+    depth: usize,
     in_defer: bool,
     fork_depth: usize,
     conditional_depth: usize,
@@ -145,6 +154,8 @@ impl Body {
             loop_name: None,
             named_loops: HashSet::new(),
             children: None,
+            shared_variables: None,
+            depth: 0,
             in_defer: false,
             fork_depth: 0,
             conditional_depth: 0,
@@ -320,7 +331,13 @@ impl<'a> Checker<'a> {
         let result = (ty != Type::Nothing).then(|| self.temporary(&self.word_for(&kind), ty.clone(), span));
         self.body.effects.note(&kind, span);
         let (text, context) = (hashing::shorten(self.fingerprint(span)), hashing::shorten(self.body.context));
-        let mark = Mark { text, context, sequel: self.body.sequel, label: self.body.save_label.clone() };
+        let mark = Mark {
+            text,
+            context,
+            sequel: self.body.sequel,
+            label: self.body.save_label.clone(),
+            purpose: Purpose::Plain,
+        };
         before.push(Statement::Do(Box::new(Action { kind, arguments, is_on_handle: false, result, span, mark })));
         let value =
             result.map_or_else(|| Expr::literal(waitscript_core::Value::None, ty, span), |result| self.take(result));

@@ -17,7 +17,11 @@ use waitscript_core::Value;
 
 impl Checker<'_> {
     pub(super) fn find(&self, name: &str, class: Class) -> Option<Symbol> {
-        self.symbols.find(&self.program, self.body.unit, self.body.scope, name, class)
+        let shared =
+            self.body.shared_variables.as_ref().filter(|_| class == Class::Value).and_then(|all| all.get(name));
+        shared
+            .map(|&field| Symbol::Global(field))
+            .or_else(|| self.symbols.find(&self.program, self.body.unit, self.body.scope, name, class))
     }
 
     pub(super) fn names_a_value(&self, name: &str) -> bool {
@@ -26,7 +30,15 @@ impl Checker<'_> {
 
     /// As `find`, for a name that the script uses as that class.
     pub(super) fn resolve(&mut self, name: &Name, class: Class) -> Option<Symbol> {
-        self.find(&name.text, class).inspect(|&symbol| self.note(name.own_span(), Meaning::Symbol(symbol)))
+        let symbol = self.find(&name.text, class)?;
+        let meaning = match symbol {
+            Symbol::Global(field) if self.program.is_test_variable(field) => {
+                Meaning::Local(self.program.fields[field].declared.span)
+            }
+            _ => Meaning::Symbol(symbol),
+        };
+        self.note(name.own_span(), meaning);
+        Some(symbol)
     }
 
     pub(super) fn resolve_local(&mut self, name: &Name, class: Class) -> Option<LocalId> {

@@ -1,6 +1,7 @@
 //! What an editor needs to know of the checker's work. A build takes no notes.
 
 use super::{Checker, locals::Role};
+use crate::hir::Testing;
 use crate::{
     builtins::{Builtin, Query},
     hir::{FieldId, FunctionId, ScopeId, Type},
@@ -75,7 +76,11 @@ impl Checker<'_> {
 
     pub(super) fn note_local(&mut self, name: &ast::Name, ty: &Type, role: Role) {
         if let Some(notes) = &mut self.notes {
-            let function = self.body.function;
+            // To an editor, a mock is a block of its test.
+            let function = match self.body.function.and_then(|id| self.program.functions[id].testing) {
+                Some(Testing::Mock(test, _)) => Some(test),
+                _ => self.body.function,
+            };
             notes.locals.push(LocalNote { name: name.clone(), ty: ty.clone(), role, function, visible: 0..0 });
             notes.uses.push((name.span, Meaning::Local(name.span)));
         }

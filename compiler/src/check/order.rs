@@ -1,6 +1,7 @@
 //! The order of evaluation. An expression becomes statements for its effects, and a value to be read after them.
 
 use super::Checker;
+use crate::hir::Purpose;
 use crate::hir::{ActionKind, Expr, ExprKind, Label, Place, Statement, Type, Variable};
 
 /// Higher expressions are cut up, with temporaries.
@@ -23,6 +24,14 @@ impl From<Expr> for Code {
 impl Code {
     pub fn map(self, change: impl FnOnce(Expr) -> Expr) -> Self {
         Self { before: self.before, value: change(self.value) }
+    }
+
+    /// Takes the code of a call.
+    pub fn for_purpose(mut self, purpose: Purpose) -> Self {
+        if let Some(Statement::Do(action)) = self.before.last_mut() {
+            action.mark.purpose = purpose;
+        }
+        self
     }
 
     pub fn is_error(&self) -> bool {

@@ -54,8 +54,10 @@ impl Checker<'_> {
     ) -> Vec<Statement> {
         let mark = self.body.locals.mark();
         let mut checked = prelude(self);
+        self.body.depth += 1;
         checked
             .extend(self.sequence(&block.statements.iter().collect::<Vec<_>>(), block.span.start + 1..block.span.end));
+        self.body.depth -= 1;
         self.end_block(mark);
         checked
     }
@@ -85,7 +87,9 @@ impl Checker<'_> {
         let mut checked = self.unlabelled(statement);
         let help = matches!(&*label.text, "export" | "onready")
             .then_some("a variable that the host can set, or that outlives a call, is declared with `state`");
-        if self.body.named_loops.contains(&label.text) {
+        if self.body.named_loops.contains(&label.text)
+            || matches!(statement.kind, StatementKind::Once(..) | StatementKind::Skippable(..))
+        {
             relabel(&mut checked, &label.text, outer.as_ref());
         } else {
             self.body.effects.require(Rule::LabelWaits(label.span, help), since);
@@ -117,6 +121,11 @@ impl Checker<'_> {
             StatementKind::Continue(name) => self.leave_round(false, name.as_ref(), span),
             StatementKind::Return(value) => self.leave_function(value.as_ref(), span),
             StatementKind::Defer(body) => self.defer(body),
+            StatementKind::Choose { menu, options, otherwise } => self.offer(menu, options, otherwise.as_ref(), span),
+            StatementKind::Once(first, later) => self.once(first, later.as_ref(), span),
+            StatementKind::Jump(callee) => self.jump(callee, span),
+            StatementKind::Skippable(event, body) => self.skippable(event, body),
+            StatementKind::Mock(..) => self.check_mock_place(span),
             StatementKind::Yield => self.yield_at(span),
             StatementKind::Broken => {
                 self.body.effects.note_mistake();
@@ -226,7 +235,7 @@ impl Checker<'_> {
     }
 }
 
-/// The name of a loop means nothing to saved games.
+/// The name of a loop or a block is not that of each wait in it.
 fn relabel(block: &mut [Statement], label: &Word, outer: Option<&Word>) {
     for statement in block {
         if let Statement::Do(action) = statement

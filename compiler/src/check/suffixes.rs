@@ -139,6 +139,7 @@ impl Checker<'_> {
             | Type::List(_)
             | Type::Optional(_)
             | Type::Listener(_)
+            | Type::Line
             | Type::Rng
             | Type::Tagged(_)
             | Type::Map(_)
@@ -190,6 +191,7 @@ impl Checker<'_> {
             | Type::Handle(_)
             | Type::Enum(_)
             | Type::Listener(_)
+            | Type::Line
             | Type::Rng
             | Type::Tagged(_)
             | Type::Map(_)
@@ -257,6 +259,10 @@ impl Checker<'_> {
             return self.fail(not_a_place(receiver.value.span, &call.name));
         }
         if method.name == "Join" && element != Type::Text {
+            receiver = self.without_lines(receiver);
+            if receiver.is_error() {
+                return receiver;
+            }
             receiver = self.shown_elements(receiver, element.clone());
         }
         arguments.insert(0, (0, receiver));

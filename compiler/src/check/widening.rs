@@ -1,4 +1,4 @@
-//! The conversions that happen by themselves: `int` to `float`, and `T` to `T?`.
+//! The conversions that happen by themselves: `int` to `float`, `string` to `line`, and `T` to `T?`.
 
 use super::{Checker, Code};
 use crate::{
@@ -13,7 +13,12 @@ use waitscript_core::Value;
 /// Whether `expr` can become a `to`. Widening reaches into list literals and the arms of `?:`, never into values.
 pub fn widens(expr: &Expr, to: &Type) -> bool {
     let from = &expr.ty;
-    if from == to || matches!((from, to), (Type::Error, _) | (_, Type::Error) | (Type::Int, Type::Float)) {
+    if from == to
+        || matches!(
+            (from, to),
+            (Type::Error, _) | (_, Type::Error) | (Type::Int, Type::Float) | (Type::Text, Type::Line)
+        )
+    {
         return true;
     }
     if matches!(expr.kind, ExprKind::Choose) {
@@ -44,6 +49,7 @@ pub fn widens(expr: &Expr, to: &Type) -> bool {
         | Type::Struct(_)
         | Type::Enum(_)
         | Type::Listener(_)
+        | Type::Line
         | Type::Rng
         | Type::Tagged(_)
         | Type::Unknown
@@ -96,6 +102,10 @@ impl Checker<'_> {
             (Type::Enum(_), Type::Int) | (Type::Int, Type::Enum(_)) => Some(
                 "a variant is not a number: `side.Index()` gives its position, and `Side.All[i]` the variant".into(),
             ),
+            (Type::Line, Type::Text) => {
+                Some("a string is never translated: declare what takes this as a `line`, or leave out the `$`".into())
+            }
+            (_, Type::Line) => Some("insert it in a line: `$'{x}'`".into()),
             (_, Type::Text) => Some("insert it in a string: `'{x}'`".into()),
             (
                 Type::Nothing
@@ -112,6 +122,7 @@ impl Checker<'_> {
                 | Type::List(_)
                 | Type::Optional(_)
                 | Type::Listener(_)
+                | Type::Line
                 | Type::Rng
                 | Type::Tagged(_)
                 | Type::Map(_)
@@ -146,6 +157,10 @@ impl Checker<'_> {
                 }
                 self.warn_of_division(&expr);
                 return to_float(expr);
+            }
+            Type::Line => {
+                let as_line = ExprKind::Apply(builtins::operator("as line"), expr.span);
+                return expr.wrap(as_line, Type::Line);
             }
             Type::Optional(inner) if matches!(expr.ty, Type::Optional(_)) => (0, &**inner),
             Type::Optional(inner) => return self.widen(expr, inner).wrap(ExprKind::Some, to.clone()),

@@ -8,6 +8,12 @@ pub type LocalId = usize;
 /// Names a loop or a block within one function.
 pub type Label = usize;
 
+/// That of the block in which a `choose` offers its options and gets an answer. No `break` names it.
+pub const MENU: Label = Label::MAX;
+
+/// The key of the local that lists a function's children.
+pub const CHILDREN: &str = "spawn child.tasks";
+
 #[derive(Clone, Debug)]
 pub struct Local {
     /// For one that the script does not name, a word for what it holds.
@@ -145,6 +151,18 @@ pub struct Mark {
     /// Those of the next statement in its block, and of all the rest of the block. Both are 0 at the end of one.
     pub sequel: (u32, u32),
     pub label: Option<Word>,
+    pub purpose: Purpose,
+}
+
+/// What a call is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Plain,
+    /// Its last argument has the options of a `choose`.
+    Menu,
+    /// The function is left, and the callee takes its place.
+    Jump,
 }
 
 #[derive(Clone, Debug)]
@@ -202,6 +220,14 @@ pub enum Wait {
 }
 
 impl Action {
+    pub fn is_jump(&self) -> bool {
+        self.mark.purpose == Purpose::Jump
+    }
+
+    pub fn is_menu(&self) -> bool {
+        self.mark.purpose == Purpose::Menu
+    }
+
     /// Those for the callee's parameters, and the handle that it is called on.
     pub fn arguments_and_handle(&self) -> (&[Expr], Option<&Expr>) {
         let (own, handle) = self.arguments.split_at(self.arguments.len() - usize::from(self.is_on_handle));
@@ -333,7 +359,7 @@ pub fn completes(block: &[Statement], left: &mut std::collections::HashSet<Label
             false
         }
         Statement::Return(_) => false,
-        Statement::Do(action) => !matches!(action.kind, ActionKind::Wait(Wait::Forever)),
+        Statement::Do(action) => !matches!(action.kind, ActionKind::Wait(Wait::Forever)) && !action.is_jump(),
         Statement::If(_, then, otherwise) => completes(then, left) | completes(otherwise, left),
         Statement::Block(label, body) => completes(body, left) | left.contains(label),
         Statement::Loop(label, body) => {

@@ -43,6 +43,10 @@ pub struct Program {
     pub globals: Vec<FieldId>,
     pub constants: Vec<FieldId>,
     pub has_debug_points: bool,
+    /// Whether tests are compiled, which they are not for a game.
+    pub has_tests: bool,
+    /// The globals that are a test's variables, so that its mocks can see them, each with its test.
+    pub test_variables: Vec<(FieldId, FunctionId)>,
     /// By the span of a declaration's name, or of a unit.
     pub renamings: HashMap<Span, Renaming>,
     /// What is compiled of kept releases.
@@ -170,6 +174,7 @@ pub struct Function {
     pub signature: Signature,
     pub handler: Option<usize>,
     pub wraps: Option<usize>,
+    pub testing: Option<Testing>,
     /// The parameters come first.
     pub locals: Vec<Local>,
     /// Lowering takes it.
@@ -179,11 +184,26 @@ pub struct Function {
     pub flow: Flow,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Testing {
+    Test,
+    /// With its test, and once it is checked what it stands in for.
+    Mock(FunctionId, Option<Mocked>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Mocked {
+    Function(FunctionId),
+    Host(usize),
+}
+
 /// What follows from who calls whom.
 #[derive(Clone, Copy, Default)]
 pub struct Flow {
     pub waits: bool,
     pub recursive: bool,
+    /// Whether it has a `jump`, or one leads to it.
+    pub is_scene: bool,
     /// Whether a fault may run defers, or give up waits, before it has left the function.
     pub catches: bool,
     /// Callees come first, except within a recursion.
@@ -226,6 +246,7 @@ impl Function {
             signature,
             handler: None,
             wraps: None,
+            testing: None,
             locals,
             body,
             debug_points: Default::default(),
@@ -267,6 +288,10 @@ impl Program {
     /// Whether it is a part of a kept release, which the host does not see.
     pub fn is_kept(&self, declared: &Declared) -> bool {
         self.units.get(declared.unit).is_some_and(|unit| unit.release.is_some())
+    }
+
+    pub fn is_test_variable(&self, field: FieldId) -> bool {
+        self.test_variables.binary_search_by_key(&field, |(own, _)| *own).is_ok()
     }
 
     /// Whether some kept release runs another function in its place.

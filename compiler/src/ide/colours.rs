@@ -74,20 +74,20 @@ pub fn of_file(view: &View, file: u32, names_only: bool) -> Vec<Colour> {
     all
 }
 
-/// The start, end and kind of each keyword, literal and line of a comment.
+/// The start, end and kind of each keyword, and each line of a literal or comment.
 fn lexical(text: &str) -> Vec<(u32, u32, Kind)> {
     let lexed = stages::lex(text);
     let kind = |token: &Token| match token {
         Token::Int(_) | Token::Float(_) => Some(Kind::Number),
-        Token::OpenQuote | Token::Text(_) | Token::CloseQuote => Some(Kind::String),
+        Token::OpenQuote | Token::Text(_) | Token::CloseQuote | Token::Line(_) => Some(Kind::String),
+        Token::Skippable | Token::Plural => Some(Kind::Keyword),
         _ => Token::keyword(token.spelling()?).map(|_| Kind::Keyword),
     };
-    let mut all: Vec<_> =
-        lexed.tokens.iter().filter_map(|(start, token, end)| Some((*start, *end, kind(token)?))).collect();
-    for comment in lexed.comments {
-        let mut start = comment.start;
-        for line in text[start as usize..comment.end as usize].split(['\r', '\n']) {
-            all.push((start, start + line.len() as u32, Kind::Comment));
+    let tokens = lexed.tokens.iter().filter_map(|(start, token, end)| Some((*start, *end, kind(token)?)));
+    let mut all = Vec::new();
+    for (mut start, end, kind) in tokens.chain(lexed.comments.iter().map(|it| (it.start, it.end, Kind::Comment))) {
+        for line in text[start as usize..end as usize].split(['\r', '\n']) {
+            all.push((start, start + line.len() as u32, kind));
             start += line.len() as u32 + 1;
         }
     }

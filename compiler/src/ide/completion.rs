@@ -62,6 +62,10 @@ impl Offers<'_> {
             _ if expects("int") => self.value(),
             _ if expects("var") => self.statement(expects("struct")),
             Some(Token::Function) => self.handlers(""),
+            Some(Token::Jump) => self.symbols(Class::Callable, |symbol| matches!(symbol, Symbol::Function(_))),
+            Some(Token::Choose | Token::Mock) => {
+                self.symbols(Class::Callable, |symbol| !matches!(symbol, Symbol::Named(_)))
+            }
             Some(Token::Colon | Token::Arrow | Token::OpenBracket) if expects("[") => {
                 self.symbols(Class::Type, |_| true);
                 BUILT_IN_TYPES
@@ -83,9 +87,10 @@ impl Offers<'_> {
         self.symbols(Class::Value, |symbol| !matches!(symbol, Symbol::Const(_)));
         self.symbols(Class::Callable, |symbol| !matches!(symbol, Symbol::Named(_)));
         self.builtin_functions();
-        self.keywords(["race", "sync"]);
+        self.keywords(["race", "sync", "choose", "once", "jump", "skippable"]);
+        self.keywords(self.place.in_test.then_some("mock"));
         if is_top_level {
-            self.keywords(["state", "shared", "event", "script", "scope", "handle", "module"]);
+            self.keywords(["state", "shared", "event", "script", "scope", "handle", "module", "test"]);
             self.handlers("function ");
         }
     }
@@ -203,6 +208,7 @@ impl Offers<'_> {
             | Type::List(_)
             | Type::Optional(_)
             | Type::Listener(_)
+            | Type::Line
             | Type::Rng
             | Type::Tagged(_)
             | Type::Map(_)
@@ -286,9 +292,10 @@ impl Offers<'_> {
     }
 
     fn builtin_functions(&mut self) {
-        let (cursor, in_defer) = (self.cursor, self.place.in_defer);
+        let (cursor, Place { in_defer, in_test, .. }) = (self.cursor, self.place);
         let can_stand_here = |name: &&str| match Special::kind_of(name) {
             Some(SpecialKind::Cancelled) => in_defer,
+            Some(SpecialKind::NewHandle) => in_test,
             Some(SpecialKind::Events) => cursor.back(1) == Some(&Token::In),
             _ => true,
         };

@@ -55,6 +55,7 @@ impl<'a> Cursor<'a> {
             {
                 Some(ItemKind::Script { name, items: inner, .. }) => (unit_at, items) = (name.span, inner),
                 Some(ItemKind::Function(signature, _)) => break Some(signature.name.span),
+                Some(ItemKind::Test(title, _)) => break Some(title.span),
                 _ => break None,
             }
         };

@@ -25,5 +25,5 @@ mod view;
 
 pub use crate::syntax::{File, Lexed, Token, ast};
 pub use snapshot::Snapshot;
-pub use stages::{Analysis, analyse, lex, parse};
+pub use stages::{Analysis, analyse, lex, parse, parse_with_lines};
 pub use view::{View, Waiting};

@@ -80,6 +80,7 @@ fn of_items(items: &[Item]) -> Vec<Entry> {
                 };
                 (name, Kind::Enum, variants.iter().map(of_variant).collect())
             }
+            ItemKind::Test(title, _) => (title, Kind::Function, Vec::new()),
             ItemKind::Handle(name) => (name, Kind::Handle, Vec::new()),
             ItemKind::Scope { name, members, .. } => {
                 (name, Kind::Scope, members.iter().filter_map(of_member).collect())

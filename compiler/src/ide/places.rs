@@ -9,7 +9,9 @@ use crate::{
     syntax::{Spanned, Token},
 };
 
+#[derive(Clone, Copy)]
 pub struct Place {
+    pub in_test: bool,
     in_loop: bool,
     pub in_defer: bool,
     cannot_wait: bool,
@@ -32,6 +34,9 @@ impl Place {
         Self {
             in_loop: cursor.heads().take_while(|head| !is_defer(head)).any(starts_a_loop),
             in_defer,
+            in_test: cursor
+                .heads()
+                .any(|head| matches!(head, [.., (_, Token::Test, _), _, _, (_, Token::CloseQuote, _)])),
             // What is spawned may wait, wherever that is.
             cannot_wait: (in_defer || cursor.heads().any(is_condition)) && !on_line.contains(&"spawn"),
             takes_a_constant: declares || cursor.back(1) == Some(&Token::Case),
@@ -42,7 +47,7 @@ impl Place {
         match (offer.kind, &*offer.label) {
             (Kind::Keyword, "break" | "continue") => self.in_loop,
             (Kind::Keyword, "return") => !self.in_defer,
-            (Kind::Keyword, "yield" | "race" | "sync") => !self.cannot_wait,
+            (Kind::Keyword, "yield" | "race" | "sync" | "jump" | "skippable" | "choose") => !self.cannot_wait,
             (Kind::Keyword, "spawn" | "this" | "global") | (Kind::Variable, _) => !self.takes_a_constant,
             _ => !(offer.waits && (self.cannot_wait || self.takes_a_constant)),
         }

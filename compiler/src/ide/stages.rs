@@ -29,10 +29,18 @@ pub fn parse(sources: &Sources, id: u32) -> (Arc<File>, Vec<Diagnostic>) {
     (syntax::parse(sources, id, &mut diagnostics), diagnostics.into_sorted())
 }
 
+/// Every file's tree, with the errors that leave the lines in doubt.
+pub fn parse_with_lines(sources: &Sources) -> (Vec<Arc<File>>, Vec<Diagnostic>) {
+    let mut diagnostics = Diagnostics::from(sources.problems());
+    let files = syntax::parse_all(sources, None, &mut diagnostics);
+    resolve::check_line_names(&files, &mut diagnostics);
+    (files, diagnostics.into_sorted())
+}
+
 /// Checks the files that are wanted, with the same outcome for them as a check of all has.
 pub fn analyse(sources: &Sources, files: &[Arc<File>], is_wanted: &dyn Fn(u32) -> bool) -> Analysis {
     let mut diagnostics = Diagnostics::default();
-    let resolved = resolve::resolve(sources, files, &mut diagnostics);
+    let resolved = resolve::resolve_today(sources, files, true, &mut diagnostics);
     let (program, symbols, notes) = check::check_some(files, resolved, is_wanted, &mut diagnostics);
     emit::Names::assign(&program, &mut diagnostics);
     Analysis { diagnostics: diagnostics.into_sorted(), program, symbols, notes }

@@ -60,6 +60,7 @@ impl View {
         snapshot.trees.iter().for_each(|tree| scope_uses(&program, &tree.items, &mut uses));
         // Neither the scope `None` nor the `Main` that statements form is written anywhere.
         uses.retain(|(span, _)| is_wanted(span.file) && span.start < span.end);
+        uses.retain(|(span, _)| snapshot.trees[span.file as usize].once_at(span.start).is_none());
         uses.sort_by_key(|(span, _)| *span);
         uses.dedup_by_key(|(span, _)| *span);
         let locals = notes.locals.into_iter().map(|local| (local.name.span, local)).collect();
@@ -117,13 +118,14 @@ impl View {
 
 /// All but the parameters of script functions, which are locals.
 fn declarations(program: &Program) -> impl Iterator<Item = (&Declared, Meaning)> {
-    let functions = (0..program.functions.len()).filter(|&id| program.functions[id].wraps.is_none());
+    let functions = (0..program.functions.len())
+        .filter(|&id| program.functions[id].wraps.is_none() && program.functions[id].testing.is_none());
     let symbols = (functions.map(Symbol::Function))
         .chain((0..program.hosts.len()).map(Symbol::Host))
         .chain((0..program.types.len()).map(Symbol::Named))
         .chain((0..program.handles.len()).map(Symbol::Handle))
         .chain(program.constants.iter().copied().map(Symbol::Const))
-        .chain(program.globals.iter().copied().map(Symbol::Global))
+        .chain(program.globals.iter().copied().filter(|&field| !program.is_test_variable(field)).map(Symbol::Global))
         .chain(program.units.iter().flat_map(|unit| &unit.state).copied().map(Symbol::State));
     let fields = (program.types.iter().map(|named| named.fields.clone()))
         .chain(program.hosts.iter().map(|host| host.signature.parameters.clone()))

@@ -141,6 +141,7 @@ impl WaitSite {
                 ActionKind::Wait(Wait::Task) => WaitKind::Task,
                 ActionKind::Wait(Wait::Child(_) | Wait::Handler(_)) => WaitKind::Child,
                 ActionKind::Wait(Wait::Host(_)) => WaitKind::Ticket,
+                _ if action.is_jump() => WaitKind::Jump,
                 _ => WaitKind::Call,
             },
         }

@@ -147,7 +147,7 @@ impl<'a> Validator<'a> {
 
     fn waits(&self, action: &Action) -> bool {
         match action.kind {
-            ActionKind::Call(callee) => self.program.functions[callee].flow.waits,
+            ActionKind::Call(callee) => self.program.functions[callee].flow.waits || action.is_jump(),
             ref kind => matches!(kind, ActionKind::Wait(_)),
         }
     }

@@ -99,6 +99,9 @@ impl Assessor<'_> {
                 Cost::default()
             }
             Statement::Break(_) | Statement::Return(_) => Cost { jumps: true, ..Cost::default() },
+            Statement::Do(action) if action.is_jump() => {
+                Cost { sixteenths: 2 * ALLOCATING, jumps: true, ..Cost::default() }
+            }
             Statement::Do(action) => self.action(&action.kind),
             Statement::If(condition, then, otherwise) => {
                 let [then, otherwise] = [then, otherwise].map(|arm| self.arm(arm, condition.span));
@@ -197,7 +200,7 @@ impl Assessor<'_> {
 
     fn copy(&self, ty: &Type) -> u32 {
         match ty {
-            Type::Text | Type::List(_) | Type::Map(_) => SHARING,
+            Type::Text | Type::Line | Type::List(_) | Type::Map(_) => SHARING,
             Type::Optional(inner) => self.copy(inner),
             Type::Struct(named) | Type::Tagged(named) => {
                 self.program.fields_of(*named).iter().map(|field| self.copy(&field.ty).max(1)).sum()
@@ -241,6 +244,7 @@ fn showing(ty: &Type) -> u32 {
         | Type::Enum(_)
         | Type::List(_)
         | Type::Listener(_)
+        | Type::Line
         | Type::Rng
         | Type::Tagged(_)
         | Type::Map(_)

@@ -30,6 +30,8 @@ struct Scope {
 enum Jump {
     Break(Label),
     Return,
+    /// To the scene of this index.
+    Scene(usize),
 }
 
 struct Splitter<'a> {
@@ -52,6 +54,8 @@ struct Splitter<'a> {
     jumps: Vec<Jump>,
     /// Holds the function's result while branches unwind.
     branch_result: Option<LocalId>,
+    /// The calls that its `jump`s make once the function is left.
+    scenes: Vec<Action>,
 }
 
 pub fn split(program: &Program, function: &Function, body: Vec<Statement>) -> Machine {
@@ -75,6 +79,7 @@ pub fn split(program: &Program, function: &Function, body: Vec<Statement>) -> Ma
         broken,
         jumps: Vec::new(),
         branch_result: None,
+        scenes: Vec::new(),
     };
     splitter.region(body, None, function.signature.parameters.len());
     let Splitter { mut machine, lifetimes, .. } = splitter;
@@ -183,7 +188,7 @@ impl Splitter<'_> {
 
     fn suspends(&self, action: &Action) -> bool {
         match action.kind {
-            ActionKind::Call(function) => self.program.functions[function].flow.waits,
+            ActionKind::Call(function) => self.program.functions[function].flow.waits || action.is_jump(),
             ref kind => matches!(kind, ActionKind::Wait(_)),
         }
     }
@@ -202,6 +207,7 @@ impl Splitter<'_> {
             Statement::Assign(place, value) => self.push(Op::Assign(place, value)),
             Statement::Count(span) => self.push(Op::Count(span)),
             Statement::DebugPoint(span) => self.push(Op::DebugPoint(span)),
+            Statement::Do(action) if action.is_jump() => self.leave_for_scene(*action),
             Statement::Do(action) if self.suspends(&action) => self.wait(action),
             Statement::Do(action) => self.push(Op::Do(action)),
             Statement::If(condition, then, otherwise) => self.conditional(condition, [then, otherwise]),
@@ -274,6 +280,9 @@ impl Splitter<'_> {
             return self.end_with(Op::Exit(self.jumps.iter().position(|&known| known == jump)));
         }
         self.run_defers(scopes);
+        if let Jump::Scene(scene) = jump {
+            return self.wait(Box::new(self.scenes[scene].clone()));
+        }
         let Jump::Break(label) = jump else {
             return self.end_with(Op::Return(self.branch_result.map(|result| self.take(result))));
         };
@@ -314,6 +323,23 @@ impl Splitter<'_> {
         }
     }
 
+    /// The arguments are worked out before any defer runs.
+    fn leave_for_scene(&mut self, mut call: Action) {
+        if self.region != RegionId::BODY || self.defers_from(0).is_some() {
+            for argument in &mut call.arguments {
+                let kept = self.result_local(argument);
+                let value = std::mem::replace(argument, self.take(kept));
+                self.push(if self.region == RegionId::BODY {
+                    Op::Let(kept, Some(value))
+                } else {
+                    Op::Assign(Place::local(kept), value)
+                });
+            }
+        }
+        self.scenes.push(call);
+        self.jump(Jump::Scene(self.scenes.len() - 1));
+    }
+
     fn defer(&mut self, body: Vec<Statement>, fingerprint: Option<u32>) {
         let (id, block, now) = (self.machine.defers.next_id(), self.new_block(None), self.machine.waits.next_id());
         self.machine.defers.push(Defer { block, nested: id..id, fingerprint, waits: now..now });
@@ -341,7 +367,7 @@ impl Splitter<'_> {
     fn wait(&mut self, action: Box<Action>) {
         let home = |splitter: &Self| splitter.current.map_or(BlockId(0), |current| splitter.homes[current].0);
         let (result, span, is_endless) =
-            (action.result, action.span, matches!(action.kind, ActionKind::Wait(Wait::Forever)));
+            (action.result, action.span, matches!(action.kind, ActionKind::Wait(Wait::Forever)) || action.is_jump());
         self.lifetimes.note_inputs(&action, home(self));
         self.begin(Suspension::Action(action), span);
         result.into_iter().for_each(|result| self.lifetimes.declare(result, home(self)));

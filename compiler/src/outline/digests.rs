@@ -75,6 +75,7 @@ impl<'a> Names<'a> {
             Type::Handle(handle) => name(&self.program.handles[*handle]),
             Type::Struct(named) | Type::Enum(named) | Type::Tagged(named) => self.types[*named],
             Type::Rng => 11,
+            Type::Line => 13,
             Type::Map(types) => mix(mix(12, self.ty(&types.0)), self.ty(&types.1)),
             Type::List(inner) => mix(8, self.ty(inner)),
             Type::Optional(inner) => mix(9, self.ty(inner)),
@@ -150,6 +151,7 @@ pub fn classify(names: &Names<'_>, action: &Action) -> Option<(StepKind, u64, u6
         fields.map(|(_, field)| names.fields[field]).fold(1, mix)
     };
     Some(match action.kind {
+        ActionKind::Call(callee) if action.is_jump() => (StepKind::Wait, names.functions[callee], 4),
         ActionKind::Call(callee) if names.program.functions[callee].flow.waits => {
             (StepKind::Wait, names.functions[callee], 0)
         }

@@ -1,6 +1,7 @@
 //! What computes the arguments of each wait whose result is read.
 
 use super::digests::{Names, classify, word};
+use crate::hir::MENU;
 use crate::{
     hashing::{mix, shorten},
     hir::{Action, ActionKind, Expr, ExprKind, Function, FunctionId, LocalId, Place, Statement, Variable},
@@ -59,7 +60,9 @@ struct Tracer<'a> {
 }
 
 fn asks(names: &Names<'_>, action: &Action) -> bool {
-    action.result.is_some() && classify(names, action).is_some_and(|(kind, ..)| kind == StepKind::Wait)
+    action.result.is_some()
+        && !action.is_menu()
+        && classify(names, action).is_some_and(|(kind, ..)| kind == StepKind::Wait)
 }
 
 /// By the span of the wait.
@@ -136,6 +139,7 @@ impl Tracer<'_> {
                     self.change(place, self.origin_of(std::slice::from_ref(value)), &guard)
                 }
                 Statement::Do(action) => self.action(action, &guard),
+                Statement::Block(MENU, _) => {}
                 Statement::If(condition, then, otherwise) => {
                     let mut inner = guard.clone();
                     self.expr(condition, &mut inner);

@@ -4,6 +4,7 @@ use super::{
     digests::{Names, classify},
     questions::{self, Origin},
 };
+use crate::hir::MENU;
 use crate::{
     hashing::{mix, shorten},
     hir::{
@@ -163,7 +164,8 @@ impl Drafter<'_> {
         }
         let (node, is_wording) = (
             self.names.node(expr),
-            matches!(expr.kind, ExprKind::Literal(Value::Text(_)) | ExprKind::Constant(_)) && expr.ty == Type::Text,
+            matches!(expr.kind, ExprKind::Literal(Value::Text(_)) | ExprKind::Constant(_))
+                && matches!(expr.ty, Type::Text | Type::Line),
         );
         digest.add(node, if is_wording && !in_list { 0 } else { node });
         let in_list = in_list || matches!(expr.kind, ExprKind::List | ExprKind::Map);
@@ -192,6 +194,7 @@ impl Drafter<'_> {
             }
             Statement::If(..) => self.chain(statement),
             Statement::Loop(label, body) => self.repeat(*label, body),
+            Statement::Block(MENU, body) => self.menu(body),
             Statement::Block(label, body) => self.labelled(*label, body),
             Statement::Break(label) => {
                 self.note(*label as u64);
@@ -215,6 +218,29 @@ impl Drafter<'_> {
                 self.within = outer;
             }
         }
+    }
+
+    /// A `choose` reads its answer against the options that it saved. So all that offers them is one step, the call of
+    /// its menu, which is the same whatever they are.
+    fn menu(&mut self, body: &[Statement]) {
+        let (steps, sources, loops) =
+            (self.draft.steps.len(), self.draft.sources.len(), std::mem::take(&mut self.loops));
+        self.statements(body);
+        self.draft.steps.truncate(steps);
+        self.draft.sources.truncate(sources);
+        self.loops = loops;
+        let mut visit = |statement: &Statement| {
+            if let Some(&Place { variable: Variable::Local(local), .. }) = statement.place() {
+                self.temporaries[local] = Digest::default();
+            }
+            if let Statement::Do(action) = statement
+                && let (true, [own @ .., _]) = (action.is_menu(), &action.arguments[..])
+            {
+                self.action(&Action { arguments: own.into(), result: None, ..(**action).clone() });
+            }
+            false
+        };
+        body.iter().for_each(|statement| _ = statement.any(&mut visit));
     }
 
     fn declare(&mut self, local: LocalId, digest: Digest) {

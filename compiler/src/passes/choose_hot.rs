@@ -42,8 +42,9 @@ fn choose(program: &Program, machines: &mut [Machine], id: FunctionId) {
     let is_short =
         own_weight <= HEAVIEST_HOT && machine.states.len() <= MOST_HOT_STATES && (is_a_loop(machine) || is_compact);
     let is_kept = program.is_kept(&program.functions[id].declared);
-    let is_hot =
-        !machine.spilled && !is_kept && (!flow.waits || is_short && !flow.recursive && chain < LONGEST_HOT_CHAIN);
+    let is_hot = !machine.spilled
+        && !is_kept
+        && (!flow.waits || is_short && !flow.recursive && !flow.is_scene && chain < LONGEST_HOT_CHAIN);
     (machines[id].is_hot, machines[id].hot_chain) = (is_hot, chain + usize::from(is_hot));
     machines[id].inline_weight = (is_hot && flow.waits && weight <= HEAVIEST_INLINED).then_some(weight);
 }

@@ -119,7 +119,7 @@ fn of_type(program: &Program, ty: &Type) -> Size {
         Type::Listener(_) => plain(4, 4),
         Type::Vec2 => plain(8, 4),
         Type::Vec3 => plain(12, 4),
-        Type::Text => plain(16, 8),
+        Type::Text | Type::Line => plain(16, 8),
         Type::Tagged(named) => {
             let (declared, of_field) =
                 (&program.types[*named], |field: usize| of_type(program, &program.fields[field].ty));

@@ -9,6 +9,7 @@ use crate::{
     ir::{Machine, Op},
 };
 use std::collections::{HashMap, HashSet};
+use waitscript_core::tables::WaitKind;
 use waitscript_core::{
     patching::{Comparison, Doubt, Source},
     tables::{Layout, Outline, Step, StepKind, Target},
@@ -80,6 +81,10 @@ impl Judge<'_> {
     fn is_harmless(&self, id: FunctionId, errors: &mut Vec<Diagnostic>) -> bool {
         let Some(heir) = self.heirs.functions[id].map(|heir| heir as usize) else { return false };
         let (old, new) = (&self.old.tables.layouts[id], &self.today.tables.layouts[heir]);
+        // A script may have come to it by a jump, or have left a call of it by one.
+        if self.old.program.functions[id].flow.is_scene && !self.today.program.functions[heir].flow.is_scene {
+            return false;
+        }
         let is_same = waitscript_core::patching::is_same(&old.outline, &new.outline);
         let asks_alike =
             |(old, new): (&waitscript_core::tables::WaitOutline, &waitscript_core::tables::WaitOutline)| {
@@ -100,7 +105,9 @@ impl Judge<'_> {
         }
         let comparison = Comparison::new(&old.outline, &new.outline, &self.today.tables.catalog);
         let mut goes_on = true;
-        for wait in (0..old.waits.len()).filter(|&wait| !matches!(old.waits[wait].target, Target::Branches(_))) {
+        for wait in (0..old.waits.len())
+            .filter(|&wait| !matches!(old.outline.waits[wait].kind, WaitKind::Race | WaitKind::Sync | WaitKind::Jump))
+        {
             match self.goes_on(&comparison, [old, new], wait as u32) {
                 Err(Doubt::FirstValueChanged) => errors.push(
                     Diagnostic::error(

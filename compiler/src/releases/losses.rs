@@ -52,7 +52,10 @@ impl Losses<'_> {
                 let (old, new) = (&was.types[*old], &is.types[*new]);
                 waitscript_core::patching::is_heir(&old.name, old.was.marker(), &new.name, &new.was)
             }
-            (old, new) => (old, new) == (&Type::Int, &Type::Float) || self.heirs.is_same(old, new),
+            (old, new) => {
+                matches!((old, new), (Type::Int, Type::Float) | (Type::Text, Type::Line))
+                    || self.heirs.is_same(old, new)
+            }
         }
     }
 

@@ -1,6 +1,8 @@
 //! Enters every declaration in the program and in the tables of names.
 
+use super::unwritable;
 use super::{FunctionSyntax, Resolved, Symbol, Symbols, Syntax, scopes::Scopes, units::Found};
+use crate::hir::Testing;
 use crate::syntax::Word;
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
@@ -32,6 +34,7 @@ pub fn declare<'a>(
     found: &[Found<'a>],
     scopes: Scopes<'a>,
     units: Vec<Unit>,
+    has_tests: bool,
     diagnostics: &mut Diagnostics,
 ) -> Resolved<'a> {
     let doubtful = files.iter().flat_map(|file| file.doubtful.iter().cloned()).collect();
@@ -42,7 +45,7 @@ pub fn declare<'a>(
         orphans: scopes.orphans,
         ..Symbols::default()
     };
-    let program = Program { scopes: scopes.all, units, ..Program::default() };
+    let program = Program { scopes: scopes.all, units, has_tests, ..Program::default() };
     let mut declarer = Declarer { files, program, symbols, syntax: Syntax::default(), diagnostics, unit: 0, scope: 0 };
     for (unit, found) in found.iter().enumerate() {
         declarer.unit = unit;
@@ -55,6 +58,7 @@ pub fn declare<'a>(
         declarer.scope = declarer.program.units[unit].scope;
         found.items.iter().for_each(|item| declarer.item(item));
         declarer.main(found.items);
+        found.items.iter().for_each(|item| declarer.onces(item));
         declarer.mark_unit(found);
     }
     scopes.members.iter().enumerate().for_each(|(scope, members)| declarer.this(scope, members));
@@ -86,7 +90,11 @@ impl<'a> Declarer<'a, '_> {
     /// Notes what a save may know it by once it has moved.
     fn mark_unit(&mut self, found: &Found<'a>) {
         let file = &self.files[found.span.file as usize];
-        let fingerprints = found.items.iter().map(|item| file.fingerprints.of(item.span));
+        let fingerprints = found
+            .items
+            .iter()
+            .filter(|item| !matches!(item.kind, ItemKind::Test(..)))
+            .map(|item| file.fingerprints.of(item.span));
         self.program.units[self.unit].fingerprint = fingerprints.fold(1, crate::hashing::mix);
         if found.around.is_none() {
             self.program.renamings.extend(file.renamings.clone());
@@ -103,7 +111,7 @@ impl<'a> Declarer<'a, '_> {
                 let syntax = FunctionSyntax {
                     result: signature.result.as_ref(),
                     statements: body.statements.iter().collect(),
-                    is_top_level: false,
+                    ..FunctionSyntax::default()
                 };
                 Symbol::Function(self.function(declared, parameters, syntax))
             }
@@ -127,13 +135,57 @@ impl<'a> Declarer<'a, '_> {
                 }
                 Symbol::Handle(self.program.handles.len() - 1)
             }
-            ItemKind::Header(_)
+            ItemKind::Test(title, body) if self.program.has_tests => return self.test(title, body),
+            ItemKind::Test(..)
+            | ItemKind::Header(_)
             | ItemKind::Module(_)
             | ItemKind::Scope { .. }
             | ItemKind::Script { .. }
             | ItemKind::Statement(_) => return,
         };
         self.enter_in_unit(symbol);
+    }
+
+    /// A test and each of its mocks is a function that no name leads to.
+    fn test(&mut self, title: &Name, body: &'a ast::Block) {
+        let mut add = |name: &Name, body: &'a ast::Block, mocks, testing| {
+            let signature = Signature { parameters: 0..0, result: Type::Nothing, broken: false };
+            let syntax =
+                FunctionSyntax { statements: body.statements.iter().collect(), mocks, ..FunctionSyntax::default() };
+            let function = self.function(self.declared(name, u32::MAX, false), signature, syntax);
+            self.program.functions[function].testing = Some(testing);
+            function
+        };
+        let test = add(title, body, None, Testing::Test);
+        for statement in &body.statements {
+            if let ast::StatementKind::Mock(target, parameters, body) = &statement.kind {
+                let name = Name { text: format!("mock {}", target.text).into(), span: target.span };
+                add(&name, body, Some((target, &parameters[..])), Testing::Mock(test, None));
+            }
+        }
+    }
+
+    fn onces(&mut self, item: &Item) {
+        if matches!(item.kind, ItemKind::Script { .. })
+            || matches!(item.kind, ItemKind::Test(..)) && !self.program.has_tests
+        {
+            return;
+        }
+        let all = &self.files[item.span.file as usize].onces;
+        let [first, end] =
+            [item.span.start, item.span.end].map(|at| all.partition_point(|once| once.name.span.start < at));
+        for once in &all[first..end] {
+            let field = self.field(self.declared(&once.name, u32::MAX, false), once);
+            self.program.units[self.unit].state.push(field);
+            if let Some(other) =
+                self.symbols.by_unit[self.unit].insert(unwritable(&once.name.text), Symbol::State(field))
+            {
+                let error =
+                    Diagnostic::error(once.name.span, "a save could not tell this `once` from another in its file");
+                let error = error.related(other.declared(&self.program).span, "the other is here");
+                self.diagnostics.push(error.note("put a label of its own before one of them, as in `@second_visit`"));
+            }
+        }
     }
 
     fn main(&mut self, items: &'a [Item]) {
@@ -153,7 +205,11 @@ impl<'a> Declarer<'a, '_> {
         let name = Name { text: "Main".into(), span: Span { end: first.span.start, ..first.span } };
         let signature = Signature { parameters: 0..0, result: Type::Nothing, broken: false };
         let declared = self.declared(&name, u32::MAX, false);
-        let main = self.function(declared, signature, FunctionSyntax { result: None, statements, is_top_level: true });
+        let main = self.function(
+            declared,
+            signature,
+            FunctionSyntax { statements, is_top_level: true, ..FunctionSyntax::default() },
+        );
         self.enter_in_unit(Symbol::Function(main));
     }
 

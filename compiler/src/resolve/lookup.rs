@@ -82,6 +82,11 @@ impl Symbol {
     }
 }
 
+/// What a variable that the script does not declare is found by.
+pub fn unwritable(name: &str) -> Word {
+    format!("#{name}").into()
+}
+
 /// A kept release, a type of today, and what the release called one of its variants if it is an enum.
 pub type KeptRecord = (usize, usize, Word);
 
@@ -155,7 +160,7 @@ impl Symbols {
             move |name: &'a str| name.strip_prefix(program.units[unit].module.as_deref()?)?.strip_prefix('.');
         names
             .map(move |name| in_own_module(name).unwrap_or(name))
-            .filter(move |name| self.find(program, unit, scope, name, class).is_some())
+            .filter(move |name| !name.starts_with('#') && self.find(program, unit, scope, name, class).is_some())
     }
 
     pub fn handler(&self, program: &Program, scope: ScopeId, name: &str) -> Option<usize> {

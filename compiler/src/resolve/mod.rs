@@ -2,13 +2,15 @@
 
 mod declare;
 mod graft;
+mod lines;
 mod lookup;
 mod scopes;
 mod units;
 
 pub use declare::modes;
 pub use graft::{Graft, Lineage, graft};
-pub use lookup::{Class, HANDLER_HINT, Symbol, Symbols, why_in_scope};
+pub use lines::check_line_names;
+pub use lookup::{Class, HANDLER_HINT, Symbol, Symbols, unwritable, why_in_scope};
 
 use crate::{
     diagnostic::Diagnostics,
@@ -39,10 +41,22 @@ pub struct FunctionSyntax<'a> {
     pub statements: Vec<&'a ast::Statement>,
     /// Whether it is the `Main` that a file's own statements form.
     pub is_top_level: bool,
+    /// For a mock: what it stands in for, and the names of its parameters.
+    pub mocks: Option<(&'a ast::Name, &'a [ast::Name])>,
 }
 
 pub fn resolve<'a>(sources: &Sources, files: &'a [Arc<syntax::File>], diagnostics: &mut Diagnostics) -> Resolved<'a> {
-    resolve_files(sources, &sources.ids().collect::<Vec<_>>(), files, diagnostics)
+    resolve_today(sources, files, sources.has_tests(), diagnostics)
+}
+
+pub fn resolve_today<'a>(
+    sources: &Sources,
+    files: &'a [Arc<syntax::File>],
+    has_tests: bool,
+    diagnostics: &mut Diagnostics,
+) -> Resolved<'a> {
+    check_line_names(&files[..sources.ids().len()], diagnostics);
+    resolve_all(sources, &sources.ids().collect::<Vec<_>>(), files, has_tests, diagnostics)
 }
 
 /// Only these files: today's, or those of one release.
@@ -52,10 +66,20 @@ pub fn resolve_files<'a>(
     files: &'a [Arc<syntax::File>],
     diagnostics: &mut Diagnostics,
 ) -> Resolved<'a> {
+    resolve_all(sources, ids, files, false, diagnostics)
+}
+
+fn resolve_all<'a>(
+    sources: &Sources,
+    ids: &[u32],
+    files: &'a [Arc<syntax::File>],
+    has_tests: bool,
+    diagnostics: &mut Diagnostics,
+) -> Resolved<'a> {
     let found = units::find(sources, ids, files, diagnostics);
     let scopes = scopes::Scopes::declare(&found, files, diagnostics);
     let units = units::place(&found, &scopes, diagnostics);
-    let mut resolved = declare::declare(files, &found, scopes, units, diagnostics);
+    let mut resolved = declare::declare(files, &found, scopes, units, has_tests, diagnostics);
     resolved.symbols.incomplete = !sources.problems().is_empty();
     resolved
 }

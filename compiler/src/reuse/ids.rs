@@ -57,6 +57,7 @@ impl Ids for Type {
                 }
             }
             Self::Nothing
+            | Self::Line
             | Self::Bool
             | Self::Int
             | Self::Float

@@ -30,7 +30,7 @@ impl Sources {
             files: files.into_iter().map(file).collect(),
             kept: kept.into_iter().map(file).collect(),
             releases: releases.into_iter().map(release).collect(),
-            problems: Vec::new(),
+            ..Self::default()
         }
     }
 }

@@ -37,6 +37,7 @@ pub struct Sources {
     releases: Vec<Release>,
     /// Those of their files that differ. They are numbered after today's.
     kept: Vec<SourceFile>,
+    has_tests: bool,
 }
 
 impl Sources {
@@ -114,6 +115,15 @@ impl Sources {
             file.on_disk = Some(on_disk.into());
         }
         self.sorted()
+    }
+
+    /// For running the tests, which no save has to do with.
+    pub fn with_tests(self) -> Self {
+        Self { has_tests: true, ..self.without_releases() }
+    }
+
+    pub fn has_tests(&self) -> bool {
+        self.has_tests
     }
 
     /// Whether a scripts folder would take the file with this path in it for a script.

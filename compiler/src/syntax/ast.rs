@@ -39,6 +39,8 @@ pub enum ItemKind {
         scope: Option<Name>,
         items: Vec<Item>,
     },
+    /// With its title.
+    Test(Name, Block),
     Statement(Statement),
 }
 
@@ -136,12 +138,35 @@ pub enum StatementKind {
     Race(Vec<Block>),
     Sync(Vec<Block>),
     Defer(Block),
+    Choose {
+        menu: Call,
+        options: Vec<Choice>,
+        otherwise: Option<Block>,
+    },
+    Once(Block, Option<Block>),
+    /// A call, perhaps after a module's name.
+    Jump(Expr),
+    /// The call has the event and its filter as arguments.
+    Skippable(Call, Block),
+    /// The function that it stands in for, and the names of its parameters.
+    Mock(Name, Vec<Name>, Block),
     Yield,
     /// With the label of the loop, if it names one.
     Break(Option<Name>),
     Continue(Option<Name>),
     Return(Option<Expr>),
     Broken,
+}
+
+/// An `option` of a `choose`.
+#[derive(Debug)]
+pub struct Choice {
+    pub label: Option<Name>,
+    pub keyword: Span,
+    pub text: Expr,
+    pub condition: Option<Expr>,
+    pub is_once: bool,
+    pub body: Block,
 }
 
 #[derive(Debug)]
@@ -202,6 +227,7 @@ pub enum ExprKind {
     Bool(bool),
     None,
     Text(Vec<TextPart>),
+    Line(Line),
     List(Vec<Expr>),
     Map(Vec<MapEntry>),
     This,
@@ -241,6 +267,15 @@ pub type MapEntry = [Expr; 2];
 pub enum TextPart {
     Text(Word),
     Insertion(Expr, Digits),
+    /// Each form has a word or a number before it.
+    Plural(Expr, Vec<(Name, Vec<TextPart>)>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// What follows the `$`, which may be nothing.
+    pub name: Word,
+    pub parts: Vec<TextPart>,
 }
 
 #[derive(Clone, Debug)]
@@ -280,6 +315,29 @@ impl Name {
     /// Whether it is `_`, which any number of locals may be called.
     pub fn is_blank(&self) -> bool {
         &*self.text == "_"
+    }
+}
+
+impl Statement {
+    /// The blocks directly within it.
+    pub fn blocks(&self) -> Vec<&Block> {
+        use StatementKind::*;
+        match &self.kind {
+            VarElse(_, block)
+            | While(_, block)
+            | For(_, block)
+            | Defer(block)
+            | Skippable(_, block)
+            | Mock(.., block) => vec![block],
+            If { arms, otherwise } => arms.iter().map(|(_, block)| block).chain(otherwise).collect(),
+            Switch(_, cases) => cases.iter().map(|case| &case.body).collect(),
+            Race(branches) | Sync(branches) => branches.iter().collect(),
+            Choose { options, otherwise, .. } => options.iter().map(|option| &option.body).chain(otherwise).collect(),
+            Once(first, later) => [first].into_iter().chain(later).collect(),
+            Var(_) | Assign { .. } | Expr(_) | Jump(_) | Yield | Break(_) | Continue(_) | Return(_) | Broken => {
+                Vec::new()
+            }
+        }
     }
 }
 

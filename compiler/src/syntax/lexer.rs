@@ -40,6 +40,7 @@ pub fn lex(file: u32, text: &str, diagnostics: &mut Diagnostics) -> Lexed {
     }
     lexer.out.errors.sort_unstable();
     mark_loop_labels(&mut lexer.out.tokens);
+    mark_skippables(&mut lexer.out.tokens);
     lexer.out
 }
 
@@ -52,6 +53,41 @@ fn mark_loop_labels(tokens: &mut [Spanned]) {
             && matches!(after, Token::CloseBrace | Token::Semicolon)
         {
             *at = Token::AtLoop;
+        }
+    }
+}
+
+/// No call is followed by a block, unless it is in the head of something else.
+fn mark_skippables(tokens: &mut [Spanned]) {
+    let mut open = Vec::new();
+    for index in 0..tokens.len() {
+        match tokens[index].1 {
+            Token::OpenParen => open.push(index),
+            Token::CloseParen => {
+                let (Some(open), Some((_, Token::OpenBrace, _))) = (open.pop(), tokens.get(index + 1)) else {
+                    continue;
+                };
+                if let [before @ .., (_, word, _)] = &mut tokens[..open]
+                    && word.spelling() == Some("skippable")
+                    && !matches!(
+                        before.last(),
+                        Some((
+                            _,
+                            Token::Function
+                                | Token::Dot
+                                | Token::Comma
+                                | Token::Case
+                                | Token::Choose
+                                | Token::Choice
+                                | Token::Mock,
+                            _
+                        ))
+                    )
+                {
+                    *word = Token::Skippable;
+                }
+            }
+            _ => {}
         }
     }
 }
@@ -146,6 +182,8 @@ impl<'a> Lexer<'a> {
             self.number()
         } else if "'\"‘’“”„`＇＂「『«".contains(first) {
             return self.string(first);
+        } else if let Some(mark) = self.line_mark() {
+            mark
         } else if rest.starts_with("--") {
             return self.double_minus();
         } else if rest.strip_prefix("?.").is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_digit())) {
@@ -163,6 +201,22 @@ impl<'a> Lexer<'a> {
             self.unknown(first)
         };
         self.push(start, token);
+    }
+
+    fn line_mark(&mut self) -> Option<Token> {
+        let (start, rest) = (self.at, self.rest().strip_prefix('$')?);
+        let after = rest.trim_start_matches(is_xid_continue);
+        let name = &rest[..rest.len() - after.len()];
+        after
+            .trim_start_matches(|gap: char| gap.is_whitespace() && !"\r\n".contains(gap))
+            .strip_prefix(['\'', '"', '‘', '“'])?;
+        self.at += 1 + name.len();
+        if !name.is_ascii() || name.starts_with(|first: char| !first.is_alphabetic()) {
+            let error = self.error(start, "a catalogue cannot hold this name");
+            self.diagnostics
+                .push(error.note("a line's name has only a to z, digits and `_`, and begins with a letter"));
+        }
+        Some(Token::Line(self.text[start..self.at].into()))
     }
 
     /// Elsewhere, `=>` is another language's, or a slip for `>=`.

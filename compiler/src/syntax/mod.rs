@@ -9,8 +9,10 @@ mod lexer;
 mod lookalikes;
 pub mod renamings;
 mod repair;
+pub mod story;
 mod strings;
 mod token;
+pub mod wording;
 
 #[allow(clippy::all, clippy::pedantic, unused)]
 mod parser {
@@ -46,8 +48,18 @@ pub struct File {
     pub lookalikes: Lookalikes,
     /// By the name that each stands before.
     pub renamings: HashMap<Span, renamings::Renaming>,
+    pub lines: Vec<story::WrittenLine>,
+    /// The `state` that remembers each `once`, in source order.
+    pub onces: Vec<ast::Field>,
     /// Whether parsing it gave no error or warning.
     is_clean: bool,
+}
+
+impl File {
+    /// The variable of the `once` or `option` that starts here.
+    pub fn once_at(&self, offset: u32) -> Option<&ast::Field> {
+        self.onces.binary_search_by_key(&offset, |once| once.name.span.start).ok().map(|found| &self.onces[found])
+    }
 }
 
 /// The trees of a compilation, by file, for the next one to take those that have not changed.
@@ -110,10 +122,14 @@ pub fn parse(sources: &Sources, id: u32, diagnostics: &mut Diagnostics) -> Arc<F
         repairer.replace(0..repairer.tokens.len(), Token::BrokenStatement);
     }
     let Repairer { tokens, doubtful, .. } = repairer;
+    let (items, fingerprints) = (items.unwrap_or_default(), Fingerprints::new(&tokens));
+    let lines = story::lines(source, (&tokens, &lexed.docs), &items, |tokens| parse_expression(id, tokens));
     Arc::new(File {
-        items: items.unwrap_or_default(),
+        onces: story::Keys { lines: &lines, fingerprints: &fingerprints }.variables(&items),
+        items,
+        lines,
         docs: lexed.docs,
-        fingerprints: Fingerprints::new(&tokens),
+        fingerprints,
         doubtful,
         lookalikes,
         renamings,

@@ -57,7 +57,7 @@ pub fn extract(
 
 pub fn misplaced(span: Span) -> Diagnostic {
     Diagnostic::error(span, "`@was` must stand before a declaration that a save can name").note(
-        "that is a file's `in`, a `script`, function, parameter, `var`, `state`, `global`, type, field, variant, event or scope; \
+        "that is a file's `in`, a `script`, function, parameter, `var`, `state`, `global`, type, field, variant, event, scope or `once`; \
         several old names go in one `@was`",
     )
 }
@@ -101,6 +101,14 @@ pub fn begins_declaration(token: &Token) -> bool {
 /// The first name after the words that begin a declaration.
 fn declared_name(tokens: &[Spanned]) -> Option<&Spanned> {
     use Token::{Enum, Function, Struct};
+    let tokens = match tokens {
+        [(_, Token::At, _), _, labelled @ ..]
+            if matches!(labelled.first(), Some((_, Token::Once | Token::Choice, _))) =>
+        {
+            labelled
+        }
+        _ => tokens,
+    };
     let is_keyword = |pair: &&[Spanned]| {
         begins_declaration(&pair[0].1) && (pair[1].1.is_name() || matches!(pair[1].1, Function | Struct | Enum))
     };

@@ -116,6 +116,8 @@ impl Lexer<'_> {
             } else if rest.starts_with("{{") || rest.starts_with("}}") {
                 text.push_str(&rest[..1]);
                 self.at += 2;
+            } else if rest.starts_with("\\\n") || rest.starts_with("\\\r") {
+                self.at += rest.len() - rest[1..].trim_start().len();
             } else if rest.starts_with('\\') {
                 text.push(self.escape()?);
             } else if rest.starts_with('}') {
@@ -183,6 +185,10 @@ impl Lexer<'_> {
             if self.rest().starts_with('}') || self.rest().starts_with(":.") || self.is_at_format(first) {
                 break self.close_insertion();
             }
+            if self.rest().starts_with(":plural(") && self.open_choices(first) == 0 {
+                self.at += ":plural".len();
+                self.push(self.at - ":plural".len(), Token::Plural);
+            }
             self.token();
         };
         // Pushed after an error too, to keep the count of open brackets right.
@@ -196,8 +202,13 @@ impl Lexer<'_> {
             return false;
         };
         let is_last = rest.trim_start_matches(|it| matches!(it, '0'..='9' | ',' | '.')).starts_with('}');
+        is_last && self.open_choices(first) == 0
+    }
+
+    /// How many `?` still lack their `:`.
+    fn open_choices(&self, first: usize) -> i32 {
         let (mut depth, mut open_choices) = (0, 0);
-        for (_, token, _) in self.out.tokens[first..].iter().take_while(|_| is_last) {
+        for (_, token, _) in &self.out.tokens[first..] {
             match token {
                 Token::OpenParen | Token::OpenBracket | Token::OpenQuote => depth += 1,
                 Token::CloseParen | Token::CloseBracket | Token::CloseQuote => depth -= 1,
@@ -206,7 +217,7 @@ impl Lexer<'_> {
                 _ => {}
             }
         }
-        is_last && open_choices == 0
+        open_choices
     }
 
     fn close_insertion(&mut self) -> Result<Digits, Diagnostic> {
@@ -253,12 +264,16 @@ fn closing_tag(contents: &str) -> Option<usize> {
     contents.match_indices("{/").map(|(at, _)| at).find(is_tag)
 }
 
-/// The bytes before the first of `closers` on this line that is not escaped.
+/// The bytes before the first of `closers` that is not escaped, unless a line ends first without a `\`.
 fn length_before(text: &str, closers: &[char]) -> Option<usize> {
-    let mut escaped = false;
-    for (offset, character) in text.char_indices().take_while(|&(_, character)| !matches!(character, '\n' | '\r')) {
-        if !escaped && closers.contains(&character) {
+    let (mut escaped, mut characters) = (false, text.char_indices().peekable());
+    while let Some((offset, character)) = characters.next() {
+        if escaped {
+            characters.next_if(|&(_, next)| (character, next) == ('\r', '\n'));
+        } else if closers.contains(&character) {
             return Some(offset);
+        } else if matches!(character, '\n' | '\r') {
+            return None;
         }
         escaped = !escaped && character == '\\';
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 pub type Word = Arc<str>;
 
 /// How an insertion asks for a number to be shown.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Digits {
     /// It is padded with zeros to this many characters.
     pub width: u8,
@@ -33,6 +33,12 @@ macro_rules! tokens {
             Gives,
             IfPresent,
             AtLoop,
+            /// The `$` before a line's quote, with the name that follows it.
+            Line(Word),
+            /// The `:plural` in an insertion.
+            Plural,
+            /// The name `skippable`, where its brackets and a block follow.
+            Skippable,
             /// Something that the lexer has reported.
             Unknown,
             /// What stands in for tokens with a syntax error among them.
@@ -67,7 +73,9 @@ macro_rules! tokens {
             /// How a name, keyword or mark is written.
             pub fn spelling(&self) -> Option<&str> {
                 match self {
-                    Self::Name(word) => Some(word),
+                    Self::Name(word) | Self::Line(word) => Some(word),
+                    Self::Plural => Some(":plural"),
+                    Self::Skippable => Some("skippable"),
                     $(Self::$reserved => Some($r),)+
                     $(Self::$special => Some($s),)+
                     $(Self::$mark => Some($m),)+
@@ -91,7 +99,8 @@ tokens! {
     special {
         Scope "scope" Handle "handle" Handler "handler" Event "event" State "state" Shared "shared" Script "script"
         Wait "wait" Race "race" Sync "sync" Persistent "persistent" Once "once" Restart "restart" Push "push"
-        Interrupt "interrupt" By "by" Module "module" Child "child"
+        Interrupt "interrupt" By "by" Module "module" Child "child" Choose "choose" Choice "option" Jump "jump"
+        Test "test" Mock "mock"
     }
     marks {
         OpenParen "(" CloseParen ")" OpenBrace "{" CloseBrace "}" Comma "," OpenBracket "[" CloseBracket "]"

@@ -1,6 +1,7 @@
 //! The operators and the built-ins. Those whose cost goes by a size take a meter last.
 
 mod chance;
+mod lines;
 mod lists;
 mod maps;
 mod numbers;
@@ -11,6 +12,7 @@ mod strings;
 mod vectors;
 
 pub use chance::*;
+pub use lines::*;
 pub use lists::*;
 pub use maps::*;
 pub use numbers::*;

@@ -11,6 +11,11 @@ pub trait Environment: Meter {
     fn cancel_task(&mut self, task: TaskId);
     fn attach(&mut self, kind: u8, id: u64, file: Text);
     fn random_bits(&mut self) -> u64;
+    fn is_skipping(&self) -> bool;
+    fn end_skip(&mut self);
+    fn note_child(&mut self, task: TaskId);
+    /// One that no task has or will have.
+    fn unused_id(&mut self) -> u64;
 }
 
 /// Why a built-in gave no result. Those that fail only with a [`Problem`] give that, as it has nothing to drop.
@@ -83,12 +88,30 @@ pub fn add_child<T: Data>(tasks: &mut List<T>, task: T, runtime: &mut (impl Envi
             *tasks = live;
         }
     }
+    runtime.note_child(task_id(task.ordinal()));
     super::push(tasks, task, runtime)
 }
 
 /// It was paid for when each was added, so it cannot fault.
 pub fn cancel_all<T: Data>(tasks: &[T], runtime: &mut (impl Environment + ?Sized)) {
     tasks.iter().for_each(|task| runtime.cancel_task(task_id(task.ordinal())));
+}
+
+pub fn skipping(runtime: &(impl Environment + ?Sized)) -> bool {
+    runtime.is_skipping()
+}
+
+/// What a script waits for while it skips.
+pub fn skip_task(_: &(impl Environment + ?Sized)) -> TaskId {
+    crate::SKIP
+}
+
+pub fn end_skip(runtime: &mut (impl Environment + ?Sized)) {
+    runtime.end_skip();
+}
+
+pub fn new_handle(runtime: &mut (impl Environment + ?Sized)) -> crate::Value {
+    crate::Value::Handle(runtime.unused_id())
 }
 
 /// A constant is worked out before any script runs.
@@ -110,6 +133,18 @@ impl Environment for crate::Allowance {
     fn attach(&mut self, _: u8, _: u64, _: Text) {}
 
     fn random_bits(&mut self) -> u64 {
+        0
+    }
+
+    fn is_skipping(&self) -> bool {
+        false
+    }
+
+    fn end_skip(&mut self) {}
+
+    fn note_child(&mut self, _: TaskId) {}
+
+    fn unused_id(&mut self) -> u64 {
         0
     }
 }

@@ -105,6 +105,12 @@ records! {
         pub scope: u8,
         pub modes: Modes,
         pub recursive: bool,
+        /// Whether it has a `jump`, or one leads to it. A call of such a function can go on in any other.
+        pub is_scene: bool,
+        /// The waits that are those of a `choose`.
+        pub menus: Box<[u32]>,
+        /// The field of its machine that lists the tasks of its `spawn child`s.
+        pub children: Option<u32>,
         /// The line and column of its name.
         pub place: (u32, u32),
         /// The line, column and kind of each wait, in source order.
@@ -142,9 +148,11 @@ pub enum WaitKind {
     Call,
     Race,
     Sync,
+    /// No script rests here: its call is replaced.
+    Jump,
 }
 
-variants!(WaitKind { Yield, Frames, Seconds, Forever, Event, NextEvent, Task, Child, Ticket, Call, Race, Sync });
+variants!(WaitKind { Yield, Frames, Seconds, Forever, Event, NextEvent, Task, Child, Ticket, Call, Race, Sync, Jump });
 
 /// The record that holds each field's first value.
 pub fn first_values(fields: &[Field]) -> Value {

@@ -87,6 +87,7 @@ variants!(Type {
     Rng,
     Tagged(named),
     Map(types),
+    Line,
 });
 
 variants!(Value {

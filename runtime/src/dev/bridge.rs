@@ -69,7 +69,7 @@ pub fn reloaded_handler<P: Program>(
 }
 
 impl Code {
-    pub(super) fn start<P: Program>(
+    pub(crate) fn start<P: Program>(
         code: &Arc<Self>,
         function: u32,
         owner: OwnerKey,

@@ -54,6 +54,10 @@ impl crate::Context<Dynamic> {
         &self.0.link().code
     }
 
+    pub fn rehearse(&mut self, rehearsal: crate::interpreted::link::Rehearsal) {
+        self.0.link_mut().rehearsal = Some(Arc::new(rehearsal));
+    }
+
     /// The start of any function, by the name of its file (`entity/vein`) and its own. `this` is the id of its owner, and
     /// is ignored if its scope has none. Arguments left out at the end take their defaults.
     pub fn function(

@@ -22,6 +22,7 @@ pub mod hidden {
         interpreted::{
             Code, Live,
             debug::{Session, connect, protocol},
+            link::Rehearsal,
             watch::Changes,
         },
         world::reloaded::{Bridge, GlobalAccess},

@@ -16,6 +16,14 @@ pub enum Milestone<'a> {
     Started,
     /// It begins a wait, a `race` or `sync`, or a call of a function that waits.
     Waits(&'a WaitSite),
+    /// In a rehearsal, in place of the call of a menu.
+    Menu {
+        site: &'a WaitSite,
+        options: &'a [Value],
+        ticket: crate::Ticket<i64>,
+    },
+    /// A statement, in a rehearsal that tells of those.
+    Reached(waitscript_compiler::__private::Span),
     Returned(&'a Value),
     /// Its defers have run after a fault or a cancellation.
     Unwound,

@@ -12,6 +12,7 @@ use crate::{
     tables::{Catalog, Interface},
 };
 use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
+use waitscript_compiler::__private::hir::Mocked;
 
 /// What a runtime remembers across reloads and restores.
 #[derive(Clone, Default)]
@@ -39,6 +40,14 @@ pub(crate) struct Link {
     pub(crate) spare_registers: Vec<Registers>,
     /// There is one while a debugger is attached.
     pub(crate) mirror: Option<Mirror>,
+    pub(crate) rehearsal: Option<Arc<Rehearsal>>,
+}
+
+/// Scripts play with no game. Their host answers each `choose` that waits and has no mock.
+#[derive(Default)]
+pub struct Rehearsal {
+    pub mocks: HashMap<Mocked, u32>,
+    pub tells_statements: bool,
 }
 
 impl Link {
@@ -59,6 +68,7 @@ impl Link {
             starts: HashMap::default(),
             spare_registers: Vec::new(),
             mirror: None,
+            rehearsal: None,
             code,
         }
     }

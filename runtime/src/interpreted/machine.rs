@@ -112,6 +112,13 @@ impl Activation {
         Self { function, registers, at: At::rebuild(code, function, RegionId::BODY, at) }
     }
 
+    /// After a `jump`: becomes the call that it leads to.
+    pub fn follow_jump(&mut self) {
+        if let At::Wait(_, Held::Callee(successor)) = core::mem::replace(&mut self.at, At::Done) {
+            *self = *successor;
+        }
+    }
+
     /// This call and those that it waits in, callers first, until `visit` says that it has found its own.
     pub fn find(&mut self, visit: &mut dyn FnMut(&mut Self) -> bool) -> bool {
         visit(self) || self.at.find(visit)

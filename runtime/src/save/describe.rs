@@ -81,6 +81,11 @@ impl<'a> Describer<'a> {
         }
     }
 
+    pub fn started_as(&mut self, task: u64, function: u32, release: Option<u32>) {
+        let function = self.function(self.tables.catalog.version(function, release), release);
+        self.schema.more.started_as.insert(task, function);
+    }
+
     fn handle(&mut self, kind: u8) -> u32 {
         let (name, handles) = (self.tables.catalog.handles[usize::from(kind)], &mut self.schema.handles);
         if let Some(known) = handles.iter().position(|known| known == name) {
@@ -150,6 +155,7 @@ impl<'a> Describer<'a> {
             Type::Handle(handle) => KindPart::Handle(self.handle(handle as u8)),
             Type::Struct(index) => KindPart::Struct(self.named(index as u32)),
             Type::Rng => KindPart::Rng,
+            Type::Line => KindPart::Line,
             Type::Map(_) => KindPart::Map,
             Type::Enum(index) | Type::Tagged(index) => KindPart::Enum(self.named(index as u32)),
             Type::List(_) => KindPart::List,
@@ -226,6 +232,7 @@ impl<'a> Describer<'a> {
             support::WaitKind::Child => WaitKind::Child,
             support::WaitKind::Ticket => WaitKind::Ticket,
             support::WaitKind::Call => WaitKind::Call,
+            support::WaitKind::Jump => WaitKind::Jump,
             support::WaitKind::Race => WaitKind::Race(branches),
             support::WaitKind::Sync => WaitKind::Sync(branches),
         };

@@ -62,6 +62,8 @@ pub struct Additions<'a> {
     pub variant_ends: BTreeMap<u32, Vec<u32>>,
     /// By the name of a file: the owners that it is attached to, in order.
     pub attached: BTreeMap<String, Vec<Owner>>,
+    /// By script that has left it by a `jump`: the function that it was started with.
+    pub started_as: BTreeMap<u64, u32>,
 }
 
 /// By its index in the snapshot, and a member's in that.
@@ -122,6 +124,7 @@ pub enum KindPart {
     /// From format 2. The type of its keys follows, and then that of its values.
     Map,
     Rng,
+    Line,
 }
 
 /// A value, flat: each list or struct is followed by its parts. Those of a map are each key and its value, and
@@ -195,6 +198,8 @@ pub enum WaitKind {
     /// With their numbers of branches.
     Race(u32),
     Sync(u32),
+    /// From format 2.
+    Jump,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -292,6 +297,8 @@ pub enum Held<F = Filter, A = Option<Atoms>> {
         answer: A,
     },
     Call,
+    /// From format 2: a call that has gone on in another function.
+    Jumped,
 }
 
 /// A task and a number.

@@ -28,7 +28,12 @@ mod write;
 pub use handles::Mapped;
 pub use snapshot::Snapshot;
 #[cfg(feature = "hot-reload")]
-pub(crate) use {format::Saved, load::load, read::contents, write::save};
+pub(crate) use {
+    format::Saved,
+    load::load,
+    read::contents,
+    write::{save, situation},
+};
 
 use crate::{
     Owner, RestoreError, RestoreReport, Runtime,

@@ -176,6 +176,7 @@ fn kinds(kind: WaitKind) -> (tables::WaitKind, StepKind) {
         WaitKind::Child => (tables::WaitKind::Child, StepKind::Wait),
         WaitKind::Ticket => (tables::WaitKind::Ticket, StepKind::Wait),
         WaitKind::Call => (tables::WaitKind::Call, StepKind::Wait),
+        WaitKind::Jump => (tables::WaitKind::Jump, StepKind::Wait),
         WaitKind::Race(_) => (tables::WaitKind::Race, StepKind::Fork),
         WaitKind::Sync(_) => (tables::WaitKind::Sync, StepKind::Fork),
     }

@@ -85,7 +85,8 @@ fn doubtful_variants(old: &TypeInfo, new: &Catalog) -> Vec<u32> {
 /// The waits directly in a function's body or a branch.
 fn waits_in(machine: &Machine, region: RegionId) -> impl DoubleEndedIterator<Item = WaitId> {
     let kinds = machine.regions[region].states.iter().map(|&state| machine.states[state].kind);
-    kinds.filter_map(|kind| if let StateKind::Wait(wait) = kind { Some(wait) } else { None })
+    let waits = kinds.filter_map(|kind| if let StateKind::Wait(wait) = kind { Some(wait) } else { None });
+    waits.filter(|&wait| machine.waits[wait].table_kind() != WaitKind::Jump)
 }
 
 impl<'a> Sampler<'a> {
@@ -137,6 +138,7 @@ impl<'a> Sampler<'a> {
             | Type::Int
             | Type::Float
             | Type::Text
+            | Type::Line
             | Type::Vec2
             | Type::Vec3
             | Type::Task
@@ -221,7 +223,7 @@ impl<'a> Sampler<'a> {
             let script = format::Script { id: 0, owner, clock: 0, flags: 0, frames, blanks: Vec::new() };
             samples.push(Sample { script, wait: wait.map(|wait| wait.0), moment });
         };
-        let waits = machine.waits.with_ids().filter(|(_, site)| matches!(site.kind, Suspension::Action(_)));
+        let waits = machine.waits.with_ids().filter(|(_, site)| site.action().is_some_and(|action| !action.is_jump()));
         for (wait, site) in waits.clone() {
             add(Some(wait), Others::AtFirstWait, Moment::Any);
             if site.region != RegionId::BODY {

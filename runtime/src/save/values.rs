@@ -93,6 +93,7 @@ impl<'a> Converter<'a> {
             Type::Handle(new) => matches!(old, [KindPart::Handle(old)] if self.is_handle(*old, *new)),
             Type::Struct(new) => matches!(old, [KindPart::Struct(old)] if same_name(*old, *new)),
             Type::Rng => matches!(old, [KindPart::Rng]),
+            Type::Line => matches!(old, [KindPart::Line | KindPart::Text]),
             Type::Map(new) => {
                 matches!(old, [KindPart::Map, key, old @ ..] if self.fits(&[*key], &new.0) && self.fits(old, &new.1))
             }
@@ -135,7 +136,7 @@ impl<'a> Converter<'a> {
             .more
             .pool
             .get(index as usize)
-            .filter(|_| matches!(new.required(), Type::Text | Type::List(_) | Type::Map(_)));
+            .filter(|_| matches!(new.required(), Type::Text | Type::Line | Type::List(_) | Type::Map(_)));
         let value = self.convert_unpooled(atoms.ok_or_else(damaged)?, old, new)?;
         Ok(self.pooled.entry(key).or_insert(value).clone())
     }
@@ -149,9 +150,18 @@ impl<'a> Converter<'a> {
             Type::Float if let ([Atom::Int(number)], [KindPart::Int]) = (atoms, old) => {
                 Ok(Value::Float(*number as f64))
             }
-            Type::Bool | Type::Int | Type::Float | Type::Text | Type::Vec2 | Type::Vec3 | Type::Task | Type::Rng => {
-                simple_value(atoms).filter(|value| new.admits(value, self.catalog)).ok_or_else(damaged)
+            Type::Line if let ([Atom::Text(text)], [KindPart::Text]) = (atoms, old) => {
+                Ok(crate::Data::to_value(&crate::Line::from(&**text)))
             }
+            Type::Bool
+            | Type::Int
+            | Type::Float
+            | Type::Text
+            | Type::Vec2
+            | Type::Vec3
+            | Type::Task
+            | Type::Rng
+            | Type::Line => simple_value(atoms).filter(|value| new.admits(value, self.catalog)).ok_or_else(damaged),
             Type::Handle(handle) => {
                 let &[Atom::Handle(id)] = atoms else { return Err(damaged()) };
                 Ok(Value::Handle(self.handles.value(OwnerKey { kind: *handle as u8, id })))

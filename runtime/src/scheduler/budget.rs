@@ -178,6 +178,14 @@ impl Scheduler {
         }
     }
 
+    /// Whether much of what a step may use is still open to any script.
+    pub fn has_plenty(&self) -> bool {
+        let Budget { step, memory, spawns, .. } = &self.budget;
+        step.open() > self.limits.work_per_step / 2
+            && spawns.open() > u64::from(self.limits.spawns_per_step / 2)
+            && memory.open() > self.limits.memory as u64 / 8
+    }
+
     /// For work that belongs to no turn. Says whether the step had that much left.
     pub(super) fn pay_from_step(&mut self, units: u64) -> bool {
         self.budget.step.use_up(units)

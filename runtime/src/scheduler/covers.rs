@@ -87,6 +87,13 @@ impl Scheduler {
         (!any_pushed && self.notices.len() == notices).then_some(lowest)
     }
 
+    #[inline]
+    pub(super) fn set_lag(&mut self, slot: Slot, lag: Time) {
+        self.roster.give_own_time(slot);
+        self.covers.lags.resize(self.covers.lags.len().max(slot as usize + 1), Time::default());
+        self.covers.lags[slot as usize] = lag;
+    }
+
     fn set_cover(&mut self, slot: Slot, cover: u16, covered: bool) {
         let (before, time) = (self.roster[slot], self.time_of(slot));
         self.covers.are_too_many |= !self.pay_from_step(price::COVER);
@@ -95,10 +102,8 @@ impl Scheduler {
         if record.has(flag::COVERED) == before.has(flag::COVERED) {
             return;
         }
-        self.roster.give_own_time(slot);
+        self.set_lag(slot, if covered { time } else { self.clocks[before.clock].now - time });
         let clock = &self.clocks[before.clock];
-        self.covers.lags.resize(self.covers.lags.len().max(slot as usize + 1), Time::default());
-        self.covers.lags[slot as usize] = if covered { time } else { clock.now - time };
         self.roster.set_absent(before.rank, covered);
         if !before.is_live() {
             return;

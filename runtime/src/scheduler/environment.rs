@@ -29,6 +29,22 @@ impl Environment for Scheduler {
         if file.is_empty() { self.detach(owner) } else { drop(self.attached.insert(owner, file)) }
     }
 
+    fn is_skipping(&self) -> bool {
+        Self::is_skipping(self)
+    }
+
+    fn end_skip(&mut self) {
+        self.end_current_skip();
+    }
+
+    fn note_child(&mut self, task: TaskId) {
+        self.share_skip(task);
+    }
+
+    fn unused_id(&mut self) -> u64 {
+        waitscript_core::task_serial(self.ended_task())
+    }
+
     #[inline]
     fn random_bits(&mut self) -> u64 {
         self.random.next_u64()

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{TaskId, tables::Modes};
 use alloc::vec::Vec;
+use waitscript_core::SKIP;
 use waitscript_core::task_id;
 
 impl Scheduler {
@@ -90,7 +91,8 @@ impl Scheduler {
 
     /// Asks for the end of a task to be announced, and says whether it is still to come.
     pub fn watch(&mut self, task: TaskId) -> bool {
-        self.roster.find(task).inspect(|&slot| self.roster[slot].flags |= flag::WATCHED).is_some()
+        self.skips.may_be_any |= task == SKIP;
+        task == SKIP || self.roster.find(task).inspect(|&slot| self.roster[slot].flags |= flag::WATCHED).is_some()
     }
 
     pub fn is_live(&self, task: TaskId) -> bool {

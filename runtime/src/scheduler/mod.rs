@@ -17,6 +17,7 @@ pub mod roster;
 pub mod run_queue;
 mod serials;
 mod settle;
+mod skips;
 mod sweeps;
 pub mod timer;
 mod topics;
@@ -101,6 +102,7 @@ pub struct Scheduler {
     pub waits: Waits,
     pub covers: Covers,
     sweeps: Sweeps,
+    pub skips: skips::Skips,
     pub owners: Owners,
     pub phase: Phase,
     pub inbox: VecDeque<Job>,
@@ -138,6 +140,7 @@ clone_by_field!(Scheduler {
     waits,
     covers,
     sweeps,
+    skips,
     owners,
     phase,
     inbox,
@@ -169,6 +172,7 @@ impl Scheduler {
             waits: Waits::default(),
             covers: Covers::default(),
             sweeps: Sweeps::default(),
+            skips: Default::default(),
             owners: Owners::default(),
             phase: Phase::BetweenSteps,
             inbox: VecDeque::new(),
@@ -298,6 +302,9 @@ impl Scheduler {
 
     #[inline(always)]
     pub fn emit(&mut self, event: u32, parcel: Parcel) {
+        if self.skips.may_be_any {
+            self.note_emitter();
+        }
         self.parcels.queue.push_back(parcel);
         self.inbox.push_back(Job::Event(event));
     }

@@ -36,6 +36,10 @@ impl Pool {
         }
     }
 
+    pub fn open(&self) -> u64 {
+        self.open
+    }
+
     /// Takes it unless that needs a share, and says whether it did.
     #[inline]
     pub fn take_open(&mut self, amount: u64) -> bool {

@@ -38,7 +38,7 @@ pub mod flag {
     pub const COVERED: u16 = UNDER_PUSH | UNDER_INTERRUPT;
     /// A new frame began for it, and it was covered before its turn came.
     pub const OVERDUE: u16 = 1 << 9;
-    /// Its time is behind its clock's, because it is or was covered.
+    /// Its time is not its clock's, because it is or was covered, or has skipped.
     pub const LAGS: u16 = 1 << 10;
     /// Some script has waited for its end.
     pub const WATCHED: u16 = 1 << 11;

@@ -7,6 +7,7 @@ use crate::{
     support::{Catalog, Field, Type},
 };
 use alloc::vec::Vec;
+use waitscript_core::{Data, Line, LineArgument};
 use waitscript_core::{Value, task_id};
 
 pub fn to_value(catalog: &Catalog, ty: &Type, setting: &Setting) -> Option<Value> {
@@ -36,6 +37,7 @@ pub fn to_value(catalog: &Catalog, ty: &Type, setting: &Setting) -> Option<Value
                 None
             }
         }
+        Type::Line => line(setting).map(|line| line.to_value()),
         Type::Vec2 if let Setting::Vec2(vector) = setting => Some(Value::Vec2(*vector)),
         Type::Vec2 => Some(Value::Vec2(vector_parts(setting, ["x", "y"])?.into())),
         Type::Vec3 if let Setting::Vec3(vector) = setting => Some(Value::Vec3(*vector)),
@@ -83,6 +85,7 @@ fn without_type_name<'a>(catalog: &Catalog, ty: &Type, setting: &'a Setting) -> 
         | Type::Int
         | Type::Float
         | Type::Text
+        | Type::Line
         | Type::Enum(_)
         | Type::List(_)
         | Type::Optional(_)
@@ -94,6 +97,28 @@ fn without_type_name<'a>(catalog: &Catalog, ty: &Type, setting: &'a Setting) -> 
         | Type::Error => false,
     };
     if names_the_type { inner } else { setting }
+}
+
+fn line(setting: &Setting) -> Option<Line> {
+    let (id, text, arguments) = match (setting, parts_of(setting, &["id", "text", "arguments"]).as_deref()) {
+        (Setting::Text(text), _) => return Some(text.clone().into()),
+        (_, Some(&[Some(Setting::Text(id)), Some(Setting::Text(text)), arguments])) => (id, text, arguments),
+        _ => return None,
+    };
+    let arguments = match arguments {
+        Some(Setting::Struct(arguments)) => &arguments[..],
+        Some(_) => return None,
+        None => &[],
+    };
+    arguments.iter().try_fold(Line::new(id, text), |whole, (name, given)| {
+        let argument = match given {
+            Setting::Int(number) => LineArgument::Int(*number),
+            Setting::Float(number) => LineArgument::Float(*number),
+            Setting::Text(text) => LineArgument::Text(text),
+            other => LineArgument::Line(line(other)?),
+        };
+        Some(whole.with(name, &argument))
+    })
 }
 
 fn float(setting: &Setting) -> Option<f64> {
@@ -181,6 +206,7 @@ pub fn to_setting(catalog: &Catalog, ty: &Type, value: &Value) -> Setting {
         Value::Bool(flag) => Setting::Bool(*flag),
         Value::Int(number) => Setting::Int(*number),
         Value::Float(number) => Setting::Float(*number),
+        Value::Text(_) if *ty.required() == Type::Line => Line::from_value(value).into(),
         Value::Text(text) => Setting::Text(text.clone()),
         Value::Vec2(vector) => Setting::Vec2(*vector),
         Value::Vec3(vector) => Setting::Vec3(*vector),

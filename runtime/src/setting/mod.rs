@@ -11,6 +11,7 @@ pub use by_name::SettingError;
 
 use crate::{Handle, Owner, TaskId, Text, Vec2, Vec3};
 use alloc::{string::String, vec::Vec};
+use waitscript_core::{Line, LineArgument};
 
 /// A script value whose type is known only at run time.
 ///
@@ -27,7 +28,7 @@ pub enum Setting {
     Int(i64),
     /// A `float`.
     Float(f64),
-    /// A `string`, or the name of an enum's variant.
+    /// A `string`, a `line` that is never translated, or the name of an enum's variant.
     Text(Text),
     /// A `vec2`.
     Vec2(Vec2),
@@ -40,12 +41,38 @@ pub enum Setting {
     /// A list. It also sets a vector or a struct, if it has a value for each part.
     List(Vec<Setting>),
     /// A struct's fields by name. In setting one, fields with defaults may be left out. It also sets a vector.
-    /// A variant with fields is a struct whose one field has the variant's name.
+    /// A variant with fields is a struct whose one field has the variant's name, and a `line` one with an `id`, a
+    /// `text` and any `arguments`.
     Struct(Vec<(Text, Setting)>),
     /// A whole number above the largest `int`, as a handle's id may be. It also sets a `float`.
     LargeInt(u64),
     /// A map's entries, in order. A `Struct` also sets a map, with its names as the keys.
     Map(Vec<(Setting, Setting)>),
+}
+
+impl From<Line> for Setting {
+    fn from(line: Line) -> Self {
+        Self::of_line(&line, 0)
+    }
+}
+
+impl Setting {
+    /// Past the limit on nesting, a line is only its text.
+    fn of_line(line: &Line, depth: usize) -> Self {
+        let Some(id) = line.id().filter(|_| depth < waitscript_core::TYPE_NESTING) else { return line.text().into() };
+        let argument = |(name, argument): (&str, _)| {
+            let setting = match argument {
+                LineArgument::Int(number) => Self::Int(number),
+                LineArgument::Float(number) => Self::Float(number),
+                LineArgument::Text(text) => text.into(),
+                LineArgument::Line(inner) => Self::of_line(&inner, depth + 1),
+            };
+            (name.into(), setting)
+        };
+        let arguments = Some(line.arguments().map(argument).collect::<Vec<_>>()).filter(|all| !all.is_empty());
+        let fields = [("id".into(), id.into()), ("text".into(), line.text().into())];
+        Self::Struct(fields.into_iter().chain(arguments.map(|all| ("arguments".into(), Self::Struct(all)))).collect())
+    }
 }
 
 macro_rules! setting_from {

@@ -1,6 +1,7 @@
 //! Stepping a runtime, and calling its functions.
 
 mod census;
+mod skipping;
 mod stepper;
 
 use crate::{Call, Data, Fault, Host, Program, Run, Runtime};

@@ -60,6 +60,9 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     }
 
     fn complete_step(&mut self) {
+        if self.cx.0.scheduler.skips.may_be_any {
+            self.regroup();
+        }
         self.tell_host();
         self.work_through_jobs();
         self.cx.0.scheduler.fetch_stragglers(self.machines);
@@ -73,10 +76,13 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                 self.work_through_jobs();
             }
         }
+        if self.cx.0.scheduler.skips.may_be_any {
+            self.fast_forward();
+        }
         self.tidy_up();
     }
 
-    fn work_through_jobs(&mut self) {
+    pub fn work_through_jobs(&mut self) {
         let mut fetched = 0;
         while let Some(job) = self.cx.0.scheduler.next_job() {
             self.place_arrivals();
@@ -131,7 +137,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     }
 
     #[inline]
-    fn place_arrivals(&mut self) {
+    pub fn place_arrivals(&mut self) {
         if !self.cx.0.arrivals.is_empty() {
             self.machines.resize_with(self.cx.0.scheduler.roster.records.len(), || Root::VACANT);
             self.cx.0.arrivals.move_to(self.machines, BURST);
@@ -158,7 +164,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         if self.cx.is_born(slot, self.host) { self.resume(slot) } else { self.end() }
     }
 
-    fn give_turn(&mut self, slot: Slot) {
+    pub fn give_turn(&mut self, slot: Slot) {
         if !self.cx.0.scheduler.admit(slot) {
             return;
         }

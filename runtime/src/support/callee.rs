@@ -59,13 +59,24 @@ impl<P: Program> Callee<P> {
 
     #[inline(never)]
     pub fn resume<T: Data + 'static>(&mut self, cx: &mut Context<P>, host: &mut P::Host<'_>) -> Step<T> {
-        self.0.resume(cx, host).map(|mut given| given.take())
+        self.go_on(cx, host).map(|mut given| given.take())
+    }
+
+    /// Follows each `jump`.
+    #[inline(always)]
+    pub(crate) fn go_on(&mut self, cx: &mut Context<P>, host: &mut P::Host<'_>) -> Step<Given> {
+        loop {
+            match self.0.resume(cx, host) {
+                Err(super::Stop::Elsewhere) if let Some(successor) = self.0.take_successor() => *self = successor,
+                outcome => return outcome,
+            }
+        }
     }
 
     /// As a script of its own.
     #[inline(never)]
     pub fn run_once(&mut self, cx: &mut Context<P>, host: &mut P::Host<'_>) -> Step<()> {
-        match self.0.resume(cx, host)? {
+        match self.go_on(cx, host)? {
             Given::Nothing | Given::Words(_) => Ok(()),
             Given::Dynamic(result) => super::keep(&result, cx),
             Given::Whole(result) => super::keep(&*result, cx),

@@ -69,6 +69,7 @@ pub use variables::*;
 pub use waiting::*;
 pub use waitscript_core::{
     Data, Decimals, Meter, Problem, Scalar, Scale, Show, Twins, Type, Value, Words, ops::*, show_record, show_variant,
+    stored_line,
 };
 
 /// Fails the build of code that another version of the compiler generated.

@@ -191,7 +191,11 @@ pub fn poll_next_event<T: Data>(cx: &mut impl HasScheduler, listener: WaitId) ->
 fn wait_for_end(scheduler: &mut Scheduler, task: TaskId, owns_task: bool) -> WaitId {
     let over = !scheduler.watch(task);
     scheduler.pay_for_wait(false);
-    scheduler.waits.open_for_task(scheduler.turn.entry.slot, task, over, owns_task)
+    let wait = scheduler.waits.open_for_task(scheduler.turn.entry.slot, task, over, owns_task);
+    if scheduler.skips.may_be_any {
+        scheduler.note_wait_in_skip(task, wait);
+    }
+    wait
 }
 
 pub fn wait_for_task(task: TaskId, cx: &mut impl HasScheduler) -> WaitId {

@@ -50,6 +50,10 @@ impl Given {
 pub(crate) trait AnyCall<P: Program>: Inspect + Send + Sync {
     fn resume(&mut self, cx: &mut Context<P>, host: &mut P::Host<'_>) -> Step<Given>;
     fn unwind(&mut self, cx: &mut Context<P>, host: &mut P::Host<'_>);
+    /// After `resume` has given `Stop::Elsewhere`: the call that takes its place.
+    fn take_successor(&mut self) -> Option<Callee<P>> {
+        None
+    }
     fn duplicate(&self) -> Callee<P>;
     fn function(&self) -> u32;
     fn bytes(&self) -> u64;

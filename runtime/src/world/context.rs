@@ -137,6 +137,12 @@ impl<P: Program> Context<P> {
         self.0.scheduler.is_live(task)
     }
 
+    /// In a host function: whether the script that calls it is being fast-forwarded through a `skippable` block. A
+    /// `wait function` should then do its work and finish its ticket at once.
+    pub fn is_skipping(&self) -> bool {
+        self.0.scheduler.is_skipping()
+    }
+
     /// Cancels the owner's transient scripts, ends its attachment, and drops its `state` once a step leaves it no scripts.
     #[inline]
     pub fn retire(&mut self, owner: impl Handle<Program = P>) {

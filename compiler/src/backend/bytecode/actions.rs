@@ -86,7 +86,8 @@ impl Writer<'_> {
     }
 
     fn host_use(&self, function: usize, action: &Action) -> HostUse {
-        let may_hold_lists = |ty: &Type| *ty.required() != Type::Text && !self.shared.program.is_flat(ty);
+        let may_hold_lists =
+            |ty: &Type| !matches!(ty.required(), Type::Text | Type::Line) && !self.shared.program.is_flat(ty);
         let takes_lists = action.arguments.iter().any(|argument| may_hold_lists(&argument.ty));
         HostUse { function: function as u32, takes_lists }
     }
@@ -97,6 +98,7 @@ impl Writer<'_> {
         let pause = match &site.kind {
             Suspension::Fork { race, branches } => Pause::Fork { race: *race, branches: branches[..].into() },
             Suspension::Action(action) => match action.kind {
+                ActionKind::Call(callee) if action.is_jump() => Pause::Jump(callee as u32),
                 ActionKind::Call(callee) => Pause::Call(callee as u32),
                 ActionKind::Wait(Wait::Yield) => Pause::Yield,
                 ActionKind::Wait(Wait::Frames) => Pause::Frames,

@@ -253,6 +253,7 @@ pub enum Pause {
     },
     Host(HostUse),
     Call(u32),
+    Jump(u32),
     /// It gives 0, or one more than the number of the jump by which a branch was left.
     Fork {
         race: bool,

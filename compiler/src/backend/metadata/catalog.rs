@@ -5,6 +5,7 @@ use super::{
     renamings::{mark_contested, synonyms, variable_was, was},
     settled,
 };
+use crate::hir::CHILDREN;
 use crate::{
     hir::{Declared, FieldId, Function, Program},
     ir::{Machine, Suspension, WaitSite},
@@ -66,6 +67,18 @@ pub fn catalog(
         scope: function.declared.scope as u8,
         modes: Modes(program.modes(id).0),
         recursive: function.flow.recursive,
+        is_scene: function.flow.is_scene,
+        menus: machine
+            .waits
+            .with_ids()
+            .filter(|(_, wait)| wait.action().is_some_and(|it| it.is_menu()))
+            .map(|(id, _)| id.0)
+            .collect(),
+        children: machine
+            .fields
+            .iter()
+            .position(|&local| *machine.locals[local].key == *CHILDREN)
+            .map(|field| field as u32),
         place: place(function.declared.span),
         waits: machine.waits.iter().map(wait).collect(),
         plan: plan(machine, function.flow.catches),

@@ -46,7 +46,7 @@ fn layout(
         }
     });
     let keys = machine.waits.iter().map(|wait| {
-        let Mark { text, context, sequel, label } =
+        let Mark { text, context, sequel, label, .. } =
             if let Suspension::Action(action) = &wait.kind { action.mark.clone() } else { Mark::default() };
         WaitKey {
             text,

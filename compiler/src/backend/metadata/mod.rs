@@ -60,6 +60,7 @@ fn settled(ty: &Type) -> Type {
         | Type::Struct(_)
         | Type::Enum(_)
         | Type::Listener(_)
+        | Type::Line
         | Type::Rng
         | Type::Tagged(_) => ty.clone(),
     }

@@ -15,7 +15,7 @@ pub fn lend(ty: &Type, place: TokenStream) -> TokenStream {
         place
     } else if !matches!(ty, Type::Optional(_)) {
         quote!(&#place)
-    } else if matches!(ty.required(), Type::Struct(_) | Type::Tagged(_) | Type::Map(_)) {
+    } else if matches!(ty.required(), Type::Struct(_) | Type::Tagged(_) | Type::Map(_) | Type::Line) {
         quote!(#place.as_ref())
     } else {
         quote!(#place.as_deref())

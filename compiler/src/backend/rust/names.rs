@@ -135,8 +135,11 @@ impl Names {
     fn name_units(&mut self, program: &Program, assigner: &mut Assigner<'_>) {
         let mut modules = Namespace::default();
         let mut exports = vec![false; program.units.len()];
-        let functions =
-            program.functions.iter().filter(|function| function.wraps.is_none()).map(|function| &function.declared);
+        let functions = program
+            .functions
+            .iter()
+            .filter(|function| function.wraps.is_none() && function.testing.is_none())
+            .map(|function| &function.declared);
         functions
             .chain(program.types.iter().map(|named| &named.declared).filter(|named| !named.shared))
             .for_each(|declared| exports[declared.unit] = true);
@@ -204,11 +207,12 @@ impl Names {
         let mut modules = Namespace::without("rt types code api cold hosts ids starts states defers");
         for function in &program.functions {
             let Declared { name, span, unit, .. } = &function.declared;
-            let public = if function.wraps.is_some() || program.is_kept(&function.declared) {
-                String::new()
-            } else {
-                assigner.speller.snake(name)
-            };
+            let public =
+                if function.wraps.is_some() || function.testing.is_some() || program.is_kept(&function.declared) {
+                    String::new()
+                } else {
+                    assigner.speller.snake(name)
+                };
             if !public.is_empty() {
                 assigner.claim(Within::Values(self.units[*unit].public_path.clone()), &public, name, *span);
             }
@@ -238,9 +242,8 @@ impl Names {
             let variants = (0..named.variant_ends.len()).map(|variant| named.fields_of(variant));
             variants.chain(named.variants.is_empty().then(|| named.fields.clone())).map(Iterator::collect)
         });
-        for fields in
-            records.chain(program.units.iter().map(|unit| unit.state.clone())).chain([program.globals.clone()])
-        {
+        let globals = program.globals.iter().copied().filter(|&field| !program.is_test_variable(field));
+        for fields in records.chain(program.units.iter().map(|unit| unit.state.clone())).chain([globals.collect()]) {
             let fields: Vec<FieldId> = fields;
             let names = assigner.members(fields.iter().map(|&field| &program.fields[field].declared), Speller::snake);
             fields.into_iter().zip(names).for_each(|(field, name)| self.fields[field] = name);

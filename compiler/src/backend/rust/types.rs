@@ -27,6 +27,7 @@ impl Emitter<'_> {
             Type::Vec3 => quote!(Vec3),
             Type::Task => quote!(TaskId),
             Type::Rng => quote!(Rng),
+            Type::Line => quote!(::waitscript::Line),
             Type::Listener(_) => quote!(rt::WaitId),
             Type::Handle(handle) => defined(&self.names.handles[*handle].defined),
             Type::Struct(named) | Type::Enum(named) | Type::Tagged(named) => defined(&self.names.types[*named].defined),
@@ -54,7 +55,7 @@ impl Emitter<'_> {
                 let element = self.rust_type(element);
                 quote!(&[#element])
             }
-            Type::Struct(_) | Type::Tagged(_) | Type::Map(_) => quote!(&#own),
+            Type::Struct(_) | Type::Tagged(_) | Type::Map(_) | Type::Line => quote!(&#own),
             Type::Optional(inner) => {
                 let inner = self.lent_type(inner);
                 quote!(Option<#inner>)
@@ -93,6 +94,10 @@ impl Emitter<'_> {
             Value::Int(number) if typed => quote!(#number),
             Value::Int(number) => Literal::i64_unsuffixed(*number).into_token_stream(),
             Value::Float(number) => float(*number),
+            Value::Text(_) if *ty == Type::Line => {
+                let stored = self.constant(value, &Type::Text, false);
+                quote!(rt::stored_line(#stored))
+            }
             Value::Text(text) => {
                 let text = text.as_str();
                 quote!(Text::from_static(#text))

@@ -38,7 +38,7 @@ impl<'a> Vm<'a> {
         registers: &mut Registers,
     ) -> Step<()> {
         let mut begun = None;
-        if routine.defers.is_empty() && !self.watchers.debugger {
+        if routine.defers.is_empty() && !self.watchers.statements {
             let start = routine.starts[RegionId::BODY];
             let end = plain::run(self.code, callee, routine, start, registers, self.game.reach())?;
             if let Instruction::Return(result) = routine.instructions[end as usize] {
@@ -66,7 +66,8 @@ impl<'a> Vm<'a> {
     /// Gives the function that runs, which in a kept release may be another.
     #[inline]
     fn count_call<Kind>(&mut self, callee: u32, operation: &Operation<Kind>) -> Step<(u32, &'a Routine)> {
-        let callee = if self.code.catalog.releases.is_empty() { callee } else { self.game.version(callee) };
+        let callee =
+            if self.code.catalog.releases.is_empty() { self.or_mock(callee) } else { self.game.version(callee) };
         let is_recursive = self.code.flows[callee as usize].recursive;
         let counted = if is_recursive { self.game.count_recursive() } else { rt::count(self.game.scheduler()) };
         self.at(operation, counted).map(|()| (callee, self.code.routine(callee, false)))
@@ -97,7 +98,7 @@ impl<'a> Vm<'a> {
             watchers.debugger.then(|| self.game.scheduler()).filter(|scheduler| scheduler.turn.acting_kind.is_some());
         let callee_on = acting.map(|scheduler| scheduler.this());
         let own = Frame { function: self.function, registers: self.registers, span: operation.span, callee_on };
-        let (routine, callers) = (code.routine(function, watchers.debugger), &mut (own, &mut *self.callers as _));
+        let (routine, callers) = (code.routine(function, watchers.statements), &mut (own, &mut *self.callers as _));
         let outcome =
             with_stack(|| run(&mut Vm { code, function, routine, registers, game: self.game, watchers, callers }));
         depth.into_iter().for_each(|depth| rt::leave_recursion(depth, (), self.game.scheduler()));

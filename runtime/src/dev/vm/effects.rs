@@ -9,6 +9,7 @@ use crate::{
     support::{self as rt, Data, Modes, OwnerKey, Step, Value, WaitId},
 };
 use alloc::vec::Vec;
+use waitscript_compiler::__private::hir::Mocked;
 use waitscript_compiler::__private::{
     bytecode::{Effect, Filter, HostUse, Operation},
     hir::Owner,
@@ -18,6 +19,9 @@ impl Vm<'_> {
     #[inline]
     pub(super) fn act(&mut self, operation: &Operation<Effect>) -> Step<()> {
         let result = match operation.kind {
+            Effect::Host(host) if let Some(mock) = self.mock_of(Mocked::Host(host.function as usize)) => {
+                return self.call(mock, operation);
+            }
             Effect::Host(function) => self.call_host(function, operation, None)?,
             Effect::Call(callee) => return self.call(callee, operation),
             Effect::OnHandle { kind, word, ref effect } => return self.act_for(kind, word, effect),
@@ -59,6 +63,7 @@ impl Vm<'_> {
                     }
                     _ => (arguments, Some(OwnerKey::NOBODY)),
                 };
+                let function = self.or_mock(function);
                 let script =
                     Live::new(self.code, function, arguments.iter().map(|&it| self.registers.take(it, routine)));
                 self.game.spawn(script, owner, Modes(modes.0)).map(Value::Task)

@@ -26,6 +26,20 @@ pub struct Reach<'a> {
 pub struct Watchers {
     pub debugger: bool,
     pub host: bool,
+    /// Whether either is told of each statement.
+    pub statements: bool,
+}
+
+impl Watchers {
+    #[inline]
+    pub fn of(link: &Link, host: bool) -> Self {
+        let debugger = link.mirror.is_some();
+        Self {
+            debugger,
+            host,
+            statements: debugger || host && link.rehearsal.as_ref().is_some_and(|it| it.tells_statements),
+        }
+    }
 }
 
 pub trait Game {

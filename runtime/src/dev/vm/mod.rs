@@ -23,11 +23,13 @@ mod effects;
 mod game;
 mod paths;
 mod plain;
+mod rehearsal;
 mod turns;
 mod waits;
 
 pub use paths::parts_mut;
 
+use super::progress::Milestone;
 use crate::{
     interpreted::{
         Code,
@@ -102,6 +104,9 @@ impl Vm<'_> {
                 Instruction::Exit(jump) => return Ok(End::Exit(jump.map_or(Exit::End, Exit::Jump))),
                 Instruction::RunDefers { first, end } => self.run_defers(first..end, false),
                 Instruction::Stall => return Err(Stop::Waiting),
+                Instruction::DebugPoint if !self.watchers.debugger => {
+                    self.game.observe(Milestone::Reached(self.routine.spans[at as usize]))
+                }
                 Instruction::DebugPoint => {
                     self.consult_debugger(self.routine.spans[at as usize], Occasion::Statement);
                 }

@@ -11,29 +11,38 @@ use waitscript_compiler::__private::ir::RegionId;
 
 impl Live {
     pub fn run_once<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<()> {
-        let watchers = Watchers { debugger: cx.0.link().mirror.is_some(), host: P::OBSERVES };
+        let watchers = Watchers::of(cx.0.link(), P::OBSERVES);
         let outcome = self.resume(&mut (&mut *cx, host), watchers);
         keep_result(outcome, cx)
     }
 
     pub fn unwind<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) {
-        let watchers = Watchers { debugger: cx.0.link().mirror.is_some(), host: P::OBSERVES };
+        let watchers = Watchers::of(cx.0.link(), P::OBSERVES);
         self.give_up(&mut (cx, host), watchers);
     }
 
     fn resume(&mut self, game: &mut dyn Game, watchers: Watchers) -> Step<Value> {
-        let outcome = self.turn(game, watchers, |vm, at| {
+        let mut outcome = self.turn(game, watchers, |vm, at| {
             if watchers.host && matches!(at, At::Start) {
                 vm.game.observe(Milestone::Started);
             }
             vm.resume_body(at)
         });
+        while let Err(crate::stop::Stop::Elsewhere) = outcome {
+            self.parts_mut().1.follow_jump();
+            outcome = self.turn_after_jump(game, watchers);
+        }
         match &outcome {
             Ok(result) if watchers.host => game.observe(Milestone::Returned(result)),
             Err(_) if watchers.debugger => self.reflect(game, true),
             _ => {}
         }
         outcome
+    }
+
+    #[cold]
+    fn turn_after_jump(&mut self, game: &mut dyn Game, watchers: Watchers) -> Step<Value> {
+        self.turn(game, watchers, |vm, at| vm.resume_body(at))
     }
 
     fn give_up(&mut self, game: &mut dyn Game, watchers: Watchers) {
@@ -49,7 +58,7 @@ impl Live {
             self.reflect(game, false);
         }
         let (code, Activation { function, registers, at }) = self.parts_mut();
-        let (function, routine) = (*function, code.routine(*function, watchers.debugger));
+        let (function, routine) = (*function, code.routine(*function, watchers.statements));
         run(&mut Vm { code, function, routine, registers, game, watchers, callers: &mut () }, at)
     }
 

@@ -52,6 +52,8 @@ impl Vm<'_> {
                 let deadline = self.at(operation, deadline)?;
                 (Held::Seconds(deadline), Err(Stop::Sleeping(deadline.0)))
             }
+            Pause::Jump(callee) => (Held::Callee(self.open_call(callee, operation)?), Err(Stop::Elsewhere)),
+            _ if self.watchers.host => (self.open_in_rehearsal(wait, operation)?, Ok(())),
             _ => (self.open(operation)?, Ok(())),
         };
         if !spent.is_empty() {
@@ -62,7 +64,7 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    fn open(&mut self, operation: &Operation<Pause>) -> Step<Held> {
+    pub(super) fn open(&mut self, operation: &Operation<Pause>) -> Step<Held> {
         Ok(Held::Open(match operation.kind {
             Pause::Call(callee) => return self.open_call(callee, operation).map(Held::Callee),
             Pause::Fork { ref branches, .. } => {
@@ -77,7 +79,9 @@ impl Vm<'_> {
                 let outcome = self.call_host(function, operation, Some(ticket.id()));
                 rt::asked(self.game.scheduler(), wait, outcome.map(drop))?
             }
-            Pause::Yield | Pause::Frames | Pause::Seconds | Pause::Forever => unreachable!("`begin` does these"),
+            Pause::Yield | Pause::Frames | Pause::Seconds | Pause::Forever | Pause::Jump(_) => {
+                unreachable!("`begin` does these")
+            }
         }))
     }
 
@@ -94,12 +98,28 @@ impl Vm<'_> {
             Held::Callee(callee) => {
                 let Activation { function, registers, at } = &mut **callee;
                 let outcome = self.within_call(operation, *function, registers, |callee| callee.resume_body(at));
-                self.registers.set(operation.result, self.at(operation, unless_waiting!(outcome))?);
+                let outcome = match unless_waiting!(outcome) {
+                    Err(Stop::Elsewhere) => unless_waiting!(self.follow_jumps(operation, callee)),
+                    outcome => outcome,
+                };
+                self.registers.set(operation.result, self.at(operation, outcome)?);
                 *held = Held::Nothing;
             }
             Held::Branches(ats) => with_stack(|| self.poll_branches(operation, ats))?,
         }
         Ok(point.then)
+    }
+
+    #[cold]
+    fn follow_jumps(&mut self, operation: &Operation<Pause>, callee: &mut Activation) -> Step<Value> {
+        loop {
+            callee.follow_jump();
+            let Activation { function, registers, at } = callee;
+            match self.within_call(operation, *function, registers, |callee| callee.resume_body(at)) {
+                Err(Stop::Elsewhere) => {}
+                outcome => return outcome,
+            }
+        }
     }
 
     #[inline(never)]

@@ -42,6 +42,10 @@ pub fn abridged(text: &str, room: usize) -> String {
 
 pub fn preview(code: &Code, ty: &Type, value: &Value) -> String {
     match value {
+        Value::Text(_) if *ty.required() == Type::Line => {
+            let own: crate::Line = crate::Data::from_value(value);
+            format!("{}'{}'", own.id().map(|id| format!("${id} ")).unwrap_or_default(), line(LONGEST_TEXT, &own))
+        }
         Value::Text(text) => format!("'{}'", line(LONGEST_TEXT, text)),
         Value::Task(task) => format!("script {}", task_serial(*task)),
         Value::None

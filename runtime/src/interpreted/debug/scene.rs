@@ -319,4 +319,20 @@ impl Environment for Seen<'_> {
     fn random_bits(&mut self) -> u64 {
         unreachable!("a question has no effects")
     }
+
+    fn is_skipping(&self) -> bool {
+        self.scene.scheduler.is_skipping()
+    }
+
+    fn end_skip(&mut self) {
+        unreachable!("a question has no effects")
+    }
+
+    fn note_child(&mut self, _: TaskId) {
+        unreachable!("a question has no effects")
+    }
+
+    fn unused_id(&mut self) -> u64 {
+        unreachable!("a question has no effects")
+    }
 }

@@ -103,6 +103,26 @@ impl<'a> Rebuilder<'a> {
                 self.callers.pop();
                 return node.map(Some);
             }
+            (WaitKind::Call, Held::Jumped, &Target::Function(first), _) => {
+                let frame = attempt.frames.next().filter(|frame| !frame.waits.is_empty()).ok_or_else(damaged)?;
+                let (catalog, first) = (self.tables.catalog, self.tables.catalog.version(first, release));
+                let may_follow = |&version: &u32| {
+                    [first, version].iter().all(|&function| catalog.function(function).is_scene)
+                        && self.tables.layout(first).result == self.tables.layout(version).result
+                        && catalog.is_within(catalog.function(patch.function).scope, catalog.function(version).scope)
+                        && patch.comparison.has_same_target(old, new)
+                };
+                let version = self.heirs.within(frame.function, release).map(|(_, version)| version).filter(may_follow);
+                let name = &self.old_function(frame.function)?.name;
+                let version = version.ok_or_else(|| {
+                    Cause::OtherFunction
+                        .because(format!("no `jump` leads from `{}` to `{name}`, in which it waited", is.target))
+                })?;
+                self.callers.push((patch.layout, new));
+                let node = self.call(attempt, frame, (frame.function, version, release), Arguments::Reworded);
+                self.callers.pop();
+                return node.map(Some);
+            }
             (WaitKind::NextEvent, Held::Nothing, &Target::Listener(_, field), _) => {
                 let id = fields[field as usize].as_ref().map(WaitId::from_value).ok_or_else(damaged)?;
                 attempt.scheduler.waits.get_mut(id).ok_or_else(damaged)?.is.waited = true;

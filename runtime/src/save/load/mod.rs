@@ -242,9 +242,12 @@ impl<'a> Loader<'a> {
         for mark in saved.blanks.iter().copied().chain(attempt.blanks) {
             self.patched.blanks.entry(script.id).or_default().insert(mark);
         }
-        self.scheduler.roster[script.slot].function = function;
-        if clock.is_some_and(|clock| clock != scope) {
-            self.scheduler.roster.strays.insert(function);
+        let first =
+            self.saved.schema.more.started_as.get(&saved.id).and_then(|&it| self.rebuilder.heirs.within(it, release));
+        let first = first.map_or(function, |(first, _)| first);
+        self.scheduler.roster[script.slot].function = first;
+        if clock.is_some_and(|clock| clock != scope) || first != function {
+            [function, first].into_iter().for_each(|function| self.scheduler.roster.strays.insert(function));
         }
         Ok(node)
     }

@@ -33,6 +33,8 @@ struct Writer<'a, 's> {
     scheduler: &'s Scheduler,
     describer: Describer<'a>,
     twins: Twins,
+    /// Otherwise it leaves out what only counts time, scripts and tickets, and variables that are not read again.
+    is_exact: bool,
     /// Those of the value being written.
     atoms: Atoms,
 }
@@ -69,8 +71,16 @@ impl<'a> Written<'a> {
 }
 
 pub fn checksum<P: Program>(runtime: &Runtime<P>, tables: Tables<'_>) -> u64 {
-    let Written { schema, before_states, states, retired, scripts, after_scripts } =
-        write::<P, Digest>(runtime, tables);
+    digest(write(runtime, tables, true))
+}
+
+/// The same for two runtimes that came to one place by different ways, or at different times.
+#[cfg(feature = "hot-reload")]
+pub fn situation<P: Program>(runtime: &Runtime<P>, tables: Tables<'_>) -> u64 {
+    digest(write(runtime, tables, false))
+}
+
+fn digest(Written { schema, before_states, states, retired, scripts, after_scripts }: Written<'_, Digest>) -> u64 {
     let mut hasher = xxhash_rust::xxh64::Xxh64::new(0);
     let rest = Bytes::of(&(&schema, &schema.more, states.finish(), scripts.finish()));
     [before_states, retired, after_scripts, rest].iter().for_each(|piece| hasher.update(&piece.0));
@@ -78,15 +88,21 @@ pub fn checksum<P: Program>(runtime: &Runtime<P>, tables: Tables<'_>) -> u64 {
 }
 
 pub fn save<'a, P: Program>(runtime: &Runtime<P>, tables: Tables<'a>) -> Written<'a> {
-    write(runtime, tables)
+    write(runtime, tables, true)
 }
 
 /// The tables are those of the code that runs.
-fn write<'a, P: Program, O: Out>(runtime: &Runtime<P>, tables: Tables<'a>) -> Written<'a, O> {
+fn write<'a, P: Program, O: Out>(runtime: &Runtime<P>, tables: Tables<'a>, is_exact: bool) -> Written<'a, O> {
     let (world, machines) = (&runtime.0, runtime.machines_by_slot());
     let (scheduler, roster) = (&world.scheduler, &world.scheduler.roster);
-    let mut writer =
-        Writer { tables, scheduler, describer: Describer::new(tables), twins: Twins::default(), atoms: Vec::new() };
+    let mut writer = Writer {
+        tables,
+        scheduler,
+        describer: Describer::new(tables),
+        twins: Twins::default(),
+        is_exact,
+        atoms: Vec::new(),
+    };
     let (mut scripts, mut script_writer) =
         (O::with_capacity(roster.count * USUAL_SCRIPT), ScriptWriter::new(&mut writer, &world.patched));
     scripts.put(&roster.count);
@@ -144,15 +160,21 @@ impl<'a> Writer<'a, '_> {
             .then(|| (self.jobs(&scheduler.follow_ups, events), self.jobs(begun.iter().chain(this_step), events)));
         let (inbox, notices) = (self.jobs(next_step, events), scheduler.notices.iter().map(notice).collect::<Vec<_>>());
         self.describer.attachments(&scheduler.attached);
-        let counters = (scheduler.roster.ids.next(), scheduler.waits.next_ticket);
+        let counters = (self.counted(scheduler.roster.ids.next()), self.counted(scheduler.waits.next_ticket));
+        let clocks = if self.is_exact { clocks(self.tables, scheduler) } else { Vec::new() };
         Written {
-            before_states: Bytes::of(&(clocks(self.tables, scheduler), scheduler.random.state(), counters, globals)),
+            before_states: Bytes::of(&(clocks, scheduler.random.state(), counters, globals)),
             states,
             retired: Bytes::of(&retired),
             scripts,
             after_scripts: Bytes::of(&(stack.collect::<Vec<_>>(), interrupted, inbox, notices)),
             schema: self.describer.into_schema(),
         }
+    }
+
+    #[inline(always)]
+    fn counted(&self, serial: u64) -> u64 {
+        if self.is_exact { serial } else { 0 }
     }
 
     /// Writes its [`Atoms`].

@@ -1,6 +1,7 @@
 //! Each script to the bytes of a [`format::Script`], as its machine shows itself.
 
 use super::{Writer, out::Out};
+use crate::tables::Target;
 use crate::{
     save::{
         blanks::{is_blank, mark},
@@ -27,6 +28,8 @@ pub struct ScriptWriter<'a, 's, 'w, O> {
     /// The one whose code the script runs.
     release: Option<u32>,
     blanks: Option<&'s BTreeSet<u64>>,
+    /// Its id, and the function that it was started with.
+    started_as: (u64, u32),
     /// The script's time, and whether one of its timed waits would be over in a new frame.
     now: Time,
     timed_wait_is_over: bool,
@@ -59,6 +62,7 @@ impl<'a, 's, 'w, O: Out> ScriptWriter<'a, 's, 'w, O> {
             patched,
             release: None,
             blanks: None,
+            started_as: (0, 0),
             now: Time::default(),
             timed_wait_is_over: false,
             frames: Vec::new(),
@@ -73,7 +77,8 @@ impl<'a, 's, 'w, O: Out> ScriptWriter<'a, 's, 'w, O> {
         let (scheduler, record) = (self.writer.scheduler, self.writer.scheduler.roster[script.slot]);
         (self.now, self.timed_wait_is_over) = (scheduler.time_of(script.slot), false);
         (self.release, self.blanks) = (release, self.patched.blanks.get(&script.id));
-        (self.frame_count, self.call) = (0, Call::default());
+        (self.frame_count, self.call, self.started_as) =
+            (0, Call::default(), (task_serial(script.id), record.function));
         machine.into_iter().for_each(|machine| machine.visit(self));
         let cleanups = self.patched.cleanups.get(&script.id);
         cleanups.into_iter().flatten().for_each(|cleanup| self.cleanup(cleanup));
@@ -87,7 +92,7 @@ impl<'a, 's, 'w, O: Out> ScriptWriter<'a, 's, 'w, O> {
         let flags = FLAGS.iter().enumerate().map(|(bit, flag)| u8::from(flags & flag != 0) << bit).sum::<u8>()
             | cleanups.map_or(0, |_| ONLY_DEFERS);
         let owner = self.writer.describer.owner(scheduler.roster.owner(script.slot));
-        out.put(&(task_serial(script.id), owner, record.clock, flags, self.frame_count));
+        out.put(&(self.writer.counted(task_serial(script.id)), owner, record.clock, flags, self.frame_count));
         self.frames[..self.frame_count].iter_mut().for_each(|frame| out.append(frame));
         match self.blanks {
             Some(marks) => out.put(marks),
@@ -101,9 +106,26 @@ impl<'a, 's, 'w, O: Out> ScriptWriter<'a, 's, 'w, O> {
         if self.frames.len() == self.frame_count {
             self.frames.push(O::default());
         }
-        self.frames[self.frame_count].put(&self.writer.describer.function(function, self.release));
+        let described =
+            if self.writer.is_exact { self.writer.describer.function(function, self.release) } else { function };
+        self.frames[self.frame_count].put(&described);
         self.frame_count += 1;
         self.frame_count - 1
+    }
+
+    /// Says whether a call that is about to be written is still in the function that it began in.
+    #[inline]
+    fn note_origin(&mut self, function: u32) {
+        let (tables, release) = (self.writer.tables, self.release);
+        let has_left = |first: u32| function != first && function != tables.catalog.version(first, release);
+        let is_scene = tables.catalog.function(function).is_scene;
+        if self.frame_count > 0 {
+            let target = || &tables.layout(self.call.function).waits[self.call.wait as usize].target;
+            let has_jumped = is_scene && matches!(target(), &Target::Function(first) if has_left(first));
+            self.frames[self.call.frame].put(&if has_jumped { Held::Jumped } else { Held::Call });
+        } else if is_scene && self.writer.is_exact && has_left(self.started_as.1) {
+            self.writer.describer.started_as(self.started_as.0, self.started_as.1, release);
+        }
     }
 
     fn cleanup(&mut self, Cleanup { function, fields, variables }: &Cleanup) {
@@ -148,8 +170,12 @@ impl<'a, 's, 'w, O: Out> ScriptWriter<'a, 's, 'w, O> {
         };
         let out = &mut self.frames[frame];
         match (wait.ticket(), wait.task()) {
-            (Some(ticket), _) => out.put(&Held::Ticket { number: ticket.number, over: wait.is.over, answer: () }),
-            (_, Some(task)) => out.put(&Held::Task { task: task_serial(task), over: wait.is.over, answer: () }),
+            (Some(ticket), _) => {
+                out.put(&Held::Ticket { number: self.writer.counted(ticket.number), over: wait.is.over, answer: () })
+            }
+            (_, Some(task)) => {
+                out.put(&Held::Task { task: self.writer.counted(task_serial(task)), over: wait.is.over, answer: () })
+            }
             _ => {
                 out.put(&Held::Event { filter: (), answer: () });
                 self.writer.filter(wait, out);
@@ -187,6 +213,7 @@ impl<O: Out> Visitor for ScriptWriter<'_, '_, '_, O> {
         let (tables, outer) = (self.writer.tables, self.call);
         let is_marked = self.blanks.is_some() && self.frame_count > 0;
         let caller = if is_marked { mark(outer.caller, tables.layout(outer.function), outer.wait) } else { 0 };
+        self.note_origin(function);
         let (layout, frame) = (tables.layout(function), self.begin_frame(function));
         let (first_wait, first_idle, length) =
             (self.waits.len(), self.idle_branches.len(), self.frames[frame].begin_sequence());
@@ -206,7 +233,8 @@ impl<O: Out> Visitor for ScriptWriter<'_, '_, '_, O> {
         };
         for (index, variable) in (0..).zip(&layout.variables) {
             let ((first, unread_from, end), waits) = (variable.waits, &self.waits[first_wait..]);
-            if index >= layout.parameters && !keeps(waits, first, end) {
+            let end = if self.writer.is_exact { end } else { unread_from };
+            if (index >= layout.parameters || !self.writer.is_exact && !waits.is_empty()) && !keeps(waits, first, end) {
                 continue;
             }
             let value = fields[variable.field as usize].twin(&mut self.writer.twins);
@@ -238,10 +266,8 @@ impl<O: Out> Visitor for ScriptWriter<'_, '_, '_, O> {
         (self.call.wait, self.call.branch) = (index, None);
         let out = &mut self.frames[self.call.frame];
         out.put(&index);
-        match held {
-            [] => out.put(&Held::Nothing),
-            _ if kind == WaitKind::Call => out.put(&Held::Call),
-            _ => {}
+        if held.is_empty() {
+            out.put(&Held::Nothing);
         }
         held.iter().for_each(|part| part.visit(self));
     }

@@ -44,6 +44,15 @@ impl Waits {
         });
     }
 
+    /// The open waits for a task that are not over, in no fixed order.
+    pub fn for_task(&self, task: TaskId) -> impl Iterator<Item = WaitId> {
+        let ring = self
+            .find(Topic::of_task(TASK, task))
+            .into_iter()
+            .flat_map(|first| super::rings::members(&self.slab, first));
+        ring.map(WaitId).filter(|&id| self.get(id).is_some_and(|wait| !wait.is.over))
+    }
+
     /// Those in the ring that wait no longer are taken out of it.
     #[inline(always)]
     fn each_waiting(&mut self, topic: Topic, mut visit: impl FnMut(&mut Wait)) {

@@ -15,7 +15,7 @@ use rings::{Links, NONE};
 use waitscript_core::{Data, Scalar, Value, task_id};
 
 /// A machine's hold on an open wait.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct WaitId(pub(crate) u32);
 
 impl WaitId {

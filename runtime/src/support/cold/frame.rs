@@ -103,6 +103,14 @@ impl<P: Program> AnyCall<P> for Frame<P> {
         );
     }
 
+    fn take_successor(&mut self) -> Option<Callee<P>> {
+        if let Strand::Waiting(_, Held::Callee(callee)) = mem::replace(&mut self.body, Strand::Done) {
+            Some(callee)
+        } else {
+            None
+        }
+    }
+
     fn duplicate(&self) -> Callee<P> {
         let (code, reached, body) = (self.code.duplicate(), self.reached.clone(), self.body.clone());
         Callee(Box::new(Self { function: self.function, code, reached, body }))
@@ -256,7 +264,8 @@ impl<P: Program> Call<'_, P> {
             Next::Call(wait, callee) => {
                 let callee = rt::in_version(callee, cx);
                 let paid = count_call(callee.0.function(), cx).and_then(|()| callee.paid_for(&mut cx.0.scheduler));
-                (wait, Held::Callee(paid.at(function, site(wait).0, site(wait).1)?), Ok(()))
+                let outcome = if site(wait).2 == WaitKind::Jump { Err(Stop::Elsewhere) } else { Ok(()) };
+                (wait, Held::Callee(paid.at(function, site(wait).0, site(wait).1)?), outcome)
             }
         };
         *strand = Strand::Waiting(wait, held);
@@ -306,7 +315,7 @@ impl<P: Program> Call<'_, P> {
     ) -> Step<()> {
         let (line, column, _) = self.info().waits[wait as usize];
         let entered = Entered::new(self.function, (line, column), callee.0.function(), cx);
-        let result = callee.0.resume(cx, host);
+        let result = callee.go_on(cx, host);
         entered.leave(cx);
         result.map(|result| outcome.given = result).at(self.function, line, column)
     }

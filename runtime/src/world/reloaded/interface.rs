@@ -54,6 +54,7 @@ impl<'a> Shapes<'a> {
             | Type::Int
             | Type::Float
             | Type::Text
+            | Type::Line
             | Type::Vec2
             | Type::Vec3
             | Type::Task
