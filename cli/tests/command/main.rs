@@ -12,7 +12,9 @@ mod project;
 mod release;
 mod run;
 mod saves;
+mod strings;
 mod terminal;
+mod testing;
 mod watch;
 
 // The writer of random programs, which the interpreter is tested with too.

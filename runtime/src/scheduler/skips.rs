@@ -39,6 +39,11 @@ impl Scheduler {
         self.current_skip().is_some()
     }
 
+    #[cfg(feature = "hot-reload")]
+    pub fn is_in_skip(&self, slot: u32) -> bool {
+        slot != CALL_SLOT && self.skips.members.get(&self.roster.script(slot).id).is_some_and(|&id| self.is_skip(id))
+    }
+
     /// The running script has opened this wait for a task. Waiting for [`SKIP`] begins a skip.
     #[cold]
     pub fn note_wait_in_skip(&mut self, task: TaskId, wait: WaitId) {

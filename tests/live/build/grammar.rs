@@ -86,6 +86,8 @@ function Total(numbers: [int], sum: int) -> int { grid[1].Push(1)  for (n in num
 state dice = rng(5) state won = Reward.Nothing state shelves = [Mood.Calm: ['a': 0]]
 function Hurt(amount: int) -> int { defer { flag = !flag }  hits += 12 / amount  return hits }
 function Doze(frames: int) -> int { WaitFrames(frames % 3)  return hits }
+function Menu(options: [line]) -> int { print(options)  WaitFrames(1)  return hits % options.Len() }
+function Roam(left: int) -> int { defer { hits += 1 }  if (left == 0) { jump Doze(hits) }  jump Roam(left - 1) }
 function Poke(force: int) { hits += 1  WaitFrames(force % 2) }";
 
 pub const MODES: &[&str] = &["", "", "", "once", "restart", "push", "interrupt", "persistent", "once interrupt"];
@@ -100,6 +102,7 @@ pub const SIMPLE: &[&str] = &[
     "#l.Sort()", "#l.Reverse()", "#l += $l", "#l.SortBy($N%I => $Qf)", "~WaitFor([$k, $k])",
     "#d[$s] = $i", "#d[$s] += $i", "shelves[$m] = $d", "print($d)", "print($r)", "#l.Shuffle(dice)", "if ($b) { Attach($e, none) }",
     "~spawn child $C", "~spawn child $C as $e", "var $N = $e spawn $M $n.Poke($i)",
+    "print($'{hits:plural(one: \"# hit\", other: \"# hits\")} {#f:.1} {#m}')", "print(Skipping())", "~print(Roam($i % 3))",
     "print(Total($l, $i))", "print(Total(#l, $i))",
 ];
 
@@ -113,5 +116,6 @@ pub const COMPOUND: &[&str] = &[
     "for (_ in 0..1) { var $N = $o else { break }%i if (true) $L }",
     "for ($N%S, $N%I in global.stock) $L", "switch ($r) { case Gear, Nothing $B case Gold($N%i) $B }", "switch ($r) { case Gold, Nothing $B case Gear($N%t, $N%d) $B }",
     "switch ($s) { case 'a' $B default $B }", "defer $D", "defer $D", "defer $D", "~race $B or $B", "~race $B or $B",
+    "~skippable (Hit) $B", "@$N once $B else $B", "~choose Menu { @$N option $'Ask' once $B option 'Buy' if ($Qb) $B else $B }",
     "~sync $B and $B", "~race $B or { WaitForever() } or $B", "~race { for ($N in Events(Hit)) $L } or { WaitFrames(6) }",
 ];

@@ -1,14 +1,20 @@
-//! It has a program of its own, so that no other test allocates meanwhile.
+//! These have a program of their own, and take turns, so that no other test allocates meanwhile.
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
-use std::{alloc::System, fs, time::Duration};
+use std::{alloc::System, fs, sync::Mutex, time::Duration};
 use waitscript::{Host, Runtime};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
+static ALONE: Mutex<()> = Mutex::new(());
+
 mod scripts {
-    waitscript::script! { handle Door }
+    waitscript::script! {
+        handle Door
+        function Hall(left: int) { if (left % 1000 == 0) { yield }  jump Cellar(left - 1, "{left}") }
+        function Cellar(left: int, from: string) { if (left < 0) { print(from)  WaitForever() }  jump Hall(left) }
+    }
 }
 
 struct Game;
@@ -19,6 +25,7 @@ impl Host for Game {
 
 #[test]
 fn a_thousand_reloads_leave_memory_level() {
+    let _alone = ALONE.lock();
     let (folder, mut rt) = (tempfile::tempdir().unwrap(), Runtime::<scripts::Program>::new());
     let region = Region::new(ALLOCATOR);
     let held = || region.change().bytes_allocated as i64 - region.change().bytes_deallocated as i64;
@@ -34,4 +41,22 @@ fn a_thousand_reloads_leave_memory_level() {
     };
     let [first, last] = [1000..1100, 1100..2000].map(&mut least_after);
     assert!(last < first + 900, "{first} bytes have become {last}");
+}
+
+#[test]
+fn a_million_jumps_take_no_more_memory_than_one() {
+    let _alone = ALONE.lock();
+    let held_after = |jumps: i64| {
+        let (region, mut rt) = (Region::new(ALLOCATOR), Runtime::<scripts::Program>::new());
+        rt.start(scripts::hall(jumps / 2));
+        (0..600).for_each(|_| _ = rt.step(&mut Game, Duration::from_millis(20)));
+        assert!(
+            rt.scripts()
+                .all(|script| script.waits[0].until == waitscript::Until::Forever && script.waits[0].trace.len() == 1)
+        );
+        assert_eq!(rt.scripts().count(), 1);
+        region.change().bytes_allocated as i64 - region.change().bytes_deallocated as i64
+    };
+    let [one, million] = [1, 1_000_000].map(held_after);
+    assert!(million <= one, "{one} bytes have become {million}");
 }

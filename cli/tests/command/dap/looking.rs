@@ -117,3 +117,18 @@ fn expressions_read_what_is_in_view_and_change_nothing() {
     }
     assert_eq!(client.evaluate(1, "xs"), "[1, 2]");
 }
+
+#[test]
+fn a_scene_shows_its_lines_and_whether_it_is_skipped() {
+    let mut client = Client::running(
+        "event Skip
+        function Menu(options: [line]) -> int { return options.Len() - 1 }
+        function Cellar(words: line) { Emit(Skip())  skippable (Skip) { WaitSeconds(99)
+            print(words) // stop
+        } }
+        choose Menu { option $'Stay' { } option $'Go' once { jump Cellar($dark 'It is dark.') } }",
+    );
+    client.stops("breakpoint");
+    assert_eq!(client.scope(0, "Locals").0, "words=$'It is dark.'");
+    assert_eq!(client.evaluate(0, "Skipping()"), "true");
+}

@@ -155,7 +155,7 @@ impl<'a> Writer<'a> {
             StateKind::Wait(wait) => match &self.machine.waits[wait].kind {
                 Suspension::Fork { race, .. } => ["Sync", "Race"][usize::from(*race)],
                 Suspension::Action(action) => match (&action.mark.label, &action.kind) {
-                    (Some(label), _) => label,
+                    (Some(label), _) => label.trim_start_matches('$'),
                     (_, ActionKind::Call(callee) | ActionKind::Wait(Wait::Child(callee))) => {
                         &program.functions[*callee].declared.name
                     }

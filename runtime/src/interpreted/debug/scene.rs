@@ -321,7 +321,7 @@ impl Environment for Seen<'_> {
     }
 
     fn is_skipping(&self) -> bool {
-        self.scene.scheduler.is_skipping()
+        self.call.is_some_and(|call| self.scene.scheduler.is_in_skip(call.slot))
     }
 
     fn end_skip(&mut self) {

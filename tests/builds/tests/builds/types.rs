@@ -3,7 +3,9 @@
 use crate::consumer::{Consumer, Way};
 
 /// A type, a constant of it, and how a host function takes and gives it.
-const TYPES: [[&str; 4]; 21] = [
+const TYPES: [[&str; 4]; 23] = [
+    ["line", "$hi 's'", "&Line", "Line"],
+    ["[line]?", "[$'s']", "Option<&[Line]>", "Option<List<Line>>"],
     ["int", "-7", "i64", "i64"],
     ["float", "0.5", "f64", "f64"],
     ["bool", "true", "bool", "bool"],
@@ -62,7 +64,7 @@ pub fn write(game: &Consumer) -> String {
     game.write("types/case.wait", &format!("in Game\n{calls}print('types')"));
     format!(
         "const _: () = {{
-            use {{types::{{Context, Door, GameScope, Loot, Mood, Prize}}, waitscript::{{List, Map, Result, Rng, TaskId, Text, Ticket, Vec2, Vec3}}}};
+            use {{types::{{Context, Door, GameScope, Loot, Mood, Prize}}, waitscript::{{Line, List, Map, Result, Rng, TaskId, Text, Ticket, Vec2, Vec3}}}};
             trait Own<T> {{ fn own(self) -> T; }}
             impl Own<Text> for &str {{ fn own(self) -> Text {{ self.into() }} }}
             impl<T: waitscript::Data> Own<T> for &T {{ fn own(self) -> T {{ self.clone() }} }}

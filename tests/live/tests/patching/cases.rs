@@ -4,7 +4,7 @@ use crate::game::{Game, compile};
 use waitscript::{Cause, RestoreReport};
 
 /// Saves once `line` has been logged. Gives the report, and what is logged after the load.
-fn patch(old: &str, line: &str, new: &str, releases: &[&str]) -> (RestoreReport, Vec<String>) {
+pub fn patch(old: &str, line: &str, new: &str, releases: &[&str]) -> (RestoreReport, Vec<String>) {
     let game = Game::start(&compile(old, &[]).unwrap()).until(line);
     let code = compile(new, releases).unwrap_or_else(|errors| panic!("{errors}"));
     let (loaded, report) = game.patched(&code);
@@ -16,7 +16,7 @@ fn patch(old: &str, line: &str, new: &str, releases: &[&str]) -> (RestoreReport,
 }
 
 /// Without the release the script is cancelled, and with it, it does just what the old version does.
-fn in_doubt(old: &str, line: &str, new: &str, cause: Cause) -> Vec<String> {
+pub fn in_doubt(old: &str, line: &str, new: &str, cause: Cause) -> Vec<String> {
     let (report, cancelled) = patch(old, line, new, &[]);
     assert_eq!(report.dropped.iter().map(|it| it.reason.cause()).collect::<Vec<_>>(), [cause], "{report}");
     let (report, log) = patch(old, line, new, &[old]);
@@ -26,7 +26,7 @@ fn in_doubt(old: &str, line: &str, new: &str, cause: Cause) -> Vec<String> {
     cancelled
 }
 
-fn goes_on(old: &str, line: &str, new: &str, expected: &[&str]) {
+pub fn goes_on(old: &str, line: &str, new: &str, expected: &[&str]) {
     for releases in [&[][..], &[old]] {
         let (report, log) = patch(old, line, new, releases);
         assert!(report.is_clean() && report.kept.is_empty(), "{report}");
@@ -35,7 +35,7 @@ fn goes_on(old: &str, line: &str, new: &str, expected: &[&str]) {
 }
 
 /// Without the release the loss is reported, and with it the build fails. Both say what to write.
-fn loses(old: &str, line: &str, new: &str, advice: &str) {
+pub fn loses(old: &str, line: &str, new: &str, advice: &str) {
     let report = patch(old, line, new, &[]).0;
     assert!(!report.is_clean() && report.to_string().contains(advice), "{report}");
     let errors = compile(new, &[old]).err().expect("the build fails");

@@ -3,13 +3,15 @@
 use std::{sync::Arc, time::Duration};
 use waitscript::{
     __private::{Code, Dynamic, DynamicCall, DynamicHost, Value},
-    Context, Fault, Host, RestoreReport, Runtime, Ticket,
+    Context, Data, Fault, Host, Line, RestoreReport, Runtime, Ticket,
 };
 use waitscript_compiler::__private::Sources;
 
 const API: &str = "scope Game {
     wait function Say(text: string)
     wait function Choose(options: [string]) -> int
+    wait function Speak(words: line)
+    event Skip
     function Flag(n: int) -> bool
     function Pay() function Unlock() function Reward() function Give(what: string)
     function E0(id: int, value: int) function E1(id: int, value: int) function E2(id: int, value: int)
@@ -63,7 +65,11 @@ impl DynamicHost for Log {
                 Value::None
             }
             (_, arguments) => {
-                self.lines.push(if let [Value::Text(text)] = arguments { text.to_string() } else { name.into() });
+                self.lines.push(if let [Value::Text(_)] = arguments {
+                    Line::from_value(&arguments[0]).text().into()
+                } else {
+                    name.into()
+                });
                 Value::None
             }
         };

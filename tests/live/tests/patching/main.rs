@@ -3,5 +3,6 @@
 mod cases;
 mod edits;
 mod game;
+mod menus;
 mod property;
 mod stories;

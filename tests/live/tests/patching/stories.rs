@@ -187,7 +187,13 @@ impl Story {
                 let texts: Vec<_> = options.iter().map(|(option, _)| format!("'{id}: {option:04}'")).collect();
                 let cases =
                     options.iter().enumerate().map(|(index, (_, body))| format!("case {index} {} ", self.lines(body)));
-                format!("switch (Choose([{}])) {{ {}}}", texts.join(", "), cases.collect::<String>())
+                let written =
+                    texts.iter().zip(options).map(|(text, (_, body))| format!("option {text} {} ", self.lines(body)));
+                if id % 2 == 0 {
+                    format!("switch (Choose([{}])) {{ {}}}", texts.join(", "), cases.collect::<String>())
+                } else {
+                    format!("choose Choose {{ {}}}", written.collect::<String>())
+                }
             }
             Line::Sync(branches) => {
                 format!("sync {}", branches.iter().map(|it| self.lines(it)).collect::<Vec<_>>().join(" and "))

@@ -25,7 +25,7 @@ struct Question {
 
 impl Stage {
     pub fn ask<P: Program>(&mut self, cx: &mut Context<P>, frames: i64, answer: i64, ticket: Ticket<i64>) {
-        if frames == 0 {
+        if frames == 0 || cx.is_skipping() {
             assert!(cx.finish(ticket, answer), "a new ticket was refused");
         } else {
             self.asked.push(Question { ticket, due: self.step + frames, answer });
@@ -77,6 +77,11 @@ impl Host for Stage {
         let index = self.asked.iter().position(|question| question.ticket.id() == ticket);
         let question = self.asked.remove(index.expect("only an open ticket can be abandoned"));
         self.write(format_args!("abandoned {}", question.answer));
+    }
+
+    fn on_ticket_skipped(&mut self, ticket: TicketId) {
+        let question = self.asked.iter_mut().find(|question| question.ticket.id() == ticket);
+        question.expect("only an open ticket can be skipped").due = self.step;
     }
 
     fn owner_exists(&self, owner: Owner) -> bool {
