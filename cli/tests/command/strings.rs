@@ -121,8 +121,7 @@ fn the_language_changes_in_a_line_and_across_a_save_and_the_checksum_does_not() 
 #[test]
 fn an_untranslated_catalogue_says_what_the_scripts_do() {
     let project = translated();
-    let awkward =
-        r###"Say($' a\n{{b}} \t') Say($'') Say($'[x] *{1.5:.2} {"\u{7}"}') Say($'{2:plural(2: "", other: ". ##")}')"###;
+    let awkward = r###"Say($' a\n{{b}} \t') Say($'') Say($'[x] *{1.5:.2} {"\u{7}"}') Say($'{1 + 1:plural(2: "", other: ". ##")}')"###;
     project.write("scripts/game/market.wait", format!("{MARKET}{awkward}"));
     project.run("strings --locale en").exits(0);
     let english = open(&project, "en");

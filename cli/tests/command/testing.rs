@@ -53,7 +53,7 @@ fn each_test_has_a_fresh_owner_and_its_own_mocks() {
     assert_eq!(project.run("test").exits(0).stdout, shown);
     project.run("test --filter poor").exits(0).prints("1 passed");
     project.run("test --filter rich").exits(2).tells("no test has `rich`");
-    assert!(!project.run("expand").exits(0).stdout.contains("poor"));
+    assert!(!project.run("expand scripts --ir").exits(0).stdout.contains("poor"));
     waitscript::test_scripts(project.path("scripts"));
 }
 
@@ -84,8 +84,8 @@ fn mistakes_in_tests_are_found_by_check_but_stop_no_game() {
     ] {
         let project = game(&format!("{SMITH}test 'it' {{ {test} }}"));
         project.run("test").exits(1).tells(error);
-        project.run("check").exits(1).tells(error);
-        project.run("expand").exits(0);
+        project.run("check scripts").exits(1).tells(error);
+        project.run("expand scripts").exits(0);
     }
 }
 
@@ -129,7 +129,7 @@ fn a_conversation_is_played_in_the_terminal() {
     let project = game(&format!("{SMITH}gold = 5  OnTalk()  print(gold)"));
     project.write("keys", "3\nx\n1\n");
     project.write("de.ftl", "hello = Sei gegrüßt.\nbuy = Hacke kaufen\n");
-    let mut command = project.command("run --interactive --answer Price=4 --catalogue de.ftl");
+    let mut command = project.command("run scripts --interactive --answer Price=4 --catalogue de.ftl");
     let ran = Ran::of(command.stdin(File::open(project.path("keys")).unwrap())).exits(0);
     assert_eq!(ran.stdout, "Smith: Sei gegrüßt.\n  1. Hacke kaufen\n  2. Leave\n1\n");
     ran.tells("type a number from 1 to 2").tells("has no translation");

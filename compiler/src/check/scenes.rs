@@ -72,6 +72,7 @@ impl Checker<'_> {
         };
         self.body.effects.require(Rule::NoWait("the head of a `skippable`"), since);
         let asked = self.act(before, ActionKind::Wait(Wait::Event { event, fields }), values, Type::Nothing, call.span);
+        let asked = asked.for_purpose(Purpose::Skip);
         let skip = Expr::leaf(ExprKind::Apply(builtins::operator("skip"), keyword), Type::Task, keyword);
         let mut round = self.act(asked.before, ActionKind::Wait(Wait::Task), vec![skip], Type::Nothing, keyword).before;
         round.insert(0, Statement::Count(call.span));

@@ -154,7 +154,7 @@ pub struct Mark {
     pub purpose: Purpose,
 }
 
-/// What a call is for.
+/// What a call or a wait is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Purpose {
     #[default]
@@ -163,6 +163,8 @@ pub enum Purpose {
     Menu,
     /// The function is left, and the callee takes its place.
     Jump,
+    /// It waits for the event of a `skippable`.
+    Skip,
 }
 
 #[derive(Clone, Debug)]

@@ -126,13 +126,17 @@ impl Offers<'_> {
     fn arguments(&mut self) -> bool {
         let cursor = self.cursor;
         let Some(call) = cursor.open_call() else { return false };
+        if matches!((call.callee.last(), &call.arguments[..]), (Some((_, word, _)), [[]]) if word.spelling() == Some("skippable"))
+        {
+            self.events();
+            return true;
+        }
         let Some((callee, overloads)) = callables::of_call(cursor, &call) else { return false };
         let Some((current, earlier)) = call.arguments.split_last() else { return false };
         let names_event = takes_event_name(&callee)
             || matches!(&callee, Meaning::BuiltIn(name) if Special::kind_of(name) == Some(SpecialKind::Emit));
         if names_event && current.is_empty() && earlier.is_empty() {
-            let program = self.program;
-            self.symbols(Class::Type, |symbol| matches!(symbol, Symbol::Named(id) if program.types[id].is_event));
+            self.events();
             // A task or an event may also be in a variable.
             self.locals();
             self.symbols(Class::Value, |symbol| !matches!(symbol, Symbol::Const(_)));
@@ -157,6 +161,11 @@ impl Offers<'_> {
             self.fitting_variants(parameter.and_then(|parameter| parameter.ty.as_ref()));
         }
         needs_name
+    }
+
+    fn events(&mut self) {
+        let program = self.program;
+        self.symbols(Class::Type, |symbol| matches!(symbol, Symbol::Named(id) if program.types[id].is_event));
     }
 
     fn fitting_variants(&mut self, ty: Option<&Type>) {

@@ -113,7 +113,9 @@ impl Lexer<'_> {
             '#' => Some("a comment starts with `//`, and a list's length is `xs.Len()`"),
             '^' => Some("a power is written `Pow(x, y)`, and \"one but not both\" `a != b`"),
             '~' => Some(BITS),
-            '$' => Some("every string can insert values: `'hello {name}'`"),
+            '$' => {
+                Some("every string can insert values, as in `'hello {name}'`; a line is `$'Hello'` or `$name 'Hello'`")
+            }
             '\\' => Some("a statement can go on in the next line without it"),
             '\0' => Some("the file may have been saved as UTF-16; save it as UTF-8"),
             '！'..='～' => Some("it is a full-width character; type the plain one"),

@@ -29,6 +29,8 @@ records! {
         pub releases: Box<[Release]>,
         /// The hashes of names that `@was` says are one, each with the lowest of them. Sorted.
         pub synonyms: Box<[(u32, u32)]>,
+        /// Those that a `skippable` names.
+        pub skip_events: Box<[u32]>,
     }
 
     /// What is compiled of a kept release.
@@ -109,6 +111,8 @@ records! {
         pub is_scene: bool,
         /// The waits that are those of a `choose`.
         pub menus: Box<[u32]>,
+        /// The waits of each `skippable` for its event.
+        pub skip_waits: Box<[u32]>,
         /// The field of its machine that lists the tasks of its `spawn child`s.
         pub children: Option<u32>,
         /// The line and column of its name.

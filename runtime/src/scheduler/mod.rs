@@ -285,10 +285,14 @@ impl Scheduler {
 
     #[inline]
     pub fn finish(&mut self, ticket: TicketId, answer: Value) -> bool {
+        let is_skipping = self.is_skipping();
         let wait = self.waits.of_ticket(ticket, &self.roster).and_then(|id| self.waits.get_mut(id));
         let Some(wait) = wait.filter(|wait| wait.answer.is_empty()) else { return false };
         wait.answer.fill(Parcel::Value(answer));
-        if !wait.is.waited {
+        if !wait.is.waited && is_skipping {
+            // If it were watched, the script would have waited. So it does, for a frame of the skip.
+            self.inbox.push_back(Job::Ticket(ticket));
+        } else if !wait.is.waited {
             wait.is.over = true;
         } else if self.phase == Phase::Stepping && self.finishes_in_step >= self.limits.spawns_per_step {
             // Scripts that finish each other's tickets for ever must not keep the step from ending.

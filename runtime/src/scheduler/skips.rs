@@ -6,6 +6,7 @@ use super::{
     roster::{CALL_SLOT, Script, flag},
     waits::WaitId,
 };
+use crate::TicketId;
 use alloc::{collections::BTreeMap, vec::Vec};
 use waitscript_core::{SKIP, TaskId};
 
@@ -14,8 +15,11 @@ pub struct Skips {
     pub may_be_any: bool,
     /// By script: the wait of the skip that it is in, which may be another script's.
     pub members: BTreeMap<TaskId, WaitId>,
-    /// Those that have sent an event in this frame, which must arrive before their next.
-    pub emitters: Vec<TaskId>,
+    /// Those whose `skippable` has had its event in this step.
+    pub asked: Vec<Script>,
+    /// Those that have sent an event in this frame, which must arrive before their next; each with its skip, in case it
+    /// has ended by then.
+    pub emitters: Vec<(TaskId, Option<WaitId>)>,
 }
 
 impl Scheduler {
@@ -48,7 +52,13 @@ impl Scheduler {
     #[cold]
     pub fn note_wait_in_skip(&mut self, task: TaskId, wait: WaitId) {
         match (task, self.current_skip()) {
-            (SKIP, None) => self.skips.members.extend(self.running_task().map(|own| (own, wait))),
+            (SKIP, None) => {
+                self.skips.members.extend(self.running_task().map(|own| (own, wait)));
+                // Nobody was noted so far, so any event on its way may be one of this skip's.
+                if !self.parcels.queue.is_empty() {
+                    self.note_emitter();
+                }
+            }
             (SKIP, Some(_)) => {}
             _ => self.share_skip(task),
         }
@@ -61,7 +71,7 @@ impl Scheduler {
 
     #[cold]
     pub(super) fn note_emitter(&mut self) {
-        self.skips.emitters.extend(self.running_task());
+        self.skips.emitters.extend(self.running_task().map(|task| (task, self.current_skip())));
     }
 
     /// The scripts with a skip of their own, in start order.
@@ -92,6 +102,13 @@ impl Scheduler {
 
     pub fn end_current_skip(&mut self) {
         self.current_skip().into_iter().for_each(|skip| self.end_skip(skip));
+    }
+
+    /// Takes a finished ticket out of the next step's inbox, for now.
+    pub fn bring_forward(&mut self, ticket: TicketId) {
+        let place = self.inbox.iter().rposition(|job| matches!(*job, Job::Ticket(other) if other == ticket));
+        self.owe_work((self.inbox.len() - place.unwrap_or(0)) as u64);
+        self.follow_ups.extend(place.and_then(|place| self.inbox.remove(place)));
     }
 
     /// Begins a frame for one script alone, so many frames on. Says whether its time can go that far.

@@ -6,7 +6,7 @@ use crate::{
     Host, TicketId,
     node::{AnyData, Inspect, Node, Visitor},
     scheduler::{
-        Scheduler,
+        Job, Scheduler,
         clocks::{NEVER, TOLERANCE},
         roster::{Script, flag},
         waits::WaitId,
@@ -31,7 +31,11 @@ struct Group {
     /// How many frames it is to the first timer.
     leap: Option<i64>,
     tickets: Vec<TicketId>,
+    /// Those that are finished, and in the inbox.
+    answered: Vec<TicketId>,
     is_at_menu: bool,
+    /// Whether a `skippable` has had its event, but no turn since.
+    is_asked: bool,
 }
 
 /// Looks at what one script waits for.
@@ -40,11 +44,22 @@ struct Survey<'a> {
     scheduler: &'a Scheduler,
     script: Script,
     function: u32,
+    is_in_skip_wait: bool,
     group: &'a mut Group,
     awaited: &'a mut Vec<TaskId>,
 }
 
-impl Survey<'_> {
+impl<'a> Survey<'a> {
+    fn new(
+        catalog: &'a Catalog,
+        scheduler: &'a Scheduler,
+        script: Script,
+        group: &'a mut Group,
+        awaited: &'a mut Vec<TaskId>,
+    ) -> Self {
+        Self { catalog, scheduler, script, function: 0, is_in_skip_wait: false, group, awaited }
+    }
+
     fn runs(&self) -> bool {
         let record = self.scheduler.roster[self.script.slot];
         !record.has(flag::COVERED | flag::UNBORN) && !self.scheduler.clocks[record.clock].stands_still
@@ -73,6 +88,7 @@ impl Visitor for Survey<'_> {
         if function.waits[index as usize].2 == WaitKind::Yield {
             self.due_in(1);
         }
+        self.is_in_skip_wait = function.skip_waits.binary_search(&index).is_ok();
         held.iter().for_each(|part| part.visit(self));
     }
 
@@ -86,8 +102,16 @@ impl Visitor for Survey<'_> {
             }
             Node::Open(id) if scheduler.is_skip(id) => _ = self.group.skip.get_or_insert(id),
             Node::Open(id) if let Some(wait) = scheduler.waits.get(id) => {
+                self.group.is_asked |= self.is_in_skip_wait && wait.is.over;
                 self.awaited.extend(wait.task());
-                self.group.tickets.extend(wait.unfinished_ticket().filter(|_| self.runs()));
+                match wait.ticket().filter(|_| !wait.is.over && self.runs()) {
+                    Some(ticket) if wait.answer.is_empty() => self.group.tickets.push(ticket),
+                    Some(ticket) => {
+                        self.group.answered.push(ticket);
+                        self.due_in(1);
+                    }
+                    None => {}
+                }
             }
             _ => {}
         }
@@ -97,6 +121,31 @@ impl Visitor for Survey<'_> {
 }
 
 impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
+    /// A turn now would run the script's other branches sooner than when it is watched, so one that is to skip gets its
+    /// turn last. The other hearers are left as jobs.
+    #[cold]
+    pub(super) fn deliver_skip_event(&mut self, event: u32) {
+        let (catalog, scheduler) = (&*self.cx.0.catalog, &mut self.cx.0.scheduler);
+        let first = scheduler.deliver(event).map(|slot| scheduler.roster[slot].rank);
+        for rank in core::mem::take(&mut scheduler.hearers).into_iter().chain(first) {
+            let Some(slot) = scheduler.roster.slot_at(rank) else { continue };
+            let (script, mut group) = (scheduler.roster.script(slot), Group::default());
+            self.machines[slot as usize].visit(&mut Survey::new(
+                catalog,
+                scheduler,
+                script,
+                &mut group,
+                &mut Vec::new(),
+            ));
+            if group.is_asked {
+                scheduler.skips.asked.push(script);
+                scheduler.skips.may_be_any = true;
+            } else {
+                scheduler.hearers.push(rank);
+            }
+        }
+    }
+
     /// Works out afresh who is in which skip. A menu ends its skip.
     pub(super) fn regroup(&mut self) {
         self.groups();
@@ -114,8 +163,7 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
                     |slot: &u32| scheduler.roster[*slot].is_live() && !scheduler.skips.members.contains_key(&task);
                 let Some(slot) = scheduler.roster.find(task).filter(is_new) else { continue };
                 let script = Script { id: task, slot };
-                let mut survey =
-                    Survey { catalog, scheduler, script, function: 0, group: &mut group, awaited: &mut awaited };
+                let mut survey = Survey::new(catalog, scheduler, script, &mut group, &mut awaited);
                 self.machines[slot as usize].visit(&mut survey);
                 let runs = survey.runs();
                 let Some(skip) = group.skip else { break };
@@ -135,11 +183,17 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     /// When all else in the step is done.
     #[cold]
     pub(super) fn fast_forward(&mut self) {
+        while let Some(script) = self.cx.0.scheduler.skips.asked.pop() {
+            self.cx.0.scheduler.follow_ups.push_back(Job::Turn(script));
+            self.work_through_jobs();
+        }
         let (mut turns, mut told, mut held) = (0, BTreeSet::new(), BTreeSet::new());
         loop {
             let mut groups = self.groups();
             let skips = &mut self.cx.0.scheduler.skips;
-            held.extend(skips.emitters.drain(..).filter_map(|task| skips.members.get(&task).copied()));
+            held.extend(
+                skips.emitters.drain(..).flat_map(|(task, skip)| [skips.members.get(&task).copied(), skip]).flatten(),
+            );
             for &ticket in groups.iter().flat_map(|group| &group.tickets).filter(|&&ticket| told.insert(ticket)) {
                 self.host.on_ticket_skipped(ticket);
             }
@@ -152,11 +206,17 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
             else {
                 return self.work_through_jobs();
             };
+            let mut answered: Vec<_> = groups.iter().flat_map(|it| &it.answered).copied().collect();
+            answered.sort_unstable_by_key(|ticket| ticket.number);
             let mut scripts: Vec<_> =
                 groups.into_iter().filter(|it| it.leap.is_some()).flat_map(|it| it.scripts).collect();
             scripts.sort_unstable();
             scripts.retain(|&script| scheduler.advance_own_time(script, leap));
             self.work_through_jobs();
+            for ticket in answered {
+                self.cx.0.scheduler.bring_forward(ticket);
+                self.work_through_jobs();
+            }
             for script in scripts {
                 let roster = &self.cx.0.scheduler.roster;
                 if roster.holds(script) && roster[script.slot].has(flag::OVERDUE) {

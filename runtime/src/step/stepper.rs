@@ -116,6 +116,9 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
     #[inline(never)]
     fn deliver_events(&mut self, mut event: u32, fetched: &mut usize) {
         loop {
+            if self.cx.0.catalog.skip_events.contains(&event) {
+                return self.deliver_skip_event(event);
+            }
             self.cx.0.scheduler.fetch_ahead(fetched, 1, self.machines);
             let mut next = self.cx.0.scheduler.deliver(event);
             while let Some(slot) = next {

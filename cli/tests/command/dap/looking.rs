@@ -129,6 +129,6 @@ fn a_scene_shows_its_lines_and_whether_it_is_skipped() {
         choose Menu { option $'Stay' { } option $'Go' once { jump Cellar($dark 'It is dark.') } }",
     );
     client.stops("breakpoint");
-    assert_eq!(client.scope(0, "Locals").0, "words=$'It is dark.'");
+    assert_eq!(client.scope(0, "Locals").0, "words=$dark 'It is dark.'");
     assert_eq!(client.evaluate(0, "Skipping()"), "true");
 }

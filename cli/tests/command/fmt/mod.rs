@@ -35,7 +35,8 @@ yield;yield
   var v=m.Get(1)?.Keys().Map(k=>k*2) else{return false}
   @all for(k,y in m){for(i in 9..=0 by-2){break @all}}
   choose Menu(1){option $yes   'Yes'if(x>0)once{jump F(0)}
-  @no option $'No' {once{yield}else{skippable(Hit){yield}}}else{ }}
+  @no option $'No' {once{yield}else{skippable(Hit){yield}}}
+  else{ }}
   return-x>0
 }
 /* The\n   end. */";

@@ -32,18 +32,21 @@ fn scrambled(text: &str, seed: u64) -> String {
         "\n\n/// e\n",
     ];
     let (mut random, mut scrambled, mut depth, mut done) = (Pcg64Mcg::seed_from_u64(seed), String::new(), 0, 0);
+    let mut is_after_line_mark = false;
     let rarity = [4, 7, 12, 12][seed as usize % 4];
     for (start, token, end) in ide::lex(text).tokens {
         if depth == 0 {
-            // `?.` is written as one mark.
-            if !(token == Token::Dot && text[..start as usize].ends_with('?')) {
+            // `?.` and `$'` are each written as one mark.
+            if !(is_after_line_mark || token == Token::Dot && text[..start as usize].ends_with('?')) {
                 scrambled += GAPS[random.next_u32() as usize % rarity];
             }
-            done = start as usize;
+            done = if is_after_line_mark { done } else { start as usize };
         }
+        is_after_line_mark = matches!(token, Token::Line(_));
         depth += i32::from(token == Token::OpenQuote) - i32::from(token == Token::CloseQuote);
         if depth == 0 {
             scrambled += &text[done..end as usize];
+            done = end as usize;
         }
     }
     scrambled

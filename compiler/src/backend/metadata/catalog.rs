@@ -7,7 +7,7 @@ use super::{
 };
 use crate::hir::CHILDREN;
 use crate::{
-    hir::{Declared, FieldId, Function, Program},
+    hir::{Action, ActionKind, Declared, FieldId, Function, Program, Purpose, Wait},
     ir::{Machine, Suspension, WaitSite},
     sources::Sources,
     span::Span,
@@ -68,12 +68,8 @@ pub fn catalog(
         modes: Modes(program.modes(id).0),
         recursive: function.flow.recursive,
         is_scene: function.flow.is_scene,
-        menus: machine
-            .waits
-            .with_ids()
-            .filter(|(_, wait)| wait.action().is_some_and(|it| it.is_menu()))
-            .map(|(id, _)| id.0)
-            .collect(),
+        menus: waits_for(machine, Purpose::Menu).map(|(id, _)| id).collect(),
+        skip_waits: waits_for(machine, Purpose::Skip).map(|(id, _)| id).collect(),
         children: machine
             .fields
             .iter()
@@ -83,7 +79,13 @@ pub fn catalog(
         waits: machine.waits.iter().map(wait).collect(),
         plan: plan(machine, function.flow.catches),
     });
+    let skips = machines.iter().flat_map(|machine| waits_for(machine, Purpose::Skip));
+    let event = |(_, action): (_, &Action)| match action.kind {
+        ActionKind::Wait(Wait::Event { event, .. }) => Some(event as u32),
+        _ => None,
+    };
     let mut catalog = Catalog {
+        skip_events: skips.filter_map(event).collect::<BTreeSet<_>>().into_iter().collect(),
         scopes: scopes.collect(),
         handles: program.handles.iter().map(|handle| lasting(&handle.name)).collect(),
         types: types.collect(),
@@ -159,4 +161,9 @@ fn lasting(name: &str) -> &'static str {
     let lasting = names.get(name).copied().unwrap_or_else(|| String::from(name).leak());
     names.insert(lasting);
     lasting
+}
+
+fn waits_for(machine: &Machine, purpose: Purpose) -> impl Iterator<Item = (u32, &Action)> {
+    let actions = machine.waits.with_ids().filter_map(|(id, wait)| Some((id.0, wait.action()?)));
+    actions.filter(move |(_, action)| action.mark.purpose == purpose)
 }

@@ -49,8 +49,8 @@ fn once_is_remembered_by_label_name_or_text() {
         goes_on(&twice(old), "a", &twice(new), &["again", "a"]);
     }
     let old = twice("@met once { print('Hi') }");
-    loses(&old, "a", &twice("@greeted once { print('Hi') }"), "@was(");
-    goes_on(&old, "a", &twice("@was(met) @greeted once { print('Hi') }"), &["again", "a"]);
+    loses(&old, "a", &twice("@greeted once { print('Hi') }"), "@was(once_met)");
+    goes_on(&old, "a", &twice("@greeted @was(once_met) once { print('Hi') }"), &["again", "a"]);
 }
 
 #[test]
