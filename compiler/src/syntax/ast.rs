@@ -18,6 +18,7 @@ pub struct Item {
 }
 
 #[derive(Debug)]
+#[allow(clippy::large_enum_variant)] // A file has few items, and never moves them.
 pub enum ItemKind {
     /// `in Entity`
     Header(Name),

@@ -33,8 +33,10 @@ pub struct Converter<'a> {
     /// By old handle type: the kinds that it may be now, of which an owner takes the first.
     kinds: Vec<Vec<usize>>,
     /// By old and new type, and some variants or fields of each: where each old one is now.
-    members: HashMap<([u32; 2], [Range<usize>; 2]), Rc<[Option<usize>]>>,
+    members: HashMap<Members, Rc<[Option<usize>]>>,
 }
+
+type Members = ([u32; 2], [Range<usize>; 2]);
 
 impl<'a> Converter<'a> {
     pub fn new(schema: &'a Schema<'a>, catalog: &'a Catalog, map_handle: &'a mut dyn FnMut(Owner) -> Mapped) -> Self {

@@ -49,7 +49,7 @@ fn a_million_jumps_take_no_more_memory_than_one() {
     let held_after = |jumps: i64| {
         let (region, mut rt) = (Region::new(ALLOCATOR), Runtime::<scripts::Program>::new());
         rt.start(scripts::hall(jumps / 2));
-        (0..600).for_each(|_| _ = rt.step(&mut Game, Duration::from_millis(20)));
+        (0..600).for_each(|_| rt.step(&mut Game, Duration::from_millis(20)));
         assert!(
             rt.scripts()
                 .all(|script| script.waits[0].until == waitscript::Until::Forever && script.waits[0].trace.len() == 1)
