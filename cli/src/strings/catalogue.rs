@@ -5,6 +5,7 @@ use crate::{
     output,
 };
 use std::{
+    collections::HashMap,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -71,11 +72,20 @@ impl Catalogue {
         let loaded = text.as_ref().map(|_| waitscript::Catalogue::open(path));
         let problems =
             loaded.map(|it| it.map_or_else(|error| vec![error], |it| it.take_problems())).unwrap_or_default();
+        let (entries, mut lines) = (entries(text.as_deref().unwrap_or_default()), HashMap::new());
+        for Entry { id, number, .. } in &entries {
+            if let Some((id, first)) = id.as_ref().and_then(|id| Some((id, lines.insert(id, number)?))) {
+                output::error(format!("{}:{number}: `{id}` is also at line {first}", path.display()));
+            }
+        }
         if !problems.is_empty() {
+            if text.iter().flat_map(|text| text.lines()).any(|line| line.starts_with('\t')) {
+                output::tell("help: Fluent takes only spaces as an indent, and this file has tabs")?;
+            }
             problems.iter().for_each(output::error);
             return Err(Failure::System(format!("`{}` was left as it is", path.display())));
         }
-        Ok(Self { path: path.into(), entries: entries(text.as_deref().unwrap_or_default()), text })
+        Ok(Self { path: path.into(), entries, text })
     }
 }
 

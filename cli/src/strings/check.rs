@@ -11,11 +11,16 @@ use crate::{
 use fluent_syntax::ast::{self, Expression, InlineExpression, Pattern, PatternElement};
 use std::collections::HashMap;
 
+const PLURALS: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
+
 /// What a message takes from outside itself.
 enum Reference<'a> {
     Argument(&'a str),
     Message(&'a str),
     Term(&'a str),
+    Function(&'a str),
+    /// Of a variant, with the argument that selects it.
+    Key(&'a str, &'a str),
 }
 
 pub fn run(catalogue: &Catalogue, lines: &[Source<'_>]) -> Outcome {
@@ -42,6 +47,18 @@ pub fn run(catalogue: &Catalogue, lines: &[Source<'_>]) -> Outcome {
                 let known: Vec<_> = line.arguments.iter().map(|name| format!("`${name}`")).collect();
                 let known = if known.is_empty() { "none".into() } else { known.join(", ") };
                 Some(format!("has no argument `${name}`; it has {known}"))
+            }
+            Reference::Message(name) if line.arguments.iter().any(|known| known == name) => {
+                Some(format!("uses the message `{name}`; the argument is `${name}`"))
+            }
+            Reference::Message(name) if name == id => Some("uses itself".into()),
+            Reference::Function(name) if name != "NUMBER" => {
+                Some(format!("uses `{name}`, but the only function is `NUMBER`"))
+            }
+            Reference::Key(number, key)
+                if !PLURALS.contains(&key) && line.pattern.contains(&format!("{{ ${number} ->")) =>
+            {
+                Some(format!("has the form `{key}`, but those of a number are {}, and digits", PLURALS.join(", ")))
             }
             Reference::Message(name) if !entries.contains_key(name) => {
                 Some(format!("uses `{name}`, which is not in the file"))
@@ -81,7 +98,14 @@ fn in_expression<'a>(expression: &Expression<&'a str>, found: &mut Vec<Reference
         Expression::Inline(inline) => in_inline(inline, found),
         Expression::Select { selector, variants } => {
             in_inline(selector, found);
-            variants.iter().for_each(|variant| in_pattern(&variant.value, found));
+            for variant in variants {
+                if let (InlineExpression::VariableReference { id }, ast::VariantKey::Identifier { name }) =
+                    (selector, &variant.key)
+                {
+                    found.push(Reference::Key(id.name, name));
+                }
+                in_pattern(&variant.value, found);
+            }
         }
     }
 }
@@ -91,7 +115,8 @@ fn in_inline<'a>(inline: &InlineExpression<&'a str>, found: &mut Vec<Reference<'
         InlineExpression::VariableReference { id } => found.push(Reference::Argument(id.name)),
         InlineExpression::MessageReference { id, .. } => found.push(Reference::Message(id.name)),
         InlineExpression::TermReference { id, .. } => found.push(Reference::Term(id.name)),
-        InlineExpression::FunctionReference { arguments, .. } => {
+        InlineExpression::FunctionReference { id, arguments } => {
+            found.push(Reference::Function(id.name));
             arguments.positional.iter().for_each(|it| in_inline(it, found))
         }
         InlineExpression::Placeable { expression } => in_expression(expression, found),

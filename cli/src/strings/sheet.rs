@@ -12,7 +12,9 @@ pub fn print(lines: &[Source<'_>], catalogue: Option<&Catalogue>) -> Outcome {
     let translated: HashMap<_, _> = translated.filter_map(|entry| Some((entry.id.as_deref()?, entry))).collect();
     let row = |Source { line, file, number }: &Source<'_>| {
         let translation = translated.get(&*line.id).map(|entry| entry.value()).unwrap_or_default();
-        [&*line.id, file, &number.to_string(), &line.spoken, &line.note, &translation].map(as_text)
+        // Only a plural has several lines, and each of its forms is to be recorded.
+        let text = if line.pattern.contains('\n') { &line.pattern } else { &line.spoken };
+        [&*line.id, file, &number.to_string(), text, &line.note, &translation].map(as_text)
     };
     let head = ["id", "file", "line", "text", "note", "translation"].map(String::from);
     // Without the mark, a spreadsheet may read the accents in another encoding.

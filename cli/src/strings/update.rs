@@ -17,6 +17,12 @@ use std::{
 const UNUSED: &str = "no longer in the scripts";
 
 pub fn run(Catalogue { path, text: old, entries }: Catalogue, lines: &[Source<'_>]) -> Outcome {
+    let named: HashSet<_> = lines.iter().filter(|it| it.line.is_named).map(|it| &*it.line.id).collect();
+    let is_bare = |it: &&Entry| it.id.as_deref().is_some_and(|id| named.contains(id)) && it.remark(SOURCE).is_none();
+    if let bare @ 1.. = entries.iter().filter(is_bare).count() {
+        let (path, bare) = (path.display(), counted(bare, "translation"));
+        output::tell(format!("warning: {path}: without a `{OURS}source` comment, {bare} may be of an older wording"))?;
+    }
     let entries = merged(entries, lines);
     let new = entries.iter().map(written).collect::<Vec<_>>().join("\n");
     let outcome = match &old {

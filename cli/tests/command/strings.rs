@@ -179,8 +179,18 @@ fn a_broken_catalogue_names_its_place_and_loses_nothing() {
     assert!(in_language(&project, &german).starts_with("Servus, sagt der Schmied."));
     project.run("strings --locale de").exits(1).tells("UTF-8");
 
-    project.write("locales/de.ftl", clean.replace("sagt { $title }", "sagt { $titel }"));
-    project.run("strings --locale de --check").exits(1).tells("has no argument `$titel`; it has `$title`");
+    for (right, wrong, why) in [
+        ("sagt { $title }", "sagt { $titel }", "has no argument `$titel`; it has `$title`"),
+        ("sagt { $title }", "sagt { title }", "the argument is `$title`"),
+        ("sagt { $title }", "sagt { hello }", "uses itself"),
+        ("sagt { $title }", "sagt { GROSS($title) }", "the only function is `NUMBER`"),
+        ("[one] einen", "[eins] einen", "has the form `eins`"),
+        ("\n *[other]", "\n\t*[other]", "only spaces"),
+        ("\napples =", "\nhello =", "`hello` is also at line"),
+    ] {
+        project.write("locales/de.ftl", clean.replace(right, wrong));
+        project.run("strings --locale de --check").exits(1).tells(why);
+    }
     assert!(
         Catalogue::new("de", &format!("a = {}", "{".repeat(100_000))).unwrap_err().to_string().contains("de.ftl:1")
     );
@@ -197,6 +207,8 @@ fn an_update_marks_what_changed_and_keeps_every_translation() {
     assert!(updated.contains(hello) && updated.contains(" = Leb wohl\n") && updated.contains(" = Bye\n"), "{updated}");
     project.write("scripts/game/market.wait", MARKET);
     project.run("strings --locale de").exits(0).tells("4 lines, 0 untranslated, 0 changed, 0 no longer");
+    project.write("locales/de.ftl", "hello = Hallo");
+    project.run("strings --locale de").exits(0).tells("1 translation may be of an older wording");
 }
 
 #[test]
@@ -210,6 +222,7 @@ fn tagging_changes_no_id_and_a_sheet_has_no_formulas() {
             && sheet.contains(",'=Farewell,,Leb wohl"),
         "{sheet}"
     );
+    assert!(sheet.contains("[one] { $n } apple\n"), "{sheet}");
     project.run("strings --tag").exits(0).tells("named 2 lines");
     let tagged = project.read("scripts/game/market.wait");
     assert!(tagged.starts_with("\u{feff}var title = $the_smith_") && tagged.ends_with(" '=Farewell')\r\n"), "{tagged}");

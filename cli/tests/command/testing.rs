@@ -60,15 +60,17 @@ fn each_test_has_a_fresh_owner_and_its_own_mocks() {
 #[test]
 fn a_failure_says_why_and_where() {
     for (test, why) in [
-        ("gold = 3  Assert(gold + 1 == 2)", "4 == 2 is false"),
+        ("gold = 3  Assert(gold + 1 == 2)", "4 == 2 is false\n      in it (scripts/npc/smith.wait:12:"),
         ("gold = 5  OnTalk()", "`Price` has a result, so the test needs a mock of it"),
         ("gold = 5  OnTalk()", "after these choices:\n      scripts/npc/smith.wait:6: Buy a pick"),
+        ("while (true) { OnTalk() }", "no way through the menus came to the end"),
+        ("for (_ in 0..9) { choose Menu { option 'Go' { } } }  Assert(false)", "smith.wait:12: Go (9 times)"),
         ("WaitFor(Bell)", "waits for the event `Bell`"),
         ("WaitUntil(gold > 0)", "has not ended after an hour"),
         ("print('hint')  spawn Say('a', 'b')  print([1][gold + 1])", "it printed last:\n      hint"),
     ] {
         let project = game(&format!("{SMITH}test 'it' {{ {test} }}"));
-        project.run("test").exits(1).prints("FAILED  npc/smith: it").prints(why).prints("smith.wait:12");
+        project.run("test").exits(1).prints("FAILED  npc/smith: it").prints(why);
         assert!(std::panic::catch_unwind(|| waitscript::test_scripts(project.path("scripts"))).is_err());
     }
 }
@@ -133,4 +135,5 @@ fn a_conversation_is_played_in_the_terminal() {
     let ran = Ran::of(command.stdin(File::open(project.path("keys")).unwrap())).exits(0);
     assert_eq!(ran.stdout, "Smith: Sei gegrüßt.\n  1. Hacke kaufen\n  2. Leave\n1\n");
     ran.tells("type a number from 1 to 2").tells("has no translation");
+    project.run("run scripts").exits(0).tells("Say('Smith', $'Well met.')").tells("Menu([$'Buy a pick', $'Leave'])");
 }

@@ -5,11 +5,16 @@ use crate::{
     evaluate::Shown,
     hir::{Field, Program, Type},
 };
-use waitscript_core::{Show, Value};
+use waitscript_core::{Data, Line, Show, Value};
 
 pub fn literal(program: &Program, ty: &Type, value: &Value) -> String {
     let mut printed = String::new();
     match value {
+        Value::Text(_) if *ty.required() == Type::Line => {
+            let line = Line::from_value(value);
+            let mark = if line.id().is_some() { "$" } else { "" };
+            return format!("{mark}{}", literal(program, &Type::Text, &Value::Text(line.text().into())));
+        }
         Value::Text(text) => {
             let escaped = text.replace('\\', "\\\\").replace('\'', "\\'").replace('{', "{{").replace('}', "}}");
             return format!("'{}'", visible(&escaped));

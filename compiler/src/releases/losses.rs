@@ -88,7 +88,9 @@ impl Losses<'_> {
                 heirs.variables.suspect(index, former, is, |new| self.fits(&field.ty, &new.ty))
             {
                 let (name, line) = (&suspect.field(is).name, was_line(former, suspect, is));
-                let advice = format!("write `{line}` before `{name}` if it is, or else `@was(none)`");
+                let place =
+                    if name.starts_with("once_") { "its `once` block or `option`".into() } else { format!("`{name}`") };
+                let advice = format!("write `{line}` before {place} if it is, or else `@was(none)`");
                 let error = Diagnostic::error(
                     span,
                     format!("a save could lose {what}: it is gone, and the new `{name}` could be it"),

@@ -146,6 +146,7 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
         _ if is_inserted(tokens, &indexes, at) => {
             "an insertion is `{value}`, or for a number `{x:.2}`, `{n:02}` or `{n:,}`; write `{{` and `}}` for braces"
         }
+        _ if let Some(help) = story_form(&line) => help,
         _ if has(Token::For) && has_range && (has(Token::Comma) || found.is_some_and(Token::is_name)) => {
             "a range's step follows `by`: `for (i in 10..=0 by -2) { … }`"
         }
@@ -223,6 +224,27 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
         _ => return None,
     };
     Some(hint.into())
+}
+
+/// The form of the statement that a line with a mistake begins like, unless its word is a variable's name there.
+fn story_form(line: &[&Token]) -> Option<&'static str> {
+    let form = |pair: &[&Token]| match (pair[0].spelling()?, pair[1]) {
+        ("option", Token::Line(_) | Token::OpenQuote) => Some(
+            "an option stands in a `choose`, and has its parts in this order: `option $'Buy' if (rich) once { … }`",
+        ),
+        ("choose", Token::OpenBrace | Token::Name(_)) => Some(
+            "a `choose` names the function that shows it, and holds only options: `choose Menu { option $'Yes' { … } }`",
+        ),
+        ("skippable", Token::OpenBrace | Token::Name(_)) => {
+            Some("name the event that skips it: `skippable (Skip) { … }`")
+        }
+        ("jump", Token::Name(_)) => Some("a call follows `jump`: `jump Shop()`"),
+        ("mock", Token::Name(_)) => {
+            Some("a mock names its parameters, with no types and no result: `mock Price(item) { … }`")
+        }
+        _ => None,
+    };
+    line.windows(2).filter_map(form).last()
 }
 
 /// The `return` that should have ended the block.

@@ -40,7 +40,7 @@ pub fn habit(word: &str) -> Option<&'static str> {
         "foreach" | "of" | "ipairs" | "pairs" => "a loop over a list is written `for (x in list) { … }`",
         "repeat" | "until" | "loop" => "write `while (condition) { … }`",
         "match" => "write `switch (value) { case 1 { … } default { … } }`",
-        "goto" => "there are no jumps: `break @outer` leaves a loop with that label, and `continue @outer` its round",
+        "goto" => "`jump Shop()` goes on in another function, and `break @outer` leaves the loop with that label",
         "pass" => "a block may be empty: `{ }`",
         "await" | "async" => "any call may wait, and nothing marks it",
         "new" => "a struct is made by calling its name, as in `Loot('Ore')`, and a list is written `[1, 2]`",

@@ -99,7 +99,7 @@ impl Lexer<'_> {
         let error = self.error(start, "this string is never closed");
         self.report(
             error
-                .note("a string ends on the line it starts on, with the same quote; write `\\n` for a line break")
+                .note("a string ends with the same quote, and on the same line unless that ends in `\\`; write `\\n` for a line break")
                 .maybe_note(curly.or(apostrophe)),
         );
         self.push(start, Token::Unknown);
@@ -156,7 +156,8 @@ impl Lexer<'_> {
         escaped.ok_or_else(|| {
             let error = self.error(start, "this is not an escape that a string can have");
             error.note(
-                "the escapes are `\\n`, `\\t`, `\\\\`, `\\'`, `\\\"` and `\\u{E9}`; braces are written `{{` and `}}`",
+                "the escapes are `\\n`, `\\t`, `\\\\`, `\\'`, `\\\"` and `\\u{E9}`; braces are written `{{` and `}}`; \
+                a `\\` that joins two lines must be the very last thing on the first",
             )
         })
     }

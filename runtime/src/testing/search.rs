@@ -58,6 +58,8 @@ pub struct Search<'a> {
     taken: HashSet<(Span, String)>,
     /// Each with an option. Those that no path has taken are in the first.
     untried: [Vec<(Rc<Fork>, usize)>; 2],
+    /// Whether any path has come to the end of the test.
+    has_ended: bool,
     verdict: Verdict,
 }
 
@@ -74,6 +76,7 @@ impl<'a> Search<'a> {
             seen,
             taken,
             untried,
+            has_ended: false,
             verdict: Verdict { paths: 0, is_complete: true, failure: None },
         }
     }
@@ -85,7 +88,8 @@ impl<'a> Search<'a> {
             self.untried.iter_mut().find_map(Vec::pop).filter(|_| self.verdict.failure.is_none())
         {
             if self.verdict.paths >= self.options.most_paths {
-                return Verdict { is_complete: false, ..self.verdict };
+                self.verdict.is_complete = false;
+                break;
             }
             let (Menu { place, options, ticket }, mut runtime) = (&fork.menus[0], fork.runtime.clone());
             runtime.finish(*ticket, option as i64);
@@ -96,6 +100,10 @@ impl<'a> Search<'a> {
                 runtime,
                 Some(Rc::new(Trail { earlier, length, printed, menu: *place, option: options[option].clone() })),
             );
+        }
+        if !self.has_ended {
+            let why = "no way through the menus came to the end of the test, so what follows them was never checked";
+            self.verdict.failure.get_or_insert(why.into());
         }
         self.verdict
     }
@@ -120,6 +128,7 @@ impl<'a> Search<'a> {
             if let Some(fault) = self.host.fault.take() {
                 return self.fail(&fault, trail);
             } else if !runtime.is_running(self.task) {
+                self.has_ended = true;
                 return self.end_path();
             } else if !self.host.menus.is_empty() {
                 return self.fork(runtime, trail);
@@ -175,9 +184,10 @@ impl<'a> Search<'a> {
         trail.reverse();
         let mut text = String::from(why);
         text.extend((!trail.is_empty()).then_some("\nafter these choices:"));
-        for choice in &trail {
-            let place = self.code.sources.location(choice.menu);
-            text += &format!("\n  {}:{}: {}", place.file, place.line, choice.option);
+        for same in trail.chunk_by(|a, b| (a.menu, &a.option) == (b.menu, &b.option)) {
+            let place = self.code.sources.location(same[0].menu);
+            text += &format!("\n  {}:{}: {}", place.file, place.line, same[0].option);
+            text.extend((same.len() > 1).then(|| format!(" ({} times)", same.len())));
         }
         let printed: Vec<_> = trail.iter().flat_map(|choice| &choice.printed).chain(&self.host.printed).collect();
         text.extend((!printed.is_empty()).then_some("\nit printed last:"));
