@@ -40,6 +40,8 @@ pub fn write(game: &Consumer) -> String {
     for (n, [ty, value, lent, owned]) in TYPES.into_iter().enumerate() {
         let optional = format!("{}?", ty.trim_end_matches('?'));
         let script = include_str!("../../awkward/type.wait.in").replace("TYPE?", &optional).replace("TYPE", ty);
+        // A string cannot hold a line.
+        let script = script.replace("SHOWN", if ty.contains("line") { "true" } else { "'{x}' == '{Fixed}'" });
         game.write(&format!("types/game/t{n}.wait"), &script.replace("VALUE", value).replace('#', &n.to_string()));
         declared += &format!("function Echo{n}(x: {ty} = {value}) -> {ty} wait function Slow{n}(x: {ty}) -> {ty}\n");
         calls += &format!("Check{n}()\n");

@@ -104,6 +104,7 @@ fn a_game_ships_no_parser() {
                 "branches",
                 "foldhash",
                 "hashbrown",
+                "itoa",
                 "libm",
                 "once_cell",
                 "rand_core",
