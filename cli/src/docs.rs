@@ -6,10 +6,12 @@ use crate::{
     outcome::Outcome,
     output, report,
 };
-use std::{collections::BTreeSet, path::PathBuf};
+use serde_json::json;
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+use waitscript::{__private::Code, Runtime};
 use waitscript_compiler::__private::hir::Field;
 use waitscript_compiler::__private::{
-    Form, QUERIES, Special, all_builtins, check_only,
+    Form, QUERIES, Sources, Special, all_builtins, check_only,
     hir::{Declared, FieldId, NamedType, Program, ROOT_SCOPE, ScopeId, Signature},
     ide::{
         declarations::{built_in, handler_keywords, host_keywords, named_type, query, with_fields},
@@ -22,15 +24,37 @@ pub struct Options {
     /// A folder of scripts, or one file
     #[arg(value_parser = input::existing_path())]
     path: PathBuf,
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Markdown)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A reference for the scripts' authors
+    Markdown,
+    /// Each file with its scope and its params, for a level editor
+    Json,
+}
+
+fn print_files(sources: Sources) -> Outcome {
+    let sources = Arc::new(sources);
+    let runtime = Runtime::interpreting(report::accept(&sources, Code::compile(&sources))?, 0);
+    let file = |name| json!({ "name": name, "scope": runtime.scope_of(name), "params": runtime.params(name).unwrap_or_default() });
+    output::print(&format!("{:#}\n", json!({ "files": runtime.file_names().map(file).collect::<Vec<_>>() })))
 }
 
 pub fn run(options: &Options) -> Outcome {
     let sources = input::load(&options.path).without_releases();
+    if options.format == Format::Json {
+        return print_files(sources);
+    }
     let program = report::accept(&sources, check_only(&sources))?;
     let mut reference = Reference { program: &program, page: "# Script reference\n".into() };
     reference.scopes();
     reference.types_and_constants();
     reference.builtins();
+    reference.params();
     output::print(&reference.page)
 }
 
@@ -111,6 +135,22 @@ impl<'a> Reference<'a> {
         self.paragraph("## In every scope");
         self.section("Types", types.iter().collect(), None);
         self.section("Constants", constants.iter().collect(), None);
+    }
+
+    fn params(&mut self) {
+        let program = self.program;
+        if !program.params.is_empty() {
+            self.paragraph("## Params");
+        }
+        for unit in &program.units {
+            let params = unit.state.iter().filter(|id| program.params.contains(id)).map(|&id| &program.fields[id]);
+            let entry = |field: &'a Field| Entry {
+                declared: &field.declared,
+                source: format!("param {}", declaration(program, field)),
+                members: Vec::new(),
+            };
+            self.section(&code(&unit.name()), params.map(entry).collect::<Vec<_>>().iter().collect(), None);
+        }
     }
 
     fn builtins(&mut self) {

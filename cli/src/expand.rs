@@ -3,7 +3,7 @@
 use crate::{graph, input, outcome::Outcome, output, report};
 use std::path::PathBuf;
 use waitscript_compiler::__private::{
-    Compiled, PASSES, Passes, Sources, check_only, compile_with, dump_ir, formatted, on_large_stack,
+    Compiled, PASSES, Passes, check_only, compile_with, dump_ir, formatted, on_large_stack,
 };
 
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub fn run(options: &Options) -> Outcome {
         return output::print(&report::accept(&sources, dump_ir(&sources, passes))?);
     }
     // The code must name files as that of a build does.
-    let mut sources = Sources::load(&options.path);
+    let mut sources = crate::crates::load(&options.path);
     let Compiled { diagnostics, rust } = compile_with(&sources, passes);
     sources.show_paths_on_disk();
     let rust = report::accept(&sources, (diagnostics, rust))?;

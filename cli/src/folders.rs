@@ -1,10 +1,9 @@
 //! Finds which folder of scripts a file is compiled with.
 
-use proc_macro2::{TokenStream, TokenTree};
 use std::{
     collections::{BTreeSet, HashMap},
     fs,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 use waitscript_compiler::__private::{
     Sources,
@@ -72,39 +71,8 @@ fn declares_scope(folder: &Path) -> bool {
     })
 }
 
-/// The paths that the build script of the crate in this folder gives to `build`.
 fn compiled_by(folder: &Path) -> Vec<PathBuf> {
-    let Ok(manifest) = fs::read_to_string(folder.join("Cargo.toml")) else { return Vec::new() };
-    let manifest: toml_edit::DocumentMut = manifest.parse().unwrap_or_default();
-    let name = manifest.get("package").and_then(|package| package.get("build")?.as_str()).unwrap_or("build.rs");
-    let code = fs::read_to_string(folder.join(name)).ok().filter(|code| code.contains("waitscript_compiler"));
-    let paths = code.and_then(|code| code.parse().ok()).map(built_paths).unwrap_or_default();
-    paths.iter().map(|path| without_dots(&folder.join(path))).collect()
-}
-
-fn built_paths(code: TokenStream) -> Vec<String> {
-    let (mut paths, mut follows_build) = (Vec::new(), false);
-    for token in code {
-        if let TokenTree::Group(group) = &token {
-            match syn::parse2::<syn::LitStr>(group.stream()) {
-                Ok(path) if follows_build => paths.push(path.value()),
-                _ => paths.extend(built_paths(group.stream())),
-            }
-        }
-        follows_build = matches!(token, TokenTree::Ident(name) if name == "build");
-    }
-    paths
-}
-
-/// Links are not followed, since the editor names files by the path that it opened.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part != Component::ParentDir || !plain.pop() {
-            plain.push(part);
-        }
-    }
-    plain
+    crate::crates::builds_in(folder).into_iter().map(|build| build.path).collect()
 }
 
 #[test]

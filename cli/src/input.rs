@@ -11,7 +11,14 @@ pub fn existing_path() -> impl TypedValueParser<Value = PathBuf> {
 
 /// Reads scripts under the names that open them from the working folder.
 pub fn load(path: &Path) -> Sources {
-    let mut sources = Sources::load(path);
+    let mut sources = crate::crates::load(path);
+    sources.show_paths_on_disk();
+    sources
+}
+
+/// The same, without its libraries and its kept releases.
+pub fn load_alone(path: &Path) -> Sources {
+    let mut sources = Sources::load(path).without_releases();
     sources.show_paths_on_disk();
     sources
 }

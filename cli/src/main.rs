@@ -1,6 +1,7 @@
 //! The `waitscript` command. Each subcommand is a module with its `Options` and a `run`.
 
 mod check;
+mod crates;
 mod dap;
 mod docs;
 mod expand;

@@ -90,8 +90,12 @@ fn copy(sources: &Sources, folder: &Path, place: &Path) -> io::Result<()> {
     if partial.exists() {
         fs::remove_dir_all(&partial)?;
     }
-    for script in sources.paths_on_disk() {
-        let copy = partial.join(script.strip_prefix(folder).map_err(io::Error::other)?);
+    for (file, script) in sources.ids().map(|id| sources.file(id)).filter_map(|it| Some((it, it.on_disk.as_ref()?))) {
+        // The library may change too.
+        let copy = match file.library {
+            Some(_) => partial.join(file.segments.join("/") + ".wait"),
+            None => partial.join(script.strip_prefix(folder).map_err(io::Error::other)?),
+        };
         fs::create_dir_all(copy.parent().unwrap_or(&partial))?;
         fs::copy(script, copy)?;
     }

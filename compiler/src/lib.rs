@@ -1,4 +1,4 @@
-//! Compiles Waitscript to Rust state machines. Call [`build`] from `build.rs`.
+//! Compiles Waitscript to Rust state machines. Call [`build`] from `build.rs`, or use a [`Build`].
 
 #[doc(hidden)]
 pub mod __private {
@@ -6,7 +6,7 @@ pub mod __private {
     pub use crate::{
         backend::metadata::Tables,
         backend::rust::formatted,
-        build_script::crate_root,
+        build_script::{built_libraries, crate_root},
         builtins::special::{Special, SpecialKind, Takes},
         builtins::{
             Builtin, CONSTANTS, Form, QUERIES, Shape, all as all_builtins, builtin_names, constant as builtin_constant,
@@ -22,7 +22,7 @@ pub mod __private {
         },
         question::{Question, Standpoint},
         reuse::{Earlier, Memo},
-        sources::{KeptFolder, Location, Sources, kept_folders},
+        sources::{KeptFolder, Library, Location, Sources, kept_folders},
         span::Span,
         syntax::story::WrittenLine,
         threads::on_large_stack,
@@ -47,7 +47,7 @@ pub mod __private {
 }
 
 mod backend;
-// The only module with a public item.
+// The only module with public items.
 #[warn(missing_docs)]
 mod build_script;
 mod builtins;
@@ -77,5 +77,5 @@ mod span;
 mod syntax;
 mod threads;
 
-pub use build_script::build;
+pub use build_script::{Build, build};
 use waitscript_core::hashing;

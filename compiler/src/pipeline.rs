@@ -113,7 +113,10 @@ fn check_then<T: Send>(
             let finish = |resolve: Resolve<'_, '_>, own: &mut Diagnostics| Some(check::check(files, resolve(own), own));
             program = releases::keep(sources, files, &lowered(sources, today), lower, finish, &mut diagnostics);
         }
-        let named = program.map(|program| (emit::Names::assign(&program, &mut diagnostics), program));
+        let named = program.map(|program| {
+            let names = emit::Names::assign(&program, &mut diagnostics);
+            (emit::Names { faces: emit::Faces::of(&program, sources, &mut diagnostics), ..names }, program)
+        });
         let output = named.filter(|_| !diagnostics.has_errors()).map(|(names, program)| back_end(program, &names));
         (diagnostics.into_sorted(), output)
     })

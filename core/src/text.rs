@@ -35,6 +35,12 @@ impl Text {
         }
     }
 
+    /// For serde, which takes only such names.
+    #[doc(hidden)]
+    pub const fn as_static(&self) -> Option<&'static str> {
+        if let Storage::Literal(text) = self.0 { Some(text) } else { None }
+    }
+
     pub(crate) fn counted(text: String, characters: usize) -> Self {
         Self(Storage::Shared(Arc::new(Counted { text, characters })))
     }

@@ -1,5 +1,6 @@
 //! The `script!` macro: a thin shell over the compiler.
 
+mod bindings;
 mod fragments;
 mod inline;
 
@@ -13,13 +14,19 @@ use waitscript_compiler::__private::{Compiled, Diagnostic, Severity, Sources, co
 ///
 /// `script! { … }` takes the script itself. Its top-level statements are started as `main()`, and Rust's lexer allows
 /// only `"…"` for its strings.
+///
+/// Either may begin with `#![bind(Entity = hecs::Entity, vec3 = glam::Vec3)]`, which does what `Build::bind` does.
 #[proc_macro]
 pub fn script(input: TokenStream) -> TokenStream {
+    let (bindings, input) = bindings::split(input);
     match litrs::StringLit::parse(input.to_string()) {
-        Ok(path) => from_path(path.value(), input.into_iter().next().map_or_else(Span::call_site, |path| path.span())),
+        Ok(path) => {
+            from_path(path.value(), bindings, input.into_iter().next().map_or_else(Span::call_site, |path| path.span()))
+        }
         Err(_) => {
             let script = inline::Script::new(input);
-            let sources = Sources::inline(&script.file, script.text.clone());
+            let mut sources = Sources::inline(&script.file, script.text.clone());
+            sources.linkage.bindings = bindings;
             expand(&sources, |error| {
                 let span = error.span.map_or_else(Span::call_site, |span| script.span_at(span.start as usize));
                 compile_error(&[std::slice::from_ref(&error.message), &error.notes].concat().join("\n"), span)
@@ -28,8 +35,9 @@ pub fn script(input: TokenStream) -> TokenStream {
     }
 }
 
-fn from_path(path: &str, span: Span) -> TokenStream {
-    let sources = Sources::load_from(&crate_root(), path.as_ref());
+fn from_path(path: &str, bindings: Vec<(String, String)>, span: Span) -> TokenStream {
+    let mut sources = Sources::load_from(&crate_root(), path.as_ref());
+    sources.linkage.bindings = bindings;
     let mut output = expand(&sources, |error| {
         let rendered = sources.render(error);
         compile_error(rendered.strip_prefix("error: ").unwrap_or(&rendered), span)

@@ -9,6 +9,11 @@ pub struct Owner {
 }
 
 impl Owner {
+    /// The id that the game gave it.
+    pub fn id(self) -> u64 {
+        self.id
+    }
+
     /// The handle, if it is of type `H`.
     pub fn get<H: Handle>(self) -> Option<H> {
         (self.handle == H::NAME).then(|| H::from_handle_id(self.id))
@@ -83,7 +88,7 @@ impl<T> fmt::Debug for Ticket<T> {
 }
 
 /// A type generated from a `handle` declaration. Only generated code may implement it.
-pub trait Handle: Copy + 'static {
+pub trait Handle: AsOwner<<Self as Handle>::Program> + Copy + 'static {
     /// The [`Program`](crate::Program) that declares it.
     type Program;
     #[doc(hidden)]
@@ -96,3 +101,26 @@ pub trait Handle: Copy + 'static {
     /// The id that the game gave it.
     fn handle_id(self) -> u64;
 }
+
+/// What names an owner in the program `P`: one of its handles, an [`Owner`], or a type that is bound to handles. A type
+/// that is bound to several names the owner of each. Only generated code may implement it.
+pub trait AsOwner<P> {
+    /// Gives each kind with the id. `handles` are the names of the kinds.
+    #[doc(hidden)]
+    fn each_owner(self, handles: &[&str], visit: impl FnMut(u8, u64));
+}
+
+impl<P> AsOwner<P> for Owner {
+    fn each_owner(self, handles: &[&str], mut visit: impl FnMut(u8, u64)) {
+        handles
+            .iter()
+            .position(|&handle| handle == self.handle)
+            .into_iter()
+            .for_each(|kind| visit(kind as u8, self.id));
+    }
+}
+
+/// Every handle has it for every `Asker`. By naming a type of its own there, a crate can implement a trait both for all
+/// handles and for an engine's type.
+#[doc(hidden)]
+pub trait IsHandle<Asker>: Handle {}

@@ -13,6 +13,8 @@
 //! | `hot-reload` | `Runtime::watch`, `reload`, `debug` and `test_scripts`, with the compiler and an interpreter: for development only |
 //! | `always-compile` | state machines even in a development build with `hot-reload`, which otherwise only interprets |
 //! | `fluent` | `Catalogue`, which translates lines |
+//! | `profile` | `Context::start_profile` and `caller`, and `tracing` spans |
+//! | `stand-in` | a generated `StandIn` host, for tests |
 //! | `mint` | conversions between vectors and `mint`'s |
 #![no_std]
 #![warn(missing_docs)]
@@ -65,6 +67,9 @@ mod state;
 
 mod listing;
 
+#[cfg(feature = "profile")]
+mod profile;
+
 #[cfg(feature = "hot-reload")]
 #[allow(missing_docs)]
 mod interpreted;
@@ -100,9 +105,11 @@ mod catalogue;
 pub use catalogue::{Catalogue, CatalogueError};
 pub use fault::{Fault, Place};
 pub use host::{Error, Host, Result};
-pub use ids::{Handle, Owner, Ticket, TicketId};
+pub use ids::{AsOwner, Handle, Owner, Ticket, TicketId};
 pub use limits::Limits;
 pub use listing::{ScriptInfo, Until, WaitInfo};
+#[cfg(feature = "profile")]
+pub use profile::{Cost, Profile};
 #[cfg(feature = "save")]
 pub use report::{Cause, DroppedScript, KeptScript, LostValue, Reason, RestoreError, RestoreReport};
 #[cfg(feature = "hot-reload")]
@@ -110,13 +117,13 @@ pub use report::{ReloadError, ReloadReport};
 pub use runtime::Runtime;
 #[cfg(feature = "save")]
 pub use save::{Mapped, Snapshot};
-pub use setting::{Setting, SettingError};
+pub use setting::{Overrides, Param, Setting, SettingError};
 #[cfg(feature = "hot-reload")]
 pub use testing::test_scripts;
 pub use waitscript_core::{Data, Line, LineArgument, List, Map, Rng, TaskId, Text, Vec2, Vec3};
 #[cfg(feature = "macros")]
 pub use waitscript_macros::script;
-pub use world::{Call, Context, Event, Program, Run, Start};
+pub use world::{AsEvent, AsResult, Call, Context, Event, Program, Run, Start};
 
 /// What generated code needs. It changes without notice, which is why compiler and runtime must be one version.
 #[doc(hidden)]

@@ -128,7 +128,7 @@ fn folder_and_script(file: &Path) -> Result<(String, Option<String>), String> {
     }
     let file = path::absolute(file).map_err(|error| format!("`{}`: {error}", file.display()))?;
     let root = folders::roots_of([&file], &BTreeSet::new()).pop_first().unwrap_or_else(|| file.clone());
-    let sources = Sources::load(&root);
+    let sources = crate::crates::load(&root);
     let mut scripts = sources.ids().map(|id| sources.file(id));
     let script = scripts.find(|script| root != file && script.on_disk.as_ref() == Some(&file));
     Ok((root.to_string_lossy().into(), script.map(|script| script.segments.join("/") + ".wait")))

@@ -30,7 +30,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Outcome {
     let (mut files, mut changed, mut has_failed) = (0, 0, false);
     // A reader that has gone away is no reason to leave the rest unformatted.
-    for sources in options.paths.iter().map(|path| input::load(path).without_releases()) {
+    for sources in options.paths.iter().map(|path| input::load_alone(path)) {
         has_failed |= !sources.problems().is_empty();
         drop(report::show(&sources, sources.problems(), Format::Human));
         for id in sources.ids() {

@@ -56,7 +56,7 @@ pub fn watch(root: PathBuf, first: &Sources, wanted: Weak<()>, events: Sender<Ev
     let mut last = summary(first);
     thread::spawn(move || {
         while wanted.strong_count() > 0 {
-            let (changes, sources) = (Changes::of(&root), Sources::load(&root));
+            let (changes, sources) = (Changes::of(&root), crate::crates::load(&root));
             if std::mem::replace(&mut last, summary(&sources)) != last {
                 drop(events.send(Event::Read(root.clone(), sources)));
             }

@@ -100,7 +100,7 @@ impl Workspace {
             self.projects.entry(root).or_insert_with_key(|root| {
                 let mut project = Project::default();
                 if root.is_absolute() {
-                    project.disk = Sources::load(root);
+                    project.disk = crate::crates::load(root);
                     background::watch(
                         root.clone(),
                         &project.disk,
@@ -117,7 +117,7 @@ impl Workspace {
     /// Reads the folder of this file now, without waiting for its watcher.
     pub fn read_again(&mut self, path: &Path) {
         for (root, project) in self.projects_with(path).filter(|(root, _)| root.is_absolute()) {
-            (project.disk, project.is_current) = (Sources::load(root), false);
+            (project.disk, project.is_current) = (crate::crates::load(root), false);
         }
     }
 

@@ -15,7 +15,7 @@ use flags::Cues;
 use stage::Stage;
 use std::{path::PathBuf, sync::Arc, time::Duration};
 use waitscript::{
-    __private::{Code, Session},
+    __private::{Code, Dynamic, Session},
     Runtime,
 };
 
@@ -58,6 +58,9 @@ pub struct Options {
     /// Also log every start, wait and end
     #[arg(long)]
     timeline: bool,
+    /// Afterwards, print the time that each function took
+    #[arg(long)]
+    profile: bool,
     /// Show the lines, and ask which option to take at each `choose`
     #[arg(long)]
     interactive: bool,
@@ -106,15 +109,26 @@ pub fn play(options: &Options, code: &Arc<Code>, console: &dyn Console, debugger
     if let Some(session) = debugger {
         runtime.debug_in(session);
     }
+    if options.profile {
+        runtime.start_profile();
+    }
+    let outcome = step_through(options, &mut runtime, stage);
+    if options.profile {
+        console.log(runtime.stop_profile().to_string().trim_end());
+    }
+    outcome
+}
+
+fn step_through(options: &Options, runtime: &mut Runtime<Dynamic>, mut stage: Stage<'_>) -> Outcome {
     for step in 0..options.steps {
         if runtime.is_idle() || stage.has_lost_its_output() {
             return stage.outcome();
         }
-        if !stage.answer_menus(&mut runtime)? {
+        if !stage.answer_menus(runtime)? {
             stage.log("stopped at a menu, as the input has ended");
             return stage.outcome();
         }
-        stage.begin_step(step, &mut runtime);
+        stage.begin_step(step, runtime);
         runtime.step(&mut stage, Duration::from_secs_f64(1.0 / f64::from(options.fps)));
     }
     let left = runtime.scripts().count();

@@ -97,7 +97,9 @@ fn distinct_lines<'a>(sources: &Sources, files: &'a [Arc<File>]) -> Vec<Source<'
 /// The name is the id that the line had, so no translation and no save notices.
 fn tag(sources: &Sources, files: &[Arc<File>]) -> Outcome {
     let mut count = 0;
-    for (source, file) in sources.ids().map(|id| sources.file(id)).zip(files) {
+    for (source, file) in
+        sources.ids().map(|id| sources.file(id)).zip(files).filter(|(source, _)| source.library.is_none())
+    {
         let (mut text, mut done) = (String::new(), 0);
         for line in file.lines.iter().filter(|line| !line.is_named) {
             let after_mark = line.span.start as usize + 1;

@@ -7,6 +7,7 @@ mod docs;
 mod expand;
 mod fmt;
 mod init;
+mod libraries;
 mod lsp;
 mod project;
 mod release;

@@ -94,6 +94,14 @@ impl Checker<'_> {
                     .note("copy it to a variable of your own, or change the list by index")
             }
             (Some(local), _) => return Some((Variable::Local(local), self.body.locals.all[local].ty.clone())),
+            (_, Some(Symbol::State(field)))
+                if self.program.params.contains(&field)
+                    && self.program.units[self.body.unit].release.is_none()
+                    && !self.is_in_test() =>
+            {
+                Diagnostic::error(name.span, format!("`{text}` is a param, which only the level sets"))
+                    .note("copy it to a variable, or declare it with `state`")
+            }
             (_, Some(Symbol::State(field))) => {
                 return Some((Variable::State(field), self.program.fields[field].ty.clone()));
             }

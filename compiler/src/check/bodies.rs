@@ -146,6 +146,10 @@ impl Checker<'_> {
         };
         let body = self.with_children_cancelled(body);
         let has_result = !matches!(signature.result, Type::Nothing | Type::Error);
+        let handler = self.program.functions[id].handler.map(|handler| &self.program.handlers[handler]);
+        if handler.is_some_and(|handler| handler.signature.result != Type::Nothing) {
+            self.body.effects.require(flow::Rule::NoWait("a handler with a result"), 0);
+        }
         if has_result && !self.body.has_mistakes && completes(&body, &mut HashSet::new()) {
             let message = format!("`{}` can reach its end without a `return`", declared.name);
             let note = format!("it must return {} on every path", self.a(&signature.result));

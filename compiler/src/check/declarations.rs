@@ -23,6 +23,10 @@ impl Checker<'_> {
             let result = self.type_within(self.program.hosts[host].declared.clone(), syntax.result.as_ref());
             self.program.hosts[host].signature.result = result;
         }
+        for (handler, syntax) in self.syntax.handlers.iter().enumerate() {
+            let result = self.type_within(self.program.handlers[handler].declared.clone(), syntax.result.as_ref());
+            self.program.handlers[handler].signature.result = result;
+        }
         for (function, syntax) in self.syntax.functions.iter().enumerate() {
             let result = self.type_within(self.program.functions[function].declared.clone(), syntax.result);
             self.program.functions[function].signature.result = result;

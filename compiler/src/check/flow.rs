@@ -152,6 +152,7 @@ pub fn analyse(program: &mut Program, effects: &[Arc<Effects>], diagnostics: &mu
             catches: own().any(|own| own.catches) || called().any(|(callee, _)| program.functions[callee].flow.catches),
             recursive: called().any(|(callee, is_jump)| !is_jump && orders[callee] == Some(order)),
             is_scene: false,
+            depth: 0,
             order,
         };
         // A jump adds no depth.
@@ -166,7 +167,7 @@ pub fn analyse(program: &mut Program, effects: &[Arc<Effects>], diagnostics: &mu
         }
         for function in cycle {
             (program.functions[function].flow, chain_lengths[function]) =
-                (Flow { is_scene: is_scene[function], ..flow }, length);
+                (Flow { is_scene: is_scene[function], depth: length, ..flow }, length);
         }
     }
     for function in &program.functions {

@@ -13,9 +13,9 @@ impl Checker<'_> {
         let Some(handler) = self.symbols.handler(program, *scope, name) else { return self.warn_of_near_miss(id) };
         let expected = &program.handlers[handler];
         let types = |signature: &Signature| program.parameters(signature).iter().map(|field| &field.ty);
-        let unclear = |signature: &Signature| signature.broken || types(signature).any(|ty| *ty == Type::Error);
-        let same =
-            types(&function.signature).eq(types(&expected.signature)) && function.signature.result == Type::Nothing;
+        let unclear = |it: &Signature| it.broken || it.result == Type::Error || types(it).any(|ty| *ty == Type::Error);
+        let same = types(&function.signature).eq(types(&expected.signature))
+            && function.signature.result == expected.signature.result;
         if !same && !unclear(&function.signature) && !unclear(&expected.signature) {
             let message = format!(
                 "`{name}` is a handler of scope `{}`, and must have its signature",

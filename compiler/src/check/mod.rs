@@ -355,7 +355,9 @@ impl<'a> Checker<'a> {
             }
             ActionKind::Builtin(builtin, _) => builtin.name.replace(' ', "_").into(),
             ActionKind::Spawn { .. } | ActionKind::SpawnAttached { .. } => "task".into(),
-            ActionKind::Wait(Wait::Handler(handler)) => self.program.handlers[handler].declared.name.clone(),
+            ActionKind::Wait(Wait::Handler(handler)) | ActionKind::CallAttached(handler) => {
+                self.program.handlers[handler].declared.name.clone()
+            }
             ActionKind::Listen { .. } => "events".into(),
             _ => "event".into(),
         }

@@ -130,6 +130,11 @@ impl Checker<'_> {
             Meaning::Symbol(Symbol::Host(host)) if self.program.hosts[host].wrapper.is_none() => {
                 (ActionKind::Host(host), &self.program.hosts[host].signature)
             }
+            Meaning::Handler(handler) if self.program.handlers[handler].signature.result != Type::Nothing => {
+                // Whichever function it turns out to be may have defers.
+                self.body.effects.catches = true;
+                (ActionKind::CallAttached(handler), &self.program.handlers[handler].signature)
+            }
             Meaning::Symbol(Symbol::Function(function))
                 if !(self.knows_waits && self.program.functions[function].flow.waits) =>
             {
@@ -153,7 +158,9 @@ impl Checker<'_> {
         let signature = signature.clone();
         let (mut before, arguments) = self.arguments_after(handle, call, &signature);
         let arguments = arguments.into_iter().map(|argument| self.detached(&mut before, argument)).collect();
-        let mut code = self.act(before, kind, arguments, signature.result, span);
+        let result =
+            if matches!(kind, ActionKind::CallAttached(_)) { signature.result.optional() } else { signature.result };
+        let mut code = self.act(before, kind, arguments, result, span);
         if let Some(Statement::Do(action)) = code.before.last_mut() {
             action.is_on_handle = true;
         }

@@ -19,6 +19,10 @@ impl<'a> Checker<'a> {
         self.program.functions[self.body.function?].testing
     }
 
+    pub(super) fn is_in_test(&self) -> bool {
+        self.testing().is_some()
+    }
+
     /// Gives a mock the signature and scope of what it stands in for, and gives the names of its parameters.
     pub(super) fn begin_mock(&mut self, id: FunctionId) -> Option<&'a [Name]> {
         let (Some(Testing::Mock(test, _)), (name, parameters)) =
@@ -141,7 +145,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn new_handle(&mut self, call: &Call) -> Code {
-        if self.testing().is_none() {
+        if !self.is_in_test() {
             return self
                 .fail(Diagnostic::error(call.span, "`NewHandle` is only for tests: the game makes its handles"));
         }

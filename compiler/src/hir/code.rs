@@ -185,6 +185,8 @@ pub enum ActionKind {
         handler: usize,
         modes: Modes,
     },
+    /// Calls a handler with a result, of the file that is attached to the handle. Without one it gives `none`.
+    CallAttached(usize),
     /// Opens an `Events` loop. The arguments are the values of the fields whose bits are set.
     Listen {
         event: usize,

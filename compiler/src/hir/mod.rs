@@ -12,7 +12,10 @@ use crate::{
     span::Span,
     syntax::{Word, renamings::Renaming},
 };
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+};
 use waitscript_core::{
     Value,
     tables::{Outline, Release},
@@ -42,6 +45,8 @@ pub struct Program {
     pub fields: Vec<Field>,
     pub globals: Vec<FieldId>,
     pub constants: Vec<FieldId>,
+    /// The `state` that only the host sets.
+    pub params: BTreeSet<FieldId>,
     pub has_debug_points: bool,
     /// Whether tests are compiled, which they are not for a game.
     pub has_tests: bool,
@@ -208,6 +213,8 @@ pub struct Flow {
     pub catches: bool,
     /// Callees come first, except within a recursion.
     pub order: usize,
+    /// The length of the longest chain of calls that it starts.
+    pub depth: usize,
 }
 
 impl Flow {

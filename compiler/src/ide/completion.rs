@@ -90,7 +90,7 @@ impl Offers<'_> {
         self.keywords(["race", "sync", "choose", "once", "jump", "skippable"]);
         self.keywords(self.place.in_test.then_some("mock"));
         if is_top_level {
-            self.keywords(["state", "shared", "event", "script", "scope", "handle", "module", "test"]);
+            self.keywords(["state", "param", "shared", "event", "script", "scope", "handle", "module", "test"]);
             self.handlers("function ");
         }
     }

@@ -53,6 +53,7 @@ pub(super) fn source(view: &View, meaning: &Meaning) -> Vec<String> {
         Meaning::Symbol(Symbol::Function(id)) if program.functions[id].declared.shared => callable("shared function"),
         Meaning::Symbol(Symbol::Function(_)) => callable("function"),
         Meaning::Symbol(Symbol::Const(field)) => variable("const", field),
+        Meaning::Symbol(Symbol::State(field)) if program.params.contains(&field) => variable("param", field),
         Meaning::Symbol(Symbol::State(field)) => variable("state", field),
         Meaning::Symbol(Symbol::Global(field)) => variable("global", field),
         Meaning::Symbol(Symbol::Handle(handle)) => format!("handle {}", program.handles[handle].name),

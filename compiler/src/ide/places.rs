@@ -30,7 +30,7 @@ impl Place {
         let on_line: Vec<_> = cursor.tokens[first..].iter().filter_map(|(_, token, _)| token.spelling()).collect();
         let in_defer = cursor.heads().any(is_defer);
         let declares =
-            matches!(on_line[..], ["shared", "const", ..] | ["const" | "state" | "global", _, "=" | ":", ..]);
+            matches!(on_line[..], ["shared", "const", ..] | ["const" | "state" | "param" | "global", _, "=" | ":", ..]);
         Self {
             in_loop: cursor.heads().take_while(|head| !is_defer(head)).any(starts_a_loop),
             in_defer,

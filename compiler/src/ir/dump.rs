@@ -124,6 +124,9 @@ impl Dump<'_> {
             ActionKind::Spawn { function: id, modes, owner } => {
                 format!("spawn {} as {owner:?} in modes {}", function(*id), modes.0)
             }
+            ActionKind::CallAttached(handler) => {
+                format!("call attached {}", self.program.handlers[*handler].declared.name)
+            }
             ActionKind::SpawnAttached { handler, modes } => {
                 format!("spawn attached {} in modes {}", program.handlers[*handler].declared.name, modes.0)
             }

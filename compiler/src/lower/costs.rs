@@ -165,6 +165,7 @@ impl Assessor<'_> {
             ActionKind::Emit
             | ActionKind::Spawn { .. }
             | ActionKind::SpawnAttached { .. }
+            | ActionKind::CallAttached(_)
             | ActionKind::Listen { .. } => plain(SCHEDULING),
             ActionKind::Print | ActionKind::CheckBacklog(_) | ActionKind::StopListening(_) => plain(1),
         }

@@ -157,6 +157,7 @@ pub fn classify(names: &Names<'_>, action: &Action) -> Option<(StepKind, u64, u6
         }
         ActionKind::Call(callee) => (StepKind::Effect, names.functions[callee], action.is_on_handle.into()),
         ActionKind::Host(host) => (StepKind::Effect, names.hosts[host], action.is_on_handle.into()),
+        ActionKind::CallAttached(handler) => (StepKind::Effect, name(&names.program.handlers[handler].declared), 5),
         ActionKind::SpawnAttached { handler, modes } => {
             (StepKind::Effect, name(&names.program.handlers[handler].declared), mix(modes.0.into(), 3))
         }

@@ -120,7 +120,10 @@ impl<'a> Declarer<'a, '_> {
                 let field = self.field(declared, field);
                 match storage {
                     Storage::Const => Symbol::Const(push(&mut self.program.constants, field)),
-                    Storage::State => Symbol::State(push(&mut self.program.units[self.unit].state, field)),
+                    Storage::State | Storage::Param => {
+                        self.program.params.extend((*storage == Storage::Param).then_some(field));
+                        Symbol::State(push(&mut self.program.units[self.unit].state, field))
+                    }
                     Storage::Global => Symbol::Global(push(&mut self.program.globals, field)),
                 }
             }
@@ -240,9 +243,8 @@ impl<'a> Declarer<'a, '_> {
     }
 
     fn handler(&mut self, declared: Declared, words: &[Name], syntax: &'a ast::Signature) {
-        if let Some(result) = &syntax.result {
-            self.diagnostics
-                .error(result.span, "a handler has no result: the host starts it, and does not wait for it");
+        if let Some(word) = words.first().filter(|_| syntax.result.is_some()) {
+            self.diagnostics.error(word.span, "a handler with a result has no modes: it is called, and never waits");
         }
         if let Some(word) = words.iter().find(|word| &*word.text == "child") {
             self.diagnostics
@@ -257,6 +259,7 @@ impl<'a> Declarer<'a, '_> {
             return self.diagnostics.push(twice(&declared, first.span, "in one scope"));
         }
         named.push(self.program.handlers.len());
+        self.syntax.handlers.push(syntax);
         self.program.handlers.push(Handler { declared, signature, modes });
     }
 

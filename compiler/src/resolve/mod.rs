@@ -33,6 +33,7 @@ pub struct Syntax<'a> {
     pub fields: Vec<&'a ast::Field>,
     pub functions: Vec<FunctionSyntax<'a>>,
     pub hosts: Vec<&'a ast::Signature>,
+    pub handlers: Vec<&'a ast::Signature>,
 }
 
 #[derive(Clone, Default)]

@@ -110,6 +110,7 @@ impl Ids for Action {
             ActionKind::Builtin(_, place) => place.iter_mut().for_each(|place| place.each_id(visit)),
             ActionKind::Host(_)
             | ActionKind::SpawnAttached { .. }
+            | ActionKind::CallAttached(_)
             | ActionKind::Print
             | ActionKind::Emit
             | ActionKind::CheckBacklog(_)

@@ -174,6 +174,7 @@ impl<'a> Matcher<'a> {
 
     fn are_same_fields(&self, before: Range<FieldId>, after: Range<FieldId>) -> bool {
         before.len() == after.len()
+            && self.old.params.range(before.clone()).count() == self.new.params.range(after.clone()).count()
             && self.old.fields[before].iter().zip(&self.new.fields[after]).all(|(was, is)| {
                 // Zero equals its negative, and NaN nothing.
                 let has_same_value = format!("{:?}", was.value) == format!("{:?}", is.value);

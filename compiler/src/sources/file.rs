@@ -12,6 +12,8 @@ pub struct SourceFile {
     pub segments: Vec<String>,
     pub text: String,
     pub on_disk: Option<PathBuf>,
+    /// The crate that it comes from, if that is not the game.
+    pub library: Option<String>,
     line_starts: Vec<u32>,
     /// The characters before every `CHECKPOINT`th byte, so that a column is cheap even on a very long line.
     characters: Vec<u32>,
@@ -29,7 +31,7 @@ impl SourceFile {
         for chunk in bytes.chunks(CHECKPOINT) {
             characters.push(characters[characters.len() - 1] + count_characters(chunk));
         }
-        Self { path, segments, text, on_disk: None, line_starts, characters }
+        Self { path, segments, text, on_disk: None, library: None, line_starts, characters }
     }
 
     /// Counts from 1.

@@ -3,9 +3,11 @@
 mod embedded;
 mod file;
 mod kept;
+mod linkage;
 
 pub use file::SourceFile;
 pub use kept::{KeptFolder, Release, kept_folders};
+pub use linkage::{Binding, Library, Linkage};
 
 use crate::{
     diagnostic::Diagnostic,
@@ -38,6 +40,7 @@ pub struct Sources {
     /// Those of their files that differ. They are numbered after today's.
     kept: Vec<SourceFile>,
     has_tests: bool,
+    pub linkage: Linkage,
 }
 
 impl Sources {
@@ -48,9 +51,14 @@ impl Sources {
 
     /// Reads `path` from `root`, which messages do not show.
     pub fn load_from(root: &Path, path: &Path) -> Self {
+        Self::load_with(root, path, Self::default())
+    }
+
+    /// The same, beside the files of its libraries.
+    pub fn load_with(root: &Path, path: &Path, libraries: Self) -> Self {
         // Generated code must not hold a path of the machine that built it.
         let shown = if path.is_absolute() { Path::new(path.file_name().unwrap_or_default()) } else { path };
-        let mut sources = Self::read_folder(root, path, shown);
+        let mut sources = Self::read_folder(root, path, shown).and(libraries);
         sources.read_releases(root, path, shown);
         sources
     }

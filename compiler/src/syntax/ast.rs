@@ -55,6 +55,7 @@ pub struct Variant {
 pub enum Storage {
     Const,
     State,
+    Param,
     Global,
 }
 

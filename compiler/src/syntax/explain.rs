@@ -146,7 +146,7 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
         _ if is_inserted(tokens, &indexes, at) => {
             "an insertion is `{value}`, or for a number `{x:.2}`, `{n:02}` or `{n:,}`; write `{{` and `}}` for braces"
         }
-        _ if let Some(help) = story_form(&line) => help,
+        _ if let Some(help) = story_form(&line[..indexes.partition_point(|&index| index <= at)]) => help,
         _ if has(Token::For) && has_range && (has(Token::Comma) || found.is_some_and(Token::is_name)) => {
             "a range's step follows `by`: `for (i in 10..=0 by -2) { … }`"
         }
@@ -202,7 +202,7 @@ fn hint(tokens: &Repairer<'_>, failure: &Failure, place: usize) -> Option<String
             "this can be declared only at the top level of a file; in a block, use `var`"
         }
         (Some(word), Some(Token::Name(_)))
-            if let Some(word @ ("global" | "state")) = word.spelling()
+            if let Some(word @ ("global" | "state" | "param")) = word.spelling()
                 && !tokens.starts_line(at) =>
         {
             return Some(format!(

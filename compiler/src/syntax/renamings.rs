@@ -57,7 +57,7 @@ pub fn extract(
 
 pub fn misplaced(span: Span) -> Diagnostic {
     Diagnostic::error(span, "`@was` must stand before a declaration that a save can name").note(
-        "that is a file's `in`, a `script`, function, parameter, `var`, `state`, `global`, type, field, variant, event, scope or `once`; \
+        "that is a file's `in`, a `script`, function, parameter, `var`, `state`, `param`, `global`, type, field, variant, event, scope or `once`; \
         several old names go in one `@was`",
     )
 }
@@ -91,10 +91,10 @@ fn old_names(tokens: &[Spanned]) -> Option<Vec<(Option<Word>, Option<Word>)>> {
 }
 
 pub fn begins_declaration(token: &Token) -> bool {
-    use Token::{Enum, Event, Function, Global, Handle, In, Scope, Script, Shared, State, Struct, Var, Wait};
+    use Token::{Enum, Event, Function, Global, Handle, In, Param, Scope, Script, Shared, State, Struct, Var, Wait};
     matches!(
         token,
-        Shared | Wait | Function | Var | State | Global | Struct | Enum | Event | Handle | Scope | Script | In
+        Shared | Wait | Function | Var | State | Param | Global | Struct | Enum | Event | Handle | Scope | Script | In
     )
 }
 

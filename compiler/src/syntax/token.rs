@@ -100,7 +100,7 @@ tokens! {
         Scope "scope" Handle "handle" Handler "handler" Event "event" State "state" Shared "shared" Script "script"
         Wait "wait" Race "race" Sync "sync" Persistent "persistent" Once "once" Restart "restart" Push "push"
         Interrupt "interrupt" By "by" Module "module" Child "child" Choose "choose" Choice "option" Jump "jump"
-        Test "test" Mock "mock"
+        Test "test" Mock "mock" Param "param"
     }
     marks {
         OpenParen "(" CloseParen ")" OpenBrace "{" CloseBrace "}" Comma "," OpenBracket "[" CloseBracket "]"

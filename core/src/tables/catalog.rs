@@ -83,6 +83,8 @@ records! {
         pub is_assigned: bool,
         pub first_mark: (u64, u32),
         pub earlier_marks: Box<[(u64, u32)]>,
+        /// If it is a `param`: its `///` text.
+        pub param: Option<Text>,
     }
 
     /// A file or a `script` block.
@@ -107,6 +109,8 @@ records! {
         pub scope: u8,
         pub modes: Modes,
         pub recursive: bool,
+        /// The length of the longest chain of calls that it starts.
+        pub depth: u32,
         /// Whether it has a `jump`, or one leads to it. A call of such a function can go on in any other.
         pub is_scene: bool,
         /// The waits that are those of a `choose`.
@@ -298,5 +302,12 @@ impl Declarations for Catalog {
 
     fn variant_ends(&self, named: usize) -> &[u32] {
         &self.types[named].variant_ends
+    }
+}
+
+impl Field {
+    /// Whether this is the first value of a global or `state`.
+    pub fn is_first(&self, value: &Value) -> bool {
+        first_mark(value, self.first_mark.1) == Some(self.first_mark)
     }
 }

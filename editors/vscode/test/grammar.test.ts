@@ -42,7 +42,7 @@ const CASES: [string, Record<string, string>][] = [
   ['in Game\nscope Entity : Game', { in: 'keyword.other', Game: 'entity.name.namespace', Entity: 'entity.name.namespace' }],
   ['handler once interrupt OnTalk()', { handler: 'storage.type.function', 'once interrupt': 'storage.modifier', OnTalk: 'entity.name.function' }],
   ['wait function Öffne(größe: int) -> Loot', { wait: 'storage.modifier', Öffne: 'entity.name.function', größe: 'variable.other', int: 'support.type' }],
-  ['shared struct Loot { }\nstate hits = 0', { shared: 'storage.modifier', Loot: 'entity.name.type', state: 'storage.type' }],
+  ['shared struct Loot { }\nstate hits = 0\nparam rest = 1', { param: 'storage.type', shared: 'storage.modifier', Loot: 'entity.name.type', state: 'storage.type' }],
   ['@offer spawn push Dance() as npc', { '@offer': 'entity.name.label', spawn: 'keyword.control', push: 'storage.modifier', Dance: 'entity.name.function', as: 'keyword.control' }],
   ['race { }\nsync\n{ }', { race: 'keyword.control', sync: 'keyword.control' }],
   ['race = wait + state * once\nfor (event in all)\nx = sync', { race: 'variable.other', wait: 'variable.other', state: 'variable.other', once: 'variable.other', event: 'variable.other', sync: 'variable.other' }],

@@ -104,6 +104,10 @@ impl<H: DynamicHost> CallHost<H> for Dynamic {
         let (this, ticket) =
             (rt::state_owner(&cx.0.scheduler, has_this).public(&code.catalog), call.ticket.map(Ticket::new));
         let arguments = &(0..call.arguments.len()).map(|position| call.argument(position)).collect::<Vec<_>>();
+        rt::profiled!(
+            cx,
+            host(call.function as u32, code.program.scope_name(function.declared.scope), &function.declared.name)
+        );
         let result = host.call(cx, DynamicCall { code, function, this, arguments, ticket })?;
         let ty = &function.signature.result;
         if ticket.is_some() || *ty == Type::Nothing {

@@ -5,7 +5,7 @@ use crate::{
     interpreted::{
         Code,
         edit::{Edit, render},
-        watch::Watcher,
+        watch::{Folder, Watcher},
     },
     save::{Saved, contents, load, save},
     support::{Program, release_of},
@@ -31,6 +31,12 @@ fn cannot_go_on(DroppedScript { function, script, reason, .. }: &DroppedScript) 
     format!("error: `{function}` of `{script}` is running, and cannot go on: {reason}")
 }
 
+impl Folder {
+    fn of<P: Program>(path: &Path) -> Self {
+        Self { root: crate_root(), path: path.into(), built: P::BRIDGE.sources }
+    }
+}
+
 impl<P: Program> Context<P> {
     /// Whether the scripts run on the interpreter: after a reload, or from the start in a development build.
     pub fn is_reloaded(&self) -> bool {
@@ -46,8 +52,7 @@ impl<P: Program> Runtime<P> {
     /// Where there are no threads, as in WebAssembly, `on_reload` gets an error in the next step.
     pub fn watch(&mut self, path: impl AsRef<Path>) {
         let running = self.0.live.as_ref().map_or((P::BRIDGE.interface)(), |link| &link.code.interface).sources;
-        self.0.reloading.watcher =
-            Some(Watcher::start(crate_root(), path.as_ref().into(), running, self.running_code()));
+        self.0.reloading.watcher = Some(Watcher::start(Folder::of::<P>(path.as_ref()), running, self.running_code()));
     }
 
     /// Compiles a folder of scripts, or one file, and from now on runs them on the interpreter. Running scripts, globals
@@ -59,11 +64,7 @@ impl<P: Program> Runtime<P> {
     /// # Errors
     /// If the scripts cannot be read, have errors, or change what the compiled game sees. The runtime is unchanged then.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> Result<ReloadReport, ReloadError> {
-        self.apply(&Edit::compile(
-            self.running_code().as_deref(),
-            None,
-            Sources::load_from(&crate_root(), path.as_ref()),
-        ))
+        self.apply(&Edit::compile(self.running_code().as_deref(), None, Folder::of::<P>(path.as_ref()).load()))
     }
 
     fn running_code(&self) -> Option<Arc<Code>> {
@@ -152,11 +153,6 @@ impl<P: Program> Runtime<P> {
         }
         core::mem::take(&mut self.0.reloading.failed_starts).iter().for_each(|fault| host.on_fault(fault));
         self.serve_debugger(host);
-        self.0.keep_published_globals(false);
-    }
-
-    pub(crate) fn before_call(&mut self) {
-        self.mirror_scripts();
         self.0.keep_published_globals(false);
     }
 }

@@ -31,6 +31,20 @@ const PULSES_BETWEEN_READINGS: usize = 10;
 /// The newest edit, and how many there have been.
 type Latest = Mutex<(u64, Option<Arc<Edit>>)>;
 
+/// Where a game's scripts are.
+pub(crate) struct Folder {
+    pub root: PathBuf,
+    pub path: PathBuf,
+    /// Those that it was built with, encoded. The files of its libraries stay as they are there.
+    pub built: &'static [u8],
+}
+
+impl Folder {
+    pub fn load(&self) -> Sources {
+        Sources::load_with(&self.root, &self.path, Sources::libraries_in(self.built))
+    }
+}
+
 /// A runtime's end of the thread. Each clone sees each edit for itself, so one that is rolled back to catches up.
 #[derive(Clone)]
 pub(crate) struct Watcher {
@@ -40,11 +54,11 @@ pub(crate) struct Watcher {
 
 impl Watcher {
     /// `running` is the fingerprint of the scripts that need no reload, and `code` theirs if they are interpreted.
-    pub fn start(root: PathBuf, path: PathBuf, running: u64, code: Option<Arc<Code>>) -> Self {
+    pub fn start(folder: Folder, running: u64, code: Option<Arc<Code>>) -> Self {
         let mut latest = Arc::default();
-        let (wanted, watched) = (Arc::downgrade(&latest), path.clone());
+        let (wanted, path) = (Arc::downgrade(&latest), folder.path.clone());
         let named = thread::Builder::new().name("waitscript watcher".into());
-        if let Err(error) = named.spawn(move || watch(&root, &watched, running, code, &wanted)) {
+        if let Err(error) = named.spawn(move || watch(&folder, running, code, &wanted)) {
             let refusal =
                 Edit::refused(format!("error: could not start a thread to watch `{}`: {error}", path.display()));
             latest = Arc::new(Mutex::new((1, Some(Arc::new(refusal)))));
@@ -58,11 +72,11 @@ impl Watcher {
     }
 }
 
-fn watch(root: &Path, path: &Path, running: u64, mut earlier: Option<Arc<Code>>, latest: &Weak<Latest>) -> Option<()> {
+fn watch(folder: &Folder, running: u64, mut earlier: Option<Arc<Code>>, latest: &Weak<Latest>) -> Option<()> {
     let (mut last, mut last_scripts) = ((running, Vec::new()), None::<Vec<String>>);
-    let mut changes = Changes::of(&root.join(path));
+    let mut changes = Changes::of(&folder.root.join(&folder.path));
     loop {
-        let mut sources = Sources::load_from(root, path);
+        let mut sources = folder.load();
         let scripts = scripts_with_text(&sources);
         let may_be_halfway = match &last_scripts {
             Some(known) => known.iter().any(|script| scripts.binary_search(script).is_err()),
@@ -71,7 +85,7 @@ fn watch(root: &Path, path: &Path, running: u64, mut earlier: Option<Arc<Code>>,
         };
         if may_be_halfway {
             thread::sleep(GRACE);
-            sources = Sources::load_from(root, path);
+            sources = folder.load();
         }
         let found = summary(&sources);
         last_scripts = Some(scripts_with_text(&sources));
@@ -89,13 +103,13 @@ fn watch(root: &Path, path: &Path, running: u64, mut earlier: Option<Arc<Code>>,
             earlier = edit.code.clone().or(earlier);
         }
         // A folder that was deleted or replaced takes its watch with it, so each reading is followed by a new one.
-        let earlier_watch = core::mem::replace(&mut changes, Changes::of(&root.join(path)));
+        let earlier_watch = core::mem::replace(&mut changes, Changes::of(&folder.root.join(&folder.path)));
         if earlier_watch.0.is_some() && earlier_watch.wait(Duration::ZERO) {
             latest.upgrade()?;
             continue;
         }
         drop(earlier_watch);
-        await_change(&changes, || summary(&Sources::load_from(root, path)), &last, latest)?;
+        await_change(&changes, || summary(&folder.load()), &last, latest)?;
     }
 }
 

@@ -98,6 +98,11 @@ impl<'a> Describer<'a> {
     }
 
     #[inline]
+    pub fn pinned(&mut self, param: Declared, owner: OwnerKey) {
+        let owner = self.owner(owner);
+        self.schema.more.pinned.insert((param, owner));
+    }
+
     pub fn owner(&mut self, owner: OwnerKey) -> Option<format::Owner> {
         (owner != OwnerKey::NOBODY)
             .then(|| (self.handles[usize::from(owner.kind)].unwrap_or_else(|| self.handle(owner.kind)), owner.id))

@@ -5,6 +5,7 @@
 //! type, named type, function or clock is an index into the snapshot's own list of those.
 
 use crate::tables::Outline;
+use alloc::collections::BTreeSet;
 use alloc::{borrow::Cow, collections::BTreeMap, string::String, vec::Vec};
 use core::cell::OnceCell;
 use serde::{Deserialize, Serialize};
@@ -64,6 +65,8 @@ pub struct Additions<'a> {
     pub attached: BTreeMap<String, Vec<Owner>>,
     /// By script that has left it by a `jump`: the function that it was started with.
     pub started_as: BTreeMap<u64, u32>,
+    /// Each `param` that was set to its default, with its owner.
+    pub pinned: BTreeSet<(Declared, Option<Owner>)>,
 }
 
 /// By its index in the snapshot, and a member's in that.

@@ -67,6 +67,10 @@ impl<P: Program> Runtime<P> {
         let context = crate::Context::sharing(0, self.0.constants.clone(), self.0.states.emptied());
         let mut empty = Self { machines: alloc::vec![Root::VACANT], context };
         empty.set_limits(self.limits());
+        #[cfg(feature = "profile")]
+        {
+            empty.0.profiler = self.0.profiler.for_other_code();
+        }
         #[cfg(feature = "hot-reload")]
         empty.0.take_code_from(&self.0);
         empty

@@ -41,6 +41,8 @@ struct Carried<'a, 'f> {
     fate: &'f Fate,
     /// If no script assigns it: those of the first values that it may still have, and that the patch has changed.
     outdated_marks: Vec<(u64, u32)>,
+    /// Whether the patch has given it another first value.
+    has_new_first: bool,
 }
 
 struct Carrier<'c, 'a> {
@@ -70,13 +72,15 @@ pub fn carry<'a>(
             let marks = more.first_marks.get(&declared).map_or(&*new.earlier_marks, core::slice::from_ref);
             marks.iter().copied().filter(|&mark| !new.is_assigned && mark != new.first_mark).collect()
         };
-        Carried { declared, old, fate, outdated_marks: new.map(marks).unwrap_or_default() }
+        let has_new_first = more.first_marks.get(&declared).zip(new).is_some_and(|(&was, new)| was != new.first_mark);
+        Carried { declared, old, fate, outdated_marks: new.map(marks).unwrap_or_default(), has_new_first }
     };
     let globals = first_values(&catalog.globals).parts().to_vec();
     states.index.expect_owners(saved.states.iter().map(|file| file.owners.len()).max().unwrap_or(0));
     let mut carrier = Carrier { converter, states, twins, globals, open: None, row: Vec::new() };
     for (index, (field, atoms)) in (0..).zip(&saved.globals) {
-        if let Err(reason) = carrier.variable(&carried(Declared::Global(index), field), atoms, OwnerKey::NOBODY) {
+        if let Err(reason) = carrier.variable(&carried(Declared::Global(index), field), atoms, OwnerKey::NOBODY, false)
+        {
             lost(Declared::Global(index), LostValue { what: format!("global `{}`", field.name), owner: None, reason });
         }
     }
@@ -86,8 +90,8 @@ pub fn carry<'a>(
         let is_gone = files[file as usize].is_none()
             && !state.script.starts_with(KEPT_HOME)
             && all.iter().all(|it| matches!(it.fate, Fate::Ends));
-        for (owner, atoms) in &state.owners {
-            let owner = carrier.converter.owner(*owner);
+        for (old_owner, atoms) in &state.owners {
+            let owner = carrier.converter.owner(*old_owner);
             let public = owner.as_ref().ok().and_then(|owner| owner.public(catalog));
             let parts = parts_of(atoms).filter(|parts| parts.len() == state.fields.len()).ok_or_else(damaged);
             match if is_gone { Err(file_removed()) } else { owner.and_then(|owner| Ok((owner, parts?))) } {
@@ -96,7 +100,8 @@ pub fn carry<'a>(
                     LostValue { what: format!("the state of `{}`", state.script), owner: public, reason },
                 ),
                 Ok((owner, parts)) => all.iter().zip(parts).for_each(|(variable, atoms)| {
-                    if let Err(reason) = carrier.variable(variable, atoms, owner) {
+                    let is_pinned = more.pinned.contains(&(variable.declared, *old_owner));
+                    if let Err(reason) = carrier.variable(variable, atoms, owner, is_pinned) {
                         let what = format!("state `{}` of `{}`", variable.old.name, state.script);
                         lost(variable.declared, LostValue { what, owner: public, reason });
                     }
@@ -162,7 +167,13 @@ fn fates(converter: &Converter<'_>, saved: &Saved, files: &[FileNow]) -> BTreeMa
 }
 
 impl<'a> Carrier<'_, 'a> {
-    fn variable(&mut self, variable: &Carried<'a, '_>, atoms: &[Atom], owner: OwnerKey) -> Result<(), Reason> {
+    fn variable(
+        &mut self,
+        variable: &Carried<'a, '_>,
+        atoms: &[Atom],
+        owner: OwnerKey,
+        is_pinned: bool,
+    ) -> Result<(), Reason> {
         let (catalog, home) = match variable.fate {
             Fate::Goes(home) => (self.converter.catalog, *home),
             Fate::Ends => return Ok(()),
@@ -176,10 +187,14 @@ impl<'a> Carrier<'_, 'a> {
             let value = small_value(atoms, &self.converter.schema.more.pool, &mut count.min(LARGEST_FIRST), 0);
             value.and_then(|value| first_mark(&value, count)) == Some((hash, count))
         };
-        if !variable.outdated_marks.iter().any(has_it) {
+        if is_pinned || !variable.outdated_marks.iter().any(has_it) {
             let values = if home.file.is_some() { &mut self.row } else { &mut self.globals };
             values[home.index] =
                 self.converter.convert(atoms, &variable.old.kind, &home.field(catalog).ty, &|| "it".into())?;
+            let (field, is_override) = (home.field(catalog), is_pinned || variable.has_new_first);
+            if is_override && field.param.is_some() && field.is_first(&values[home.index]) {
+                self.states.index.pinned.extend(home.file.map(|file| (owner, file, home.index)));
+            }
         }
         Ok(())
     }

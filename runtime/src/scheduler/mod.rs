@@ -285,12 +285,21 @@ impl Scheduler {
 
     #[inline]
     pub fn finish(&mut self, ticket: TicketId, answer: Value) -> bool {
-        let is_skipping = self.is_skipping();
+        // If it were watched, a script that is skipping would have waited. So it does, for a frame of the skip.
+        self.answer(ticket, answer, self.is_skipping())
+    }
+
+    #[cfg(feature = "stand-in")]
+    pub fn finish_in_next_step(&mut self, ticket: TicketId, answer: Value) {
+        self.answer(ticket, answer, true);
+    }
+
+    #[inline]
+    fn answer(&mut self, ticket: TicketId, answer: Value, must_wait: bool) -> bool {
         let wait = self.waits.of_ticket(ticket, &self.roster).and_then(|id| self.waits.get_mut(id));
         let Some(wait) = wait.filter(|wait| wait.answer.is_empty()) else { return false };
         wait.answer.fill(Parcel::Value(answer));
-        if !wait.is.waited && is_skipping {
-            // If it were watched, the script would have waited. So it does, for a frame of the skip.
+        if !wait.is.waited && must_wait {
             self.inbox.push_back(Job::Ticket(ticket));
         } else if !wait.is.waited {
             wait.is.over = true;

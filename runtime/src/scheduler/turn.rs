@@ -5,7 +5,7 @@ use super::{
     Scheduler,
     clocks::Time,
     lookahead::ENTRIES,
-    roster::{CALL_SLOT, Slot, flag},
+    roster::{Slot, flag},
     run_queue::QueueEntry,
     timer::Timer,
 };
@@ -61,6 +61,16 @@ pub struct Turn {
     pub result: Option<Value>,
     /// The fault of a `Runtime::call`, which is returned rather than reported.
     pub call_fault: Option<Fault>,
+    /// Whether the running code is within a call that the host made, and whether it did so in a host function.
+    pub is_called: bool,
+    pub is_nested: bool,
+    /// Whether it is within a handler of an attached file, which is today's even if its caller is not.
+    pub is_in_attached: bool,
+    #[cfg(feature = "profile")]
+    pub serial: u64,
+    /// During a host function.
+    #[cfg(feature = "profile")]
+    pub caller: Option<Site>,
 }
 
 /// The running script's time. It often serves the next script too.
@@ -95,6 +105,10 @@ impl Scheduler {
         self.turn.entry.owner_id = entry.owner_id;
         self.turn.marks = marks;
         self.turn.rounds_left = self.free_rounds();
+        #[cfg(feature = "profile")]
+        {
+            self.turn.serial += 1;
+        }
     }
 
     /// The running code's `this`. `Roster::owner` reads the id from memory again, which slows `state` by a third.
@@ -106,7 +120,7 @@ impl Scheduler {
 
     #[inline]
     pub fn in_call(&self) -> bool {
-        self.turn.entry.slot == CALL_SLOT
+        self.turn.is_called
     }
 
     /// Decides whether a script may have a turn now, and begins it if so.

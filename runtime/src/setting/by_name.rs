@@ -4,12 +4,15 @@ use super::{
     convert::{to_setting, to_value},
     written::Written,
 };
-use crate::{Context, Owner, Program, Setting, scheduler::OwnerKey, support::Catalog};
+use crate::{
+    Context, Owner, Program, Setting,
+    scheduler::OwnerKey,
+    support::{Catalog, Field},
+};
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
-use waitscript_core::Value;
 
-/// Why a file could not be attached, or its `state` read or written, by name. Its message names what is wrong.
+/// Why a file could not be attached, or its `state` or a `param` read or written, by name. Its message names what is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SettingError(pub(super) String);
 
@@ -45,16 +48,19 @@ impl<P: Program> Context<P> {
         name: &str,
         value: impl Into<Setting>,
     ) -> Result<(), SettingError> {
-        let (catalog, setting) = (&self.0.catalog, value.into());
-        let (file, owner, index) = locate(catalog, script, owner, name)?;
-        let ty = &catalog.file(file).state[index].ty;
-        let mut fields = self.0.states.fields(owner, file).parts().to_vec();
-        fields[index] = to_value(catalog, ty, &setting).ok_or_else(|| {
-            let (ty, given) = (ty.name(&**catalog), Written(&setting));
-            let hint = if may_have_lost_a_name(&setting) { LOST_NAME } else { "" };
+        let (file, owner, index) = locate(&self.0.catalog, script, owner, name)?;
+        self.set_located((owner, file, index), &value.into())
+    }
+
+    pub(super) fn set_located(&mut self, place: (OwnerKey, u32, usize), setting: &Setting) -> Result<(), SettingError> {
+        let (catalog, file) = (&self.0.catalog, self.0.catalog.file(place.1));
+        let Field { name, ty, .. } = &file.state[place.2];
+        let value = to_value(catalog, ty, setting).ok_or_else(|| {
+            let (script, ty, given) = (&file.name, ty.name(&**catalog), Written(setting));
+            let hint = if may_have_lost_a_name(setting) { LOST_NAME } else { "" };
             SettingError(format!("`{name}` in `{script}` has type {ty}, so it cannot be {given}{hint}"))
         })?;
-        self.0.states.set(owner, file, &Value::List(fields.into()));
+        self.0.states.set_one(catalog, place, value, true);
         Ok(())
     }
 }

@@ -14,6 +14,10 @@ pub fn to_value(catalog: &Catalog, ty: &Type, setting: &Setting) -> Option<Value
     let setting = without_type_name(catalog, ty, setting);
     match ty {
         Type::Optional(_) if matches!(setting, Setting::None) => Some(Value::None),
+        // TOML has no null.
+        Type::Optional(_) if matches!(setting, Setting::Struct(only) if *only == [("none".into(), true.into())]) => {
+            Some(Value::None)
+        }
         Type::Optional(inner) => to_value(catalog, inner, setting),
         Type::Bool => {
             if let Setting::Bool(flag) = setting {
@@ -126,6 +130,8 @@ fn float(setting: &Setting) -> Option<f64> {
         Setting::Int(number) => Some(number as f64),
         Setting::LargeInt(number) => Some(number as f64),
         Setting::Float(number) => Some(number),
+        // JSON has no numbers for these.
+        Setting::Text(ref word) if ["inf", "-inf", "NaN"].contains(&word.as_str()) => word.parse().ok(),
         _ => None,
     }
 }

@@ -3,11 +3,15 @@
 mod attaching;
 mod by_name;
 mod convert;
+mod params;
 #[cfg(feature = "save")]
 mod reading;
+#[cfg(feature = "save")]
+mod writing;
 mod written;
 
 pub use by_name::SettingError;
+pub use params::{Overrides, Param};
 
 use crate::{Handle, Owner, TaskId, Text, Vec2, Vec3};
 use alloc::{string::String, vec::Vec};
@@ -16,7 +20,7 @@ use waitscript_core::{Line, LineArgument};
 /// A script value whose type is known only at run time.
 ///
 /// With the feature `save` it deserializes from plain data in a self-describing format, such as `{"x": [1, 2.5]}`,
-/// and from what any script value serializes to there.
+/// and from what any script value serializes to there. It serializes as plain data too.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Setting {

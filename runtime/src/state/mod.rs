@@ -13,7 +13,7 @@ use crate::{
     scheduler::OwnerKey,
     tables::{Catalog, first_values},
 };
-use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeSet, sync::Arc, vec::Vec};
 use core::any::Any;
 use table::{ONE_TYPE, Table, typed};
 use waitscript_core::{Scale, Twins, Value};
@@ -57,9 +57,11 @@ pub struct Index {
     tables: Vec<Table>,
     /// The files in which an owner has a row: the first, and any others.
     files: HashMap<OwnerKey, (u32, Vec<u32>)>,
+    /// The `param`s that were set to their default, by owner, file and position. Any other override shows in its value.
+    pub pinned: BTreeSet<(OwnerKey, u32, usize)>,
 }
 
-clone_by_field!(Index { firsts, declared, tables, files });
+clone_by_field!(Index { firsts, declared, tables, files, pinned });
 
 impl Index {
     #[inline(always)]
@@ -113,7 +115,7 @@ impl<R: Rows + Default> States<R> {
     }
 
     fn with(declared: bool, firsts: Arc<[Option<Box<dyn StateRows>>]>, interpreted_files: usize) -> Self {
-        let index = Index { firsts, declared, tables: Vec::new(), files: HashMap::default() };
+        let index = Index { firsts, declared, tables: Vec::new(), files: HashMap::default(), pinned: BTreeSet::new() };
         Self { index, interpreted: alloc::vec![Vec::new(); interpreted_files], rows: R::default() }
     }
 
@@ -214,6 +216,24 @@ impl<R: Rows + ?Sized> States<R> {
         self.set_fields(owner, file, Fields::new(fields.parts(), None));
     }
 
+    /// Sets one variable. A `param` then has that value whatever its default becomes, if `is_override`.
+    pub fn set_one(
+        &mut self,
+        catalog: &Catalog,
+        place @ (owner, file, index): (OwnerKey, u32, usize),
+        value: Value,
+        is_override: bool,
+    ) {
+        let (field, mut fields) = (&catalog.file(file).state[index], self.fields(owner, file).parts().to_vec());
+        if is_override && field.param.is_some() && field.is_first(&value) {
+            self.index.pinned.insert(place);
+        } else {
+            self.index.pinned.remove(&place);
+        }
+        fields[index] = value;
+        self.set(owner, file, &Value::List(fields.into()));
+    }
+
     pub fn set_fields(&mut self, owner: OwnerKey, file: u32, mut fields: Fields<'_>) {
         if self.index.firsts[file as usize].is_some() {
             let (rows, row) = self.find_or_add(owner, file);
@@ -224,6 +244,9 @@ impl<R: Rows + ?Sized> States<R> {
     #[inline]
     pub fn forget(&mut self, owner: OwnerKey) {
         let Some((first, others)) = self.index.files.remove(&owner) else { return };
+        if !self.index.pinned.is_empty() {
+            self.index.pinned.extract_if((owner, 0, 0)..(owner, u32::MAX, 0), |_| true).for_each(drop);
+        }
         for file in others.into_iter().chain([first]) {
             let (index, rows) = self.parts_mut(file);
             rows.reset(index.tables[file as usize].remove(owner) as usize, index.first(file));

@@ -1,10 +1,11 @@
 //! Stepping a runtime, and calling its functions.
 
+mod calling;
 mod census;
 mod skipping;
 mod stepper;
 
-use crate::{Call, Data, Fault, Host, Program, Run, Runtime};
+use crate::{Call, Fault, Host, Program, Run, Runtime};
 use alloc::vec::Vec;
 use core::time::Duration;
 use stepper::{Running, Stepper};
@@ -27,21 +28,17 @@ impl<P: Program> Runtime<P> {
         self.context.0.patched.sweep(&self.context.0.scheduler.roster);
     }
 
-    /// Runs a function that never waits and gives its result, for values such as a label's text. What it spawns or
-    /// emits happens in the next step.
+    /// As [`Context::call`](crate::Context::call), for values such as a label's text.
     ///
     /// # Errors
-    /// Gives the fault that stopped the function, after running its defers. The host is not told of that fault.
-    pub fn call<H: Host, R: Data>(&mut self, host: &mut H, call: Call<P, R>) -> Result<R, Fault>
+    /// Gives the fault that stopped the function.
+    pub fn call<H: Host, R>(&mut self, host: &mut H, call: Call<P, R>) -> Result<R, Fault>
     where
         P: Run<H>,
     {
-        let start = call.start;
         #[cfg(feature = "hot-reload")]
-        let start = self.0.call_in_current_code(start)?;
-        #[cfg(feature = "hot-reload")]
-        self.before_call();
-        self.stepper(host).call(start).map(|result| R::from_value(&result))
+        self.mirror_scripts();
+        self.stepper(host).call(call)
     }
 
     fn stepper<'a, H>(&'a mut self, host: &'a mut H) -> Stepper<'a, P, H> {

@@ -1,11 +1,11 @@
 //! One step: the inbox, the follow-ups and the due scripts, each with its machine and the host.
 
 use crate::{
-    Context, Fault, Host, Start,
+    Call, Context, Fault, Host,
     scheduler::{
         BURST, Job, Notice, OwnerKey, Phase,
         lookahead::{Fetch, fetch},
-        roster::{CALL_SLOT, Slot, flag},
+        roster::{Slot, flag},
         run_queue::QueueEntry,
         turn::mark,
     },
@@ -13,7 +13,6 @@ use crate::{
 };
 use alloc::vec::Vec;
 use core::{mem, time::Duration};
-use waitscript_core::Value;
 
 /// After fewer scripts of one kind in a row, the run queue counts as mixed for the next [`MIXED_TURNS`].
 const SHORTEST_RUN: usize = 4;
@@ -331,22 +330,9 @@ impl<P: Run<H>, H: Host> Stepper<'_, P, H> {
         scheduler.end_step();
     }
 
-    pub fn call(mut self, start: Start<P>) -> Result<Value, Fault> {
+    pub fn call<R>(mut self, call: Call<P, R>) -> Result<R, Fault> {
         self.take_census_if_due();
-        let scheduler = &mut self.cx.0.scheduler;
-        let clock = self.cx.0.catalog.function(start.function).scope;
-        scheduler.roster.fill_call_slot(start.function, clock, start.owner);
-        scheduler.begin_turn(&scheduler.roster.entry(CALL_SLOT), 0);
-
-        scheduler.fill_budget();
-        let mut machine = start.machine;
-        self.running = Running::Other;
-        if let Err(fault) = P::resume(&mut machine, self.cx, self.host) {
-            report(self.cx, self.host, fault);
-        }
-        self.running = Running::Nothing;
-        let turn = &mut self.cx.0.scheduler.turn;
-        turn.call_fault.take().map_or(Ok(turn.result.take().unwrap_or_default()), Err)
+        self.cx.call(self.host, call)
     }
 }
 
@@ -363,9 +349,7 @@ impl<P: Program, H> Drop for Stepper<'_, P, H> {
                 run_queue.at = run_queue.position(rank).unwrap_or(run_queue.at);
             }
             self.machines[slot as usize] = Root::VACANT;
-            if slot != CALL_SLOT {
-                scheduler.drop_after_panic(slot);
-            }
+            scheduler.drop_after_panic(slot);
         }
         if scheduler.phase == Phase::Stepping {
             scheduler.phase = Phase::Interrupted;

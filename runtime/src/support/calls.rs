@@ -31,6 +31,11 @@ pub fn count_recursive<P: Program>(cx: &mut Context<P>) -> Result<(), Problem> {
     if depth >= limit || depth + 1 == limit && root_recurses() { Err(Problem::TooDeep(limit)) } else { Ok(()) }
 }
 
+/// Counts a call that the compiler could not foresee, and so may close a circle. Gives what it adds to the depth.
+pub(crate) fn count_unforeseen<P: Program>(function: u32, cx: &mut Context<P>) -> Result<u32, Problem> {
+    count_recursive(cx).map(|()| cx.0.catalog.function(function).depth)
+}
+
 /// Notes a call until the matching [`leave`], and gives the number of calls around it.
 #[inline(always)]
 pub fn enter(cx: &mut impl HasScheduler, function: u32, line: u32, column: u32) -> usize {

@@ -36,7 +36,10 @@ pub fn report<P: Program>(cx: &mut Context<P>, host: &mut (impl Host + ?Sized), 
     let fault = Fault::new(message, sites.map(|site| Place::of(&cx.0.catalog, site)).collect());
     scheduler.owe_work(price::FAULT + price::PLACE * fault.trace().len() as u64 + fault.message().len() as u64);
     if scheduler.turn.running_defers == 0 {
-        scheduler.refuel();
+        // A call from a host function must not give the script around it new fuel.
+        if !scheduler.turn.is_nested {
+            scheduler.refuel();
+        }
         if scheduler.in_call() {
             scheduler.turn.call_fault = Some(fault);
             return Stop::Reported;

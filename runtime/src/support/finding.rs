@@ -17,3 +17,13 @@ pub fn find_script<P: Program>(cx: &Context<P>, scope: u8, name: &str) -> Option
 pub fn find_handler<P: Program>(cx: &Context<P>, file: u32, name: &str) -> Option<u32> {
     cx.0.catalog.find_function(file, name)
 }
+
+/// The file that is attached to an owner, if [`find_script`] finds it.
+pub fn find_attached<P: Program>(cx: &Context<P>, scope: u8, owner: super::OwnerKey) -> Option<u32> {
+    find_script(cx, scope, cx.0.scheduler.attached.get(&owner)?)
+}
+
+/// A generated type such as `EntityScript`. With it, a plugin can tell apart handles that are bound to one Rust type.
+pub trait HasThis {
+    type Handle: crate::Handle;
+}

@@ -7,7 +7,7 @@ use crate::Context;
 #[inline]
 pub(crate) fn version<P: Program>(function: u32, cx: &Context<P>) -> u32 {
     #[cfg(feature = "save")]
-    if !cx.0.catalog.releases.is_empty() && !cx.0.scheduler.in_call() {
+    if !cx.0.catalog.releases.is_empty() && !cx.0.scheduler.in_call() && !cx.0.scheduler.turn.is_in_attached {
         return cx.0.catalog.version(function, release_of(cx.0.scheduler.turn.entry.slot, &cx.0));
     }
     let _ = cx;

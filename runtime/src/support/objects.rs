@@ -32,3 +32,21 @@ pub fn stop_acting<P: Program, T>(outer: Outer, outcome: T, cx: &mut Context<P>,
 pub fn attached_function<P: Program>(cx: &Context<P>, owner: OwnerKey, name: &str) -> Option<u32> {
     cx.0.catalog.find_function(cx.0.catalog.file_named(cx.0.scheduler.attached.get(&owner)?)?, name)
 }
+
+/// The depth and the flag that the call of an attached handler has changed.
+pub(crate) struct Attached(u32, bool);
+
+/// Before the call of a handler with a result.
+pub(crate) fn enter_attached<P: Program>(function: u32, cx: &mut Context<P>) -> Result<Attached, super::Problem> {
+    let depth = super::count_unforeseen(function, cx)?;
+    let turn = &mut cx.0.scheduler.turn;
+    let outer = Attached(turn.recursion, core::mem::replace(&mut turn.is_in_attached, true));
+    turn.recursion += depth;
+    Ok(outer)
+}
+
+impl Attached {
+    pub(crate) fn leave(self, scheduler: &mut Scheduler) {
+        (scheduler.turn.recursion, scheduler.turn.is_in_attached) = (self.0, self.1);
+    }
+}

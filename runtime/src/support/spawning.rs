@@ -1,11 +1,10 @@
 //! Making and spawning scripts.
 
-use super::{Meter, Modes, OwnerKey, Problem, Program, Root};
+use super::{Data, Meter, Modes, OwnerKey, Problem, Program, Root, Value};
 use crate::{
     Call, Context, Start, TaskId,
     scheduler::{budget::price, roster::flag},
 };
-use core::marker::PhantomData;
 
 #[inline]
 pub fn start<P: Program>(function: u32, owner: OwnerKey, machine: P::Machine) -> Start<P> {
@@ -13,8 +12,14 @@ pub fn start<P: Program>(function: u32, owner: OwnerKey, machine: P::Machine) ->
 }
 
 #[inline]
-pub fn call<P: Program, R>(function: u32, owner: OwnerKey, machine: P::Machine) -> Call<P, R> {
-    Call { start: start(function, owner, machine), result: PhantomData }
+pub fn call<P: Program, R: Data>(start: Start<P>) -> Call<P, R> {
+    Call { start, read: |value| Ok(R::from_value(value)) }
+}
+
+/// For a result that has bound types in it.
+#[inline]
+pub fn call_giving<P: Program, R>(start: Start<P>, read: fn(&Value) -> crate::Result<R>) -> Call<P, R> {
+    Call { start, read }
 }
 
 /// Spawns a script for the owner given with `as`, or else on the owner and clock of the running one.

@@ -7,7 +7,7 @@ use crate::interpreted::Code;
 use alloc::{collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
 use search::{Search, Verdict};
 use std::path::Path;
-use waitscript_compiler::__private::{Severity, Sources, Span, crate_root, hir::Testing};
+use waitscript_compiler::__private::{Severity, Sources, Span, built_libraries, crate_root, hir::Testing};
 
 /// Runs the tests in a folder of scripts, as `waitscript test` does. The path is from the crate's root. Call it from a
 /// `#[test]`. Needs the feature `hot-reload`.
@@ -16,7 +16,8 @@ use waitscript_compiler::__private::{Severity, Sources, Span, crate_root, hir::T
 /// If the scripts have errors, or a test fails.
 #[track_caller]
 pub fn test_scripts(path: impl AsRef<Path>) {
-    let sources = Arc::new(Sources::load_from(&crate_root(), path.as_ref()).with_tests());
+    let sources =
+        Arc::new(Sources::load_with(&crate_root(), path.as_ref(), built_libraries(path.as_ref())).with_tests());
     let (diagnostics, code) = Code::compile(&sources);
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
     let Some(code) = code else { panic!("{}", errors.map(|it| sources.render(it)).collect::<Vec<_>>().join("\n\n")) };

@@ -1,6 +1,6 @@
-use super::Program;
+use super::{AsEvent, AsResult, Program};
 use crate::{
-    Event, Handle, Host, Limits, Start, TaskId, Ticket,
+    AsOwner, Event, Host, Limits, Start, TaskId, Ticket,
     scheduler::{
         HasScheduler, OwnerKey, Scheduler,
         roster::{Script, Slot, flag},
@@ -39,6 +39,8 @@ pub struct World<P: Program> {
     /// The globals with the interpreter's changes, if the host has looked at them since a script last ran.
     #[cfg(feature = "hot-reload")]
     pub(crate) published: std::sync::OnceLock<P::Globals>,
+    #[cfg(feature = "profile")]
+    pub(crate) profiler: crate::profile::Profiler,
 }
 
 clone_by_field!(World<P> {
@@ -47,6 +49,7 @@ clone_by_field!(World<P> {
     #[cfg(feature = "hot-reload")] live,
     #[cfg(feature = "hot-reload")] reloading,
     #[cfg(feature = "hot-reload")] published,
+    #[cfg(feature = "profile")] profiler,
 });
 
 impl<P: Program> HasScheduler for Context<P> {
@@ -83,6 +86,8 @@ impl<P: Program> Context<P> {
             reloading: Default::default(),
             #[cfg(feature = "hot-reload")]
             published: Default::default(),
+            #[cfg(feature = "profile")]
+            profiler: Default::default(),
         })
     }
 
@@ -145,12 +150,14 @@ impl<P: Program> Context<P> {
 
     /// Cancels the owner's transient scripts, ends its attachment, and drops its `state` once a step leaves it no scripts.
     #[inline]
-    pub fn retire(&mut self, owner: impl Handle<Program = P>) {
-        let owner = OwnerKey::of(owner);
-        self.0.scheduler.retire(owner);
-        if self.0.states.are_declared() {
-            self.0.scheduler.retired.push(owner);
-        }
+    pub fn retire(&mut self, owner: impl AsOwner<P>) {
+        let World { scheduler, states, catalog, .. } = &mut self.0;
+        owner.each_owner(&catalog.handles, |kind, id| {
+            scheduler.retire(OwnerKey { kind, id });
+            if states.are_declared() {
+                scheduler.retired.push(OwnerKey { kind, id });
+            }
+        });
     }
 
     /// Cancels every transient script.
@@ -160,8 +167,8 @@ impl<P: Program> Context<P> {
 
     /// Sends an event. It arrives in the next step, and ends the waits that match it then.
     #[inline]
-    pub fn emit<E: Event<Program = P>>(&mut self, event: E) {
-        let index = E::INDEX;
+    pub fn emit<E: AsEvent<P>>(&mut self, event: E) {
+        let (index, event) = (E::Own::INDEX, event.into_event());
         #[cfg(feature = "hot-reload")]
         let index = self.0.live.as_ref().map_or(index, |link| link.event(index));
         self.0.scheduler.owe_bytes(crate::scheduler::parcels::event_bytes(&event));
@@ -171,8 +178,8 @@ impl<P: Program> Context<P> {
 
     /// Ends the call of a `wait function` with this result. Gives false, and does nothing, if the ticket was finished
     /// or abandoned before.
-    pub fn finish<T: Data>(&mut self, ticket: Ticket<T>, result: impl Into<T>) -> bool {
-        self.0.scheduler.finish(ticket.id(), result.into().to_value())
+    pub fn finish<T: AsResult<P, How>, How>(&mut self, ticket: Ticket<T>, result: impl Into<T>) -> bool {
+        self.0.scheduler.finish(ticket.id(), result.into().into_result())
     }
 
     /// Pauses or resumes the clock of a scope and of its descendants, from the next step on.

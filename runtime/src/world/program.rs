@@ -69,11 +69,33 @@ pub trait Run<H>: Program {
 }
 
 /// A type generated from an `event` declaration. Only generated code may implement it.
-pub trait Event: Data {
+pub trait Event: AsEvent<<Self as Event>::Program> + Data {
     /// The [`Program`] that declares it.
     type Program;
     #[doc(hidden)]
     const INDEX: u32;
+}
+
+/// An [`Event`] of the program `P`, or a type that is bound to one. Only generated code may implement it.
+pub trait AsEvent<P> {
+    #[doc(hidden)]
+    type Own: Event;
+    #[doc(hidden)]
+    fn into_event(self) -> Self::Own;
+}
+
+/// What a `wait function` of the program `P` can give: any [`Data`], or a type that has bound ones in it. `How` is always
+/// inferred. Only generated code may implement it.
+pub trait AsResult<P, How> {
+    #[doc(hidden)]
+    fn into_result(self) -> waitscript_core::Value;
+}
+
+impl<P, T: Data> AsResult<P, ()> for T {
+    #[inline]
+    fn into_result(self) -> waitscript_core::Value {
+        self.to_value()
+    }
 }
 
 #[cfg(feature = "save")]

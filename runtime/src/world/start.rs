@@ -1,6 +1,7 @@
 use super::Program;
 use crate::{scheduler::OwnerKey, tables::Modes};
-use core::{fmt, marker::PhantomData};
+use core::fmt;
+use waitscript_core::Value;
 
 /// A script function with its arguments, ready for `Context::start`.
 ///
@@ -16,16 +17,16 @@ pub struct Start<P: Program> {
 
 clone_by_field!(Start<P> { function, machine, owner, modes });
 
-/// A script function that never waits, with its arguments, ready for `Runtime::call` or `Context::start`.
+/// A script function that never waits, with its arguments, ready for `Context::call` or `Context::start`.
 #[must_use = "a script does nothing until it is passed to `call` or `start`"]
 pub struct Call<P: Program, R> {
     pub(crate) start: Start<P>,
-    pub(crate) result: PhantomData<fn() -> R>,
+    pub(crate) read: fn(&Value) -> crate::Result<R>,
 }
 
 impl<P: Program, R> Clone for Call<P, R> {
     fn clone(&self) -> Self {
-        Self { start: self.start.clone(), result: PhantomData }
+        Self { start: self.start.clone(), read: self.read }
     }
 }
 

@@ -22,7 +22,7 @@ pub const TYPES: &[Type] = &[
             "($i + $i)", "($i - $i)", "($i * $i)", "($i / 2)", "($i % $i)", "(-$i)", "Abs($i)", "Min($i, $i)", "Max($i, $i)",
             "Clamp($i, 0, 5)", "Floor($f)", "Ceil($f)", "Round($f)", "$l.Len()", "$s.Len()", "$l[Abs($i) % 2]", "$t.count",
             "($i % 8)", "($i / (-3))", "($i % 3)", "(5 - $i)", "($i - 5)", "(3 * $i)", "grid[$i % 2][$i / 40]", "($o ?? $i)", "RandomInt(0, $i + 4)", "#l.RemoveAt(0)", "($i * 3074457345618258602)", "~Ask(Abs($i) % 3, $i)",
-            "$d.Len()", "($d.Get($s) ?? $i)", "dice.RandomInt(0, 9)", "$e.Hurt($i)", "$e.Weight($s)",
+            "$d.Len()", "($d.Get($s) ?? $i)", "dice.RandomInt(0, 9)", "$e.Hurt($i)", "($e.Weigh($i) ?? boost)", "$e.Weight($s)",
             "Sign($i)", "MoveTowards($i, $i, $i)", "$l.Sum()", "$m.Index()", "$l.Count($N%I => $Qb)",
             "~Ask(Abs($i) % 4, 5)", "~WaitFor(Hit).damage",
         ],
@@ -88,6 +88,8 @@ function Hurt(amount: int) -> int { defer { flag = !flag }  hits += 12 / amount 
 function Doze(frames: int) -> int { WaitFrames(frames % 3)  return hits }
 function Menu(options: [line]) -> int { print(options)  WaitFrames(1)  return hits % options.Len() }
 function Roam(left: int) -> int { defer { hits += 1 }  if (left == 0) { jump Doze(hits) }  jump Roam(left - 1) }
+param boost = 2
+function Weigh(load: int) -> int { defer { hits += boost }  return load > 6 ? (this.Weigh(load - 5) ?? 0) : 6 / load }
 function Poke(force: int) { hits += 1  WaitFrames(force % 2) }";
 
 pub const MODES: &[&str] = &["", "", "", "once", "restart", "push", "interrupt", "persistent", "once interrupt"];

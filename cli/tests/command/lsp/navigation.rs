@@ -131,3 +131,10 @@ fn only_locals_are_renamed_while_a_file_cannot_be_read() {
     let response = rename("var go‸ld = 1 print(gold)");
     assert!(response["result"]["changes"].is_object(), "{response}");
 }
+
+#[test]
+fn a_definition_is_found_in_a_library() {
+    let mut editor = Editor::on(&crate::libraries::FILES);
+    let location = editor.ask("definition", "game/scripts/door/cellar.wait", "Op‸en()");
+    assert_eq!(editor.show(&location), "common.wait:3:Open");
+}

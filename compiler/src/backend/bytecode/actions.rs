@@ -52,6 +52,7 @@ impl Writer<'_> {
             ActionKind::Spawn { function, modes, owner } => {
                 Effect::Spawn { function: function as u32, modes, owner, kind }
             }
+            ActionKind::CallAttached(handler) => Effect::CallAttached(handler as u32),
             ActionKind::SpawnAttached { handler, modes } => {
                 Effect::SpawnAttached { handler: handler as u32, modes, kind }
             }

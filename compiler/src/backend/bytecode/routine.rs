@@ -193,6 +193,8 @@ pub enum Effect {
         effect: Box<Operation<Effect>>,
     },
     Call(u32),
+    /// By handler, within `OnHandle`.
+    CallAttached(u32),
     Host(HostUse),
     Print,
     Emit(u32),

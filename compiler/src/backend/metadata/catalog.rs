@@ -39,12 +39,16 @@ pub fn catalog(
         this: scope.this.map(|handle| handle as u8),
     });
     let types = program.types.iter().map(|named| TypeInfo {
-        name: name(&named.declared),
+        name: lasting_name(&named.declared),
         is_event: named.is_event,
         was: plain(&named.declared),
         variants_were: named.variants.iter().map(plain).collect(),
-        fields: named.fields.clone().map(|id| field(program, id)).collect(),
-        variants: named.variants.iter().map(name).collect(),
+        fields: named
+            .fields
+            .clone()
+            .map(|id| Field { name: lasting_name(&program.fields[id].declared), ..field(program, id) })
+            .collect(),
+        variants: named.variants.iter().map(lasting_name).collect(),
         variant_ends: named.variant_ends[..].into(),
     });
     let files = program.units.iter().map(|unit| FileInfo {
@@ -67,6 +71,7 @@ pub fn catalog(
         scope: function.declared.scope as u8,
         modes: Modes(program.modes(id).0),
         recursive: function.flow.recursive,
+        depth: function.flow.depth as u32,
         is_scene: function.flow.is_scene,
         menus: waits_for(machine, Purpose::Menu).map(|(id, _)| id).collect(),
         skip_waits: waits_for(machine, Purpose::Skip).map(|(id, _)| id).collect(),
@@ -117,6 +122,11 @@ fn name(declared: &Declared) -> Text {
     Text::from(&*declared.name)
 }
 
+/// Serde takes only such names for types, fields and variants.
+fn lasting_name(declared: &Declared) -> Text {
+    Text::from_static(lasting(&declared.name))
+}
+
 fn function_was(program: &Program, function: &Function) -> Was {
     let Declared { span, unit, scope, .. } = function.declared;
     if program.is_kept(&function.declared) || !program.renamings.contains_key(&span) {
@@ -140,6 +150,7 @@ fn field(program: &Program, id: FieldId) -> Field {
         is_assigned: true,
         first_mark: (0, 0),
         earlier_marks: Box::default(),
+        param: program.params.contains(&id).then(|| field.declared.docs.as_str().into()),
     }
 }
 

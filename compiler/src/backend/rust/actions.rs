@@ -1,6 +1,6 @@
 //! Calls and the other actions that do not wait.
 
-use super::starts::attached_spawner;
+use super::starts::{attached_caller, attached_spawner};
 use super::{
     cold_builtins,
     function::{Surroundings, Writer},
@@ -41,7 +41,8 @@ impl Writer<'_> {
                 if is_hot {
                     let (module, arguments) = self.host_call(*host, action);
                     let called = self.on_handle(action, quote!(hosts::#module::call(#arguments cx, host)));
-                    return self.with_result(action, self.attempt(span, called));
+                    let (noted, done) = (self.note_caller(span), self.with_result(action, self.attempt(span, called)));
+                    return quote!(#noted #done);
                 }
                 let (function, arguments) = (self.emitter.cold_host(*host), self.host_arguments(action));
                 let position = self.noting(span);
@@ -62,6 +63,12 @@ impl Writer<'_> {
                 self.effect(action, &vec![Passing::Owned; arguments.len()], |values| {
                     self.spawn(*function, *modes, *owner, values, span)
                 })
+            }
+            ActionKind::CallAttached(handler) => {
+                let (function, arguments) = (attached_caller(*handler), self.values(action.arguments_and_handle().0));
+                let (id, (line, column)) = (self.emitter.id_of(self.id), self.line_and_column(span));
+                let called = quote!(starts::#function(#(#arguments,)* (#id, #line, #column), #cx, #game.__erased()));
+                self.with_result(action, self.attempt(span, self.on_handle(action, called)))
             }
             ActionKind::SpawnAttached { handler, modes } => {
                 self.effect(action, &vec![Passing::Owned; arguments.len()], |mut values| {
@@ -86,6 +93,12 @@ impl Writer<'_> {
             }
             ActionKind::Wait(_) => unreachable!("a wait is a state of its own"),
         }
+    }
+
+    /// In hot code, before the call of a host function.
+    pub(super) fn note_caller(&self, span: Span) -> TokenStream {
+        let (line, column) = self.line_and_column(span);
+        quote!(rt::note_caller!(cx.0.scheduler, ID, (#line, #column));)
     }
 
     /// Makes the call's handle `this` meanwhile, if it has one.

@@ -1,6 +1,6 @@
 //! The tree of modules in which the host finds everything under the script's own names.
 
-use super::{Emitter, tokens::ident};
+use super::{Emitter, faces::Face, tokens::ident};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeMap;
@@ -40,20 +40,27 @@ impl Emitter<'_> {
     pub(super) fn exports(self) -> TokenStream {
         let (program, names, mut root) = (self.program, self.names, Module::default());
         let declared = program.handles.iter().chain(program.types.iter().map(|named| &named.declared));
-        for (declared, name) in
-            declared.zip(names.handles.iter().chain(&names.types)).filter(|(it, _)| !program.is_kept(it))
-        {
-            let defined = ident(&name.defined);
-            root.at(names.home_of(declared)).items.push((quote!(types::#defined), &name.public));
+        let faces = names.faces.handles.iter().chain(&names.faces.types).enumerate();
+        for ((declared, name), (index, face)) in declared.zip(names.handles.iter().chain(&names.types)).zip(faces) {
+            // Several handles may be bound to one type, and only their own tell them apart.
+            let is_own = *face == Face::Own || index < names.handles.len() && matches!(face, Face::Bound(_));
+            let (module, defined) = (ident(if is_own { "types" } else { "bindings" }), ident(&name.defined));
+            if !program.is_kept(declared) {
+                root.at(names.home_of(declared)).items.push((quote!(#module::#defined), &name.public));
+            }
         }
+        let is_game = !self.sources.linkage.is_library;
         for (id, function) in
-            program.functions.iter().enumerate().filter(|(id, _)| !names.functions[*id].public.is_empty())
+            program.functions.iter().enumerate().filter(|(id, _)| is_game && !names.functions[*id].public.is_empty())
         {
             let (unit, start) = (&names.units[function.declared.unit], self.own_item(id, "start"));
             root.at(&unit.public_path).items.push((quote!(starts::#start), &names.functions[id].public));
         }
-        for (unit, _) in
-            names.units.iter().zip(&program.units).filter(|(_, it)| !it.state.is_empty() && it.release.is_none())
+        for (unit, _) in names
+            .units
+            .iter()
+            .zip(&program.units)
+            .filter(|(_, it)| is_game && !it.state.is_empty() && it.release.is_none())
         {
             let (module, code, state) = (root.at(&unit.public_path), ident(&unit.module), ident(&unit.state));
             let items = [

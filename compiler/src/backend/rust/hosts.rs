@@ -3,6 +3,7 @@
 
 use super::{
     Emitter,
+    api::forwarder,
     tokens::{ident, number},
 };
 use crate::hir::Type;
@@ -54,21 +55,29 @@ impl Emitter<'_> {
         let (host, module, method) =
             (&self.program.hosts[id], ident(&self.names.host_modules[id]), ident(&self.names.hosts[id]));
         let (scope, fields) = (self.trait_name(host.declared.scope), self.program.parameters(&host.signature));
-        let this = self.program.scopes[host.declared.scope]
-            .this
-            .map(|handle| self.this(&Type::Handle(handle), &quote!(cx)))
-            .into_iter();
         let names: Vec<_> = (0..fields.len()).map(|index| format_ident!("argument_{index}")).collect();
         let (types, result) =
             (fields.iter().map(|field| self.lent_type(&field.ty)), self.rust_type(&host.signature.result));
         let (parameters, arguments) = (quote!(#(#names: #types,)*), quote!(#(#names,)*));
-        let called = |ticket: TokenStream| quote!(api::#scope::#method(host, cx, #(#this,)* #arguments #ticket));
+        let this = self.program.scopes[host.declared.scope].this.map(Type::Handle);
+        let (own_this, faces) = (this.iter().map(|handle| self.this(handle, &quote!(cx))), &self.names.faces);
+        let given = names.iter().zip(fields).map(|(name, field)| (&field.ty, quote!(#name)));
+        let given = this.iter().map(|handle| (handle, quote!(this))).chain(given);
+        let (conversions, lent): (TokenStream, Vec<_>) = given.map(|(ty, name)| self.lent_value(ty, &name)).unzip();
+        let (index, shown) = (number(id), [self.program.scope_name(host.declared.scope), &host.declared.name]);
+        let before = quote!(rt::profiled!(cx, host(#index #(, #shown)*)); #(let this = #own_this;)* #conversions);
+        let (scope, method) = match self.library_with(host.declared.scope) {
+            Some(_) => (ident("Scopes"), forwarder(id)),
+            None => (scope, method),
+        };
+        let called = |ticket: TokenStream| quote!(api::#scope::#method(host, cx, #(#lent,)* #ticket));
+        let converts_result = faces.converts(&host.signature.result);
         let (call, for_machines) = if host.wrapper.is_some() {
-            let called = called(quote!(ticket));
+            let called = called(if converts_result { quote!(rt::retyped(ticket)) } else { quote!(ticket) });
             let call = quote! {
                 #[inline(always)]
                 pub fn call(#parameters ticket: ::waitscript::Ticket<#result>, cx: &mut Context, host: &mut (impl Scopes + ?Sized)) -> ::waitscript::Result<()> {
-                    #called
+                    #before #called
                 }
             };
             let for_machines = quote! {
@@ -86,13 +95,16 @@ impl Emitter<'_> {
             (call, for_machines)
         } else {
             let mut called = called(quote!());
+            if converts_result {
+                called = quote!(rt::to_script::<#result, _, _>(&#called?));
+            }
             if !self.program.is_flat(&host.signature.result) {
                 called = quote!(rt::adopt(#called, &mut cx.0.scheduler));
             }
             let call = quote! {
                 #[inline(always)]
                 pub fn call(#parameters cx: &mut Context, host: &mut (impl Scopes + ?Sized)) -> ::waitscript::Result<#result> {
-                    #called
+                    #before #called
                 }
             };
             let for_machines = quote! {
@@ -101,6 +113,7 @@ impl Emitter<'_> {
                     if cold::has_faulted(turn) {
                         return rt::blank();
                     }
+                    rt::note_caller!(turn.cx.0.scheduler, turn.cx.0.scheduler.turn.cold_function, rt::line_and_column(position));
                     rt::or_blank(call(#arguments turn.cx, turn.host), position, &mut turn.cx.0.scheduler)
                 }
             };

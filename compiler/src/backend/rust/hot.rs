@@ -64,6 +64,7 @@ impl Writer<'_> {
 
                 #hint
                 fn step<const LOOPING: bool>(&mut self, cx: &mut Context, host: &mut H) -> Step<#result> {
+                    rt::profiled!(cx, function(ID));
                     let Self { at, vars } = self;
                     match at { #(#arms)* _ => Err(Stop::Elsewhere) }
                 }

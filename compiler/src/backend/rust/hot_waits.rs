@@ -78,7 +78,9 @@ impl Writer<'_> {
             ActionKind::Wait(Wait::Host(host)) => {
                 let ((module, arguments), (line, column)) =
                     (self.host_call(host, action), self.line_and_column(action.span));
+                let noted = self.note_caller(action.span);
                 let asked = quote! {
+                    #noted
                     let (wait, outcome) = hosts::#module::ask(#arguments cx, host);
                     rt::ready!(rt::accepted(outcome, cx, wait, ID, #line, #column));
                 };

@@ -5,24 +5,30 @@
 
 mod actions;
 mod api;
+mod bindings;
+mod border;
 mod cold;
 mod cold_builtins;
 mod exports;
 mod expressions;
+mod faces;
 mod function;
 mod hosts;
 mod hot;
 mod hot_waits;
+mod library;
 mod names;
 mod ops;
 mod output;
 mod plain;
 mod program;
 mod spelling;
+mod stand_in;
 mod starts;
 mod tokens;
 mod types;
 
+pub use faces::Faces;
 pub use names::Names;
 pub use output::{Output, formatted};
 
@@ -56,17 +62,28 @@ struct Emitter<'a> {
 type Writes = fn(Emitter<'_>) -> TokenStream;
 
 /// Each with whether a game's programmer reads it.
-const MODULES: [(&str, bool, Writes); 10] = [
+const MODULES: [(&str, bool, Writes); 12] = [
     ("prelude", false, |emitter| emitter.prelude()),
     ("exports", false, |emitter| emitter.exports()),
     ("api", true, |emitter| emitter.api()),
     ("types", true, |emitter| emitter.types()),
+    ("bindings", true, |emitter| emitter.bindings()),
+    ("stand_in", false, |emitter| emitter.stand_in()),
     ("hosts", false, |emitter| emitter.hosts()),
     ("cold", false, |emitter| emitter.with_machines(|| emitter.cold_support())),
     ("ids", false, |emitter| emitter.ids()),
     ("starts", false, |emitter| emitter.starts()),
     ("states", false, |emitter| (0..emitter.names.units.len()).filter_map(|unit| emitter.state_access(unit)).collect()),
     ("program", false, |emitter| emitter.program()),
+];
+
+/// A library's scripts are compiled with each game.
+const LIBRARY_MODULES: [(&str, bool, Writes); 5] = [
+    ("prelude", false, |emitter| emitter.library_prelude()),
+    ("exports", false, |emitter| emitter.exports()),
+    ("api", true, |emitter| emitter.library_api()),
+    ("types", true, |emitter| emitter.types()),
+    ("bindings", true, |emitter| emitter.bindings()),
 ];
 
 /// Without machines, it writes only what the host sees, and leaves the scripts to the interpreter.
@@ -79,7 +96,9 @@ pub fn emit(
 ) -> Output {
     let (is_interface_only, machines) = (machines.is_none(), machines.unwrap_or_default());
     let (survey, files) = (&program::Survey::of(machines), if is_interface_only { 0 } else { names.units.len() });
-    let mut modules = share_out(MODULES.len() + files, FILES_FOR_A_THREAD, || {
+    let (fixed, tables): (&[_], _) =
+        if sources.linkage.is_library { (&LIBRARY_MODULES, Vec::new()) } else { (&MODULES, tables) };
+    let mut modules = share_out(fixed.len() + files, FILES_FOR_A_THREAD, || {
         // Tokens cannot leave their thread.
         let surroundings = [false, true].map(function::Surroundings::new);
         let cold_builtins = cold_builtins::ColdBuiltins::new(&survey.cold_builtins);
@@ -87,16 +106,16 @@ pub fn emit(
             let (surroundings, cold_builtins) = (&surroundings, &cold_builtins);
             let emitter =
                 Emitter { sources, program, machines, is_interface_only, names, survey, cold_builtins, surroundings };
-            match MODULES.get(job) {
+            match fixed.get(job) {
                 Some(&(name, is_interface, write)) => {
                     Module { name: name.into(), items: write(emitter).to_string(), is_interface }
                 }
-                None => emitter.file(job - MODULES.len()),
+                None => emitter.file(job - fixed.len()),
             }
         }
     });
     let mut code = BTreeMap::<_, Vec<_>>::new();
-    for (file, unit) in modules.drain(MODULES.len()..).zip(&names.units).filter(|(file, _)| !file.items.is_empty()) {
+    for (file, unit) in modules.drain(fixed.len()..).zip(&names.units).filter(|(file, _)| !file.items.is_empty()) {
         code.entry(unit.part.clone()).or_default().push(file);
     }
     Output { modules, code, tables }
@@ -106,7 +125,7 @@ impl Emitter<'_> {
     fn prelude(self) -> TokenStream {
         let turn = self.with_machines(|| quote!(cold::Turn,));
         quote! {
-            pub use super::{api, api::{Context, Scopes}, code, cold, #turn hosts, ids, program::{Machine, Program}, starts, states, types};
+            pub use super::{api, api::{Context, Scopes}, bindings, code, cold, #turn hosts, ids, program::{Machine, Program}, starts, states, types};
             pub use ::waitscript::__private::{self as rt, Exit, Resume, Step, Stop};
             pub use ::waitscript::{List, Map, Rng, TaskId, Text, Vec2, Vec3};
             pub type Callee = rt::Callee<Program>;
@@ -153,8 +172,11 @@ impl Emitter<'_> {
 
     /// The parameter `this` with its comma, if the scope has one, and the owner that it makes.
     fn owner_in(self, scope: usize) -> (Option<TokenStream>, TokenStream) {
-        match self.program.scopes[scope].this.map(|handle| self.rust_type(&Type::Handle(handle))) {
-            Some(handle) => (Some(quote!(this: #handle,)), quote!(rt::OwnerKey::of(this))),
+        match self.program.scopes[scope].this.map(Type::Handle) {
+            Some(handle) => {
+                let (face, own) = (self.face(&handle), self.own_value(&handle, quote!(this)));
+                (Some(quote!(this: #face,)), quote!(rt::OwnerKey::of(#own)))
+            }
             None => (None, quote!(rt::OwnerKey::NOBODY)),
         }
     }

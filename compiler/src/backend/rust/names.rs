@@ -20,6 +20,7 @@ const PARTS: u64 = 64;
 /// Each list runs beside the program's list of the same name.
 #[derive(Default)]
 pub struct Names {
+    pub faces: super::Faces,
     pub scopes: Vec<String>,
     pub units: Vec<UnitNames>,
     pub handles: Vec<Exported>,
@@ -124,7 +125,7 @@ impl Names {
         names.name_types(program, &mut assigner, &mut defined);
         names.name_functions(program, &mut assigner);
         names.name_members(program, &mut assigner);
-        let mut modules = Namespace::without("rt types api");
+        let mut modules = Namespace::without("rt types api bindings");
         names.host_modules = program.hosts.iter().map(|host| modules.snake(&host.declared.name)).collect();
         for (unit, named) in program.units.iter().zip(&mut names.units).filter(|(unit, _)| !unit.state.is_empty()) {
             named.state = defined.camel(&format!("{} State", unit.segments.last().map_or("", String::as_str)));
@@ -204,7 +205,7 @@ impl Names {
 
     fn name_functions(&mut self, program: &Program, assigner: &mut Assigner<'_>) {
         let mut variants = Namespace::without("Vacant Live Cold");
-        let mut modules = Namespace::without("rt types code api cold hosts ids starts states defers");
+        let mut modules = Namespace::without("rt types bindings code api cold hosts ids starts states defers");
         for function in &program.functions {
             let Declared { name, span, unit, .. } = &function.declared;
             let public =

@@ -59,7 +59,7 @@ impl Writer<'_> {
         let indexes = (0..machine.parameters).map(number);
         quote! {
             #hint
-            pub fn call(#context #(, #declared)*) -> Step<#result> { #body }
+            pub fn call(#context #(, #declared)*) -> Step<#result> { rt::profiled!(cx, function(ID)); #body }
 
             #from_cold
 

@@ -36,6 +36,8 @@ pub struct Survey {
     pub constants: BTreeSet<FieldId>,
     /// Those that are called on handles.
     pub handlers: BTreeSet<usize>,
+    /// Those with a result.
+    pub answering: BTreeSet<usize>,
     pub cold_builtins: Vec<&'static Builtin>,
     in_cold: bool,
 }
@@ -66,6 +68,7 @@ impl<'a> Visitor<'a> for Survey {
             }
             ActionKind::Spawn { function, .. } => self.callers[function].any_cold_spawner |= self.in_cold,
             ActionKind::SpawnAttached { handler, .. } => _ = self.handlers.insert(handler),
+            ActionKind::CallAttached(handler) => _ = self.answering.insert(handler),
             ActionKind::Builtin(builtin, _) => self.note(builtin),
             _ => {}
         }

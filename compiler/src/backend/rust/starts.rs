@@ -6,12 +6,19 @@ use super::{
     spelling::{Namespace, quoted},
     tokens::{doc, ident, script_docs},
 };
-use crate::{hir::FunctionId, passes::boxes_root};
+use crate::{
+    hir::{FunctionId, Type},
+    passes::boxes_root,
+};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn attached_spawner(handler: usize) -> proc_macro2::Ident {
     quote::format_ident!("attached_{handler}")
+}
+
+pub fn attached_caller(handler: usize) -> proc_macro2::Ident {
+    quote::format_ident!("answer_{handler}")
 }
 
 impl Emitter<'_> {
@@ -23,6 +30,7 @@ impl Emitter<'_> {
             .into_iter()
             .chain((0..self.program.functions.len()).flat_map(|id| self.starts_of(id)).flatten())
             .chain(self.survey.handlers.iter().map(|&handler| self.spawner_of(handler)))
+            .chain(self.survey.answering.iter().map(|&handler| self.caller_of(handler)))
             .collect()
     }
 
@@ -53,14 +61,17 @@ impl Emitter<'_> {
         };
         let start = (!self.names.functions[id].public.is_empty()).then(|| {
             let (name, (this, owner)) = (self.own_item(id, "start"), self.owner_in(function.declared.scope));
-            let (gives, make) = if function.flow.waits || function.handler.is_some() {
-                (quote!(api::Start), quote!(rt::start))
+            let (result, start) = (&function.signature.result, quote!(rt::start(#index, #owner, #machine)));
+            let (gives, made) = if function.flow.waits || function.handler.is_some() && *result == Type::Nothing {
+                (quote!(api::Start), start)
             } else {
-                let result = self.rust_type(&function.signature.result);
-                (quote!(api::Call<#result>), quote!(rt::call))
+                let face = self.face(result);
+                (quote!(api::Call<#face>), self.call_giving(result, start))
             };
-            let docs = self.docs_of(id);
-            quote!(#docs #[inline] pub fn #name(#this #parameters) -> #gives { #make(#index, #owner, #machine) })
+            let (docs, faces) = (self.docs_of(id), fields.iter().map(|field| self.face(&field.ty)));
+            let converted = names.iter().zip(fields).filter(|(_, field)| self.names.faces.converts(&field.ty));
+            let (converted, own): (Vec<_>, Vec<_>) = converted.map(|(name, field)| (name, self.own_value(&field.ty, name))).unzip();
+            quote!(#docs #[inline] pub fn #name(#this #(#names: #faces,)*) -> #gives { #(let #converted = #own;)* #made })
         });
         let spawn = self.survey.callers.get(id).is_some_and(|callers| callers.any_cold_spawner).then(|| {
             let name = self.own_item(id, "spawn");
@@ -91,6 +102,31 @@ impl Emitter<'_> {
                     _ => return Ok(cx.0.scheduler.ended_task()),
                 };
                 rt::spawn(function, machine, Some(owner), modes, cx)
+            }
+        }
+    }
+
+    /// For a call on a handle of a handler with a result. That handle is `this` meanwhile.
+    fn caller_of(self, id: usize) -> TokenStream {
+        let (handler, function) = (&self.program.handlers[id], attached_caller(id));
+        let (name, fields) = (&*handler.declared.name, self.program.parameters(&handler.signature));
+        let names: Vec<_> = (0..fields.len()).map(|index| quote::format_ident!("argument_{index}")).collect();
+        let (types, result) = (fields.iter().map(|field| self.rust_type(&field.ty)), &handler.signature.result);
+        let defining = self.program.functions.iter().enumerate().filter(|(_, function)| function.handler == Some(id));
+        let arms = defining.map(|(function, _)| {
+            let (index, part, new) =
+                (super::tokens::number(function), self.part_of(function), self.item_of(function, "new"));
+            quote!(Some(#index) => #part #new(#(#names),*),)
+        });
+        let (own, optional) = (self.rust_type(result), self.rust_type(&result.clone().optional()));
+        quote! {
+            pub fn #function(#(#names: #types,)* site: (u32, u32, u32), cx: &mut Context, host: &mut dyn Scopes) -> Step<#optional> {
+                let callee = match rt::attached_function(cx, cx.0.scheduler.this(), #name) {
+                    _ if rt::has_faulted(&cx.0.scheduler) => return Ok(None),
+                    #(#arms)*
+                    _ => return Ok(None),
+                };
+                rt::call_attached::<_, #own>(callee, site, cx, host).map(::core::convert::Into::into)
             }
         }
     }

@@ -195,9 +195,7 @@ impl Emitter<'_> {
                 self.tagged(id)
             });
             let (name, index) = (ident(name), number(id));
-            items.extend(named.is_event.then(
-                || quote!(impl ::waitscript::Event for #name { type Program = Program; const INDEX: u32 = #index; }),
-            ));
+            items.extend(named.is_event.then(|| quote!(rt::data_event!(#name, Program, #index);)));
         }
         items.extend([
             doc("The scripts' `global` variables."),

@@ -40,7 +40,8 @@ impl<'a> Vm<'a> {
         let mut begun = None;
         if routine.defers.is_empty() && !self.watchers.statements {
             let start = routine.starts[RegionId::BODY];
-            let end = plain::run(self.code, callee, routine, start, registers, self.game.reach())?;
+            let end =
+                timed!(self.game, callee, plain::run(self.code, callee, routine, start, registers, self.game.reach()))?;
             if let Instruction::Return(result) = routine.instructions[end as usize] {
                 result.into_iter().for_each(|it| self.registers.fill(operation.result, it, registers, routine));
                 return Ok(());
@@ -52,6 +53,32 @@ impl<'a> Vm<'a> {
             None => callee.resume_body(&mut At::Start),
         });
         result.map(|result| self.registers.set(operation.result, result))
+    }
+
+    /// Of a handler with a result, in the file that is attached to `this`.
+    #[inline(never)]
+    pub(super) fn call_attached<Kind>(&mut self, handler: u32, operation: &Operation<Kind>) -> Step<Value> {
+        let this = self.game.scheduler().this();
+        let Some(function) = self.attached_handler(this, handler) else {
+            self.registers.spend(&operation.arguments);
+            return Ok(Value::None);
+        };
+        let attached = self.game.enter_attached(function);
+        let attached = self.at(operation, attached)?;
+        let outcome = self.count_call(function, operation).and_then(|(function, routine)| {
+            let mut registers = Registers::new(routine);
+            self.pass_arguments(operation, routine, &mut registers);
+            let outcome = self.within_call(operation, function, &mut registers, |it| it.resume_body(&mut At::Start));
+            self.at(operation, outcome)
+        });
+        attached.leave(self.game.scheduler());
+        outcome
+    }
+
+    pub(super) fn attached_handler(&self, owner: rt::OwnerKey, handler: u32) -> Option<u32> {
+        let program = &self.code.program;
+        let found = self.game.attached_function(owner, &program.handlers[handler as usize].declared.name);
+        found.filter(|&it| program.functions[it as usize].handler == Some(handler as usize))
     }
 
     /// Of one that waits.
@@ -99,8 +126,11 @@ impl<'a> Vm<'a> {
         let callee_on = acting.map(|scheduler| scheduler.this());
         let own = Frame { function: self.function, registers: self.registers, span: operation.span, callee_on };
         let (routine, callers) = (code.routine(function, watchers.statements), &mut (own, &mut *self.callers as _));
-        let outcome =
-            with_stack(|| run(&mut Vm { code, function, routine, registers, game: self.game, watchers, callers }));
+        let outcome = timed!(
+            self.game,
+            function,
+            with_stack(|| run(&mut Vm { code, function, routine, registers, game: self.game, watchers, callers }))
+        );
         depth.into_iter().for_each(|depth| rt::leave_recursion(depth, (), self.game.scheduler()));
         outer.into_iter().for_each(|outer| rt::leave(outer, (), self.game.scheduler()));
         outcome

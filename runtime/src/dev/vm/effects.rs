@@ -24,6 +24,7 @@ impl Vm<'_> {
             }
             Effect::Host(function) => self.call_host(function, operation, None)?,
             Effect::Call(callee) => return self.call(callee, operation),
+            Effect::CallAttached(handler) => self.call_attached(handler, operation)?,
             Effect::OnHandle { kind, word, ref effect } => return self.act_for(kind, word, effect),
             _ => self.schedule(operation)?,
         };
@@ -70,10 +71,8 @@ impl Vm<'_> {
             }
             Effect::SpawnAttached { handler, modes, kind } => {
                 let (handle, arguments) = arguments.split_last().expect("it has a handle");
-                let (owner, program) =
-                    (OwnerKey { kind, id: self.registers.take(*handle, routine).word() }, &self.code.program);
-                let found = self.game.attached_function(owner, &program.handlers[handler as usize].declared.name);
-                match found.filter(|&it| program.functions[it as usize].handler == Some(handler as usize)) {
+                let owner = OwnerKey { kind, id: self.registers.take(*handle, routine).word() };
+                match self.attached_handler(owner, handler) {
                     Some(function) => {
                         let script = Live::new(
                             self.code,
@@ -97,7 +96,9 @@ impl Vm<'_> {
                 self.game.abandon(&mut self.argument(operation));
                 Ok(WaitId::CLOSED.to_value())
             }
-            Effect::Host(_) | Effect::Call(_) | Effect::OnHandle { .. } => unreachable!("`act` does these"),
+            Effect::Host(_) | Effect::Call(_) | Effect::CallAttached(_) | Effect::OnHandle { .. } => {
+                unreachable!("`act` does these")
+            }
         };
         self.at(operation, outcome)
     }
@@ -138,6 +139,7 @@ impl Vm<'_> {
             self.at(operation, paid)?;
         }
         let call = HostCall { function: function as usize, arguments, routine, registers: self.registers, ticket };
+        rt::note_caller!(self.game.scheduler(), self.function, operation.place);
         let outcome = self.game.call_host(call);
         self.registers.spend(arguments);
         self.at(operation, outcome)

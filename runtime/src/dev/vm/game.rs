@@ -42,7 +42,7 @@ impl Watchers {
     }
 }
 
-pub trait Game {
+pub(super) trait Game {
     fn scheduler(&mut self) -> &mut Scheduler;
     fn link(&mut self) -> &mut Link;
     fn reach(&mut self) -> Reach<'_>;
@@ -51,6 +51,11 @@ pub trait Game {
     fn spawn(&mut self, script: Live, owner: Option<OwnerKey>, modes: Modes) -> Checked<TaskId>;
     fn attached_function(&self, owner: OwnerKey, name: &str) -> Option<u32>;
     fn stop_acting(&mut self, outer: rt::Outer);
+    fn enter_attached(&mut self, function: u32) -> Checked<rt::Attached>;
+    #[cfg(feature = "profile")]
+    fn time_function(&mut self, function: u32) -> rt::Timing;
+    #[cfg(feature = "profile")]
+    fn end_timing(&mut self, timing: rt::Timing);
     fn count_recursive(&mut self) -> Checked<()>;
     fn version(&mut self, function: u32) -> u32;
     fn abandon(&mut self, wait: &mut WaitId);
@@ -97,6 +102,20 @@ impl<P: CallHost<H>, H: Host> Game for (&mut Context<P>, &mut H) {
 
     fn stop_acting(&mut self, outer: rt::Outer) {
         rt::stop_acting(outer, (), self.0, self.1);
+    }
+
+    fn enter_attached(&mut self, function: u32) -> Checked<rt::Attached> {
+        rt::enter_attached(function, self.0)
+    }
+
+    #[cfg(feature = "profile")]
+    fn time_function(&mut self, function: u32) -> rt::Timing {
+        self.0.time_function(function)
+    }
+
+    #[cfg(feature = "profile")]
+    fn end_timing(&mut self, timing: rt::Timing) {
+        self.0.end_timing(timing);
     }
 
     fn count_recursive(&mut self) -> Checked<()> {

@@ -17,6 +17,18 @@ macro_rules! unless_waiting {
     };
 }
 
+/// Has the profiler count an expression as a function's time.
+macro_rules! timed {
+    ($game:expr, $function:expr, $work:expr) => {{
+        #[cfg(feature = "profile")]
+        let timing = $game.time_function($function);
+        let outcome = $work;
+        #[cfg(feature = "profile")]
+        $game.end_timing(timing);
+        outcome
+    }};
+}
+
 mod calls;
 mod computations;
 mod effects;

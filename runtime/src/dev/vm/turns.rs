@@ -59,7 +59,11 @@ impl Live {
         }
         let (code, Activation { function, registers, at }) = self.parts_mut();
         let (function, routine) = (*function, code.routine(*function, watchers.statements));
-        run(&mut Vm { code, function, routine, registers, game, watchers, callers: &mut () }, at)
+        timed!(
+            game,
+            function,
+            run(&mut Vm { code, function, routine, registers, game, watchers, callers: &mut () }, at)
+        )
     }
 
     /// Tells the debugger that the script waits, or takes it back for a turn, with any variables that were set.

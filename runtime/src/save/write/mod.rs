@@ -256,6 +256,9 @@ impl<'a> Writer<'a, '_> {
             out.put(&(script, unique_names, fields, owners.len()));
             for (owner, row) in owners {
                 out.put(&self.describer.owner(owner));
+                for &(.., index) in states.index.pinned.range((owner, id, 0)..(owner, id + 1, 0)) {
+                    self.describer.pinned(Declared::State(position, index as u32), owner);
+                }
                 let (length, mut count) = (out.begin_sequence(), 1);
                 out.put(&Atom::Parts(file.state.len() as u32));
                 states.rows_of(id).show(row as usize, &mut |values| {

@@ -9,7 +9,7 @@ use crate::{
 /// A line in the high half, and a column in the low one.
 pub type Position = u64;
 
-pub(super) fn line_and_column(position: Position) -> (u32, u32) {
+pub fn line_and_column(position: Position) -> (u32, u32) {
     ((position >> 32) as u32, position as u32)
 }
 
@@ -70,6 +70,26 @@ pub fn call_cold<P: Program, T: Data + 'static>(
     call_from_cold(callee.0.function(), position, cx, |cx| callee.resume(cx, host))
 }
 
+/// Calls a handler with a result, from this function, line and column.
+#[inline(never)]
+pub fn call_attached<P: Program, T: Data + 'static>(
+    mut callee: Callee<P>,
+    (caller, line, column): (u32, u32, u32),
+    cx: &mut Context<P>,
+    host: &mut P::Host<'_>,
+) -> Step<T> {
+    let function = callee.0.function();
+    let attached = rt::enter_attached(function, cx).map_err(rt::unplaced)?;
+    let outcome = count_call(function, cx).map_err(rt::unplaced).and_then(|()| {
+        let entered = Entered::new(caller, (line, column), function, cx);
+        let outcome = callee.resume(cx, host);
+        entered.leave(cx);
+        outcome
+    });
+    attached.leave(&mut cx.0.scheduler);
+    outcome
+}
+
 #[inline(never)]
 fn enter_from_cold<P: Program>(callee: u32, position: Position, cx: &mut Context<P>) -> Option<Entered> {
     if !has_faulted(&cx.0.scheduler) {
@@ -118,6 +138,10 @@ pub fn ask<P: Program, T>(
 ) {
     if !has_faulted(&cx.0.scheduler) {
         let (id, ticket) = rt::open_ticket(cx);
+        rt::note_caller!(cx.0.scheduler, turn.function, {
+            let (line, column, _) = cx.0.catalog.function(turn.function).waits[wait as usize];
+            (line, column)
+        });
         let outcome = call(cx, ticket);
         turn.asked(wait, id, outcome, cx);
     }

@@ -225,6 +225,7 @@ impl<P: Program> Call<'_, P> {
             function,
             reached,
         };
+        rt::profiled!(cx, function(function));
         let outer = mem::replace(&mut cx.0.scheduler.turn.cold_function, function);
         while let (Next::Goto(state), false) = (&turn.next, super::has_faulted(&cx.0.scheduler)) {
             (turn.state, turn.next) = (*state as usize, Next::Stall);

@@ -254,6 +254,15 @@ macro_rules! __data_handle {
             }
         }
 
+        impl $crate::AsOwner<$program> for $name {
+            #[inline(always)]
+            fn each_owner(self, _: &[&str], mut visit: impl FnMut(u8, u64)) {
+                visit($kind, self.0)
+            }
+        }
+
+        impl<__Asker> $crate::__private::IsHandle<__Asker> for $name {}
+
         impl $crate::__private::Data for $name {
             fn blank() -> Self {
                 Self(0)
@@ -292,6 +301,26 @@ macro_rules! __data_handle {
                 ) -> ::core::result::Result<Self, __D::Error> {
                     $crate::__private::serde::Deserialize::deserialize(deserializer).map(Self)
                 }
+            }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __data_event {
+    ($name:ident, $program:ty, $index:literal) => {
+        impl $crate::Event for $name {
+            type Program = $program;
+            const INDEX: u32 = $index;
+        }
+
+        impl $crate::AsEvent<$program> for $name {
+            type Own = Self;
+
+            #[inline(always)]
+            fn into_event(self) -> Self {
+                self
             }
         }
     };

@@ -25,11 +25,11 @@ macro_rules! __bridge {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __return_reloaded_handler {
-    ($cx:expr, $file:expr, $name:expr, $owner:expr $(, $argument:expr)*) => {
+    ($cx:expr, $file:expr, $name:expr, $owner:expr, $made:expr $(, $argument:expr)*) => {
         $crate::__if_reloading! {
             if $cx.is_reloaded() {
                 let arguments = $crate::__private::vec![$($crate::__private::Data::to_value(&$argument)),*];
-                return $crate::__private::reloaded_handler($cx, $file, $name, $owner, arguments);
+                return $crate::__private::reloaded_handler($cx, $file, $name, $owner, arguments).map($made);
             }
         }
     };

@@ -1,10 +1,14 @@
 //! The way in from `build.rs`.
 
+mod libraries;
+
+pub use libraries::built_libraries;
+
 use crate::{
     backend::rust::Output,
     diagnostic::Severity,
     pipeline::{compile_interface, compile_to_modules},
-    sources::Sources,
+    sources::{Binding, Linkage, Sources},
 };
 use std::{
     collections::HashSet,
@@ -23,23 +27,78 @@ static BUILT: Mutex<Vec<String>> = Mutex::new(Vec::new());
 ///
 /// With the runtime's feature `hot-reload`, a development build gets only the interface, and interprets the scripts.
 pub fn build(path: impl AsRef<Path>) {
-    let path = path.as_ref();
+    Build::new(path).run();
+}
+
+/// As [`build`], with the game's own types or with libraries.
+///
+/// ```no_run
+/// waitscript_compiler::Build::new("scripts").bind("Entity", "hecs::Entity").bind("vec3", "glam::Vec3").run();
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "nothing is built until `run` is called"]
+pub struct Build {
+    path: PathBuf,
+    bindings: Vec<Binding>,
+    libraries: Vec<String>,
+    is_library: bool,
+}
+
+impl Build {
+    /// Takes the path that [`build`] does.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self { path: path.as_ref().into(), bindings: Vec::new(), libraries: Vec::new(), is_library: false }
+    }
+
+    /// Has the host take and give a Rust type in the place of a handle, struct, event or enum, or of `int`, `float`,
+    /// `string`, `vec2` or `vec3`. The Rust type's path starts with `crate` or with the name of a crate.
+    pub fn bind(mut self, script_type: &str, rust_type: &str) -> Self {
+        self.bindings.push((script_type.into(), rust_type.into()));
+        self
+    }
+
+    /// Adds the scripts of a dependency that was built [`as_library`](Self::as_library). It takes the module in which
+    /// that crate includes them, such as `engine::scripts`.
+    pub fn library(mut self, module: &str) -> Self {
+        self.libraries.push(module.into());
+        self
+    }
+
+    /// Generates only types and traits, which serve every game that names this crate as a [`library`](Self::library).
+    /// The crate's manifest needs `links`, set to its own name.
+    pub fn as_library(self) -> Self {
+        Self { is_library: true, ..self }
+    }
+
+    /// Compiles the scripts. On errors, it prints them and fails the build.
+    pub fn run(self) {
+        run(&self);
+    }
+}
+
+fn run(build: &Build) {
+    let path = &*build.path;
     let name = path.to_string_lossy();
     if name.contains(['\n', '\r']) {
         fail(&format!("cargo cannot watch {name:?}, whose name has a line break"));
     }
     println!("cargo::rerun-if-changed={name}");
     warn_of_interpreter_in_release();
-    let sources = Sources::load_from(&crate_root(), path);
-    let (diagnostics, rust) =
-        if only_interprets() { compile_interface(&sources) } else { compile_to_modules(&sources, Default::default()) };
+    let (files, libraries) = libraries::gather(build).unwrap_or_else(|why| fail(&why));
+    let mut sources = Sources::load_with(&crate_root(), path, files);
+    sources.linkage = Linkage { bindings: build.bindings.clone(), libraries, is_library: build.is_library };
+    let (diagnostics, rust) = if only_interprets() || build.is_library {
+        compile_interface(&sources)
+    } else {
+        compile_to_modules(&sources, Default::default())
+    };
     let mut errors = 0;
     for diagnostic in &diagnostics {
         let text = sources.render(diagnostic);
         if diagnostic.severity == Severity::Error {
             errors += 1;
             eprintln!("{text}\n");
-        } else {
+        } else if diagnostic.span.is_none_or(|span| sources.file(span.file).library.is_none()) {
             let text = text.strip_prefix("warning: ").unwrap_or(&text);
             text.split(['\n', '\r']).for_each(|line| println!("cargo::warning={line}"));
         }

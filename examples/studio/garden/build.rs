@@ -1,0 +1,3 @@
+fn main() {
+    waitscript_compiler::Build::new("scripts").library("engine::scripts").run();
+}

@@ -1,0 +1,15 @@
+//! Plants live through a frost.
+
+mod scripts {
+    waitscript::include_scripts!("scripts");
+}
+
+const LEVEL: &str = include_str!("../level.ron");
+
+fn main() -> waitscript::Result<()> {
+    println!("{}", engine::Engine::play(scripts::Runtime::new(), LEVEL)?.join("\n"));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;
