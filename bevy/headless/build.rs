@@ -1,3 +1,3 @@
 fn main() {
-    waitscript_compiler::build("scripts");
+    waitscript_compiler::Build::new("scripts").bind("Actor", "bevy::prelude::Entity").run();
 }

@@ -1,7 +1,7 @@
 //! Between the scripts' types and Bevy's.
 
 use bevy_ecs::entity::Entity;
-use waitscript::Handle;
+use waitscript::{__private::IsHandle, Handle};
 
 /// Converts a handle whose id is an entity's. Every handle type has these methods.
 pub trait EntityHandle: Handle {
@@ -19,6 +19,38 @@ impl<H: Handle> EntityHandle for H {
 
     fn entity(self) -> Entity {
         Entity::try_from_bits(self.handle_id()).unwrap_or(Entity::PLACEHOLDER)
+    }
+}
+
+/// What a host function has for an entity: an [`Entity`] if its handle is bound to that, or else the handle.
+pub trait EntityLike: Copy + 'static {
+    #[doc(hidden)]
+    fn of(entity: Entity) -> Self;
+    #[doc(hidden)]
+    fn as_entity(self) -> Entity;
+}
+
+impl EntityLike for Entity {
+    fn of(entity: Entity) -> Self {
+        entity
+    }
+
+    fn as_entity(self) -> Entity {
+        self
+    }
+}
+
+/// Only for naming this crate, so that rustc knows that `Entity` is no handle.
+#[doc(hidden)]
+pub enum ThisPlugin {}
+
+impl<H: IsHandle<ThisPlugin>> EntityLike for H {
+    fn of(entity: Entity) -> Self {
+        Self::from_entity(entity)
+    }
+
+    fn as_entity(self) -> Entity {
+        self.entity()
     }
 }
 

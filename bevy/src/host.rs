@@ -1,5 +1,5 @@
 use crate::{
-    EntityHandle, Scripts,
+    EntityLike, Scripts,
     link::{Link, is_present},
     logging::log,
     news::OwnsScripts,
@@ -11,7 +11,7 @@ use std::{
     cell::RefCell,
     ops::{Deref, DerefMut},
 };
-use waitscript::{Context, Error, Fault, Handle, Host, Owner, Program, Result, Runtime, TicketId};
+use waitscript::{Context, Error, Fault, Host, Owner, Program, Result, Runtime, TicketId};
 
 /// The host of the scripts: implement the trait of each scope for `WorldHost<'_>`.
 ///
@@ -88,21 +88,21 @@ impl WorldHost<'_> {
         LentWorld { world: self.world, cx }
     }
 
-    /// A component of the handle's entity.
+    /// A component of an entity.
     ///
     /// # Errors
     /// If the entity is gone, is not spawned yet, or lacks the component.
-    pub fn get<C: Component>(&self, handle: impl Handle) -> Result<&C> {
-        let entity = handle.entity();
+    pub fn get<C: Component>(&self, handle: impl EntityLike) -> Result<&C> {
+        let entity = handle.as_entity();
         self.world.get_entity(entity).map_err(|_| self.not_spawned(entity))?.get().ok_or_else(|| lacks::<C>(entity))
     }
 
-    /// A component of the handle's entity, to be changed.
+    /// A component of an entity, to be changed.
     ///
     /// # Errors
     /// As for [`get`](Self::get).
-    pub fn get_mut<C: Component<Mutability = Mutable>>(&mut self, handle: impl Handle) -> Result<Mut<'_, C>> {
-        let entity = handle.entity();
+    pub fn get_mut<C: Component<Mutability = Mutable>>(&mut self, handle: impl EntityLike) -> Result<Mut<'_, C>> {
+        let entity = handle.as_entity();
         self.get::<C>(handle)?;
         self.world.get_mut(entity).ok_or_else(|| lacks::<C>(entity))
     }

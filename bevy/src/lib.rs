@@ -5,6 +5,7 @@
 //!
 //! | feature | adds |
 //! |---|---|
+//! | `reflect` | reflection for [`Script`], so that inspectors show it and scenes hold it |
 //! | `save` | snapshots, and `Scripts::restore_in` |
 //! | `hot-reload` | `Runtime::watch`, with its reports in the log: for development only |
 #![warn(missing_docs)]
@@ -18,9 +19,11 @@ mod news;
 mod plugin;
 mod script;
 mod scripts;
+mod value;
 
-pub use convert::{EntityHandle, ToBevy, ToScript};
+pub use convert::{EntityHandle, EntityLike, ToBevy, ToScript};
 pub use host::{TicketAbandoned, TicketCovered, TicketSkipped, WorldHost};
 pub use plugin::{ScriptsPlugin, StepScripts};
 pub use script::Script;
 pub use scripts::Scripts;
+pub use value::{IntoScriptValue, ScriptValue};

@@ -66,8 +66,8 @@ impl<P: Program> Bindings<P> {
         if let Err(error) = cx.attach(owner, name) {
             log(Level::Error, format_args!("entity {entity}: {error}"));
         }
-        for (variable, value) in &script.settings {
-            if let Err(error) = cx.set_state(name, Some(owner), variable, value.clone()) {
+        for (variable, value) in &script.params {
+            if let Err(error) = cx.set_state(name, Some(owner), variable, value.setting()) {
                 log(Level::Error, format_args!("entity {entity}: {error}"));
             }
         }

@@ -1,5 +1,5 @@
 use crate::{
-    EntityHandle, Scripts, WorldHost,
+    EntityHandle, EntityLike, Scripts, WorldHost,
     link::{Bindings, Link},
 };
 use bevy_app::{App, Plugin};
@@ -9,7 +9,7 @@ use bevy_ecs::{
 };
 use bevy_time::Time;
 use std::sync::Arc;
-use waitscript::{Context, Handle, Program, Run, Runtime, Start};
+use waitscript::{__private::HasThis, Context, Handle, Program, Run, Runtime, Start};
 
 /// Steps one folder of scripts, and keeps them in line with the entities that own them.
 pub struct ScriptsPlugin<P: Program> {
@@ -55,16 +55,15 @@ impl<P: Program> ScriptsPlugin<P> {
     ///
     /// It implies [`entities`](Self::entities) for the scope's `this`. If several calls fit a file, the first applies.
     #[must_use]
-    pub fn attach<File, H: Handle<Program = P>>(
+    pub fn attach<File: HasThis<Handle: Handle<Program = P>>, This: EntityLike>(
         mut self,
         find: impl Fn(&Context<P>, &str) -> Option<File> + Send + Sync + 'static,
-        handler: impl Fn(File, &Context<P>, H) -> Option<Start<P>> + Send + Sync + 'static,
+        handler: impl Fn(File, &Context<P>, This) -> Option<Start<P>> + Send + Sync + 'static,
     ) -> Self {
         self.bindings_mut().finders.push(Box::new(move |cx, name, entity| {
-            let this = H::from_entity(entity);
-            find(cx, name).map(|file| (this.into(), handler(file, cx, this)))
+            find(cx, name).map(|file| (File::Handle::from_entity(entity).into(), handler(file, cx, This::of(entity))))
         }));
-        self.entities::<H>()
+        self.entities::<File::Handle>()
     }
 
     fn bindings_mut(&mut self) -> &mut Bindings<P> {
@@ -75,6 +74,8 @@ impl<P: Program> ScriptsPlugin<P> {
 impl<P: for<'w> Run<WorldHost<'w>>> Plugin for ScriptsPlugin<P> {
     fn build(&self, app: &mut App) {
         app.insert_resource(Scripts(self.runtime.clone())).add_systems(self.schedule, step::<P>.in_set(StepScripts));
+        #[cfg(feature = "reflect")]
+        app.register_type::<crate::Script>();
         Link::install(app.world_mut(), self.bindings.clone());
     }
 }

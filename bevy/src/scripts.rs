@@ -1,7 +1,7 @@
 use crate::WorldHost;
 use bevy_ecs::prelude::*;
 use std::ops::{Deref, DerefMut};
-use waitscript::{Call, Data, Fault, Program, Run, Runtime};
+use waitscript::{Call, Fault, Program, Run, Runtime};
 #[cfg(feature = "save")]
 use {
     crate::link::{Link, is_present},
@@ -23,7 +23,7 @@ impl<P: Program> Scripts<Runtime<P>> {
     ///
     /// # Panics
     /// If scripts are running, or the app lacks their plugin.
-    pub fn call_in<T: Data>(world: &mut World, call: Call<P, T>) -> Result<T, Fault>
+    pub fn call_in<T>(world: &mut World, call: Call<P, T>) -> Result<T, Fault>
     where
         P: for<'w> Run<WorldHost<'w>>,
     {

@@ -3,12 +3,12 @@
 use crate::{
     controls::Controls,
     screen::{Dialog, Screen},
-    scripts::{Actor, ActorScope, ActorScript, BattleScope, Context, GameScope, Label, Scope, UIScope, WorldScope},
+    scripts::{ActorScope, ActorScript, BattleScope, Context, GameScope, Label, Scope, UIScope, WorldScope},
     things::{self, Layer, Shape, Thing},
 };
-use bevy::app::AppExit;
-use waitscript::{Result, Text, Ticket, Vec2};
-use waitscript_bevy::{EntityHandle, ToBevy, ToScript, WorldHost};
+use bevy::prelude::{AppExit, Entity, Vec2};
+use waitscript::{Result, Text, Ticket};
+use waitscript_bevy::WorldHost;
 
 impl GameScope for WorldHost<'_> {
     fn set_label(&mut self, cx: &mut Context, label: Label, text: &str) -> Result<()> {
@@ -50,26 +50,26 @@ impl BattleScope for WorldHost<'_> {
 }
 
 impl WorldScope for WorldHost<'_> {
-    fn find(&mut self, cx: &mut Context, name: &str) -> Result<Actor> {
+    fn find(&mut self, cx: &mut Context, name: &str) -> Result<Entity> {
         let found = self.world_mut(cx).run_system_cached_with(things::named, name)?;
-        Ok(Actor::from_entity(found.ok_or_else(|| format!("nothing is named '{name}'"))?))
+        Ok(found.ok_or_else(|| format!("nothing is named '{name}'"))?)
     }
 
-    fn position_of(&mut self, _: &mut Context, actor: Actor) -> Result<Vec2> {
-        Ok(self.get::<Thing>(actor)?.at.to_script())
+    fn position_of(&mut self, _: &mut Context, actor: Entity) -> Result<Vec2> {
+        Ok(self.get::<Thing>(actor)?.at)
     }
 
-    fn create(&mut self, cx: &mut Context, at: Vec2, size: f64, color: i64, caption: &str) -> Result<Actor> {
+    fn create(&mut self, cx: &mut Context, at: Vec2, size: f32, color: i64, caption: &str) -> Result<Entity> {
         let thing = Thing {
             name: caption.into(),
-            at: at.to_bevy(),
-            size: [size as f32; 2].into(),
+            at,
+            size: [size; 2].into(),
             shape: Shape::Disc,
             color: color.try_into()?,
             layer: Layer::Effects,
             ..Thing::default()
         };
-        Ok(Actor::from_entity(self.world_mut(cx).spawn(thing).id()))
+        Ok(self.world_mut(cx).spawn(thing).id())
     }
 
     fn show_cinema_bars(&mut self, cx: &mut Context, shown: bool) -> Result<()> {
@@ -79,48 +79,46 @@ impl WorldScope for WorldHost<'_> {
 }
 
 impl ActorScope for WorldHost<'_> {
-    fn name(&mut self, _: &mut Context, this: Actor) -> Result<Text> {
+    fn name(&mut self, _: &mut Context, this: Entity) -> Result<Text> {
         Ok(self.get::<Thing>(this)?.name.as_str().into())
     }
 
-    fn set_position(&mut self, _: &mut Context, this: Actor, at: Vec2) -> Result<()> {
-        self.get_mut::<Thing>(this)?.at = at.to_bevy();
+    fn set_position(&mut self, _: &mut Context, this: Entity, at: Vec2) -> Result<()> {
+        self.get_mut::<Thing>(this)?.at = at;
         Ok(())
     }
 
-    fn r#move(&mut self, cx: &mut Context, this: Actor, step: Vec2) -> Result<bool> {
-        Ok(self.world_mut(cx).run_system_cached_with(things::slide, (this.entity(), step.to_bevy()))?)
+    fn r#move(&mut self, cx: &mut Context, this: Entity, step: Vec2) -> Result<bool> {
+        Ok(self.world_mut(cx).run_system_cached_with(things::slide, (this, step))?)
     }
 
-    fn set_color(&mut self, _: &mut Context, this: Actor, color: i64) -> Result<()> {
+    fn set_color(&mut self, _: &mut Context, this: Entity, color: i64) -> Result<()> {
         self.get_mut::<Thing>(this)?.color = color.try_into()?;
         Ok(())
     }
 
-    fn set_scale(&mut self, _: &mut Context, this: Actor, scale: f64) -> Result<()> {
-        self.get_mut::<Thing>(this)?.scale = scale as f32;
+    fn set_scale(&mut self, _: &mut Context, this: Entity, scale: f32) -> Result<()> {
+        self.get_mut::<Thing>(this)?.scale = scale;
         Ok(())
     }
 
-    fn destroy(&mut self, cx: &mut Context, this: Actor) -> Result<()> {
-        self.world_mut(cx).despawn(this.entity());
+    fn destroy(&mut self, cx: &mut Context, this: Entity) -> Result<()> {
+        self.world_mut(cx).despawn(this);
         Ok(())
     }
 
-    fn steering(&mut self, _: &mut Context, _: Actor) -> Result<Vec2> {
-        Ok(self.world().resource::<Controls>().steering.to_script())
+    fn steering(&mut self, _: &mut Context, _: Entity) -> Result<Vec2> {
+        Ok(self.world().resource::<Controls>().steering)
     }
 
-    fn use_pressed(&mut self, _: &mut Context, _: Actor) -> Result<bool> {
+    fn use_pressed(&mut self, _: &mut Context, _: Entity) -> Result<bool> {
         Ok(self.world().resource::<Controls>().using)
     }
 
-    fn use_nearest(&mut self, cx: &mut Context, this: Actor, reach: f64) -> Result<()> {
+    fn use_nearest(&mut self, cx: &mut Context, this: Entity, reach: f32) -> Result<()> {
         let at = self.get::<Thing>(this)?.at;
-        let near = self.world_mut(cx).run_system_cached_with(things::in_reach, (at, reach as f32))?;
-        let on_use = near
-            .iter()
-            .find_map(|(entity, script)| ActorScript::find(cx, script.name())?.on_use(cx, Actor::from_entity(*entity)));
+        let near = self.world_mut(cx).run_system_cached_with(things::in_reach, (at, reach))?;
+        let on_use = near.iter().find_map(|(entity, _)| ActorScript::attached_to(cx, *entity)?.on_use(cx, *entity));
         if let Some(start) = on_use {
             cx.start(start);
         }

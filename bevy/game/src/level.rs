@@ -13,15 +13,15 @@ struct Entry {
     thing: Thing,
     script: Option<String>,
     #[serde(default)]
-    settings: BTreeMap<String, Setting>,
+    params: BTreeMap<String, Setting>,
 }
 
 pub fn spawn(mut commands: Commands) -> Result {
     let level = ron::from_str::<Vec<Entry>>(include_str!("../level.ron"));
-    for Entry { thing, script, settings } in level.map_err(|error| format!("level.ron:{error}"))? {
+    for Entry { thing, script, params } in level.map_err(|error| format!("level.ron:{error}"))? {
         let mut entity = commands.spawn(thing);
         if let Some(script) = script.map(Script::new) {
-            entity.insert(settings.into_iter().fold(script, |script, (name, value)| script.with(name, value)));
+            entity.insert(params.into_iter().fold(script, |script, (name, value)| script.with(name, value)));
         }
     }
     Ok(())

@@ -24,7 +24,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(
         ScriptsPlugin::new(Update, scripts::Runtime::new())
             .attach(ActorScript::find, ActorScript::on_spawn)
-            .attach(ZoneScript::find, |_, _, _: scripts::Zone| None),
+            .attach(ZoneScript::find, |_, _, _: Entity| None),
     );
     app.init_resource::<controls::Controls>()
         .init_resource::<screen::Screen>()

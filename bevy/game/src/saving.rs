@@ -17,7 +17,7 @@ pub struct SaveFile(pub PathBuf);
 
 #[derive(Serialize, Deserialize)]
 struct Save {
-    /// Each with the name of its script. Its settings are in the snapshot.
+    /// Each with the name of its script. Its params are in the snapshot.
     things: Vec<(Entity, Thing, Option<String>)>,
     screen: Screen,
     scripts: Snapshot,

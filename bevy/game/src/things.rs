@@ -1,12 +1,9 @@
 //! The things of the world, and how they touch.
 
-use crate::{
-    Scripts,
-    scripts::{Actor, Zone, ZoneScript},
-};
+use crate::{Scripts, scripts::ZoneScript};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use waitscript_bevy::{EntityHandle, Script};
+use waitscript_bevy::Script;
 
 /// Anything in the world. It is one component so that a save is a plain list.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,7 +101,7 @@ pub(crate) fn enter_zones(mut things: Query<(Entity, &mut Thing, &Script)>, mut 
         let inside = thing.touches(at, size);
         if !std::mem::replace(&mut thing.entered, inside)
             && inside
-            && let Some(start) = file.on_enter(&scripts, Zone::from_entity(entity), Actor::from_entity(hero))
+            && let Some(start) = file.on_enter(&scripts, entity, hero)
         {
             scripts.start(start);
         }

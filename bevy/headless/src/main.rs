@@ -1,5 +1,5 @@
 use bevy::{log::LogPlugin, prelude::*};
-use scripts::{Actor, ActorScope, ActorScript, Context, Runtime};
+use scripts::{ActorScope, ActorScript, Context, Runtime};
 use waitscript::{Result, Text};
 use waitscript_bevy::{Script, ScriptsPlugin, WorldHost};
 
@@ -8,11 +8,11 @@ mod scripts {
 }
 
 impl ActorScope for WorldHost<'_> {
-    fn name(&mut self, _: &mut Context, this: Actor) -> Result<Text> {
+    fn name(&mut self, _: &mut Context, this: Entity) -> Result<Text> {
         Ok(self.get::<Name>(this)?.as_str().into())
     }
 
-    fn quit(&mut self, cx: &mut Context, _: Actor) -> Result<()> {
+    fn quit(&mut self, cx: &mut Context, _: Entity) -> Result<()> {
         self.world_mut(cx).write_message(AppExit::Success);
         Ok(())
     }

@@ -8,6 +8,8 @@ mod programs;
 mod rig;
 #[cfg(feature = "save")]
 mod saving;
+#[cfg(feature = "reflect")]
+mod scenes;
 mod stepping;
 
 mod scripts {
