@@ -6,9 +6,12 @@ pub mod events;
 pub mod patrol;
 pub mod sleepers;
 
+mod binding;
 mod compute;
 mod data;
 mod drops;
+#[cfg(feature = "profile")]
+mod profiling;
 mod rollback;
 mod scaling;
 mod spikes;
@@ -44,6 +47,11 @@ pub enum Workload {
     Quests,
     /// Waitscript alone: `state` beside a global
     Variables,
+    /// Waitscript alone: bound types beside conversions by hand
+    Binding,
+    /// Waitscript alone: what the profiler costs
+    #[cfg(feature = "profile")]
+    Profiling,
     /// Collatz steps, with no waits
     Compute,
     /// Maps, sorting and building text
@@ -72,6 +80,9 @@ impl Workload {
             Self::Town => vec![games::town::GENRE.case()],
             Self::Quests => vec![games::quests::GENRE.case()],
             Self::Variables => variables::cases(),
+            Self::Binding => binding::cases(),
+            #[cfg(feature = "profile")]
+            Self::Profiling => profiling::cases(),
             Self::Compute => vec![compute::case()],
             Self::Data => data::cases(),
             Self::Rollback => rollback::cases(),
