@@ -14,8 +14,8 @@ use waitscript_compiler::__private::{Library, Sources};
 /// One call of `build`, or one `Build`.
 pub struct Build {
     pub path: PathBuf,
-    /// The names of their crates.
-    libraries: Vec<String>,
+    /// The names of their crates. There is none for one that is not a literal.
+    libraries: Vec<Option<String>>,
     is_library: bool,
 }
 
@@ -43,8 +43,8 @@ fn read_builds(code: TokenStream, folder: &Path, builds: &mut Vec<Build>) {
                         libraries: Vec::new(),
                         is_library: false,
                     }),
-                    ([_, "library"], Ok(module), Some(build)) => {
-                        build.libraries.push(Library::crate_of(&module).into())
+                    ([_, "library"], module, Some(build)) => {
+                        build.libraries.push(module.ok().map(|it| Library::crate_of(&it).into()))
                     }
                     ([_, "as_library"], _, Some(build)) => build.is_library = true,
                     _ => read_builds(group.stream(), folder, builds),
@@ -72,9 +72,16 @@ pub fn load(scripts: &Path) -> Sources {
     let builds = whole.ancestors().flat_map(|folder| builds_in(folder).into_iter().map(move |build| (folder, build)));
     let wanted = builds.filter(|(_, build)| build.path == whole).take(1);
     let names = wanted.flat_map(|(folder, build)| build.libraries.into_iter().map(move |name| (folder, name)));
-    let libraries = names.map(|(folder, name)| match library_folder(&folder.join("Cargo.toml"), &name) {
-        Ok(found) => Sources::library(&name, &found),
-        Err(why) => Sources::missing(format!("could not find the library `{name}`: {why}")),
+    let libraries = names.map(|(folder, name)| {
+        let Some(name) = name else {
+            return Sources::missing(
+                "build.rs must name a library with a string literal, for this command to find it".into(),
+            );
+        };
+        match library_folder(&folder.join("Cargo.toml"), &name) {
+            Ok(found) => Sources::library(&name, &found),
+            Err(why) => Sources::missing(format!("could not find the library `{name}`: {why}")),
+        }
     });
     Sources::load_with(Path::new(""), scripts, libraries.fold(Sources::default(), Sources::and))
 }
@@ -87,7 +94,9 @@ fn library_folder(manifest: &Path, name: &str) -> Result<PathBuf, String> {
     let folder = found.get(&key).cloned().map_or_else(|| dependency(manifest, name), Ok)?;
     let library = builds_in(&folder).into_iter().find(|build| build.is_library);
     found.insert(key, folder);
-    library.map(|build| build.path).ok_or("its build.rs does not call `as_library`".into())
+    library
+        .map(|build| build.path)
+        .ok_or("its build.rs does not call `as_library` after `Build::new` with a string literal".into())
 }
 
 /// The folder of a crate. For one that is named by a path, cargo need not resolve or download anything.

@@ -2,6 +2,8 @@ use crate::{Text, tables::Catalog};
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
+pub(crate) const HEADING: &str = "script fault: ";
+
 /// A place in a script function.
 #[allow(missing_docs)]
 #[derive(Clone, Copy, Debug)]
@@ -104,7 +106,7 @@ const LAST_SHOWN: usize = 4;
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "script fault: {}", self.message)?;
+        write!(f, "{HEADING}{}", self.message)?;
         let (mut rest, mut shown) = (&self.trace[..], 0);
         while !rest.is_empty() {
             let (calls, times) = longest_repeat(rest);

@@ -93,7 +93,8 @@ pub(crate) fn unplaced(problem: Problem) -> Stop {
 #[cold]
 #[inline(never)]
 fn raise_error(error: Error, function: u32, line: u32, column: u32) -> ManuallyDrop<Box<Raised>> {
-    raise(error.message().into(), Site { function, line, column })
+    // A host function may pass on the fault of a call, whose trace this one then continues.
+    raise(error.message().trim_start_matches(crate::fault::HEADING).into(), Site { function, line, column })
 }
 
 #[cold]

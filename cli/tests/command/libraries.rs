@@ -66,4 +66,6 @@ fn a_missing_library_or_a_shared_name_is_explained() {
         .run("check game/scripts")
         .exits(1)
         .tells("could not find the library `my_engine`: its build.rs does not call `as_library`");
+    project.write("game/build.rs", FILES[5].1.replace("\"my_engine::api\"", "ENGINE"));
+    project.run("check game/scripts").exits(1).tells("must name a library with a string literal");
 }

@@ -20,7 +20,8 @@ pub(super) fn gather(build: &Build) -> Result<(Sources, Vec<Library>), String> {
     for module in &build.libraries {
         let name = Library::crate_of(module);
         let said = env::var(format!("DEP_{}_WAITSCRIPT", name.to_uppercase())).map_err(|_| {
-            format!("`{name}` is no library of scripts: it must be under `[dependencies]`, and its build.rs must call `as_library`")
+            format!("`{name}` is no library of scripts. A library is under `[dependencies]` by its own name, which has `_` for `-` \
+                here; its manifest has `links`, set to that name; and its build.rs calls `as_library`")
         })?;
         let (folder, bindings) = said.split_once('\t').unwrap_or((&said, ""));
         println!("cargo::rerun-if-changed={folder}");

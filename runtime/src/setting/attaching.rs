@@ -2,7 +2,7 @@
 
 use super::by_name::{SettingError, file_called};
 use crate::{AsOwner, Context, Program, Text, scheduler::OwnerKey};
-use alloc::format;
+use alloc::{format, vec::Vec};
 
 impl<P: Program> Context<P> {
     /// Makes the file with this name, such as `door/cellar`, the one whose handlers run when a script calls them on the
@@ -13,13 +13,17 @@ impl<P: Program> Context<P> {
     pub fn attach(&mut self, owner: impl AsOwner<P>, script: &str) -> Result<(), SettingError> {
         let catalog = &self.0.catalog;
         let file = catalog.file(file_called(catalog, script)?);
-        let (scope, mut fitting, mut given) = (&catalog.scopes[usize::from(file.scope)], None, "of that owner");
-        owner.each_owner(&catalog.handles, |kind, id| {
-            fitting = fitting.or((scope.this == Some(kind)).then_some(OwnerKey { kind, id }));
-            given = catalog.handles[usize::from(kind)];
-        });
-        let unfit = || format!("`{script}` is in scope `{}`, whose `this` is not of type {given}", scope.name);
-        self.0.scheduler.attached.insert(fitting.ok_or_else(|| SettingError(unfit()))?, file.name.clone());
+        let (scope, mut keys) = (&catalog.scopes[usize::from(file.scope)], Vec::new());
+        owner.each_owner(&catalog.handles, |kind, id| keys.push(OwnerKey { kind, id }));
+        let Some(&fitting) = keys.iter().find(|key| scope.this == Some(key.kind)) else {
+            let given = keys.first().map_or("of that owner", |key| catalog.handles[usize::from(key.kind)]);
+            return Err(SettingError(format!(
+                "`{script}` is in scope `{}`, whose `this` is not of type {given}",
+                scope.name
+            )));
+        };
+        keys.into_iter().for_each(|key| self.0.scheduler.detach(key));
+        self.0.scheduler.attached.insert(fitting, file.name.clone());
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Context, Owner, Program, Setting,
     scheduler::OwnerKey,
-    support::{Catalog, Field},
+    support::{Catalog, Field, Type},
 };
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
@@ -56,13 +56,30 @@ impl<P: Program> Context<P> {
         let (catalog, file) = (&self.0.catalog, self.0.catalog.file(place.1));
         let Field { name, ty, .. } = &file.state[place.2];
         let value = to_value(catalog, ty, setting).ok_or_else(|| {
+            let culprit = wrong_field(catalog, ty, setting).map(|why| format!(": {why}")).unwrap_or_default();
             let (script, ty, given) = (&file.name, ty.name(&**catalog), Written(setting));
             let hint = if may_have_lost_a_name(setting) { LOST_NAME } else { "" };
-            SettingError(format!("`{name}` in `{script}` has type {ty}, so it cannot be {given}{hint}"))
+            SettingError(format!("`{name}` in `{script}` has type {ty}, so it cannot be {given}{culprit}{hint}"))
         })?;
         self.0.states.set_one(catalog, place, value, true);
         Ok(())
     }
+}
+
+/// Why a struct that is given by its fields does not fit.
+fn wrong_field(catalog: &Catalog, ty: &Type, setting: &Setting) -> Option<String> {
+    let (&Type::Struct(named), Setting::Struct(given)) = (ty.required(), setting) else { return None };
+    let fields = &catalog.types[named].fields;
+    let wrong = given.iter().find_map(|(name, part)| match fields.iter().find(|field| field.name == *name) {
+        None if *name == catalog.types[named].name => wrong_field(catalog, ty, part),
+        None => Some(format!("it has no field `{name}`")),
+        Some(Field { ty, .. }) => {
+            to_value(catalog, ty, part).is_none().then(|| format!("its `{name}` has type {}", ty.name(catalog)))
+        }
+    });
+    let is_given =
+        |field: &Field| given.iter().any(|(name, _)| *name == field.name || *name == catalog.types[named].name);
+    wrong.or_else(|| Some(format!("it needs `{}`", fields.iter().find(|it| it.first.is_none() && !is_given(it))?.name)))
 }
 
 const LOST_NAME: &str = "; `ron::Value`, and ron before 0.12, read a variant's name as `()` unless it is in quotes";

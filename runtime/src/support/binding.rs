@@ -13,16 +13,16 @@ pub trait Convert<Own, Via>: Sized {
     fn from_script(own: &Own) -> Result<Self>;
 }
 
-/// The same, with a type that only names the field in an error.
+/// The same, with two types that only name the field in an error.
 #[diagnostic::on_unimplemented(
-    message = "the field `{Name}` is a `{Self}` in Rust, which cannot stand for the script's `{Own}`",
+    message = "the field `{Name}` of `{Of}` is a `{Self}` in Rust, which cannot stand for the script's `{Own}`",
     label = "in a type that is bound here",
     note = "a newtype needs `From` both ways, and a struct or enum a `bind` of its own"
 )]
-pub trait FieldOf<Name, Own, Via>: Convert<Own, Via> {}
+pub trait FieldOf<Of, Name, Own, Via>: Convert<Own, Via> {}
 
 #[diagnostic::do_not_recommend]
-impl<Name, Own, Via, T: Convert<Own, Via>> FieldOf<Name, Own, Via> for T {}
+impl<Of, Name, Own, Via, T: Convert<Own, Via>> FieldOf<Of, Name, Own, Via> for T {}
 
 /// The `Via` of a type that is converted by code of its own, and the `How` of a result.
 pub enum Bound {}
@@ -43,12 +43,12 @@ pub fn each_from_script<T: Convert<Own, Via>, Own, Via>(own: &[Own]) -> Result<V
 }
 
 #[inline]
-pub fn field_to_script<Name, Own, Via, T: FieldOf<Name, Own, Via>>(value: &T, field: &str) -> Result<Own> {
+pub fn field_to_script<Of, Name, Own, Via, T: FieldOf<Of, Name, Own, Via>>(value: &T, field: &str) -> Result<Own> {
     value.to_script().map_err(|error| within(field, &error))
 }
 
 #[inline]
-pub fn field_from_script<Name, Own, Via, T: FieldOf<Name, Own, Via>>(own: &Own, field: &str) -> Result<T> {
+pub fn field_from_script<Of, Name, Own, Via, T: FieldOf<Of, Name, Own, Via>>(own: &Own, field: &str) -> Result<T> {
     T::from_script(own).map_err(|error| within(field, &error))
 }
 

@@ -114,8 +114,8 @@ impl Emitter<'_> {
             return quote!(::core::clone::Clone::clone(#name));
         }
         let shown = format!("{}.{}", self.program.types[named].declared.name, field.declared.name);
-        let own = self.rust_type(&field.ty);
-        quote!(rt::#function::<__field::#name, #own, _, _>(#name, #shown)?)
+        let (record, own) = (self.rust_type(&Type::Struct(named)), self.rust_type(&field.ty));
+        quote!(rt::#function::<#record, __field::#name, #own, _, _>(#name, #shown)?)
     }
 
     fn twin(self, id: usize) -> TokenStream {

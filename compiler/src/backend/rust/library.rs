@@ -6,10 +6,10 @@ use super::{
     border::path,
     faces::{BUILT_INS, Face, alias_of, library_of},
     spelling::quoted,
-    tokens::{doc, ident},
+    tokens::{doc, ident, number},
 };
 use crate::{
-    hir::{ROOT_SCOPE, ScopeId, Type},
+    hir::{Declared, Program, ROOT_SCOPE, ScopeId, Type},
     sources::Library,
 };
 use proc_macro2::{Ident, TokenStream};
@@ -18,6 +18,11 @@ use quote::{format_ident, quote};
 /// The method of `Game` that a finder's method leads to.
 fn hidden(finder: &Ident, method: &Ident) -> Ident {
     format_ident!("__{finder}_{method}")
+}
+
+/// Of a library's generated handle, whatever that is bound to.
+fn own_alias(program: &Program, handle: &Declared) -> Ident {
+    format_ident!("Own{}", alias_of(program, handle))
 }
 
 impl<'a> Emitter<'a> {
@@ -44,9 +49,15 @@ impl<'a> Emitter<'a> {
             let (name, face) = (ident(&name), self.face(&ty));
             quote!(pub type #name = #face;)
         });
-        let own_bounds = types.iter().filter(|(ty, _)| *self.names.faces.get(ty) == Face::Own).filter_map(|(ty, _)| {
+        let own_handles = program.handles.iter().enumerate().map(|(id, declared)| {
+            let (name, own) = (own_alias(program, declared), self.rust_type(&Type::Handle(id)));
+            quote!(pub type #name = #own;)
+        });
+        let is_own = |ty: &Type| matches!(ty, Type::Handle(_)) || *self.names.faces.get(ty) == Face::Own;
+        let own_bounds = types.iter().filter(|(ty, _)| is_own(ty)).filter_map(|(ty, _)| {
             let is_event = ty.named().map(|named| program.types[named].is_event);
-            let (own, name) = (self.face(ty), ident(is_event.map_or(Some("AsOwner"), |is| is.then_some("AsEvent"))?));
+            let (own, name) =
+                (self.rust_type(ty), ident(is_event.map_or(Some("AsOwner"), |is| is.then_some("AsEvent"))?));
             Some(quote!(rt::Implies<#own, Is: ::waitscript::#name<Self>>))
         });
         let bounds = self.borne_traits().into_iter().map(|borne| borne.bound).chain(own_bounds);
@@ -72,7 +83,7 @@ impl<'a> Emitter<'a> {
             #finders
 
             #[doc(hidden)]
-            pub mod __library { use super::super::prelude::*; #(#aliases)* }
+            pub mod __library { use super::super::prelude::*; #(#aliases)* #(#own_handles)* }
         }
     }
 
@@ -124,7 +135,18 @@ impl<'a> Emitter<'a> {
                 quote!(#[inline] fn #hidden(#file cx: &Context, #parameters) -> Option<#result> { #body })
             })
         });
+        let bound = self.program.handles.iter().enumerate().filter(|&(kind, declared)| {
+            let home = library_of(self.program, self.sources, declared);
+            matches!(self.names.faces.handles[kind], Face::Bound(_))
+                && home.is_some_and(|it| it.module == library.module)
+        });
+        let (kinds, handles): (Vec<_>, Vec<_>) =
+            bound.map(|(kind, it)| (number(kind), own_alias(self.program, it))).unzip();
         quote! {
+            #(impl ::waitscript::AsOwner<Program> for #module::__library::#handles {
+                fn each_owner(self, _: &[&str], mut visit: impl FnMut(u8, u64)) { visit(#kinds, self.0) }
+            })*
+
             pub use #module::api::{#(#traits,)*};
 
             impl ::core::convert::From<#module::api::Scope> for Scope {

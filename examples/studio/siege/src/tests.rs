@@ -24,3 +24,14 @@ fn the_tower_turns_to_its_target_and_shoots() {
     assert!(host.calls.contains(&format!("Face({tower:?}, {:?})", Vec2::X)));
     assert_eq!(host.calls.last().unwrap(), r#"Log("Bo takes 9")"#);
 }
+
+#[test]
+fn the_engine_can_name_an_owner_by_its_own_handle() {
+    fn retire(cx: &mut waitscript::Context<impl engine::scripts::Game>, entity: Entity) {
+        cx.retire(engine::scripts::Entity::from(entity));
+    }
+    let mut rt = scripts::Runtime::new();
+    let task = rt.start(scripts::entity::tower::on_spawn(Entity::DANGLING));
+    retire(&mut rt, Entity::DANGLING);
+    assert!(!rt.is_running(task));
+}

@@ -124,6 +124,8 @@ fn a_type_that_is_bound_to_two_handles_retires_both_and_each_handle_one() {
     for mut rt in runtimes::<Program>("binding") {
         let tasks = [file::soldier::on_order(SEVEN, Order::Halt), file::field::lie(SEVEN)].map(|start| rt.start(start));
         assert_eq!(rt.scripts().last().unwrap().owner.unwrap().get::<scripts::Zone>().unwrap().get(), Some(SEVEN));
+        ["binding/soldier", "binding/field"].into_iter().for_each(|file| rt.attach(SEVEN, file).unwrap());
+        assert_eq!((rt.attached(SEVEN), rt.attached(scripts::Unit::from(SEVEN))), (Some("binding/field"), None));
         let mut other = rt.clone();
         rt.retire(SEVEN);
         other.retire(scripts::Zone::from(SEVEN));

@@ -99,6 +99,7 @@ fn a_fault_ends_only_the_call_unless_the_host_passes_it_on() {
         matches!(&log[..], [_, fault] if ["division by zero", "in Answer", "in Strict"].iter().all(|it| fault.contains(it))),
         "{log:?}"
     );
+    assert_eq!(log[1].matches("script fault").count(), 1);
     assert_eq!(log_of(|| asker::watch(ASKER, TARGET, 6)), ["Unit#1 -3 101 1", "ends, false, 3", "-3"]);
 }
 

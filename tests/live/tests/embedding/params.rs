@@ -97,5 +97,13 @@ fn a_mistake_is_named_and_changes_nothing() {
             .starts_with("`params` has no param `shots`; it has [rest, element")
     );
     assert!(rt.set_param(Tower(1), "element", "Mud").unwrap_err().to_string().contains("has type Element"));
+    for (given, why) in [
+        (r#"(item: "a", kinds: [Mud])"#, "its `kinds` has type [Element]"),
+        ("Loot(iten: 1)", "it has no field `iten`"),
+        ("(count: 1)", "it needs `item`"),
+    ] {
+        let error = rt.set_param(Tower(1), "loot", ron::from_str::<Setting>(given).unwrap()).unwrap_err();
+        assert!(error.to_string().ends_with(why), "{error}");
+    }
     assert_eq!(rt.overrides(Tower(1)).unwrap().iter().count(), 0);
 }
