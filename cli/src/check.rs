@@ -90,7 +90,7 @@ fn check(options: &Options, sources: &Arc<Sources>, old: Option<&Code>) -> Verdi
     let losses = old.zip(new).map_or_else(Vec::new, |(old, new)| saves::losses(old, &new));
     let errors = diagnostics.iter().chain(&losses).filter(|diagnostic| is_error(diagnostic)).count();
     let warnings = diagnostics.len() + losses.len() - errors;
-    let files = counted(sources.ids().len(), "file");
+    let files = counted(sources.own_ids().count(), "file");
     let mut summary = format!("checked {files}: {}, {}", counted(errors, "error"), counted(warnings, "warning"));
     let is_denied = options.deny_warnings && warnings > 0;
     if is_denied {

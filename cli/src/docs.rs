@@ -27,6 +27,9 @@ pub struct Options {
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Markdown)]
     format: Format,
+    /// Print nothing, and write the scripts' interface to FOLDER/.game, which makes that folder a pack
+    #[arg(long, value_name = "FOLDER", conflicts_with = "format")]
+    for_pack: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -46,7 +49,9 @@ fn print_files(sources: Sources) -> Outcome {
 
 pub fn run(options: &Options) -> Outcome {
     let sources = input::load(&options.path).without_releases();
-    if options.format == Format::Json {
+    if let Some(pack) = &options.for_pack {
+        return crate::export::write(&sources, pack);
+    } else if options.format == Format::Json {
         return print_files(sources);
     }
     let program = report::accept(&sources, check_only(&sources))?;
@@ -186,7 +191,7 @@ impl<'a> Reference<'a> {
         let is_member = |it: &Declared| it.span == declared.span;
         let in_scope =
             self.program.hosts.iter().map(|it| &it.declared).chain(self.program.handlers.iter().map(|it| &it.declared));
-        match &self.program.units[declared.unit].module {
+        match self.program.units[declared.unit].written_module() {
             Some(module) if !declared.name.contains('.') && !{ in_scope }.any(is_member) => {
                 format!("{module}.{}", declared.name)
             }

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 use waitscript_compiler::__private::{
-    Sources,
+    GAME_FOLDER, Sources,
     ide::{self, ast::ItemKind},
 };
 
@@ -25,7 +25,8 @@ pub fn discover(workspace: &Path) -> BTreeSet<PathBuf> {
         }
     }
     let others = scripts.iter().filter(|script| !roots.iter().any(|root| holds(root, script)));
-    let others: Vec<_> = others.filter_map(|script| folders_around(script).find(is_called_scripts)).collect();
+    let others: Vec<_> =
+        others.filter_map(|script| folders_around(script).find(|it| is_pack(it) || is_called_scripts(it))).collect();
     roots.into_iter().chain(others.into_iter().map(Path::to_path_buf)).collect()
 }
 
@@ -40,7 +41,11 @@ pub fn roots_of<'a>(files: impl IntoIterator<Item = &'a PathBuf>, known: &BTreeS
         named
             .find(|root| holds(root, file))
             .or_else(|| {
-                around().find(is_called_scripts).or_else(|| around().find(declares_scope)).map(Path::to_path_buf)
+                around()
+                    .find(is_pack)
+                    .or_else(|| around().find(is_called_scripts))
+                    .or_else(|| around().find(declares_scope))
+                    .map(Path::to_path_buf)
             })
             .unwrap_or_else(|| file.into())
     };
@@ -56,6 +61,10 @@ fn folders_around(file: &Path) -> impl Iterator<Item = &Path> {
     let is_top = |folder: &Path| ["Cargo.toml", ".git"].iter().any(|name| folder.join(name).exists());
     let nearest = file.parent().filter(|folder| folder.is_absolute());
     std::iter::successors(nearest, move |folder| folder.parent().filter(|_| !is_top(folder)))
+}
+
+fn is_pack(folder: &&Path) -> bool {
+    folder.join(GAME_FOLDER).is_dir()
 }
 
 fn is_called_scripts(folder: &&Path) -> bool {

@@ -5,6 +5,7 @@ mod crates;
 mod dap;
 mod docs;
 mod expand;
+mod export;
 mod fmt;
 mod folders;
 mod framing;
@@ -47,7 +48,7 @@ enum Command {
     Strings(strings::Options),
     /// Print the generated Rust, or draw its state machines
     Expand(expand::Options),
-    /// Print a Markdown reference of what each scope can do
+    /// Print a reference of what each scope can do, or write the interface that a pack needs
     Docs(docs::Options),
     /// Be a debug adapter for an editor, on stdin and stdout
     Dap,

@@ -54,7 +54,7 @@ pub fn run(options: &Options) -> Outcome {
             copy(&sources, &folder, &place).map_err(failed)?;
             output::tell(format!(
                 "kept {} in `{}`; commit that folder",
-                counted(sources.ids().len(), "file"),
+                counted(sources.own_ids().count(), "file"),
                 place.display()
             ))
         }
@@ -90,7 +90,8 @@ fn copy(sources: &Sources, folder: &Path, place: &Path) -> io::Result<()> {
     if partial.exists() {
         fs::remove_dir_all(&partial)?;
     }
-    for (file, script) in sources.ids().map(|id| sources.file(id)).filter_map(|it| Some((it, it.on_disk.as_ref()?))) {
+    for (file, script) in sources.own_ids().map(|id| sources.file(id)).filter_map(|it| Some((it, it.on_disk.as_ref()?)))
+    {
         // The library may change too.
         let copy = match file.library {
             Some(_) => partial.join(file.segments.join("/") + ".wait"),

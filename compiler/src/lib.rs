@@ -4,7 +4,7 @@
 pub mod __private {
     //! For Waitscript's own crates. It changes without notice.
     pub use crate::{
-        backend::metadata::Tables,
+        backend::metadata::{Tables, lasting},
         backend::rust::formatted,
         build_script::{built_libraries, crate_root},
         builtins::special::{Special, SpecialKind, Takes},
@@ -16,13 +16,15 @@ pub mod __private {
         evaluate::{Shown, Surroundings},
         lower::lower,
         lowered::Lowered,
+        packs::{export, out_of_reach},
         passes::{PASSES, Passes},
         pipeline::{
-            Compiled, check_only, check_tests, compile, compile_interface, compile_to_ir, compile_with, dump_ir,
+            Compiled, check_and_export, check_only, check_tests, compile, compile_interface, compile_to_ir,
+            compile_with, dump_ir,
         },
         question::{Question, Standpoint},
         reuse::{Earlier, Memo},
-        sources::{KeptFolder, Library, Location, Sources, kept_folders},
+        sources::{GAME_FOLDER, KeptFolder, Library, Location, PackFiles, Sources, kept_folders, read_pack},
         span::Span,
         syntax::story::WrittenLine,
         threads::on_large_stack,
@@ -64,6 +66,7 @@ mod limits;
 mod lower;
 mod lowered;
 mod outline;
+mod packs;
 mod passes;
 mod pipeline;
 mod question;

@@ -25,3 +25,9 @@ pub const KINDS: usize = 255;
 pub const DECIMALS: u8 = 100;
 /// Of errors, and of warnings, in one run.
 pub const DIAGNOSTICS: usize = 500;
+/// Of the scripts in a pack, with those of its kept releases. A pack is compiled while its player waits.
+pub const PACK_BYTES: usize = 2 << 20;
+pub const PACK_FILES: usize = 4096;
+pub const PACK_RELEASES: usize = 8;
+/// The files and folders of any kind in a pack.
+pub const PACK_ENTRIES: usize = 100_000;

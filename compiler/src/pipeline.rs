@@ -8,6 +8,7 @@ use crate::{
     ir,
     lower::lower,
     lowered::{Lowered, lowered, unshared},
+    packs,
     passes::{self, Passes},
     releases::{self, Resolve},
     resolve,
@@ -17,6 +18,7 @@ use crate::{
     threads::{beside, on_large_stack},
 };
 use std::sync::Arc;
+use waitscript_core::tables::Export;
 
 pub struct Compiled {
     /// In source order.
@@ -36,23 +38,25 @@ pub fn compile_with(sources: &Sources, passes: Passes<'_>) -> Compiled {
 }
 
 pub fn compile_to_modules(sources: &Sources, passes: Passes<'_>) -> (Vec<Diagnostic>, Option<emit::Output>) {
-    check_then(sources, |program, names| {
+    check_then(sources, |program, names, files| {
+        let export = packs::export(sources, files, &program);
         let Lowered { program, machines, tables } = lowered(sources, program);
         let mut machines = unshared(machines);
-        let ((), tables) = beside(|| passes::run(&program, &mut machines, passes), move || tables.encode(sources));
+        let ((), tables) =
+            beside(|| passes::run(&program, &mut machines, passes), move || tables.encode(sources, &export));
         emit::emit(sources, &program, Some(&machines), names, tables)
     })
 }
 
 /// Only what the host sees, and the scripts' text, for a game that interprets them.
 pub fn compile_interface(sources: &Sources) -> (Vec<Diagnostic>, Option<emit::Output>) {
-    check_then(sources, |program, names| {
-        emit::emit(sources, &program, None, names, vec![("SOURCES", sources.encode())])
+    check_then(sources, |program, names, _| {
+        emit::emit(sources, &program, None, names, vec![("SOURCES", sources.encode()), ("EXPORT", Vec::new())])
     })
 }
 
 pub fn dump_ir(sources: &Sources, passes: Passes<'_>) -> (Vec<Diagnostic>, Option<String>) {
-    check_then(sources, |mut program, _| {
+    check_then(sources, |mut program, _, _| {
         let mut machines = lower(&mut program);
         passes::run(&program, &mut machines, passes);
         ir::dump(&program, &machines)
@@ -65,8 +69,8 @@ pub fn compile_to_ir(sources: &Sources, earlier: Option<Earlier<'_>>) -> (Vec<Di
         let mut diagnostics = Diagnostics::from(sources.problems());
         let files = &syntax::parse_all(sources, earlier.map(|it| (it.sources, &it.memo.trees)), &mut diagnostics);
         let compiled = Compiler { sources, files, earlier }.compile(&mut diagnostics);
-        // What a reload adds has no name in Rust until the next build.
-        if let Some(memo) = compiled.as_ref().filter(|_| earlier.is_none()) {
+        // What a reload adds has no name in Rust until the next build, and a pack never has.
+        if let Some(memo) = compiled.as_ref().filter(|_| earlier.is_none() && !sources.is_pack()) {
             emit::Names::assign(&memo.lowered.program, &mut diagnostics);
         }
         let compiled = compiled.filter(|_| !diagnostics.has_errors());
@@ -76,7 +80,12 @@ pub fn compile_to_ir(sources: &Sources, earlier: Option<Earlier<'_>>) -> (Vec<Di
 
 /// Finds every diagnostic that [`compile`] does, and stops there.
 pub fn check_only(sources: &Sources) -> (Vec<Diagnostic>, Option<Program>) {
-    check_then(sources, |program, _| program)
+    check_then(sources, |program, _, _| program)
+}
+
+/// The interface that the game shows to packs.
+pub fn check_and_export(sources: &Sources) -> (Vec<Diagnostic>, Option<Export>) {
+    check_then(sources, |program, _, files| packs::export(sources, files, &program))
 }
 
 /// Those in tests, which [`compile`] leaves out.
@@ -98,7 +107,7 @@ pub fn check_tests(sources: &Sources) -> Vec<Diagnostic> {
 
 fn check_then<T: Send>(
     sources: &Sources,
-    back_end: impl FnOnce(Program, &emit::Names) -> T + Send,
+    back_end: impl FnOnce(Program, &emit::Names, &[Arc<syntax::File>]) -> T + Send,
 ) -> (Vec<Diagnostic>, Option<T>) {
     on_large_stack(|| {
         let mut diagnostics = Diagnostics::from(sources.problems());
@@ -114,10 +123,12 @@ fn check_then<T: Send>(
             program = releases::keep(sources, files, &lowered(sources, today), lower, finish, &mut diagnostics);
         }
         let named = program.map(|program| {
-            let names = emit::Names::assign(&program, &mut diagnostics);
+            let unheard = &mut Diagnostics::default();
+            let names = emit::Names::assign(&program, if sources.is_pack() { unheard } else { &mut diagnostics });
             (emit::Names { faces: emit::Faces::of(&program, sources, &mut diagnostics), ..names }, program)
         });
-        let output = named.filter(|_| !diagnostics.has_errors()).map(|(names, program)| back_end(program, &names));
+        let output =
+            named.filter(|_| !diagnostics.has_errors()).map(|(names, program)| back_end(program, &names, files));
         (diagnostics.into_sorted(), output)
     })
 }

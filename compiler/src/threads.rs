@@ -12,14 +12,19 @@ use std::{
 pub const FILES_FOR_A_THREAD: usize = 32;
 pub const FUNCTIONS_FOR_A_THREAD: usize = 256;
 const MOST_THREADS: usize = 4;
+const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
-/// The stages recurse as deep as the limits let a script nest, which the caller's stack may not allow.
+/// The stages recurse as deep as the limits let a script nest, which the caller's stack may not allow. Without
+/// threads, that is the caller's business.
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    thread::scope(|scope| join(spawn(scope, work)))
+    if HAS_THREADS { thread::scope(|scope| join(spawn(scope, work))) } else { work() }
 }
 
 /// Does two things at once.
 pub fn beside<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    if !HAS_THREADS {
+        return (first(), second());
+    }
     thread::scope(|scope| {
         let helper = spawn(scope, second);
         (first(), join(helper))
@@ -41,6 +46,9 @@ pub fn share_out<T: Send, W: FnMut(usize) -> T>(
     };
     let threads =
         thread::available_parallelism().map_or(1, usize::from).min(count / jobs_for_a_thread).min(MOST_THREADS);
+    if threads < 2 {
+        return (0..count).map(worker()).collect();
+    }
     let mut done = thread::scope(|scope| {
         let helpers: Vec<_> = (1..threads).map(|_| spawn(scope, work)).collect();
         work().into_iter().chain(helpers.into_iter().flat_map(join)).collect::<Vec<_>>()

@@ -3,7 +3,7 @@
 
 use waitscript_compiler::__private::{Severity, Sources, compile};
 
-const HOST: &str = include_str!("../host.wait");
+const HOST: &str = include_str!("../game/host.wait");
 /// A form feed in the input starts the next of these files.
 const PATHS: [&str; 3] = ["case.wait", "entity/door.wait", "game/rules.wait"];
 

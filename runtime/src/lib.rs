@@ -10,7 +10,8 @@
 //! | `std` (default) | printing to stdout and stderr by default; without it the crate is `no_std` with `alloc` |
 //! | `macros` (default) | `script!` |
 //! | `save` | snapshots, and serde for values, handles, tickets and task ids |
-//! | `hot-reload` | `Runtime::watch`, `reload`, `debug` and `test_scripts`, with the compiler and an interpreter: for development only |
+//! | `packs` | `Runtime::load_pack`, for mods and downloads, with the compiler and an interpreter |
+//! | `hot-reload` | `packs`, and `Runtime::watch`, `reload`, `debug` and `test_scripts`: for development only |
 //! | `always-compile` | state machines even in a development build with `hot-reload`, which otherwise only interprets |
 //! | `fluent` | `Catalogue`, which translates lines |
 //! | `profile` | `Context::start_profile` and `caller`, and `tracing` spans |
@@ -70,7 +71,7 @@ mod listing;
 #[cfg(feature = "profile")]
 mod profile;
 
-#[cfg(feature = "hot-reload")]
+#[cfg(feature = "packs")]
 #[allow(missing_docs)]
 mod interpreted;
 
@@ -87,6 +88,13 @@ mod runtime;
 
 #[cfg(feature = "save")]
 mod save;
+
+#[cfg(feature = "packs")]
+#[allow(missing_docs)]
+mod vm;
+
+#[cfg(feature = "packs")]
+mod packs;
 
 #[cfg(feature = "hot-reload")]
 #[allow(missing_docs)]
@@ -124,6 +132,11 @@ pub use waitscript_core::{Data, Line, LineArgument, List, Map, Rng, TaskId, Text
 #[cfg(feature = "macros")]
 pub use waitscript_macros::script;
 pub use world::{AsEvent, AsResult, Call, Context, Event, Program, Run, Start};
+#[cfg(feature = "packs")]
+pub use {
+    packs::Pack,
+    report::{PackError, PackReport},
+};
 
 /// What generated code needs. It changes without notice, which is why compiler and runtime must be one version.
 #[doc(hidden)]
@@ -134,6 +147,12 @@ pub mod __private {
         dev::hidden::*,
         save::audit::*,
         testing::{TestOptions, TestRun},
+    };
+    #[cfg(feature = "packs")]
+    pub use crate::{
+        interpreted::{Code, Live},
+        vm::{bridge::*, handlers::*},
+        world::linked::{Bridge, GlobalAccess},
     };
 }
 

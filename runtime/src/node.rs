@@ -201,17 +201,23 @@ pub fn weigh_fields(fields: &[&dyn AnyData], scale: &mut dyn Scale) -> Checked<(
     fields.iter().try_for_each(|field| field.put_on(scale))
 }
 
-/// A call that has not begun, with the arguments of a call of another function that has the same parameters.
+/// A call that has not begun.
 #[cfg(feature = "save")]
-pub(crate) fn new_call(
-    arguments: &[Value],
-    old: &crate::tables::Layout,
+pub(crate) fn unbegun(
     function: u32,
-    new: &crate::tables::Layout,
+    layout: &crate::tables::Layout,
+    arguments: impl IntoIterator<Item = Value>,
 ) -> Node {
-    let mut fields = alloc::vec![Value::None; new.fields as usize];
-    for (old, new) in old.variables.iter().zip(&new.variables).take(new.parameters as usize) {
-        fields[new.field as usize] = arguments[old.field as usize].clone();
+    let mut fields = alloc::vec![Value::None; layout.fields as usize];
+    for (parameter, argument) in layout.variables.iter().zip(arguments).take(layout.parameters as usize) {
+        fields[parameter.field as usize] = argument;
     }
     Node::call(function, fields, Node::Start)
+}
+
+/// Those of a call that has not begun.
+#[cfg(feature = "save")]
+pub(crate) fn arguments_of(machine: &impl Inspect, layout: &crate::tables::Layout) -> Vec<Value> {
+    let (fields, parameters) = (machine.inspect().into_frame().fields, &layout.variables[..layout.parameters as usize]);
+    parameters.iter().map(|parameter| fields[parameter.field as usize].clone()).collect()
 }

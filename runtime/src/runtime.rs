@@ -31,7 +31,7 @@ impl<P: Program> Runtime<P> {
     #[inline(always)]
     pub fn start(&mut self, start: impl Into<Start<P>>) -> TaskId {
         let start = start.into();
-        #[cfg(feature = "hot-reload")]
+        #[cfg(feature = "packs")]
         let Some(start) = self.0.start_in_current_code(start) else { return self.0.scheduler.ended_task() };
         self.start_in_slot(start)
     }

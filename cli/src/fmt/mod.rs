@@ -33,7 +33,7 @@ pub fn run(options: &Options) -> Outcome {
     for sources in options.paths.iter().map(|path| input::load_alone(path)) {
         has_failed |= !sources.problems().is_empty();
         drop(report::show(&sources, sources.problems(), Format::Human));
-        for id in sources.ids() {
+        for id in sources.own_ids() {
             let (file, name) = (sources.file(id), &sources.file(id).path);
             files += 1;
             match (formatted(&sources, id), &file.on_disk) {

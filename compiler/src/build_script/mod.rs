@@ -86,6 +86,9 @@ fn run(build: &Build) {
     warn_of_interpreter_in_release();
     let (files, libraries) = libraries::gather(build).unwrap_or_else(|why| fail(&why));
     let mut sources = Sources::load_with(&crate_root(), path, files);
+    if sources.is_pack() {
+        fail(&format!("`{name}` has a folder `.game`, so it is a pack: a game loads that with `load_pack`"));
+    }
     sources.linkage = Linkage { bindings: build.bindings.clone(), libraries, is_library: build.is_library };
     let (diagnostics, rust) = if only_interprets() || build.is_library {
         compile_interface(&sources)

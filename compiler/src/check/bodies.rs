@@ -5,7 +5,7 @@ use super::{Body, Checker, Code, Meaning, flow::Effects};
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     hashing,
-    hir::{ActionKind, FunctionId, Statement, Type, Wait, completes},
+    hir::{ActionKind, Expr, FunctionId, Statement, Type, Wait, completes},
     resolve::Symbol,
     threads::{FUNCTIONS_FOR_A_THREAD, share_out},
 };
@@ -116,6 +116,19 @@ impl Checker<'_> {
         self.settle_calls_on_handles(effects)
     }
 
+    /// A function of a pack's game, as tools run it: it waits a frame if the real one waits, and gives a blank.
+    fn stand_in_for_games(&mut self, id: FunctionId) -> Vec<Statement> {
+        let (function, waits) = (&self.program.functions[id], !self.syntax.functions[id].statements.is_empty());
+        let (ty, span) = (function.signature.result.clone(), function.declared.span);
+        let mut body = Vec::new();
+        if waits {
+            body = self.act(body, ActionKind::Wait(Wait::Yield), Vec::new(), Type::Nothing, span).before;
+        }
+        self.body.effects.catches = true;
+        body.push(Statement::Return((ty != Type::Nothing).then(|| Expr::literal(ty.blank(&self.program), ty, span))));
+        body
+    }
+
     fn function(&mut self, id: FunctionId) -> Arc<Effects> {
         let (reported, before) = (self.diagnostics.count(), self.diagnostics.mark());
         let mocked = self.begin_mock(id);
@@ -142,6 +155,7 @@ impl Checker<'_> {
                 before.push(Statement::Return(Some(value).filter(|value| value.ty != Type::Nothing)));
                 before
             }
+            None if self.program.is_games(&declared) => self.stand_in_for_games(id),
             None => self.statements(statements.iter().copied()),
         };
         let body = self.with_children_cancelled(body);

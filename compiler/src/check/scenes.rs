@@ -44,6 +44,11 @@ impl Checker<'_> {
             self.error(span, "a `defer` cannot jump out of itself with `jump`");
             return None;
         }
+        if self.program.is_games(&self.program.functions[target].declared) {
+            let message =
+                format!("`{}` is the game's, and a pack can `jump` only to its own functions", call.name.text);
+            self.report(Diagnostic::error(call.name.span, message).note("call it, and then `return`"));
+        }
         if gives.result != signature.result && ![&gives.result, &signature.result].contains(&&Type::Error) {
             let (name, theirs, ours) = (&call.name.text, self.a(&signature.result), self.a(&gives.result));
             let message =

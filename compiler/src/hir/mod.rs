@@ -29,6 +29,9 @@ pub type FieldId = usize;
 /// The scope `None`.
 pub const ROOT_SCOPE: ScopeId = 0;
 
+/// The module of all that a pack declares. No script can write it, so it is none of the game's.
+pub const PACK_MODULE: &str = "#pack";
+
 #[derive(Clone, Default)]
 pub struct Program {
     /// Each after its parent.
@@ -285,6 +288,16 @@ impl Unit {
         }
     }
 
+    /// Whether it is a part of the interface that a pack is checked against.
+    pub fn is_games(&self) -> bool {
+        self.segments.first().is_some_and(|first| first == crate::sources::GAME_FOLDER)
+    }
+
+    /// The one that other files name its declarations by.
+    pub fn written_module(&self) -> Option<&Word> {
+        self.module.as_ref().filter(|module| ***module != *PACK_MODULE)
+    }
+
     /// As level data names it: `entity/vein`.
     pub fn name(&self) -> String {
         self.segments.join("/")
@@ -295,6 +308,11 @@ impl Program {
     /// Whether it is a part of a kept release, which the host does not see.
     pub fn is_kept(&self, declared: &Declared) -> bool {
         self.units.get(declared.unit).is_some_and(|unit| unit.release.is_some())
+    }
+
+    /// Whether this is a pack, and that is its game's. A function of the game is known only by its head.
+    pub fn is_games(&self, declared: &Declared) -> bool {
+        self.units.get(declared.unit).is_some_and(Unit::is_games)
     }
 
     pub fn is_test_variable(&self, field: FieldId) -> bool {

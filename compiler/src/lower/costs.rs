@@ -42,7 +42,7 @@ pub fn charge(program: &mut Program, known: impl Fn(usize) -> Option<bool>) -> V
         let mut body = std::mem::take(&mut program.functions[id].body);
         let span = program.functions[id].declared.span;
         let cost = Assessor { program, ends_turn: &ends_turn }.block(&mut body);
-        ends_turn[id] = cost.ends_turn;
+        ends_turn[id] = cost.ends_turn && !program.is_games(&program.functions[id].declared);
         pay(&mut body, 0, cost, span);
         program.functions[id].body = body;
     }

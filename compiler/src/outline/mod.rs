@@ -104,6 +104,7 @@ impl Calls {
             let has_effect =
                 members().flat_map(|draft| &draft.steps).any(|step| step.is_effect() && step.callee.is_none())
                     || spawns
+                    || cycle.iter().any(|&id| program.is_games(&program.functions[id].declared))
                     || callees().any(|&callee| acts[callee]);
             let own_forms =
                 members().flat_map(|draft| &draft.steps).map(|step| mix(step.target.into(), step.form.into()));
@@ -197,5 +198,5 @@ fn local_was(program: &Program, span: Span, key: &str) -> Was {
         .iter()
         .flat_map(|(_, name)| name)
         .map(|name| (Text::default(), Text::from(&*format!("{name}{part}"))));
-    Was { names: names.collect(), is_new: renaming.names.is_empty() }
+    Was::named(names.collect(), renaming.names.is_empty())
 }

@@ -63,7 +63,13 @@ impl Heirs {
         let mut functions = function_heirs(&functions.collect::<Vec<_>>(), is);
         for ((heir, function), layout) in functions.iter_mut().zip(&was.functions).zip(&old.tables.layouts) {
             if heir.is_none() && layout.unique_body {
-                *heir = moved_function(&function.name, layout.body, layout.outline.identity, is, &today.tables.layouts);
+                *heir = moved_function(
+                    (None, &function.name),
+                    layout.body,
+                    layout.outline.identity,
+                    is,
+                    &today.tables.layouts,
+                );
             }
         }
         let homes = variables_of(was);

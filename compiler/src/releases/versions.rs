@@ -228,7 +228,12 @@ impl Versions {
         }
         functions.sort_by_key(|function| function.called_as);
         needs.outlines.retain(|(body, outline)| self.outlined.insert([*body, outline.identity]));
-        kept.releases.push(Release { name: name.into(), functions: functions.into(), outlines: needs.outlines.into() });
+        kept.releases.push(Release {
+            name: name.into(),
+            part: None,
+            functions: functions.into(),
+            outlines: needs.outlines.into(),
+        });
         for (variable, mark) in needs.first_marks {
             let known = kept.first_marks.entry(variable).or_default();
             known.extend((!known.contains(&mark)).then_some(mark));

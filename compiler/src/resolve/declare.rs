@@ -41,7 +41,7 @@ pub fn declare<'a>(
     let symbols = Symbols {
         by_unit: vec![HashMap::new(); units.len()],
         doubtful,
-        modules: units.iter().filter_map(|unit| unit.module.clone()).collect(),
+        modules: units.iter().filter_map(Unit::written_module).cloned().collect(),
         orphans: scopes.orphans,
         ..Symbols::default()
     };
@@ -376,6 +376,7 @@ impl<'a> Declarer<'a, '_> {
         let name: Word = module.map_or(declared.name.clone(), |module| format!("{module}.{}", declared.name).into());
         // Saves and the host know a function by its file, but these by their names alone.
         match symbol {
+            _ if self.program.units[self.unit].written_module().is_none() => {}
             Symbol::Global(field) => self.program.fields[field].declared.name = name.clone(),
             Symbol::Named(named) => self.program.types[named].declared.name = name.clone(),
             _ => {}

@@ -13,7 +13,7 @@ use std::{
     collections::{BTreeSet, HashMap},
     ops::Range,
 };
-use waitscript_core::{patching::KEPT_HOME, tables::GLOBALS};
+use waitscript_core::tables::{GLOBALS, KEPT_HOME};
 
 /// What a release's declarations are today, each list by the release's own ids.
 #[derive(Default)]

@@ -4,6 +4,7 @@ mod declare;
 mod graft;
 mod lines;
 mod lookup;
+mod packs;
 mod scopes;
 mod units;
 
@@ -79,7 +80,10 @@ fn resolve_all<'a>(
 ) -> Resolved<'a> {
     let found = units::find(sources, ids, files, diagnostics);
     let scopes = scopes::Scopes::declare(&found, files, diagnostics);
-    let units = units::place(&found, &scopes, diagnostics);
+    let mut units = units::place(&found, &scopes, diagnostics);
+    if sources.is_pack() {
+        packs::confine(&found, &mut units, diagnostics);
+    }
     let mut resolved = declare::declare(files, &found, scopes, units, has_tests, diagnostics);
     resolved.symbols.incomplete = !sources.problems().is_empty();
     resolved

@@ -9,7 +9,7 @@ use std::{
 };
 
 /// Hidden, so that it is not taken for a folder of today's scripts.
-const FOLDER: &str = ".releases";
+pub(super) const FOLDER: &str = ".releases";
 
 #[derive(Clone)]
 pub struct Release {
@@ -34,6 +34,12 @@ impl KeptFolder {
     }
 }
 
+/// Takes the name of a release's folder.
+pub(super) fn numbered(folder: &str) -> io::Result<(u32, String)> {
+    let numbered = folder.split_once('-').and_then(|(number, name)| Some((number.parse().ok()?, name.into())));
+    numbered.ok_or_else(|| io::Error::other(format!("`{FOLDER}/{folder}` is not named like `001-NAME`")))
+}
+
 /// Oldest first.
 pub fn kept_folders(scripts: &Path) -> io::Result<Vec<KeptFolder>> {
     let (folder, mut found) = (scripts.join(FOLDER), Vec::new());
@@ -43,9 +49,7 @@ pub fn kept_folders(scripts: &Path) -> io::Result<Vec<KeptFolder>> {
         if whole.starts_with('.') || !entry.path().is_dir() {
             continue;
         }
-        let numbered = whole.split_once('-').and_then(|(number, name)| Some((number.parse().ok()?, name.into())));
-        let unnumbered = || io::Error::other(format!("`{FOLDER}/{whole}` is not named like `001-NAME`"));
-        let (number, name) = numbered.ok_or_else(unnumbered)?;
+        let (number, name) = numbered(&whole)?;
         found.push(KeptFolder { number, name, path: Path::new(FOLDER).join(entry.file_name()) });
     }
     found.sort_by(|a, b| (a.number, &a.name).cmp(&(b.number, &b.name)));

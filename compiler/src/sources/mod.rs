@@ -4,10 +4,12 @@ mod embedded;
 mod file;
 mod kept;
 mod linkage;
+mod pack;
 
 pub use file::SourceFile;
 pub use kept::{KeptFolder, Release, kept_folders};
 pub use linkage::{Binding, Library, Linkage};
+pub use pack::{GAME_FOLDER, PackFiles, read_pack};
 
 use crate::{
     diagnostic::Diagnostic,
@@ -40,6 +42,7 @@ pub struct Sources {
     /// Those of their files that differ. They are numbered after today's.
     kept: Vec<SourceFile>,
     has_tests: bool,
+    is_pack: bool,
     pub linkage: Linkage,
 }
 
@@ -60,6 +63,9 @@ impl Sources {
         let shown = if path.is_absolute() { Path::new(path.file_name().unwrap_or_default()) } else { path };
         let mut sources = Self::read_folder(root, path, shown).and(libraries);
         sources.read_releases(root, path, shown);
+        if root.join(path).join(GAME_FOLDER).is_dir() {
+            return sources.against(Self::read_folder(root, &path.join(GAME_FOLDER), &shown.join(GAME_FOLDER)));
+        }
         sources
     }
 

@@ -65,6 +65,12 @@ impl File {
 /// The trees of a compilation, by file, for the next one to take those that have not changed.
 pub struct Trees(pub(crate) Vec<Arc<File>>);
 
+impl Trees {
+    pub fn files(&self) -> &[Arc<File>] {
+        &self.0
+    }
+}
+
 /// A syntax error: the index of the token, or the number of tokens at the end of the file, and what could stand there.
 struct Failure {
     at: usize,

@@ -1,7 +1,7 @@
 //! Which of a program's files, functions and variables those of an earlier version have become.
 
 use super::{Former, heirs};
-use crate::tables::{Catalog, Field, GLOBALS, Layout};
+use crate::tables::{Catalog, Field, GLOBALS, KEPT_HOME, Layout, Part, split_pack};
 use alloc::{collections::BTreeSet, vec::Vec};
 
 /// Where a global or a variable of `state` is.
@@ -32,14 +32,10 @@ impl Home {
     }
 }
 
-/// What a kept release calls the home of the variables that only it still has.
-pub const KEPT_HOME: char = '~';
-
 /// Takes each file's name, marker and fingerprint. One that has moved unchanged needs no `@was`.
 pub fn file_heirs(old: &[(&str, u32, u64)], catalog: &Catalog) -> Vec<Option<u32>> {
-    let files = catalog.current_files();
-    let mut rivals: BTreeSet<_> =
-        (0..).zip(files).filter(|(_, file)| file.was.marker() != 0).map(|(id, _)| id).collect();
+    let files = catalog.parts().flat_map(|part| catalog.files_in(part));
+    let mut rivals: BTreeSet<_> = files.filter(|&file| catalog.file(file).was.marker() != 0).collect();
     let names: Vec<_> =
         old.iter().map(|&(name, ..)| catalog.find_file(name).inspect(|&file| _ = rivals.insert(file))).collect();
     // A name that differs only in its letter case is the same.
@@ -49,18 +45,20 @@ pub fn file_heirs(old: &[(&str, u32, u64)], catalog: &Catalog) -> Vec<Option<u32
     let rivals: Vec<u32> = rivals.into_iter().collect();
     let new: Vec<_> = rivals.iter().map(|&file| (("", &*catalog.file(file).name), &catalog.file(file).was)).collect();
     let by_name = heirs(&old.iter().zip(&names).map(former).collect::<Vec<_>>(), &new);
-    let unchanged = |fingerprint: u64| {
-        files.iter().position(|file| fingerprint != 0 && file.fingerprint == fingerprint && !file.was.is_new)
+    let unchanged = |&(name, _, fingerprint): &(_, _, u64)| {
+        let is_it = |&file: &u32| catalog.file(file).fingerprint == fingerprint && !catalog.file(file).was.is_new;
+        catalog.files_in(catalog.part_of(name)).find(is_it).filter(|_| fingerprint != 0)
     };
-    let heir = |(heir, old): (Option<usize>, &(_, _, u64))| {
-        heir.map(|heir| rivals[heir]).or_else(|| Some(unchanged(old.2)? as u32))
-    };
+    let heir = |(heir, old): (Option<usize>, _)| heir.map(|heir| rivals[heir]).or_else(|| unchanged(old));
     by_name.into_iter().zip(old).map(heir).collect()
 }
 
 /// By name and `@was`.
 pub fn function_heirs(old: &[Former<'_>], catalog: &Catalog) -> Vec<Option<u32>> {
-    let marked = (0..).zip(catalog.current_functions()).filter(|(_, function)| !function.was.names.is_empty());
+    let marked = catalog
+        .parts()
+        .flat_map(|part| catalog.functions_in(part))
+        .filter(|(_, function)| !function.was.names.is_empty());
     let namesakes = old.iter().filter_map(|old| catalog.find_function(catalog.file_named(old.home_now?)?, old.name.1));
     let rivals: Vec<u32> = marked.map(|(id, _)| id).chain(namesakes).collect::<BTreeSet<_>>().into_iter().collect();
     let named = |&id: &u32| {
@@ -71,14 +69,20 @@ pub fn function_heirs(old: &[Former<'_>], catalog: &Catalog) -> Vec<Option<u32>>
 }
 
 /// The same function in another file. No other may have had its name and body, or have them now.
-pub fn moved_function(name: &str, body: u64, identity: u64, catalog: &Catalog, layouts: &[Layout]) -> Option<u32> {
-    let is_it = |(function, layout): (&crate::tables::FunctionInfo, &Layout)| {
+pub fn moved_function(
+    (part, name): (Part, &str),
+    body: u64,
+    identity: u64,
+    catalog: &Catalog,
+    layouts: &[Layout],
+) -> Option<u32> {
+    let mut found = catalog.functions_in(part).filter(|&(id, function)| {
+        let layout = &layouts[id as usize];
         function.name == name
             && !function.was.is_new
             && layout.unique_body
             && (layout.body == body || layout.outline.identity == identity)
-    };
-    let mut found = (0..).zip(catalog.current_functions().iter().zip(layouts)).filter(|(_, function)| is_it(*function));
+    });
     found.next().filter(|_| found.next().is_none()).map(|(id, _)| id)
 }
 
@@ -93,14 +97,17 @@ pub struct Variables {
 impl Variables {
     /// With each variable must come all the others of its home, and all of its name.
     pub fn succeed(old: &[Former<'_>], catalog: &Catalog) -> Self {
-        let (homes, names): (BTreeSet<_>, BTreeSet<_>) = old.iter().map(|old| (old.home_now, old.name.1)).unzip();
+        let (homes, names): (BTreeSet<_>, BTreeSet<_>) =
+            old.iter().map(|old| (old.home_now, split_pack(old.name.1).1)).unzip();
         let states = (0..)
             .zip(&catalog.files)
             .flat_map(|(file, info)| (0..info.state.len()).map(move |index| Home { file: Some(file), index }));
         let all = (0..catalog.globals.len()).map(|index| Home { file: None, index }).chain(states);
         let may_be_heir = |home: &Home| {
             let (place, name) = home.name(catalog);
-            homes.contains(&Some(place)) || names.contains(name) || !home.field(catalog).was.names.is_empty()
+            homes.contains(&Some(place))
+                || names.contains(split_pack(name).1)
+                || !home.field(catalog).was.names.is_empty()
         };
         let rivals: Vec<_> = all.filter(may_be_heir).collect();
         let named: Vec<_> = rivals.iter().map(|home| (home.name(catalog), &home.field(catalog).was)).collect();
@@ -119,16 +126,18 @@ impl Variables {
         fits: impl Fn(&Field) -> bool,
     ) -> Option<Home> {
         let is_gone = self.heirs[index].is_none_or(|heir| heir.is_kept(catalog)) && !old.name.0.starts_with(KEPT_HOME);
-        let namesake = |home: &Home| home.name(catalog).1 == old.name.1;
+        let namesake = |home: &Home| split_pack(home.name(catalog).1).1 == split_pack(old.name.1).1;
         let neighbour = |home: &Home| Some(home.name(catalog).0) == old.home_now && fits(home.field(catalog));
-        let new = || self.new.iter().copied().filter(|_| is_gone);
+        let part = catalog.part_of_variable(old.name);
+        let new =
+            || self.new.iter().copied().filter(|home| is_gone && catalog.part_of_variable(home.name(catalog)) == part);
         new().find(namesake).or_else(|| new().find(neighbour))
     }
 }
 
 /// What to write before a suspect, to make it the heir of this variable.
 pub fn was_line(old: Former<'_>, suspect: Home, catalog: &Catalog) -> alloc::string::String {
-    let (home, name) = old.name;
+    let [home, name] = [old.name.0, old.name.1].map(|it| split_pack(it).1);
     if home == GLOBALS || old.home_now == Some(suspect.name(catalog).0) {
         return alloc::format!("@was({name})");
     }

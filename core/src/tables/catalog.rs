@@ -1,7 +1,7 @@
 //! The names and places of everything in a program.
 
 use super::{
-    Modes, Outline, Was,
+    Modes, Outline, Part, Was,
     encoding::{records, variants},
 };
 use crate::{
@@ -21,7 +21,7 @@ records! {
         pub handles_were: Box<[Was]>,
         pub types: Box<[TypeInfo]>,
         pub globals: Box<[Field]>,
-        /// Sorted by name. The parts of kept releases follow.
+        /// The game's and then each pack's. Each has its own sorted by name, and then the parts of its kept releases.
         pub files: Box<[FileInfo]>,
         /// Sorted by file.
         pub functions: Box<[FunctionInfo]>,
@@ -31,19 +31,28 @@ records! {
         pub synonyms: Box<[(u32, u32)]>,
         /// Those that a `skippable` names.
         pub skip_events: Box<[u32]>,
+        /// In the order of their files.
+        pub packs: Box<[PackInfo]>,
+        /// Each file that the host does not find, with the pack's that it finds instead. Sorted.
+        pub replaced: Box<[(u32, u32)]>,
+    }
+
+    pub struct PackInfo {
+        pub name: Text,
+        /// Whether there is only what a save held of it.
+        pub is_missing: bool,
     }
 
     /// What is compiled of a kept release.
-    #[derive(Clone)]
     pub struct Release {
         pub name: Text,
+        pub part: Part,
         /// The functions that a script on its code may run, sorted by `called_as`.
         pub functions: Box<[KeptFunction]>,
         /// Those of its functions that wait and have changed, with their fingerprints, for saves that hold no outlines.
         pub outlines: Box<[(u64, Outline)]>,
     }
 
-    #[derive(Clone)]
     pub struct KeptFunction {
         /// Its names in the release.
         pub file: Text,
@@ -100,6 +109,7 @@ records! {
         pub fingerprint: u64,
         /// The kept release that it is a part of.
         pub release: Option<u32>,
+        pub part: Part,
     }
 
     pub struct FunctionInfo {
@@ -108,6 +118,8 @@ records! {
         pub file: u32,
         pub scope: u8,
         pub modes: Modes,
+        /// If it defines a handler: the scope that declares that.
+        pub handler: Option<u8>,
         pub recursive: bool,
         /// The length of the longest chain of calls that it starts.
         pub depth: u32,
@@ -232,32 +244,6 @@ impl Catalog {
 
     pub fn named(&self, index: u32) -> &TypeInfo {
         &self.types[index as usize]
-    }
-
-    /// Level data is typed by people and written on many systems, so letter case, the kind of slash and a `.wait`
-    /// ending make no difference.
-    pub fn find_file(&self, name: &str) -> Option<u32> {
-        let loose = || {
-            let name = name.replace('\\', "/").to_lowercase();
-            let name = name.strip_suffix(".wait").unwrap_or(&name);
-            self.current_files().iter().position(|file| file.name.chars().flat_map(char::to_lowercase).eq(name.chars()))
-        };
-        self.file_named(name).or_else(|| Some(loose()? as u32))
-    }
-
-    /// Today's file of exactly this name.
-    pub fn file_named(&self, name: &str) -> Option<u32> {
-        self.current_files().binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|file| file as u32)
-    }
-
-    /// Without those of kept releases.
-    pub fn current_files(&self) -> &[FileInfo] {
-        &self.files[..self.files.partition_point(|file| file.release.is_none())]
-    }
-
-    pub fn current_functions(&self) -> &[FunctionInfo] {
-        let files = self.current_files().len() as u32;
-        &self.functions[..self.functions.partition_point(|function| function.file < files)]
     }
 
     /// What runs when a script on the code of this release calls a function.

@@ -28,6 +28,7 @@ pub trait Encoded: Sized {
 macro_rules! records {
     ($($(#[$meta:meta])* pub struct $name:ident { $($(#[$doc:meta])* pub $field:ident: $ty:ty,)+ })+) => {$(
         $(#[$meta])*
+        #[derive(Clone)]
         pub struct $name {
             $($(#[$doc])* pub $field: $ty,)+
         }

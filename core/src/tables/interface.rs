@@ -1,4 +1,4 @@
-//! What a reload must leave as it is, because the compiled game depends on it.
+//! What the compiled game depends on, which a reload must leave as it is, and what packs depend on.
 
 use super::encoding::records;
 use crate::{Text, Type};
@@ -13,6 +13,15 @@ records! {
         pub shared_types: Box<[u32]>,
         pub functions: Box<[Declaration]>,
         pub handlers: Box<[Declaration]>,
+    }
+
+    /// What packs are checked against.
+    #[derive(Default)]
+    pub struct Export {
+        /// The name and text of each file.
+        pub files: Box<[(Text, Text)]>,
+        /// The game's index of each type that those declare.
+        pub types: Box<[u32]>,
     }
 
     /// A host function or a handler.

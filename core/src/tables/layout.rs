@@ -65,6 +65,7 @@ records! {
     }
 }
 
+#[derive(Clone)]
 pub enum Target {
     Nothing,
     /// The function called, directly or with `as`.

@@ -6,6 +6,7 @@ mod interface;
 mod layout;
 mod modes;
 mod outline;
+mod parts;
 
 pub use catalog::*;
 pub use encoding::Encoded;
@@ -13,3 +14,4 @@ pub use interface::*;
 pub use layout::*;
 pub use modes::Modes;
 pub use outline::*;
+pub use parts::*;

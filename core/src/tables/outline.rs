@@ -15,7 +15,7 @@ use alloc::boxed::Box;
 pub const OUTLINE_VERSION: u32 = 1;
 
 records! {
-    #[derive(Clone, Default)]
+    #[derive(Default)]
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     pub struct Outline {
         /// The hash of all that it means, with its constants, but not the names of its locals. 0 if that is not known.
@@ -30,7 +30,7 @@ records! {
         pub defers: Box<[(Option<u32>, u32, u32)]>,
     }
 
-    #[derive(Clone, Default)]
+    #[derive(Default)]
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     pub struct Step {
         pub kind: StepKind,
@@ -52,7 +52,7 @@ records! {
         pub callee: Option<u32>,
     }
 
-    #[derive(Clone, Default)]
+    #[derive(Default)]
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     pub struct Local {
         pub name: Text,
@@ -65,7 +65,6 @@ records! {
         pub has_first: bool,
     }
 
-    #[derive(Clone)]
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     pub struct WaitOutline {
         pub step: u32,
@@ -76,7 +75,7 @@ records! {
     }
 
     /// The hashes of a wait's arguments, and of all that computes them.
-    #[derive(Clone, Default)]
+    #[derive(Default)]
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     pub struct Question {
         pub exact: u32,
@@ -88,13 +87,16 @@ records! {
     }
 
     /// What `@was` says of a declaration.
-    #[derive(Clone, Debug, Default)]
+    #[derive(Debug, Default)]
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     pub struct Was {
         /// Each is a home and a name. The home of `state` and functions is their file, that of globals [`GLOBALS`], and
         /// that of the rest is empty.
         pub names: Box<[(Text, Text)]>,
         pub is_new: bool,
+        /// For a declaration that is known only from a save: the marker that it had there.
+        #[cfg_attr(feature = "serde", serde(skip))]
+        pub saved_marker: u32,
     }
 }
 
@@ -171,9 +173,16 @@ impl Local {
 }
 
 impl Was {
+    pub fn named(names: Box<[(Text, Text)]>, is_new: bool) -> Self {
+        Self { names, is_new, saved_marker: 0 }
+    }
+
     /// Saves hold this beside the name. It tells that they were made after the `@was` was written.
     pub fn marker(&self) -> u32 {
         let hash = |all, (home, name): &(Text, Text)| mix(mix(all, hash_name(home).into()), hash_name(name).into());
-        if self.names.is_empty() { self.is_new.into() } else { shorten(self.names.iter().fold(0, hash)).max(2) }
+        match &self.names[..] {
+            [] => self.saved_marker.max(self.is_new.into()),
+            names => shorten(names.iter().fold(0, hash)).max(2),
+        }
     }
 }

@@ -30,7 +30,7 @@ impl<P: Program> Runtime<P> {
 
     pub(crate) fn serve_debugger(&mut self, host: &mut impl Host) {
         let Some(debugger) = self.0.reloading.debugger.clone() else { return };
-        if debugger.admit() && !self.0.live.as_ref().is_some_and(|link| link.code.is_from_disk()) {
+        if debugger.admit() && !self.0.code().is_some_and(|code| code.is_from_disk()) {
             match self.reload(&*debugger.scripts) {
                 Ok(report) => host.on_reload(Ok(report)),
                 Err(error) => {
@@ -45,14 +45,15 @@ impl<P: Program> Runtime<P> {
     /// Makes the mirror when a debugger has come or the world is a new one, and drops it when the debugger has gone.
     pub(crate) fn mirror_scripts(&mut self) {
         let Some((debugger, link)) = self.0.reloading.debugger.as_ref().zip(self.0.live.as_ref()) else { return };
-        let is_wanted = debugger.visits().session.is_some();
+        let is_wanted = debugger.visits().session.is_some() && link.linked.game.is_some();
         if is_wanted == link.mirror.is_some() {
             return;
         }
         let mirror = is_wanted.then(|| {
             let (machines, mut mirror) = (self.machines_by_slot(), Mirror::default());
             for script in self.0.scheduler.roster.in_order(TaskId::default()) {
-                mirror.set(script, machines[script.slot as usize].and_then(P::BRIDGE.as_live));
+                let machine = machines[script.slot as usize].and_then(P::BRIDGE.as_live);
+                mirror.set(script, machine.filter(|live| live.code().placing.is_none()));
             }
             mirror
         });
@@ -70,10 +71,10 @@ impl Runtime<Dynamic> {
 
 impl<P: Program> World<P> {
     /// Takes the running calls, innermost first.
-    pub(super) fn consult_debugger(&mut self, running: &mut [Frame<'_>], occasion: Occasion<'_>) {
-        let Some(link) = &self.live else { return };
+    pub(crate) fn consult_debugger(&mut self, running: &mut [Frame<'_>], occasion: Occasion<'_>) {
+        let Some((link, code)) = self.live.as_ref().zip(self.code().cloned()) else { return };
         let Some((mirror, debugger)) = link.mirror.as_ref().zip(self.reloading.debugger.as_ref()) else { return };
-        let (code, scheduler, states) = (&link.code.clone(), &self.scheduler, &self.states);
+        let (code, scheduler, states) = (&code, &self.scheduler, &self.states);
         let global = &|index| link.globals.peek(index, &self.globals);
         let scene = Scene { code, scheduler, states, global, mirror, running, changes: Default::default() };
         debugger.consult(&scene, occasion);
@@ -82,7 +83,7 @@ impl<P: Program> World<P> {
                 Variable::Global(field) => self.set_global(code.positions[field], value),
                 Variable::State(owner, field) => {
                     let record = self.states.get_mut(owner, code.program.home_of_state(field).0);
-                    super::vm::parts_mut(record).make_mut()[code.positions[field]] = value;
+                    crate::vm::parts_mut(record).make_mut()[code.positions[field]] = value;
                 }
                 Variable::Local { call: (slot, call), local } => {
                     let set = |function, registers: &mut Registers| {
@@ -94,6 +95,14 @@ impl<P: Program> World<P> {
                     }
                 }
             }
+        }
+    }
+
+    /// Gives their slots the waiting scripts in which a debugger has set a variable.
+    pub(crate) fn take_changed_scripts(&mut self, machines: &mut [P::Machine]) {
+        let Some(mirror) = self.live.as_mut().and_then(|link| link.mirror.as_mut()) else { return };
+        for (script, changed) in mirror.take_all_changed().filter(|(script, _)| self.scheduler.roster.holds(*script)) {
+            machines[script.slot as usize] = (P::BRIDGE.from_live)(changed);
         }
     }
 }

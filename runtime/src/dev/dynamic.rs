@@ -1,15 +1,15 @@
 //! Runs scripts with no generated code at all, on a host that takes calls by name: for Waitscript's own tools.
 
 use self::{Dynamic as Program, DynamicHost as Scopes};
-use super::{
-    bridge::{CallHost, HostCall},
-    progress::Progress,
-};
 use crate::{
     Host, Owner, Runtime, Start, Ticket,
     interpreted::code::Code,
     scheduler::parcels::Parcel,
     support::{self as rt, Catalog, Interface, Layout, OwnerKey, Value},
+    vm::{
+        bridge::{CallHost, HostCall},
+        progress::Progress,
+    },
 };
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use machines::Machine;
@@ -43,7 +43,7 @@ impl Runtime<Dynamic> {
     #[doc(hidden)]
     pub fn interpreting(code: Arc<Code>, seed: u64) -> Self {
         let mut runtime = Self::with_seed(seed);
-        runtime.0.adopt(code);
+        runtime.0.adopt(crate::interpreted::Linked::of_game(code));
         runtime
     }
 }
@@ -51,7 +51,7 @@ impl Runtime<Dynamic> {
 #[doc(hidden)]
 impl crate::Context<Dynamic> {
     pub fn code(&self) -> &Arc<Code> {
-        &self.0.link().code
+        self.0.code().expect("it has no other scripts")
     }
 
     pub fn rehearse(&mut self, rehearsal: crate::interpreted::link::Rehearsal) {
@@ -164,5 +164,5 @@ impl rt::Program for Dynamic {
         scope
     }
 
-    crate::__bridge!(&INTERFACE, &[], None;);
+    crate::__bridge!(&INTERFACE, &[], &[], None;);
 }

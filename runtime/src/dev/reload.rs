@@ -4,13 +4,14 @@ use crate::{
     Context, DroppedScript, Host, Mapped, ReloadError, ReloadReport, RestoreError, RestoreReport, Runtime,
     interpreted::{
         Code,
-        edit::{Edit, render},
+        code::render,
+        edit::Edit,
+        link::Checked,
         watch::{Folder, Watcher},
     },
-    save::{Saved, contents, load, save},
+    save::{Saved, contents, save},
     support::{Program, release_of},
-    tables::Tables,
-    world::reloaded::interface::refusals,
+    world::linked::refusals::refusals,
 };
 use alloc::{
     collections::BTreeSet,
@@ -40,7 +41,7 @@ impl Folder {
 impl<P: Program> Context<P> {
     /// Whether the scripts run on the interpreter: after a reload, or from the start in a development build.
     pub fn is_reloaded(&self) -> bool {
-        self.0.live.is_some()
+        self.0.code().is_some()
     }
 }
 
@@ -51,7 +52,7 @@ impl<P: Program> Runtime<P> {
     /// this runtime and its clones, or at the next call of `watch`. Until they differ from those that run, nothing changes.
     /// Where there are no threads, as in WebAssembly, `on_reload` gets an error in the next step.
     pub fn watch(&mut self, path: impl AsRef<Path>) {
-        let running = self.0.live.as_ref().map_or((P::BRIDGE.interface)(), |link| &link.code.interface).sources;
+        let running = self.0.code().map_or((P::BRIDGE.interface)(), |code| &code.interface).sources;
         self.0.reloading.watcher = Some(Watcher::start(Folder::of::<P>(path.as_ref()), running, self.running_code()));
     }
 
@@ -68,7 +69,7 @@ impl<P: Program> Runtime<P> {
     }
 
     fn running_code(&self) -> Option<Arc<Code>> {
-        self.0.live.as_ref().map(|link| link.code.clone())
+        self.0.code().cloned()
     }
 
     fn apply(&mut self, edit: &Edit) -> Result<ReloadReport, ReloadError> {
@@ -86,28 +87,35 @@ impl<P: Program> Runtime<P> {
     }
 
     fn carried_over(&self, code: &Arc<Code>, running: Option<&Code>) -> Result<(Self, RestoreReport), ReloadError> {
-        let (schema, bytes) = save(self, running.map_or_else(Tables::built::<P>, Tables::of)).into_parts();
+        let (schema, bytes) = save(self, self.0.tables()).into_parts();
+        let packs = self.packs_against(code).map_err(|errors| ReloadError { errors })?;
         let mut saved = contents(schema, &mut &bytes[..]).expect("it has just been written");
-        let mut stranded = self.stranded_in_edited_files(code, &mut saved)?;
+        let mut stranded = self.stranded_in_edited_files(code, &packs, &mut saved)?;
         loop {
             let mut with_old_code = code.clone();
             if !stranded.is_empty() {
                 let edit = Edit::compile(Some(code), running, self.with_running_code(&code.sources, &stranded));
                 with_old_code = edit.code.ok_or(ReloadError { errors: edit.messages })?;
             }
-            let (edited, carried) = self.carried_to(&with_old_code, &saved)?;
+            let (edited, carried) = self.carried_to(&with_old_code, &packs, &saved)?;
+            let dropped = self.of_game(&carried.dropped);
             let known: BTreeSet<_> = stranded.iter().map(|script| script.task).collect();
-            if carried.dropped.is_empty() {
+            if dropped.is_empty() {
                 return Ok((edited, carried));
-            } else if carried.dropped.iter().all(|script| known.contains(&script.task)) {
-                return Err(ReloadError { errors: carried.dropped.iter().map(cannot_go_on).collect() });
+            } else if dropped.iter().all(|script| known.contains(&script.task)) {
+                return Err(ReloadError { errors: dropped.iter().map(cannot_go_on).collect() });
             }
-            stranded.extend(carried.dropped);
+            stranded.extend(dropped);
         }
     }
 
     /// Nearly all that cannot move are among these few, and finding them first saves loading the rest twice.
-    fn stranded_in_edited_files(&self, code: &Arc<Code>, saved: &mut Saved) -> Result<Vec<DroppedScript>, ReloadError> {
+    fn stranded_in_edited_files(
+        &self,
+        code: &Arc<Code>,
+        packs: &[Checked],
+        saved: &mut Saved,
+    ) -> Result<Vec<DroppedScript>, ReloadError> {
         let (schema, catalog) = (&saved.schema, &code.catalog);
         let is_edited = |file: &str| {
             let now = catalog.file_named(file).map(|file| catalog.file(file).fingerprint);
@@ -117,27 +125,31 @@ impl<P: Program> Runtime<P> {
         let mut few = saved.scripts.clone();
         few.retain(|script| script.read().frames.iter().any(|frame| edited[frame.function as usize]));
         let all = core::mem::replace(&mut saved.scripts, few);
-        let outcome = self.carried_to(code, saved);
+        let outcome = self.carried_to(code, packs, saved);
         saved.scripts = all;
-        Ok(outcome?.1.dropped)
+        Ok(self.of_game(&outcome?.1.dropped))
     }
 
-    fn carried_to(&self, code: &Arc<Code>, saved: &Saved) -> Result<(Self, RestoreReport), ReloadError> {
-        let mut edited = self.emptied();
-        edited.0.adopt(code.clone());
-        let carried = load(&mut edited, Tables::of(code), saved, &mut Mapped::To).map_err(unrestorable)?;
-        Ok((edited, carried))
+    /// A pack's script that cannot move is dropped, and does not hold the edit up.
+    fn of_game(&self, dropped: &[DroppedScript]) -> Vec<DroppedScript> {
+        dropped.iter().filter(|it| self.0.catalog.part_of(&it.script).is_none()).cloned().collect()
+    }
+
+    fn carried_to(
+        &self,
+        code: &Arc<Code>,
+        packs: &[Checked],
+        saved: &Saved,
+    ) -> Result<(Self, RestoreReport), ReloadError> {
+        self.loaded_with(Some(code), packs, saved, &mut Mapped::To).map_err(unrestorable)
     }
 
     /// The edited scripts, with those that run now as kept releases, for the scripts that cannot move.
     fn with_running_code(&self, edited: &Sources, stranded: &[DroppedScript]) -> Sources {
         let running: BTreeSet<_> = stranded.iter().map(|it| (it.script.clone(), it.function.clone())).collect();
         let (running, mut sources): (Vec<_>, _) = (running.into_iter().collect(), edited.clone());
-        let now = self
-            .0
-            .live
-            .as_ref()
-            .map_or_else(|| Arc::new(Sources::decode(P::BRIDGE.sources)), |link| link.code.sources.clone());
+        let now =
+            self.0.code().map_or_else(|| Arc::new(Sources::decode(P::BRIDGE.sources)), |code| code.sources.clone());
         let slots = stranded.iter().filter_map(|script| self.0.scheduler.roster.find(script.task));
         let in_use: BTreeSet<_> = slots.filter_map(|slot| release_of(slot, &self.0)).collect();
         for release in in_use.into_iter().rev().filter_map(|release| now.releases().get(release as usize)) {
@@ -147,12 +159,10 @@ impl<P: Program> Runtime<P> {
         sources
     }
 
-    pub(crate) fn before_step(&mut self, host: &mut impl Host) {
+    pub(crate) fn serve_tools(&mut self, host: &mut impl Host) {
         if let Some(edit) = self.0.reloading.watcher.as_mut().and_then(Watcher::news) {
             host.on_reload(self.apply(&edit));
         }
-        core::mem::take(&mut self.0.reloading.failed_starts).iter().for_each(|fault| host.on_fault(fault));
         self.serve_debugger(host);
-        self.0.keep_published_globals(false);
     }
 }

@@ -1,21 +1,23 @@
 //! A checked folder of scripts, made ready to be interpreted.
 
-use super::registers::Registers;
-use crate::stop::{Failure, Site, Stop};
+use super::{placing::Placing, registers::Registers};
+use crate::stop::{Failure, Stop};
 use alloc::{string::String, sync::Arc, vec::Vec};
 use std::sync::OnceLock;
 use waitscript_compiler::__private::{
-    Diagnostic, Earlier, Lowered, Memo, Question, Shown, Sources, Span, Standpoint,
+    Diagnostic, Earlier, Lowered, Memo, Shown, Sources, Span,
     bytecode::{Assembler, Routine, positions},
     compile_to_ir,
-    hir::{Flow, FunctionId, LocalId, Type},
+    hir::{Flow, LocalId, Type},
     ir,
 };
 use waitscript_core::{Show, Value};
 
 pub struct Code {
     pub sources: Arc<Sources>,
-    memo: Memo,
+    pub(crate) memo: Arc<Memo>,
+    /// That of a pack in a runtime. Other code has the runtime's own numbers.
+    pub(crate) placing: Option<Placing>,
     /// By field of the program: its position in its struct, its file's `state` or the globals.
     pub(crate) positions: Vec<usize>,
     /// These are by function.
@@ -45,10 +47,10 @@ impl Code {
         running: Option<&Self>,
         sources: &Arc<Sources>,
     ) -> (Vec<Diagnostic>, Option<Arc<Self>>) {
-        let running = running.map(|code| &code.memo);
+        let running = running.map(|code| &*code.memo);
         let (diagnostics, memo) =
             compile_to_ir(sources, earlier.map(|Self { sources, memo, .. }| Earlier { sources, memo, running }));
-        (diagnostics, memo.map(|memo| Arc::new(Self::new(sources.clone(), memo, earlier))))
+        (diagnostics, memo.map(|memo| Arc::new(Self::new(sources.clone(), Arc::new(memo), earlier))))
     }
 
     /// The scripts that a game without machines was built with.
@@ -56,7 +58,7 @@ impl Code {
         Self::compile(&Arc::new(Sources::decode(sources))).1.expect("the build has checked these scripts")
     }
 
-    fn new(sources: Arc<Sources>, memo: Memo, earlier: Option<&Self>) -> Self {
+    fn new(sources: Arc<Sources>, memo: Arc<Memo>, earlier: Option<&Self>) -> Self {
         let Lowered { program, machines, .. } = &*memo.lowered;
         let positions = positions(program);
         let routines_of = |(function, machine): (usize, &Arc<ir::Machine>)| {
@@ -74,21 +76,28 @@ impl Code {
             positions,
             sources,
             memo,
+            placing: None,
         }
+    }
+
+    /// The same pack, for a runtime that has it there.
+    pub(crate) fn at(&self, placing: Placing) -> Self {
+        let mut code = Self::new(self.sources.clone(), self.memo.clone(), None);
+        for (&global, &position) in self.program.globals.iter().zip(&placing.globals) {
+            code.positions[global] = position as usize;
+        }
+        Self { placing: Some(placing), ..code }
     }
 
     #[inline]
     pub(crate) fn routine(&self, function: u32, has_debug_points: bool) -> &Routine {
         self.routines[function as usize][usize::from(has_debug_points)].get_or_init(|| {
             let (Self { sources, positions, .. }, Lowered { program, machines, .. }) = (self, &**self);
-            let assembler = Assembler { sources, program, positions, has_debug_points };
+            let files = self.placing.as_ref().map_or(&[][..], |placing| &placing.files);
+            let assembler = Assembler { sources, program, positions, files, has_debug_points };
             // It recurses as deep as blocks nest.
             stacker::maybe_grow(1 << 20, 8 << 20, || assembler.assemble(&machines[function as usize]))
         })
-    }
-
-    pub(crate) fn assemble_all(&self) {
-        (0..self.routines.len() as u32).for_each(|function| _ = self.routine(function, false));
     }
 
     /// One that has been taken, or not yet been set, is blank.
@@ -96,11 +105,6 @@ impl Code {
         let value = self.routine(function, false).locals[local].map(|register| registers.get(register));
         let blank = || self.blank(&self.machines[function as usize].locals[local].ty);
         value.filter(|value| !matches!(value, Value::None)).unwrap_or_else(blank)
-    }
-
-    /// Whether it is not that of [`built_in`](Self::built_in), whose files have no paths for a debugger to know them by.
-    pub(crate) fn is_from_disk(&self) -> bool {
-        self.sources.paths_on_disk().next().is_some()
     }
 
     /// The zero, empty or first value of a type.
@@ -126,48 +130,14 @@ impl Code {
         text
     }
 
-    /// The named locals in view at an offset. Outside any statement those are the parameters.
-    pub(crate) fn locals_at(&self, function: FunctionId, offset: u32) -> Vec<LocalId> {
-        let parameters = || (0..self.program.functions[function].signature.parameters.len()).collect();
-        self.program.functions[function].debug_points.locals_at(offset).unwrap_or_else(parameters)
-    }
-
-    /// Checks an expression as if it stood at an offset.
-    pub(crate) fn ask(
-        &self,
-        function: FunctionId,
-        offset: u32,
-        text: &str,
-        wanted: Option<&Type>,
-    ) -> Result<Question, String> {
-        Question::ask(
-            (&self.sources, &self.memo.trees),
-            &self.program,
-            Standpoint::Function(function, &self.locals_at(function, offset)),
-            text,
-            wanted,
-        )
-    }
-
-    /// The same outside any function.
-    pub(crate) fn ask_in_file(&self, unit: usize, text: &str, wanted: Option<&Type>) -> Result<Question, String> {
-        Question::ask((&self.sources, &self.memo.trees), &self.program, Standpoint::File(unit), text, wanted)
-    }
-
-    /// An empty span at a fault's place.
-    pub(crate) fn span_of(&self, Site { function, line, column }: Site) -> Span {
-        let declared = self.program.functions[function as usize].declared.span;
-        let file = self.sources.file(declared.file);
-        let line = file.line_range(line);
-        let within = file.text[line.clone()].char_indices().nth(column as usize - 1).map_or(line.len(), |(at, _)| at);
-        let start = (line.start + within) as u32;
-        Span { start, end: start, ..declared }
-    }
-
     #[cold]
     #[inline(never)]
     pub(crate) fn fault(&self, failure: impl Failure, function: u32, span: Span) -> Stop {
         let (line, column) = self.sources.file(span.file).line_and_column(span.start);
-        failure.at(function, line, column)
+        failure.at(self.placed(function), line, column)
     }
+}
+
+pub fn render(sources: &Sources, diagnostics: &[Diagnostic]) -> Vec<String> {
+    diagnostics.iter().map(|diagnostic| sources.render(diagnostic)).collect()
 }

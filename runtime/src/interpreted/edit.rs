@@ -1,8 +1,8 @@
 //! A folder of scripts as it was at some moment, compiled.
 
-use super::Code;
+use super::{Code, code::render};
 use alloc::{string::String, sync::Arc, vec, vec::Vec};
-use waitscript_compiler::__private::{Diagnostic, Severity, Sources};
+use waitscript_compiler::__private::{Severity, Sources};
 
 pub(crate) struct Edit {
     pub code: Option<Arc<Code>>,
@@ -13,7 +13,6 @@ pub(crate) struct Edit {
 impl Edit {
     /// The sources may keep `running` as a release.
     pub fn compile(earlier: Option<&Code>, running: Option<&Code>, sources: Sources) -> Self {
-        // The compiler needs a thread, and a platform without files, such as WebAssembly, may have none.
         if sources.ids().is_empty() {
             return Self { code: None, messages: render(&sources, sources.problems()) };
         }
@@ -26,8 +25,4 @@ impl Edit {
     pub fn refused(message: String) -> Self {
         Self { code: None, messages: vec![message] }
     }
-}
-
-pub fn render(sources: &Sources, diagnostics: &[Diagnostic]) -> Vec<String> {
-    diagnostics.iter().map(|diagnostic| sources.render(diagnostic)).collect()
 }

@@ -1,7 +1,7 @@
 //! The interpreter's copies of the globals.
 //!
 //! The host has a struct of them. A copy is converted when a script reads it after the host has had the struct to
-//! change, and the other way when the host looks at the struct after a script has changed the copy.
+//! change, or compiled code has run, and the other way when the host looks at the struct after a script has changed the copy.
 
 use crate::{scheduler::Scheduler, tables::Catalog};
 use alloc::vec::Vec;
@@ -24,23 +24,26 @@ pub(crate) struct Globals {
 #[derive(Clone)]
 struct Global {
     value: Value,
-    /// Its index in the host's struct. One that a reload added has none.
+    /// Its index in the host's struct. One that a reload or a pack has added has none.
     built: Option<usize>,
     loans_seen: u64,
     is_unpublished: bool,
 }
 
 impl Globals {
-    /// Every one has its first value, which the host's struct has yet to be given.
-    pub fn new(catalog: &Catalog, built: &Catalog, read: ReadGlobal) -> Self {
+    /// Every one has its first value. After a reload, the host's struct has yet to be given those.
+    pub fn new(catalog: &Catalog, built: &Catalog, is_reloaded: bool, read: ReadGlobal) -> Self {
         let known: crate::HashMap<_, _> = built.globals.iter().map(|global| &global.name).zip(0..).collect();
         let copies = catalog.globals.iter().map(|global| Global {
             value: global.first.clone().unwrap_or_default(),
             built: known.get(&global.name).copied(),
             loans_seen: 0,
-            is_unpublished: true,
+            is_unpublished: false,
         });
-        Self { copies: copies.collect(), unpublished: (0..catalog.globals.len()).collect(), loans: 0, read }
+        let mut globals =
+            Self { copies: copies.collect(), unpublished: Vec::new(), loans: (!is_reloaded).into(), read };
+        (0..catalog.globals.len()).filter(|_| is_reloaded).for_each(|index| globals.note_change(index));
+        globals
     }
 
     #[inline]
@@ -53,9 +56,12 @@ impl Globals {
 
     #[cold]
     fn catch_up(&mut self, index: usize, hosts: &dyn Any, meter: &mut Scheduler) {
-        let value = self.peek(index, hosts);
-        owe_for(&value, meter);
-        (self.copies[index].value, self.copies[index].loans_seen) = (value, self.loans);
+        let global = &mut self.copies[index];
+        global.loans_seen = self.loans;
+        if let Some(built) = global.built {
+            global.value = (self.read)(hosts, built);
+            owe_for(&global.value, meter);
+        }
     }
 
     /// As `get`, but leaves the copy as it is.
@@ -78,7 +84,8 @@ impl Globals {
 
     #[inline]
     fn note_change(&mut self, index: usize) {
-        if !core::mem::replace(&mut self.copies[index].is_unpublished, true) {
+        let global = &mut self.copies[index];
+        if global.built.is_some() && !core::mem::replace(&mut global.is_unpublished, true) {
             self.unpublished.push(index);
         }
     }

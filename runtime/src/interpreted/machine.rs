@@ -41,8 +41,36 @@ pub(crate) enum Held {
     Frames(Frames),
     Open(WaitId),
     Callee(Box<Activation>),
+    Foreign(Foreign),
     Branches(Box<[At]>),
 }
+
+/// A call of a function whose body is in other code, compiled or not. It is the machine that the function would have as
+/// a script of its own.
+pub(crate) struct Foreign {
+    /// The runtime's number.
+    pub function: u32,
+    pub machine: Box<dyn AnyMachine>,
+}
+
+pub(crate) trait AnyMachine: core::any::Any + Inspect + Send + Sync {
+    fn duplicate(&self) -> Box<dyn AnyMachine>;
+}
+
+impl<M: Inspect + Clone + Send + Sync + 'static> AnyMachine for M {
+    fn duplicate(&self) -> Box<dyn AnyMachine> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Foreign {
+    fn clone(&self) -> Self {
+        Self { function: self.function, machine: (*self.machine).duplicate() }
+    }
+}
+
+/// Makes the machine of a foreign call.
+type Elsewhere<'a> = &'a dyn Fn(Node) -> Box<dyn AnyMachine>;
 
 /// Runs `work` on a new stack if this one is nearly used up. The interpreter's frames are far larger than those of
 /// generated code, and what is left must also do for a host function.
@@ -57,8 +85,8 @@ impl Live {
     }
 
     /// The loader only builds frames that fit the function's layout.
-    pub(crate) fn rebuild(code: &Arc<Code>, frame: Frame) -> Self {
-        Self(triomphe::Arc::new((code.clone(), Activation::rebuild(code, frame))))
+    pub(crate) fn rebuild((code, function): (&Arc<Code>, u32), frame: Frame, elsewhere: Elsewhere<'_>) -> Self {
+        Self(triomphe::Arc::new((code.clone(), Activation::rebuild(code, Frame { function, ..frame }, elsewhere))))
     }
 
     pub fn code(&self) -> &Arc<Code> {
@@ -96,7 +124,7 @@ impl Activation {
         3 * waitscript_core::ALLOCATION + self.registers.bytes()
     }
 
-    fn rebuild(code: &Code, Frame { function, fields, at, .. }: Frame) -> Self {
+    fn rebuild(code: &Code, Frame { function, fields, at, .. }: Frame, elsewhere: Elsewhere<'_>) -> Self {
         if !code.program.functions[function as usize].flow.waits {
             return Self::new(code, function, fields.into_iter().take(code.machines[function as usize].parameters));
         }
@@ -109,7 +137,7 @@ impl Activation {
         for (defer, flag) in routine.defers.iter().zip(fields.next().unwrap_or_default().parts()) {
             registers.words[defer.reached as usize] = bool::from_value(flag).into();
         }
-        Self { function, registers, at: At::rebuild(code, function, RegionId::BODY, at) }
+        Self { function, registers, at: At::rebuild(code, function, RegionId::BODY, at, elsewhere) }
     }
 
     /// After a `jump`: becomes the call that it leads to.
@@ -120,12 +148,14 @@ impl Activation {
     }
 
     /// This call and those that it waits in, callers first, until `visit` says that it has found its own.
+    #[cfg(feature = "hot-reload")]
     pub fn find(&mut self, visit: &mut dyn FnMut(&mut Self) -> bool) -> bool {
         visit(self) || self.at.find(visit)
     }
 }
 
 impl At {
+    #[cfg(feature = "hot-reload")]
     fn find(&mut self, visit: &mut dyn FnMut(&mut Activation) -> bool) -> bool {
         with_stack(|| match self {
             Self::Wait(_, Held::Callee(callee)) => callee.find(visit),
@@ -134,7 +164,7 @@ impl At {
         })
     }
 
-    fn rebuild(code: &Code, function: u32, region: RegionId, node: Node) -> Self {
+    fn rebuild(code: &Code, function: u32, region: RegionId, node: Node, elsewhere: Elsewhere<'_>) -> Self {
         let (wait, mut nodes) = match node {
             Node::Wait(wait, held) => (ir::WaitId(wait), held.into_iter()),
             Node::Done if region != RegionId::BODY => return Self::Done,
@@ -142,14 +172,20 @@ impl At {
         };
         let held = with_stack(|| match &code.routine(function, false).waits[wait].operation.kind {
             Pause::Fork { branches, .. } => {
-                let rebuild = |&branch| Self::rebuild(code, function, branch, nodes.next().unwrap_or_default());
+                let rebuild =
+                    |&branch| Self::rebuild(code, function, branch, nodes.next().unwrap_or_default(), elsewhere);
                 Held::Branches(branches.iter().map(rebuild).collect())
             }
             _ => match nodes.next() {
                 Some(Node::Seconds(deadline)) => Held::Seconds(Seconds(deadline)),
                 Some(Node::Frames(deadline)) => Held::Frames(Frames(deadline)),
                 Some(Node::Open(wait)) => Held::Open(wait),
-                Some(Node::Call(frame)) => Held::Callee(Box::new(Activation::rebuild(code, *frame))),
+                Some(Node::Call(frame)) => match code.own(frame.function) {
+                    Some(function) => {
+                        Held::Callee(Box::new(Activation::rebuild(code, Frame { function, ..*frame }, elsewhere)))
+                    }
+                    None => Held::Foreign(Foreign { function: frame.function, machine: elsewhere(Node::Call(frame)) }),
+                },
                 _ => Held::Nothing,
             },
         });
@@ -174,7 +210,12 @@ impl Inspect for (&Code, &Activation) {
         };
         let reached: Vec<_> = routine.defers.iter().map(|defer| registers.words[defer.reached as usize] != 0).collect();
         visitor.boxed((self.1.bytes() - waitscript_core::ALLOCATION) as usize);
-        visitor.call(*function, &fields.iter().map(|field| field as _).collect::<Vec<_>>(), &reached, &(code, at));
+        visitor.call(
+            code.placed(*function),
+            &fields.iter().map(|field| field as _).collect::<Vec<_>>(),
+            &reached,
+            &(code, at),
+        );
     }
 }
 
@@ -189,6 +230,7 @@ impl Inspect for (&Code, &At) {
             At::Wait(wait, Held::Frames(deadline)) => visitor.wait(wait.0, &[deadline]),
             At::Wait(wait, Held::Open(id)) => visitor.wait(wait.0, &[id]),
             At::Wait(wait, Held::Callee(callee)) => visitor.wait(wait.0, &[&(code, &**callee)]),
+            At::Wait(wait, Held::Foreign(callee)) => visitor.wait(wait.0, &[&*callee.machine]),
             At::Wait(wait, Held::Branches(ats)) => {
                 let branches: Vec<_> = ats.iter().map(|at| (code, at)).collect();
                 visitor.wait(wait.0, &branches.iter().map(|branch| branch as _).collect::<Vec<_>>());

@@ -70,6 +70,8 @@ pub enum Cause {
     OwnerGone,
     /// The game's mapping of handles gives its owner the id of another owner.
     OwnersMerged,
+    /// The script is of a pack that is not loaded.
+    PackMissing,
 }
 
 impl Reason {
@@ -101,6 +103,7 @@ impl Cause {
     pub fn advice(self) -> &'static str {
         match self {
             Self::WaitRemoved => "keep this wait as it was, if need be in a branch that new scripts never take",
+            Self::PackMissing => "load the pack before the save is restored",
             Self::WaitChanged => "in one patch, either change this wait's arguments or the waits beside it, not both",
             Self::WaitUnclear => {
                 "write the waits that were added differently from this one, or move them to a new function"

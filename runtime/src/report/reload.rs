@@ -25,12 +25,7 @@ pub struct ReloadError {
 impl fmt::Display for ReloadReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.warnings.iter().try_for_each(|warning| write!(f, "{warning}\n\n"))?;
-        write!(
-            f,
-            "scripts reloaded:{}{}",
-            if self.carried.is_clean() && self.carried.kept.is_empty() { " " } else { "\n" },
-            self.carried
-        )
+        write!(f, "scripts reloaded:{}{}", if self.carried.is_empty() { " " } else { "\n" }, self.carried)
     }
 }
 

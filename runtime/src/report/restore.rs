@@ -42,6 +42,8 @@ pub struct RestoreReport {
     pub lost: Vec<LostValue>,
     /// The scripts that go on in the code of a kept release, in start order. They are no loss.
     pub kept: Vec<KeptScript>,
+    /// The packs that the save had and that are not loaded. With the feature `packs`, their globals and `state` wait for them.
+    pub missing_packs: Vec<String>,
 }
 
 /// A script that goes on in old code.
@@ -99,6 +101,10 @@ impl RestoreReport {
     pub fn is_clean(&self) -> bool {
         self.dropped.is_empty() && self.lost.is_empty()
     }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.is_clean() && self.kept.is_empty() && self.missing_packs.is_empty()
+    }
 }
 
 fn write_owner(f: &mut fmt::Formatter<'_>, owner: Option<Owner>) -> fmt::Result {
@@ -136,12 +142,15 @@ impl fmt::Display for LostValue {
 
 impl fmt::Display for RestoreReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_clean() && self.kept.is_empty() {
+        if self.is_empty() {
             return f.write_str("everything was carried over");
         }
         let dropped = self.dropped.iter().map(|script| script as &dyn fmt::Display);
         let lines = dropped.chain(self.lost.iter().map(|value| value as &dyn fmt::Display));
         let lines = lines.chain(self.kept.iter().map(|script| script as &dyn fmt::Display));
+        let missing: Vec<_> =
+            self.missing_packs.iter().map(|name| alloc::format!("the pack `{name}` is missing")).collect();
+        let lines = missing.iter().map(|line| line as &dyn fmt::Display).chain(lines);
         lines.enumerate().try_for_each(|(index, line)| write!(f, "{}{line}", if index == 0 { "" } else { "\n" }))
     }
 }

@@ -193,7 +193,7 @@ impl<'a> Auditor<'a, '_> {
                 &mut self.loader.rebuilder.converter,
                 saved,
                 &files,
-                (&mut States::<()>::interpreted(catalog), &Default::default()),
+                (&mut States::<()>::interpreted(catalog, 0, |_| None), &Default::default()),
                 lose,
             );
             for (field, lost) in losses {

@@ -12,7 +12,7 @@ use crate::{
     support::{self, Field, FileInfo, Target, Type, Value, WaitKey},
     tables::{OUTLINE_VERSION, Was},
 };
-use alloc::vec::Vec;
+use alloc::{collections::BTreeSet, vec::Vec};
 
 /// Each method takes an index of the program's, and gives the schema's.
 pub struct Describer<'a> {
@@ -40,7 +40,11 @@ impl<'a> Describer<'a> {
     }
 
     pub fn into_schema(mut self) -> Schema<'a> {
-        let more = &mut self.schema.more;
+        let (more, catalog) = (&mut self.schema.more, self.tables.catalog);
+        let with_globals: BTreeSet<_> = catalog.globals.iter().filter_map(|it| catalog.part_of(&it.name)).collect();
+        let has_values = |pack: u32| !catalog.files_in(Some(pack)).is_empty() || with_globals.contains(&pack);
+        let packs = (0..).zip(&catalog.packs).filter(|&(index, pack)| !pack.is_missing || has_values(index));
+        more.packs = packs.map(|(_, pack)| pack.name.as_str().into()).collect();
         (more.pool, more.outlines, more.outline_version) =
             (self.pool.into_entries(), self.outliner.outlines, OUTLINE_VERSION);
         self.schema

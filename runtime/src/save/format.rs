@@ -67,6 +67,8 @@ pub struct Additions<'a> {
     pub started_as: BTreeMap<u64, u32>,
     /// Each `param` that was set to its default, with its owner.
     pub pinned: BTreeSet<(Declared, Option<Owner>)>,
+    /// Those that were loaded, and those that were missing and still had values.
+    pub packs: Vec<String>,
 }
 
 /// By its index in the snapshot, and a member's in that.

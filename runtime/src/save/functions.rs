@@ -42,7 +42,8 @@ impl<'a> Heirs<'a> {
         let heir = |(index, old): (u32, &'a super::format::Function)| {
             let identity = schema.outline(index).identity;
             by_name[&former((index, old))].or_else(|| {
-                moved_function(&old.name, old.body, identity, catalog, tables.layouts).filter(|_| old.unique_body)
+                moved_function((catalog.part_of(&old.script), &old.name), old.body, identity, catalog, tables.layouts)
+                    .filter(|_| old.unique_body)
             })
         };
         Self { schema, tables, functions: (0..).zip(&schema.functions).map(heir).collect(), files }
@@ -62,7 +63,10 @@ impl<'a> Heirs<'a> {
             return self.todays(old).map(|function| (function, function));
         };
         let named = release.functions.iter().find(|kept| self.is_named(kept, old));
-        named.or_else(|| release.called_as(self.todays(old)?)).map(|kept| (kept.called_as, kept.version))
+        let kept = named.or_else(|| release.called_as(self.todays(old)?)).map(|kept| (kept.called_as, kept.version));
+        // A pack's script may wait in a function of the game, and only one of the two have changed.
+        let is_of_another = |function: &u32| self.tables.catalog.part_of_function(*function) != release.part;
+        kept.or_else(|| self.todays(old).filter(is_of_another).map(|function| (function, function)))
     }
 
     /// What runs for a call that names `callee`, if that is the saved function.

@@ -13,6 +13,8 @@ mod frames;
 mod functions;
 mod handles;
 mod load;
+#[cfg(feature = "packs")]
+mod missing;
 mod outlines;
 mod plan;
 mod pool;
@@ -28,12 +30,12 @@ mod write;
 pub use handles::Mapped;
 pub use snapshot::Snapshot;
 #[cfg(feature = "hot-reload")]
-pub(crate) use {
-    format::Saved,
-    load::load,
-    read::contents,
-    write::{save, situation},
-};
+pub(crate) use {format::Saved, write::situation};
+#[cfg(feature = "packs")]
+pub(crate) use {read::contents, write::save};
+
+/// Of those that a runtime has loaded, and of those that a save names.
+pub(crate) const MOST_PACKS: usize = 4096;
 
 use crate::{
     Owner, RestoreError, RestoreReport, Runtime,
@@ -41,8 +43,8 @@ use crate::{
     tables::Tables,
 };
 
-/// What saving asks of the back end. With `hot-reload` the answers depend on which one runs, and `world::reloaded` gives them.
-#[cfg(not(feature = "hot-reload"))]
+/// What saving asks of the back end. With an interpreter the answers depend on what runs, and `world::linked` gives them.
+#[cfg(not(feature = "packs"))]
 impl<P: Program> crate::world::World<P> {
     fn tables(&self) -> Tables<'_> {
         Tables { catalog: &self.catalog, layouts: P::layouts() }
@@ -71,7 +73,7 @@ impl<P: Program> Runtime<P> {
         {
             empty.0.profiler = self.0.profiler.for_other_code();
         }
-        #[cfg(feature = "hot-reload")]
+        #[cfg(feature = "packs")]
         empty.0.take_code_from(&self.0);
         empty
     }
@@ -87,7 +89,7 @@ impl<P: Program> Runtime<P> {
         write::checksum(self, self.0.tables())
     }
 
-    /// Replaces everything but the limits with what the snapshot holds. It runs no script code, so the scripts that it
+    /// Replaces everything but the limits and the packs with what the snapshot holds. It runs no script code, so the scripts that it
     /// replaces run no defers.
     ///
     /// The scripts may have been edited since. One that is not certain to go on rightly, in today's code or in a kept
@@ -124,12 +126,27 @@ impl<P: Program> Runtime<P> {
         snapshot: &Snapshot,
         mut map: impl FnMut(Owner) -> Mapped,
     ) -> Result<RestoreReport, RestoreError> {
-        let mut loaded = self.emptied();
         let (mut saved, tables) = (snapshot.open()?, self.0.tables());
         outlines::complete(&mut saved.schema, tables)?;
-        let report = load::load(&mut loaded, tables, &saved, &mut map)?;
+        if saved.schema.more.packs.len() > MOST_PACKS {
+            return Err(RestoreError::Damaged("it names more packs than a game can have"));
+        }
+        let is_loaded = |name: &str| tables.catalog.packs.iter().any(|pack| !pack.is_missing && pack.name == name);
+        let missing_packs: alloc::vec::Vec<_> =
+            saved.schema.more.packs.iter().filter(|name| !is_loaded(name)).cloned().collect();
+        let (loaded, report) = match self.0.catalog.packs.last() {
+            #[cfg(feature = "packs")]
+            last if last.is_some_and(|pack| pack.is_missing) || !missing_packs.is_empty() => {
+                self.loaded_with(self.0.code(), self.0.packs(), &saved, &mut map)?
+            }
+            _ => {
+                let mut loaded = self.emptied();
+                let report = load::load(&mut loaded, tables, &saved, &mut map)?;
+                (loaded, report)
+            }
+        };
         drop(saved);
         *self = loaded;
-        Ok(report)
+        Ok(RestoreReport { missing_packs, ..report })
     }
 }

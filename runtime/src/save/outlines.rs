@@ -93,11 +93,13 @@ fn supply<'a>(schema: &mut Schema<'a>, tables: Tables<'a>) {
     let todays = |old: &format::Function| {
         let named = catalog.find_file(&old.script).and_then(|file| catalog.find_function(file, &old.name));
         let same_body = || {
-            (0..catalog.current_functions().len() as u32)
+            catalog
+                .functions_in(None)
+                .map(|(id, _)| id)
                 .find(|it| catalog.function(*it).name == *old.name && is_it(it, old))
         };
         named
-            .or_else(|| moved_function(&old.name, old.body, 0, catalog, tables.layouts))
+            .or_else(|| moved_function((None, &old.name), old.body, 0, catalog, tables.layouts))
             .filter(|it| is_it(it, old))
             .or_else(same_body)
     };

@@ -70,6 +70,12 @@ impl<'a> Converter<'a> {
         self.handles.owner(OwnerKey { kind, id })
     }
 
+    /// By old handle type.
+    #[cfg(feature = "packs")]
+    pub fn first_kinds(&self) -> Vec<Option<usize>> {
+        self.kinds.iter().map(|kinds| kinds.first().copied()).collect()
+    }
+
     fn is_handle(&self, old: u32, new: usize) -> bool {
         self.kinds.get(old as usize).is_some_and(|kinds| kinds.contains(&new))
     }

@@ -11,13 +11,13 @@ use crate::{
     report::reason::{Cause, Reason, damaged},
     scheduler::OwnerKey,
     state::{NO_ROW, States},
-    tables::{Field, GLOBALS, first_mark, first_values},
+    tables::{Field, GLOBALS, KEPT_HOME, first_mark, first_values},
 };
 use alloc::{collections::BTreeMap, format, vec::Vec};
 use core::cell::RefCell;
 use waitscript_core::{
     Twins, Value,
-    patching::{Former, Home, KEPT_HOME, Variables, was_line},
+    patching::{Former, Home, Variables, was_line},
 };
 
 /// No first value holds more values than this.

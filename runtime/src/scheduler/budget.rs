@@ -30,6 +30,9 @@ pub mod price {
     pub const PLACE: u64 = 32;
     /// Going down one level of a recursion that waits.
     pub const LEVEL: u64 = 4;
+    /// A call between a pack and other code, without its arguments.
+    #[cfg(feature = "packs")]
+    pub const FOREIGN_CALL: u64 = 48;
 }
 
 /// The rounds of a turn that are not charged to the step.

@@ -66,6 +66,8 @@ pub struct Turn {
     pub is_nested: bool,
     /// Whether it is within a handler of an attached file, which is today's even if its caller is not.
     pub is_in_attached: bool,
+    /// Whether it is within a call between a pack and other code, whose callee runs as a script of its own would.
+    pub is_in_foreign: bool,
     #[cfg(feature = "profile")]
     pub serial: u64,
     /// During a host function.

@@ -96,7 +96,7 @@ fn may_have_lost_a_name(setting: &Setting) -> bool {
 }
 
 pub(super) fn file_called(catalog: &Catalog, script: &str) -> Result<u32, SettingError> {
-    catalog.find_file(script).ok_or_else(|| SettingError(format!("there is no script `{script}`")))
+    catalog.find_for_host(script).ok_or_else(|| SettingError(format!("there is no script `{script}`")))
 }
 
 fn locate(

@@ -129,7 +129,9 @@ impl<P: Program> Context<P> {
     fn attached_file(&self, owner: impl AsOwner<P>) -> Result<(OwnerKey, u32), SettingError> {
         let (owner, name) =
             self.attachment(owner).ok_or_else(|| SettingError("no script is attached to that owner".into()))?;
-        Ok((owner, file_called(&self.0.catalog, name)?))
+        let catalog = &self.0.catalog;
+        let file = catalog.file_named(name).filter(|&file| !catalog.is_missing(catalog.file(file).part));
+        Ok((owner, file.ok_or_else(|| SettingError(format!("there is no script `{name}`")))?))
     }
 
     fn param_of(&self, owner: impl AsOwner<P>, name: &str) -> Result<(OwnerKey, u32, usize), SettingError> {

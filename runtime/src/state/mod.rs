@@ -43,8 +43,9 @@ impl Rows for () {
 
 pub struct States<R: ?Sized = dyn Rows> {
     pub index: Index,
-    /// By file. The interpreter keeps a row as the plain list of its values.
+    /// By file, after those that are compiled. The interpreter keeps a row as the plain list of its values.
     interpreted: Vec<Vec<Value>>,
+    compiled_files: u32,
     pub rows: R,
 }
 
@@ -116,17 +117,23 @@ impl<R: Rows + Default> States<R> {
 
     fn with(declared: bool, firsts: Arc<[Option<Box<dyn StateRows>>]>, interpreted_files: usize) -> Self {
         let index = Index { firsts, declared, tables: Vec::new(), files: HashMap::default(), pinned: BTreeSet::new() };
-        Self { index, interpreted: alloc::vec![Vec::new(); interpreted_files], rows: R::default() }
+        Self { index, interpreted: alloc::vec![Vec::new(); interpreted_files], compiled_files: 0, rows: R::default() }
     }
 
-    #[cfg(feature = "hot-reload")]
-    pub fn interpreted(catalog: &Catalog) -> Self {
-        let states = Self::new(catalog, |file| (!catalog.file(file).state.is_empty()).then_some(make_state::<Value>));
-        Self { interpreted: alloc::vec![Vec::new(); catalog.files.len()], ..states }
+    #[cfg(feature = "packs")]
+    pub fn interpreted(catalog: &Catalog, compiled_files: u32, compiled: fn(u32) -> Option<MakeState>) -> Self {
+        let plain = |file| (!catalog.file(file).state.is_empty()).then_some(make_state::<Value> as MakeState);
+        let states = Self::new(catalog, |file| if file < compiled_files { compiled(file) } else { plain(file) });
+        Self {
+            interpreted: alloc::vec![Vec::new(); catalog.files.len() - compiled_files as usize],
+            compiled_files,
+            ..states
+        }
     }
 
     pub fn emptied(&self) -> Self {
-        Self::with(self.index.declared, self.index.firsts.clone(), self.interpreted.len())
+        let states = Self::with(self.index.declared, self.index.firsts.clone(), self.interpreted.len());
+        Self { compiled_files: self.compiled_files, ..states }
     }
 }
 
@@ -143,6 +150,7 @@ impl<R: Rows + Default> Clone for States<R> {
         }
         self.index.clone_from(&source.index);
         self.interpreted.clone_from(&source.interpreted);
+        self.compiled_files = source.compiled_files;
         for file in self.index.used_files() {
             self.rows.of_mut(file).into_iter().for_each(|rows| rows.copy_from(source.rows.of(file)));
         }
@@ -157,7 +165,7 @@ impl<R: Rows + ?Sized> States<R> {
 
     #[inline]
     pub fn rows_of(&self, file: u32) -> &dyn StateRows {
-        match self.interpreted.get(file as usize) {
+        match self.interpreted.get(file.wrapping_sub(self.compiled_files) as usize) {
             Some(rows) => rows,
             None => self.rows.of(file).expect(DECLARED),
         }
@@ -165,7 +173,7 @@ impl<R: Rows + ?Sized> States<R> {
 
     #[inline]
     fn parts_mut(&mut self, file: u32) -> (&mut Index, &mut dyn StateRows) {
-        let rows = match self.interpreted.get_mut(file as usize) {
+        let rows = match self.interpreted.get_mut(file.wrapping_sub(self.compiled_files) as usize) {
             Some(rows) => rows,
             None => self.rows.of_mut(file).expect(DECLARED),
         };

@@ -24,10 +24,10 @@ impl<P: Program> Context<P> {
         P: Run<H>,
     {
         let is_nested = self.0.scheduler.phase == Phase::Stepping || self.0.scheduler.in_call();
-        #[cfg(feature = "hot-reload")]
-        let start = self.0.call_in_current_code(start)?;
-        #[cfg(feature = "hot-reload")]
-        self.0.keep_published_globals(is_nested);
+        #[cfg(feature = "packs")]
+        let start = self.0.translate(start, true)?;
+        #[cfg(feature = "packs")]
+        self.0.leave_interpreter(is_nested);
         let function = start.function;
         let result = if is_nested { self.call_within_turn(host, start) } else { self.call_alone(host, start) }?;
         read(&result).map_err(|error| self.fault_of(function, error.message()))
@@ -58,9 +58,9 @@ impl<P: Program> Context<P> {
         let mut called = Called::new(self, true);
         called.cx.0.scheduler.turn.recursion += depth + HOST_DEPTH;
         let outer = rt::act_for(start.owner, &mut called.cx.0.scheduler);
-        #[cfg(feature = "hot-reload")]
+        #[cfg(feature = "packs")]
         let outcome = crate::interpreted::machine::with_stack(|| called.run(host, start.machine));
-        #[cfg(not(feature = "hot-reload"))]
+        #[cfg(not(feature = "packs"))]
         let outcome = called.run(host, start.machine);
         rt::stop_acting(outer, outcome, called.cx, host)
     }

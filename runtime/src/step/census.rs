@@ -23,7 +23,7 @@ struct Census {
 pub fn take<P: Program>(world: &World<P>, machines: &[P::Machine]) -> Usage {
     let (scheduler, mut census) = (&world.scheduler, Census::default());
     census.add(&world.globals);
-    #[cfg(feature = "hot-reload")]
+    #[cfg(feature = "packs")]
     world.live.iter().flat_map(|link| link.globals.copies()).for_each(|value| census.add(value));
     census.bytes += world.states.weigh(&mut census);
     machines

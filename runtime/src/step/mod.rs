@@ -22,7 +22,9 @@ impl<P: Program> Runtime<P> {
         P: Run<H>,
     {
         #[cfg(feature = "hot-reload")]
-        self.before_step(host);
+        self.serve_tools(host);
+        #[cfg(feature = "packs")]
+        self.0.before_step(host);
         self.stepper(host).step(dt);
         #[cfg(feature = "save")]
         self.context.0.patched.sweep(&self.context.0.scheduler.roster);

@@ -4,11 +4,15 @@ use crate::{Context, Program};
 
 /// The file of this name, if its scope is `scope` or a descendant with the same `this`.
 pub fn find_script<P: Program>(cx: &Context<P>, scope: u8, name: &str) -> Option<u32> {
+    if_within(cx, scope, cx.0.catalog.find_for_host(name)?)
+}
+
+fn if_within<P: Program>(cx: &Context<P>, scope: u8, file: u32) -> Option<u32> {
     let catalog = &cx.0.catalog;
     let this_of = |scope: u8| catalog.scopes[usize::from(scope)].this;
     let fits = |own: u8| catalog.is_within(own, scope) && this_of(own) == this_of(scope);
-    let file = catalog.find_file(name).filter(|&file| fits(catalog.file(file).scope));
-    #[cfg(feature = "hot-reload")]
+    let file = Some(file).filter(|&file| fits(catalog.file(file).scope));
+    #[cfg(feature = "packs")]
     let file = file.map(|file| cx.0.lasting_key(file));
     file
 }
@@ -20,7 +24,7 @@ pub fn find_handler<P: Program>(cx: &Context<P>, file: u32, name: &str) -> Optio
 
 /// The file that is attached to an owner, if [`find_script`] finds it.
 pub fn find_attached<P: Program>(cx: &Context<P>, scope: u8, owner: super::OwnerKey) -> Option<u32> {
-    find_script(cx, scope, cx.0.scheduler.attached.get(&owner)?)
+    if_within(cx, scope, cx.0.catalog.file_named(cx.0.scheduler.attached.get(&owner)?)?)
 }
 
 /// A generated type such as `EntityScript`. With it, a plugin can tell apart handles that are bound to one Rust type.

@@ -34,10 +34,10 @@ pub fn is_replaced<P: Program>(function: u32, cx: &Context<P>) -> bool {
 pub(crate) fn in_version<P: Program>(callee: Callee<P>, cx: &Context<P>) -> Callee<P> {
     #[cfg(feature = "save")]
     if !cx.0.catalog.releases.is_empty() && is_replaced(callee.0.function(), cx) {
-        use super::{Inspect, Rebuild};
+        use super::Rebuild;
         let (from, to) = (callee.0.function(), version(callee.0.function(), cx));
         let [old, new] = [from, to].map(|function| &P::layouts()[function as usize]);
-        let mut frame = super::new_call(&callee.inspect().into_frame().fields, old, to, new).into_frame();
+        let mut frame = super::unbegun(to, new, super::arguments_of(&callee, old)).into_frame();
         frame.twins = Some(Default::default());
         return Callee::rebuild(super::Node::Call(super::Box::new(frame)));
     }

@@ -78,7 +78,7 @@ pub fn keep_result<P: Program, T: Data + 'static>(outcome: Step<T>, cx: &mut Con
 pub(super) fn keep<P: Program>(result: &dyn AnyData, cx: &mut Context<P>) -> Step<()> {
     let scheduler = &mut cx.0.scheduler;
     let record = scheduler.roster[scheduler.turn.entry.slot];
-    if record.has(flag::WATCHED) || scheduler.in_call() {
+    if record.has(flag::WATCHED) || scheduler.in_call() || scheduler.turn.is_in_foreign {
         let (line, column) = cx.0.catalog.function(record.function).place;
         scheduler.turn.result = Some(convert_any(result, scheduler).at(record.function, line, column)?);
     }

@@ -35,7 +35,7 @@ pub(crate) fn pay_to_convert<T: Data>(value: &T, meter: &mut Scheduler) -> Check
     if T::IS_FLAT { Ok(()) } else { value.weigh(&mut Conversion(meter)) }
 }
 
-pub(super) fn convert_any(value: &dyn super::AnyData, meter: &mut Scheduler) -> Checked<Value> {
+pub(crate) fn convert_any(value: &dyn super::AnyData, meter: &mut Scheduler) -> Checked<Value> {
     value.put_on(&mut Conversion(meter)).map(|()| value.value())
 }
 

@@ -13,7 +13,7 @@ mod kept;
 mod machine;
 mod macros;
 mod metering;
-#[cfg(not(feature = "hot-reload"))]
+#[cfg(not(feature = "packs"))]
 mod no_interpreter;
 mod objects;
 #[cfg(feature = "profile")]
@@ -30,14 +30,14 @@ mod waiting;
 #[cfg(feature = "save")]
 pub use crate::world::Rebuilder;
 pub use crate::{
-    __as_itself as as_itself, __at as at, __bridge as bridge, __cold_support as cold_support, __data_enum as data_enum,
-    __data_event as data_event, __data_handle as data_handle, __data_struct as data_struct,
-    __data_tagged as data_tagged, __if_reloading as if_reloading, __if_saving as if_saving,
-    __if_standing_in as if_standing_in, __machine as machine, __machines as machines, __note_caller as note_caller,
-    __or_return as or_return, __profiled as profiled, __ready as ready, __resume_branch as resume_branch,
-    __return_reloaded_handler as return_reloaded_handler, __rows as rows, __serde_through as serde_through,
-    __state_struct as state_struct, __states as states, __unless_yielding as unless_yielding, __variables as variables,
-    Program, Run,
+    __as_itself as as_itself, __at as at, __bridge as bridge, __call_in_pack as call_in_pack,
+    __cold_support as cold_support, __data_enum as data_enum, __data_event as data_event, __data_handle as data_handle,
+    __data_struct as data_struct, __data_tagged as data_tagged, __if_interpreting as if_interpreting,
+    __if_saving as if_saving, __if_standing_in as if_standing_in, __machine as machine, __machines as machines,
+    __note_caller as note_caller, __or_return as or_return, __profiled as profiled, __ready as ready,
+    __resume_branch as resume_branch, __return_interpreted_handler as return_interpreted_handler, __rows as rows,
+    __serde_through as serde_through, __state_struct as state_struct, __states as states,
+    __unless_yielding as unless_yielding, __variables as variables, Program, Run,
     ids::IsHandle,
     node::*,
     scheduler::{
@@ -65,8 +65,8 @@ pub use finding::*;
 pub use kept::*;
 pub use machine::*;
 pub use metering::*;
-#[cfg(not(feature = "hot-reload"))]
-pub use no_interpreter::Live;
+#[cfg(not(feature = "packs"))]
+pub use no_interpreter::*;
 pub use objects::*;
 #[cfg(feature = "profile")]
 pub use profiling::*;

@@ -1,4 +1,4 @@
-//! What generated code names in place of the interpreter, without the feature `hot-reload`.
+//! What generated code names in place of the interpreter, without the feature `packs`.
 
 /// An interpreted script. Without the interpreter there are none, so its variant of `Machine` costs nothing.
 #[derive(Clone)]
@@ -16,4 +16,16 @@ impl Live {
     }
 
     pub fn unwind<C, H>(&mut self, _: &mut C, _: &mut H) {}
+}
+
+/// There are no packs, so no file has the handler.
+#[inline(always)]
+pub fn spawn_in_pack<P: super::Program>(
+    _: Option<u32>,
+    _: &[&dyn super::AnyData],
+    _: super::OwnerKey,
+    _: super::Modes,
+    cx: &mut crate::Context<P>,
+) -> super::Checked<crate::TaskId> {
+    Ok(cx.0.scheduler.ended_task())
 }

@@ -28,9 +28,16 @@ pub fn stop_acting<P: Program, T>(outer: Outer, outcome: T, cx: &mut Context<P>,
     outcome
 }
 
-/// The function of this name in the file that is attached to an owner.
-pub fn attached_function<P: Program>(cx: &Context<P>, owner: OwnerKey, name: &str) -> Option<u32> {
-    cx.0.catalog.find_function(cx.0.catalog.file_named(cx.0.scheduler.attached.get(&owner)?)?, name)
+/// A handler's scope and name.
+pub type HandlerKey<'a> = (u8, &'a str);
+
+pub(crate) fn handler_in(catalog: &super::Catalog, file: u32, (scope, name): HandlerKey<'_>) -> Option<u32> {
+    catalog.find_function(file, name).filter(|&function| catalog.function(function).handler == Some(scope))
+}
+
+/// The function with which the file that is attached to an owner defines a handler.
+pub fn attached_function<P: Program>(cx: &Context<P>, owner: OwnerKey, handler: HandlerKey<'_>) -> Option<u32> {
+    handler_in(&cx.0.catalog, cx.0.catalog.file_named(cx.0.scheduler.attached.get(&owner)?)?, handler)
 }
 
 /// The depth and the flag that the call of an attached handler has changed.

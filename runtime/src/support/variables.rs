@@ -79,7 +79,7 @@ pub fn own_key(kind: u8, scheduler: &Scheduler) -> OwnerKey {
 /// The host's typed view of an owner's `state`.
 pub fn read_state<P: Program, S: Data>(cx: &Context<P>, owner: OwnerKey, file: u32) -> S {
     #[cfg(feature = "hot-reload")]
-    if cx.0.live.is_some() {
+    if cx.0.code().is_some() {
         return S::from_value(&cx.0.built_state(owner, file));
     }
     S::from_value(&cx.0.states.fields(owner, file))
@@ -87,7 +87,7 @@ pub fn read_state<P: Program, S: Data>(cx: &Context<P>, owner: OwnerKey, file: u
 
 pub fn write_state<P: Program>(cx: &mut Context<P>, owner: OwnerKey, file: u32, state: &impl Data) {
     #[cfg(feature = "hot-reload")]
-    if cx.0.live.is_some() {
+    if cx.0.code().is_some() {
         return cx.0.set_built_state(owner, file, &state.to_value());
     }
     cx.0.states.set(owner, file, &state.to_value());

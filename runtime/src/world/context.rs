@@ -31,13 +31,13 @@ pub struct World<P: Program> {
 
     /// The machines of new scripts. They move to their slots once no machine is running.
     pub(crate) arrivals: super::arrivals::Arrivals<P>,
-    /// Once there is one, every script runs on the interpreter, and the catalog is that of its code.
-    #[cfg(feature = "hot-reload")]
+    /// There is one after a reload, or with packs. The catalog is its own then.
+    #[cfg(feature = "packs")]
     pub(crate) live: Option<crate::interpreted::Link>,
-    #[cfg(feature = "hot-reload")]
+    #[cfg(feature = "packs")]
     pub(crate) reloading: crate::interpreted::Reloading,
     /// The globals with the interpreter's changes, if the host has looked at them since a script last ran.
-    #[cfg(feature = "hot-reload")]
+    #[cfg(feature = "packs")]
     pub(crate) published: std::sync::OnceLock<P::Globals>,
     #[cfg(feature = "profile")]
     pub(crate) profiler: crate::profile::Profiler,
@@ -46,9 +46,9 @@ pub struct World<P: Program> {
 clone_by_field!(World<P> {
     scheduler, catalog, globals, constants, states, arrivals,
     #[cfg(feature = "save")] patched,
-    #[cfg(feature = "hot-reload")] live,
-    #[cfg(feature = "hot-reload")] reloading,
-    #[cfg(feature = "hot-reload")] published,
+    #[cfg(feature = "packs")] live,
+    #[cfg(feature = "packs")] reloading,
+    #[cfg(feature = "packs")] published,
     #[cfg(feature = "profile")] profiler,
 });
 
@@ -80,11 +80,11 @@ impl<P: Program> Context<P> {
             patched: Default::default(),
 
             arrivals: super::arrivals::Arrivals::new(),
-            #[cfg(feature = "hot-reload")]
+            #[cfg(feature = "packs")]
             live: None,
-            #[cfg(feature = "hot-reload")]
+            #[cfg(feature = "packs")]
             reloading: Default::default(),
-            #[cfg(feature = "hot-reload")]
+            #[cfg(feature = "packs")]
             published: Default::default(),
             #[cfg(feature = "profile")]
             profiler: Default::default(),
@@ -95,7 +95,7 @@ impl<P: Program> Context<P> {
     #[inline]
     pub fn start(&mut self, start: impl Into<Start<P>>) -> TaskId {
         let start = start.into();
-        #[cfg(feature = "hot-reload")]
+        #[cfg(feature = "packs")]
         let Some(start) = self.0.start_in_current_code(start) else { return self.0.scheduler.ended_task() };
         self.start_on_clock(start, None)
     }
@@ -169,7 +169,7 @@ impl<P: Program> Context<P> {
     #[inline]
     pub fn emit<E: AsEvent<P>>(&mut self, event: E) {
         let (index, event) = (E::Own::INDEX, event.into_event());
-        #[cfg(feature = "hot-reload")]
+        #[cfg(feature = "packs")]
         let index = self.0.live.as_ref().map_or(index, |link| link.event(index));
         self.0.scheduler.owe_bytes(crate::scheduler::parcels::event_bytes(&event));
         let parcel = self.0.scheduler.parcels.pack(&event);
@@ -206,7 +206,7 @@ impl<P: Program> Context<P> {
     /// The scripts' `global` variables.
     #[inline]
     pub fn globals(&self) -> &P::Globals {
-        #[cfg(feature = "hot-reload")]
+        #[cfg(feature = "packs")]
         if let Some(published) = self.0.published_globals() {
             return published;
         }
@@ -216,7 +216,7 @@ impl<P: Program> Context<P> {
     /// The scripts' `global` variables, to be changed.
     #[inline]
     pub fn globals_mut(&mut self) -> &mut P::Globals {
-        #[cfg(feature = "hot-reload")]
+        #[cfg(feature = "packs")]
         self.0.lend_globals();
         &mut self.0.globals
     }

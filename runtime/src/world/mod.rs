@@ -4,20 +4,20 @@ mod arrivals;
 #[allow(missing_docs)]
 mod callee;
 mod context;
+#[cfg(feature = "packs")]
+#[allow(missing_docs)]
+pub(crate) mod linked;
 #[cfg(feature = "save")]
 #[allow(missing_docs)]
 mod patched;
 mod program;
-#[cfg(feature = "hot-reload")]
-#[allow(missing_docs)]
-pub(crate) mod reloaded;
 mod start;
 
 pub use callee::*;
 pub use context::*;
+#[cfg(feature = "packs")]
+pub use linked::Bridge;
 #[cfg(feature = "save")]
 pub use patched::*;
 pub use program::*;
-#[cfg(feature = "hot-reload")]
-pub use reloaded::Bridge;
 pub use start::*;

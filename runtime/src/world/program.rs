@@ -27,7 +27,7 @@ pub trait Program: Sized + 'static {
     /// Any host, as cold code takes it.
     #[doc(hidden)]
     type Host<'a>: crate::Host + ?Sized;
-    #[cfg(feature = "hot-reload")]
+    #[cfg(feature = "packs")]
     #[doc(hidden)]
     const BRIDGE: super::Bridge<Self>;
 

@@ -69,10 +69,10 @@ mode_methods! {
 
 impl<P: Program> fmt::Debug for Start<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let catalog = P::catalog();
-        #[cfg(feature = "hot-reload")]
-        let catalog = (P::BRIDGE.as_live)(&self.machine).map_or(catalog, |live| &live.code().catalog);
-        f.debug_struct("Start").field("function", &catalog.function(self.function).name).finish_non_exhaustive()
+        let found = (P::catalog(), self.function);
+        #[cfg(feature = "packs")]
+        let found = (P::BRIDGE.as_live)(&self.machine).map_or(found, |it| (&it.code().catalog, it.root().function));
+        f.debug_struct("Start").field("function", &found.0.function(found.1).name).finish_non_exhaustive()
     }
 }
 

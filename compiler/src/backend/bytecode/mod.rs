@@ -30,6 +30,8 @@ pub struct Assembler<'a> {
     pub program: &'a Program,
     /// As [`positions`] gives them.
     pub positions: &'a [usize],
+    /// By file of a pack: its index in the running game. Other programs have none.
+    pub files: &'a [u32],
     /// With or without them, a function has the same registers.
     pub has_debug_points: bool,
 }

@@ -80,6 +80,7 @@ impl Writer<'_> {
             Variable::Global(field) => Root::Global(self.shared.positions[field] as u32),
             Variable::State(field) => {
                 let (file, per_owner) = self.shared.program.home_of_state(field);
+                let file = self.shared.files.get(file as usize).copied().unwrap_or(file);
                 Root::State { file, per_owner, position: self.shared.positions[field] as u32 }
             }
         }

@@ -59,6 +59,7 @@ pub fn catalog(
         was: if unit.release.is_some() { Was::default() } else { was(program, unit.span, &[]) },
         fingerprint: if fingerprints[&unit.fingerprint] == 1 { unit.fingerprint } else { 0 },
         release: unit.release.map(|release| release as u32),
+        part: None,
     });
     let wait = |wait: &WaitSite| {
         let (line, column) = place(wait.span);
@@ -70,6 +71,7 @@ pub fn catalog(
         file: function.declared.unit as u32,
         scope: function.declared.scope as u8,
         modes: Modes(program.modes(id).0),
+        handler: function.handler.map(|handler| program.handlers[handler].declared.scope as u8),
         recursive: function.flow.recursive,
         depth: function.flow.depth as u32,
         is_scene: function.flow.is_scene,
@@ -100,6 +102,7 @@ pub fn catalog(
         functions: functions.collect(),
         releases: program.kept.releases.clone().into(),
         synonyms: synonyms(program),
+        ..Catalog::default()
     };
     mark_contested(&mut catalog);
     catalog
@@ -166,7 +169,7 @@ fn variable(program: &Program, id: FieldId, is_global: bool, assigned: &HashSet<
 }
 
 /// Each name is kept once, however often the scripts are compiled.
-fn lasting(name: &str) -> &'static str {
+pub fn lasting(name: &str) -> &'static str {
     static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
     let lasting = names.get(name).copied().unwrap_or_else(|| String::from(name).leak());

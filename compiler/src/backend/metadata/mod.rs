@@ -6,11 +6,13 @@ mod interface;
 mod layouts;
 mod renamings;
 
+pub use catalog::lasting;
+
 use crate::{hir::Program, ir::Machine, outline::Outlines, sources::Sources, threads::beside};
 use std::sync::Arc;
 use waitscript_core::{
     Type, Value,
-    tables::{Catalog, Encoded, Interface, Layouts},
+    tables::{Catalog, Encoded, Export, Interface, Layouts},
 };
 
 pub struct Tables {
@@ -23,12 +25,13 @@ pub struct Tables {
 pub type EncodedTables = Vec<(&'static str, Vec<u8>)>;
 
 impl Tables {
-    pub fn encode(self, sources: &Sources) -> EncodedTables {
+    pub fn encode(self, sources: &Sources, export: &Export) -> EncodedTables {
         vec![
             ("CATALOG", self.catalog.encode()),
             ("LAYOUTS", self.layouts.encode()),
             ("INTERFACE", self.interface.encode()),
             ("SOURCES", sources.encode()),
+            ("EXPORT", export.encode()),
         ]
     }
 }

@@ -19,14 +19,14 @@ pub fn was(program: &Program, span: Span, homes: &[&str]) -> Was {
         (Some(file), None) => vec![("", &**file)],
         (None, name) => homes.iter().flat_map(|&home| Some((home, name.as_deref()?))).collect(),
     });
-    Was { names: names.map(|(home, name)| (home.into(), name.into())).collect(), is_new: renaming.names.is_empty() }
+    Was::named(names.map(|(home, name)| (home.into(), name.into())).collect(), renaming.names.is_empty())
 }
 
 /// That of a global or of `state`, either of which may have been the other.
 pub fn variable_was(program: &Program, id: FieldId, is_global: bool) -> Was {
     let declared = &program.fields[id].declared;
     if let Some(home) = program.kept.old_homes.get(&id) {
-        return Was { names: [(home.as_str().into(), Text::from(&*declared.name))].into(), is_new: false };
+        return Was::named([(home.as_str().into(), Text::from(&*declared.name))].into(), false);
     }
     let file = program.units[declared.unit].name();
     was(program, declared.span, &if is_global { [GLOBALS, &file] } else { [&file, GLOBALS] })
@@ -34,7 +34,7 @@ pub fn variable_was(program: &Program, id: FieldId, is_global: bool) -> Was {
 
 /// What takes a name that another declaration says it had is new, and saves must be able to tell.
 pub fn mark_contested(catalog: &mut Catalog) {
-    let current = catalog.current_files().len();
+    let current = catalog.files_in(None).len();
     let Catalog { globals, files, functions, .. } = catalog;
     let names: Vec<_> = files.iter().map(|file| file.name.clone()).collect();
     let functions = functions.iter_mut().map(|it| ((names[it.file as usize].clone(), it.name.clone()), &mut it.was));

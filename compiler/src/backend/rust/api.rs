@@ -86,11 +86,20 @@ impl Emitter<'_> {
                 // Lets code that is compiled for the game's own host call code that is compiled once for any.
                 #[doc(hidden)]
                 fn __erased(&mut self) -> &mut dyn Scopes;
+                rt::if_interpreting! {
+                    #[doc(hidden)]
+                    fn __resume(&mut self, machine: &mut super::program::Machine, cx: &mut Context) -> rt::Step<()>;
+                }
                 #(#[doc(hidden)] #heads;)*
             }
 
             impl<H: Host #(+ #all_bounds)*> Scopes for H {
                 fn __erased(&mut self) -> &mut dyn Scopes { self }
+                rt::if_interpreting! {
+                    fn __resume(&mut self, machine: &mut super::program::Machine, cx: &mut Context) -> rt::Step<()> {
+                        <Program as rt::Run<H>>::resume(machine, cx, self)
+                    }
+                }
                 #(#[inline(always)] #heads { #bodies })*
             }
 
@@ -238,7 +247,7 @@ impl Emitter<'_> {
         );
         let arms = self.with_machines(|| arms.collect());
         let own = names.iter().zip(fields).map(|(name, field)| self.own_value(&field.ty, name));
-        let gives = (*result != Type::Nothing).then(|| self.face(result));
+        let (gives, key) = ((*result != Type::Nothing).then(|| self.face(result)), self.handler_key(id));
         let made = if gives.is_some() { self.call_giving(result, quote!(start)) } else { quote!(start) };
         Method {
             docs: match &*handler.declared.docs {
@@ -250,7 +259,7 @@ impl Emitter<'_> {
             arguments: quote!(#passed #(#names),*),
             gives: Some(gives),
             body: quote! {
-                rt::return_reloaded_handler!(cx, self.0, #script_name, #owner, |start| #made #(, #own)*);
+                rt::return_interpreted_handler!(cx, self.0, #key, #owner, |start| #made #(, #own)*);
                 match rt::find_handler(cx, self.0, #script_name)? { #arms _ => None }
             },
         }

@@ -39,7 +39,7 @@ impl Emitter<'_> {
         quote! {
             #(#modules)*
 
-            ::waitscript::__private::if_reloading! {
+            ::waitscript::__private::if_interpreting! {
                 use super::prelude::{Context, List, Map, Program, Rng, Scopes, TaskId, Text, Vec2, Vec3, rt, types};
 
                 impl<H: Scopes> rt::CallHost<H> for Program {

@@ -158,7 +158,7 @@ impl Emitter<'_> {
                     fn rebuilders() -> &'static [&'static dyn rt::Rebuilder<Self>] { REBUILDERS }
                 }
 
-                rt::bridge!(&#interface, tables::SOURCES, #built; #(#globals),*);
+                rt::bridge!(&#interface, tables::EXPORT, tables::SOURCES, #built; #(#globals),*);
             }
 
             rt::machines! { #machines }
@@ -192,7 +192,7 @@ impl Emitter<'_> {
         let statics = quote! {
             static CATALOG: rt::Table<rt::Arc<rt::Catalog>> = rt::Table::new(tables::CATALOG);
             rt::if_saving! { static LAYOUTS: rt::Table<rt::Layouts> = rt::Table::new(tables::LAYOUTS); }
-            rt::if_reloading! { static INTERFACE: rt::Table<rt::Interface> = rt::Table::new(tables::INTERFACE); }
+            rt::if_interpreting! { static INTERFACE: rt::Table<rt::Interface> = rt::Table::new(tables::INTERFACE); }
         };
         [quote!(CATALOG), quote!(LAYOUTS), quote!(INTERFACE), quote!(None), statics]
     }

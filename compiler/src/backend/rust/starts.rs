@@ -84,10 +84,16 @@ impl Emitter<'_> {
         [start, spawn]
     }
 
+    pub(super) fn handler_key(self, id: usize) -> TokenStream {
+        let declared = &self.program.handlers[id].declared;
+        let (scope, name) = (super::tokens::number(declared.scope), &*declared.name);
+        quote!((#scope, #name))
+    }
+
     /// For a call of a handler on a handle.
     fn spawner_of(self, id: usize) -> TokenStream {
         let (handler, function) = (&self.program.handlers[id], attached_spawner(id));
-        let (name, fields) = (&*handler.declared.name, self.program.parameters(&handler.signature));
+        let (name, fields) = (self.handler_key(id), self.program.parameters(&handler.signature));
         let names: Vec<_> = (0..fields.len()).map(|index| quote::format_ident!("argument_{index}")).collect();
         let types = fields.iter().map(|field| self.rust_type(&field.ty));
         let defining = self.program.functions.iter().enumerate().filter(|(_, function)| function.handler == Some(id));
@@ -99,7 +105,7 @@ impl Emitter<'_> {
             pub fn #function(#(#names: #types,)* owner: rt::OwnerKey, modes: rt::Modes, cx: &mut Context) -> rt::Checked<TaskId> {
                 let (function, machine) = match rt::attached_function(cx, owner, #name) {
                     #(#arms)*
-                    _ => return Ok(cx.0.scheduler.ended_task()),
+                    in_pack => return rt::spawn_in_pack(in_pack, &[#(&#names),*], owner, modes, cx),
                 };
                 rt::spawn(function, machine, Some(owner), modes, cx)
             }
@@ -109,7 +115,7 @@ impl Emitter<'_> {
     /// For a call on a handle of a handler with a result. That handle is `this` meanwhile.
     fn caller_of(self, id: usize) -> TokenStream {
         let (handler, function) = (&self.program.handlers[id], attached_caller(id));
-        let (name, fields) = (&*handler.declared.name, self.program.parameters(&handler.signature));
+        let (name, fields) = (self.handler_key(id), self.program.parameters(&handler.signature));
         let names: Vec<_> = (0..fields.len()).map(|index| quote::format_ident!("argument_{index}")).collect();
         let (types, result) = (fields.iter().map(|field| self.rust_type(&field.ty)), &handler.signature.result);
         let defining = self.program.functions.iter().enumerate().filter(|(_, function)| function.handler == Some(id));
@@ -124,7 +130,7 @@ impl Emitter<'_> {
                 let callee = match rt::attached_function(cx, cx.0.scheduler.this(), #name) {
                     _ if rt::has_faulted(&cx.0.scheduler) => return Ok(None),
                     #(#arms)*
-                    _ => return Ok(None),
+                    in_pack => return rt::call_in_pack!(in_pack, &[#(&#names),*], site, cx, host),
                 };
                 rt::call_attached::<_, #own>(callee, site, cx, host).map(::core::convert::Into::into)
             }

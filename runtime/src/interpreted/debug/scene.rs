@@ -113,9 +113,10 @@ impl<'a> Scene<'a> {
         self.running.len()
     }
 
-    /// A script that was cancelled or has faulted is a thread only while its defers run.
+    /// A script that was cancelled or has faulted is a thread only while its defers run. A pack's is none.
     fn is_thread(&self, slot: Slot) -> bool {
-        self.scheduler.roster[slot].is_live() || self.running_slot() == Some(slot)
+        let record = self.scheduler.roster[slot];
+        record.is_live() && (record.function as usize) < self.code.machines.len() || self.running_slot() == Some(slot)
     }
 
     pub fn slot_of(&self, thread: ThreadId) -> Option<Slot> {

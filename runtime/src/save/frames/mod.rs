@@ -22,7 +22,7 @@ use crate::{
         roster::{Script, flag},
         waits::{Wait, Waits},
     },
-    support::{Data, Layout, Node, Type, WaitId},
+    support::{Data, Layout, Node, Part, Type, WaitId},
 };
 use alloc::{boxed::Box, format, rc::Rc, vec::Vec};
 use branches::{Leaf, assemble};
@@ -38,8 +38,8 @@ pub struct Rebuilder<'a> {
     pub converter: Converter<'a>,
     pub heirs: Heirs<'a>,
     pub twins: Rc<RefCell<Twins>>,
-    /// By the key of an effect: how often today's scripts have it.
-    totals: OnceCell<HashMap<u64, u32>>,
+    /// By the key of an effect: how often today's scripts have it, in the game and in each pack.
+    totals: OnceCell<HashMap<(Part, u64), u32>>,
     patches: HashMap<PatchKey, Rc<Patch<'a>>>,
     /// Those of the calls that are being rebuilt, outermost first.
     leaves: Vec<Leaf>,
@@ -157,7 +157,11 @@ impl<'a> Rebuilder<'a> {
         } else if attempt.shifts.has_crossing() {
             return Err(crossed());
         }
-        if attempt.shifts.missed().any(|effect| self.has_moved(effect, release)) {
+        if attempt
+            .shifts
+            .missed()
+            .any(|effect| self.has_moved(effect, self.tables.catalog.part_of_function(function), release))
+        {
             return Err(
                 Cause::EffectMoved.because("an effect that it had yet to do has moved to where it would not run it")
             );
@@ -166,14 +170,14 @@ impl<'a> Rebuilder<'a> {
     }
 
     /// Whether an effect that a script was going to do has gone to other code. Old code is not searched for it.
-    fn has_moved(&self, (key, total): (u64, u32), release: Option<u32>) -> bool {
-        let steps = self.tables.layouts[..self.tables.catalog.current_functions().len()]
-            .iter()
-            .flat_map(|it| &it.outline.steps);
-        let totals = self
-            .totals
-            .get_or_init(|| steps.filter(|step| step.is_effect()).map(|step| (step.key(), step.total)).collect());
-        release.is_some() || totals.get(&key).is_some_and(|&now| now >= total)
+    fn has_moved(&self, (key, total): (u64, u32), part: Part, release: Option<u32>) -> bool {
+        let Tables { catalog, layouts } = self.tables;
+        let totals_in = |part| {
+            let steps = catalog.functions_in(part).flat_map(|(id, _)| &layouts[id as usize].outline.steps);
+            steps.filter(|step| step.is_effect()).map(move |step| ((part, step.key()), step.total))
+        };
+        let totals = self.totals.get_or_init(|| catalog.parts().flat_map(totals_in).collect());
+        release.is_some() || [None, part].iter().any(|&part| totals.get(&(part, key)).is_some_and(|&now| now >= total))
     }
 
     fn patch(&mut self, key: PatchKey) -> Result<Rc<Patch<'a>>, Reason> {

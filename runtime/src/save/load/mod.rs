@@ -183,9 +183,14 @@ impl<'a> Loader<'a> {
         self.clocks.get(usize::from(script.clock)).copied().flatten()
     }
 
-    /// Today's code, then each kept release's.
-    fn releases(&self) -> impl Iterator<Item = Option<u32>> + use<> {
-        [None].into_iter().chain((0..self.rebuilder.tables.catalog.releases.len() as u32).map(Some))
+    /// Today's code, then that of each kept release of the game, or of the script's pack.
+    fn releases(&self, saved: &format::Script) -> impl Iterator<Item = Option<u32>> + use<'a> {
+        let catalog = self.rebuilder.tables.catalog;
+        let root = saved.frames.first().and_then(|root| self.rebuilder.old_function(root.function).ok());
+        let part = root.and_then(|root| catalog.part_of(&root.script));
+        let kept =
+            (0..).zip(&catalog.releases).filter(move |(_, release)| release.part.is_none() || release.part == part);
+        [None].into_iter().chain(kept.map(|(index, _)| Some(index)))
     }
 
     /// The script has at least one frame. A failure is that of today's code.
@@ -199,7 +204,7 @@ impl<'a> Loader<'a> {
             Ok(node) => return Ok(node),
             Err(failure) => failure,
         };
-        for release in self.releases().flatten() {
+        for release in self.releases(saved).flatten() {
             let Ok(node) = self.attempt(script, owner, saved, Some(release)) else { continue };
             let (catalog, (name, function)) = (self.rebuilder.tables.catalog, self.names_of(saved));
             let (owner, release_name) =
@@ -257,7 +262,7 @@ impl<'a> Loader<'a> {
         self.scheduler.roster[script.slot].clock = self.clock_of(saved).unwrap_or(0);
         self.scheduler.roster[script.slot].flags |= flag::STOPPED;
         let kind = owner.as_ref().unwrap_or(&OwnerKey::NOBODY).kind;
-        let found = self.releases().map(|release| (release, self.rebuilder.cleanups(saved, kind, release)));
+        let found = self.releases(saved).map(|release| (release, self.rebuilder.cleanups(saved, kind, release)));
         let (release, (cleanups, lost)) = found.min_by_key(|(_, (_, lost))| lost.len()).unwrap_or_default();
         if !cleanups.is_empty() {
             self.patched.cleanups.insert(script.id, cleanups);
@@ -274,10 +279,15 @@ impl<'a> Loader<'a> {
     }
 
     fn why_not_found(&self, function: u32) -> Reason {
-        let functions = self.rebuilder.tables.catalog.current_functions();
+        let catalog = self.rebuilder.tables.catalog;
         match self.rebuilder.old_function(function) {
-            Ok(old) if functions.iter().any(|new| new.name == *old.name) => Cause::FunctionUnclear
-                .because("its function left its file, and none of that name elsewhere is clearly the same"),
+            Ok(old) if catalog.is_missing(catalog.part_of(&old.script)) => {
+                Cause::PackMissing.because("its pack is not loaded")
+            }
+            Ok(old) if catalog.functions_in(catalog.part_of(&old.script)).any(|(_, new)| new.name == *old.name) => {
+                Cause::FunctionUnclear
+                    .because("its function left its file, and none of that name elsewhere is clearly the same")
+            }
             Ok(_) => Cause::FunctionRemoved.because("its function no longer exists"),
             Err(damaged) => damaged,
         }

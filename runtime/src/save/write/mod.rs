@@ -51,7 +51,7 @@ pub struct Written<'a, O = Bytes> {
 
 impl<'a> Written<'a> {
     /// The schema, and the bytes of the fields after it.
-    #[cfg(feature = "hot-reload")]
+    #[cfg(feature = "packs")]
     pub fn into_parts(self) -> (format::Schema<'a>, Vec<u8>) {
         let contents = self.contents().concat();
         (self.schema, contents)

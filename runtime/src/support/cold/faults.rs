@@ -99,24 +99,25 @@ fn enter_from_cold<P: Program>(callee: u32, position: Position, cx: &mut Context
     (!has_faulted(&cx.0.scheduler)).then(|| Entered::new(caller, line_and_column(position), callee, cx))
 }
 
-pub(super) fn count_call<P: Program>(callee: u32, cx: &mut Context<P>) -> Result<(), rt::Problem> {
+pub(crate) fn count_call<P: Program>(callee: u32, cx: &mut Context<P>) -> Result<(), rt::Problem> {
     if cx.0.catalog.function(callee).recursive { rt::count_recursive(cx) } else { rt::count(cx) }
 }
 
 /// A call that is noted while it runs, for a fault's trace and the limit on recursion.
-pub(super) struct Entered {
+pub(crate) struct Entered {
     outer: usize,
     depth: u32,
 }
 
 impl Entered {
     pub fn new<P: Program>(caller: u32, (line, column): (u32, u32), callee: u32, cx: &mut Context<P>) -> Self {
-        let (callee, turn) = (P::catalog().function(callee), &cx.0.scheduler.turn);
+        let (callee, turn) = (cx.0.catalog.function(callee), &cx.0.scheduler.turn);
         let entered = Self { outer: turn.active_calls, depth: turn.recursion };
+        let kind = (callee.recursive, callee.waits.is_empty());
         if callee.plan.catches {
             rt::enter(cx, caller, line, column);
         }
-        match (callee.recursive, callee.waits.is_empty()) {
+        match kind {
             (false, _) => {}
             (true, true) => _ = rt::enter_recursion(cx),
             (true, false) => _ = rt::reenter_recursion(cx),

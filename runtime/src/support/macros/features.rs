@@ -14,17 +14,17 @@ macro_rules! __if_saving {
     ($($code:tt)*) => {};
 }
 
-#[cfg(feature = "hot-reload")]
+#[cfg(feature = "packs")]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __if_reloading {
+macro_rules! __if_interpreting {
     ($($code:tt)*) => { $($code)* };
 }
 
-#[cfg(not(feature = "hot-reload"))]
+#[cfg(not(feature = "packs"))]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __if_reloading {
+macro_rules! __if_interpreting {
     ($($code:tt)*) => {};
 }
 
@@ -76,4 +76,18 @@ macro_rules! __note_caller {
 #[macro_export]
 macro_rules! __note_caller {
     ($($code:tt)*) => {};
+}
+
+#[cfg(feature = "hot-reload")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_reloading {
+    ({ $($code:tt)* } else { $($other:tt)* }) => { $($code)* };
+}
+
+#[cfg(not(feature = "hot-reload"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_reloading {
+    ({ $($code:tt)* } else { $($other:tt)* }) => { $($other)* };
 }

@@ -7,4 +7,4 @@ mod data;
 mod dispatch;
 mod features;
 mod inspect;
-mod reloading;
+mod interpreting;
