@@ -1,0 +1,2 @@
+[(block) (items) (members) (fields) (variants) (cases) (options) (list) (map) (arguments) (parameters)] @indent
+["}" "]" ")"] @outdent

@@ -1,0 +1,1 @@
+[(block) (items) (members) (fields) (variants) (cases) (options) (list) (map)] @fold

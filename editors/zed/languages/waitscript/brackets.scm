@@ -1,0 +1,3 @@
+("{" @open "}" @close)
+("[" @open "]" @close)
+(["(" "@was("] @open ")" @close)
