@@ -18,6 +18,29 @@ await('the call that waits underlined', function()
   return vim.iter(vim.lsp.semantic_tokens.get_at_pos() or {}):any(function(token) return token.modifiers.async end)
 end)
 
+---@param pattern string
+---@return string? # The capture that shows where the pattern is found.
+local function capture_at(pattern)
+  local row, column = unpack(vim.fn.searchpos(pattern, 'cnw'))
+  local captures = vim.treesitter.get_captures_at_pos(0, row - 1, column - 1)
+  return #captures > 0 and captures[#captures].capture or nil
+end
+
+press("3GOrace { race = '{état:02} left' } or { yield }<Esc>")
+vim.treesitter.get_parser():parse()
+for pattern, capture in pairs({
+  ['race {'] = 'keyword.coroutine',
+  ['race ='] = 'variable',
+  ['état'] = 'variable',
+  ['02}'] = 'string.special',
+  [' left'] = 'string',
+  ['WaitSeconds'] = 'function.call',
+}) do
+  assert(capture_at(pattern) == capture, ('%s is %s, not %s'):format(pattern, capture_at(pattern), capture))
+end
+print('saw the highlights\n')
+press('3Gdd')
+
 press("3GOSetLabel('😀', 'a') SetLabel('b', 'c')<Esc>")
 await('both diagnostics, in their columns', function()
   local found = vim.diagnostic.get(0)
