@@ -90,6 +90,20 @@ impl Results {
             report.heading("the interpreter");
             self.rows.iter().for_each(|row| row.judge_interpreter(report));
         }
+        if self.peers.contains(&Peer::BesidePack) {
+            report.heading("with a pack");
+            for row in &self.rows {
+                let Some((with, without)) = row.nanos(Peer::BesidePack).zip(row.nanos(Peer::Waitscript)) else {
+                    continue;
+                };
+                report.check(
+                    &format!("{}: × the time without", row.case.name),
+                    with / without,
+                    Bound::AtMost(1.1),
+                    None,
+                );
+            }
+        }
         if !self.peers.contains(&Peer::Waitscript) {
             return;
         }

@@ -31,6 +31,8 @@ pub struct Catalogue {
     /// As problems show it.
     name: String,
     file: Option<(PathBuf, Stamp)>,
+    /// The name and text of each file that was added.
+    added: Vec<(String, String)>,
     problems: Mutex<Problems>,
 }
 
@@ -76,6 +78,19 @@ fn too_deep(text: &str) -> Option<usize> {
     text.lines().position(|line| !line.starts_with('#') && line.bytes().any(&mut deepens)).map(|index| index + 1)
 }
 
+/// With the entries that are broken.
+fn parse(name: &str, text: &str) -> Result<(FluentResource, Vec<CatalogueError>), CatalogueError> {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    if let Some(line) = too_deep(&text) {
+        return Err(CatalogueError(format!("{name}:{line}: braces nest deeper than the limit of {DEEPEST}")));
+    }
+    let (resource, broken) = FluentResource::try_new(text).map_or_else(|partly| partly, |whole| (whole, Vec::new()));
+    let breaks: Vec<_> = resource.source().match_indices('\n').map(|(at, _)| at).collect();
+    let line_of = |offset| 1 + breaks.partition_point(|&at| at < offset);
+    let broken = broken.iter().map(|it| CatalogueError(format!("{name}:{}: {it}", line_of(it.pos.start)))).collect();
+    Ok((resource, broken))
+}
+
 impl Catalogue {
     /// Takes a language such as `de` or `pt-BR`, and the text of its file. An entry that is broken is left out, and is
     /// among the [problems](Self::take_problems).
@@ -102,29 +117,35 @@ impl Catalogue {
     fn named(name: String, locale: &str, text: &str) -> Result<Self, CatalogueError> {
         let unknown = |_| CatalogueError(format!("{name}: `{locale}` is not a language, such as `de` or `pt-BR`"));
         let (locale, bundle) = (locale.parse().map_err(unknown)?, FluentBundle::new_concurrent(Vec::new()));
-        let mut catalogue = Self { locale, bundle, isolates: false, name, file: None, problems: Mutex::default() };
+        let mut catalogue =
+            Self { locale, bundle, isolates: false, name, file: None, added: Vec::new(), problems: Mutex::default() };
         catalogue.fill(text).map(|()| catalogue)
     }
 
     fn fill(&mut self, text: &str) -> Result<(), CatalogueError> {
-        let (name, text) = (&self.name, text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
-        if let Some(line) = too_deep(&text) {
-            return Err(CatalogueError(format!("{name}:{line}: braces nest deeper than the limit of {DEEPEST}")));
-        }
-        let (resource, broken) =
-            FluentResource::try_new(text).map_or_else(|partly| partly, |whole| (whole, Vec::new()));
-        let breaks: Vec<_> = resource.source().match_indices('\n').map(|(at, _)| at).collect();
-        let line_of = |offset| 1 + breaks.partition_point(|&at| at < offset);
-        let mut new: Vec<_> =
-            broken.iter().map(|it| CatalogueError(format!("{name}:{}: {it}", line_of(it.pos.start)))).collect();
+        let (resource, mut new) = parse(&self.name, text)?;
         self.bundle = FluentBundle::new_concurrent([self.locale.clone()].into());
         self.bundle.set_use_isolating(self.isolates);
         let refused = [
             self.bundle.add_builtins().err().into_iter().collect(),
             self.bundle.add_resource(resource).err().unwrap_or_default(),
         ];
-        new.extend(refused.iter().flatten().map(|error| CatalogueError(format!("{name}: {error}"))));
+        new.extend(refused.iter().flatten().map(|error| CatalogueError(format!("{}: {error}", self.name))));
         self.problems = Mutex::new(Problems { told: BTreeSet::new(), new });
+        core::mem::take(&mut self.added).iter().try_for_each(|(name, text)| self.add(name, text))
+    }
+
+    /// Adds the translations in the text of another file, such as a pack's. A line that has one keeps it. `name` is for
+    /// the [problems](Self::take_problems).
+    ///
+    /// # Errors
+    /// If the text nests past all reason.
+    pub fn add(&mut self, name: &str, text: &str) -> Result<(), CatalogueError> {
+        let (resource, broken) = parse(name, text)?;
+        // Lines with the same words have one id, so the two may well both have some.
+        drop(self.bundle.add_resource(resource));
+        self.problems().new.extend(broken);
+        self.added.push((name.into(), text.into()));
         Ok(())
     }
 

@@ -13,7 +13,8 @@ use crate::peers::{Kind, Peer};
 use crate::world::{Notice, World};
 use players::Player;
 
-const TARGETS: [Target; 4] = [
+const TARGETS: [Target; 5] = [
+    Target::Beside(Peer::BesidePack),
     Target::FasterThan { peer: Peer::Luajit, must: 8.0 },
     Target::FasterThan { peer: Peer::Async, must: 1.0 },
     Target::Beside(Peer::Luau),

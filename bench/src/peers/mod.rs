@@ -24,6 +24,8 @@ pub enum Peer {
     Luajit,
     /// The same scripts as Waitscript's, after a hot reload
     Interpreter,
+    /// The same scripts, compiled, beside a pack whose script runs in every step
+    BesidePack,
     /// The same coroutines as LuaJIT's
     Lua54,
     /// Likewise, on its interpreter
@@ -42,7 +44,7 @@ pub enum Kind {
 impl Peer {
     pub fn kind(self) -> Kind {
         match self {
-            Self::Waitscript | Self::Interpreter => Kind::Waitscript,
+            Self::Waitscript | Self::Interpreter | Self::BesidePack => Kind::Waitscript,
             Self::Hand => Kind::Hand,
             Self::Async => Kind::Async,
             Self::Luajit | Self::Lua54 | Self::Luau => Kind::Lua,
@@ -55,6 +57,7 @@ impl Peer {
             Self::Waitscript | Self::Hand | Self::Async | Self::Luajit => None,
             Self::Interpreter | Self::Lua54 => Some("interpreter,lua54"),
             Self::Luau => Some("luau"),
+            Self::BesidePack => Some("packs,luajit"),
         }
     }
 
@@ -72,6 +75,7 @@ impl fmt::Display for Peer {
             Self::Async => "async Rust",
             Self::Luajit => "LuaJIT",
             Self::Interpreter => "interpreted",
+            Self::BesidePack => "with a pack",
             Self::Lua54 => "Lua 5.4",
             Self::Luau => "Luau",
         })

@@ -92,6 +92,14 @@ pub fn runtime() -> Runtime {
     let mut runtime = Runtime::new();
     #[cfg(feature = "interpreter")]
     runtime.reload(concat!(env!("OUT_DIR"), "/gathered/scripts")).expect("the scripts reload");
+    #[cfg(feature = "packs")]
+    {
+        const PACK: &str = "global turns = 0  function OnGreet() { while (true) { turns += 1  yield } }";
+        runtime.load_pack("mod", waitscript::Pack::files([("actor/ghost.wait", PACK)])).expect("the pack loads");
+        let ghost =
+            scripts::ActorScript::find(&runtime, "actor/ghost").and_then(|it| it.on_greet(&runtime, Actor(u64::MAX)));
+        runtime.start(ghost.expect("the pack has the handler"));
+    }
     runtime
 }
 

@@ -19,7 +19,7 @@ use std::{
     sync::Arc,
 };
 use waitscript_compiler::__private::{
-    Severity, Sources, WrittenLine,
+    GAME_FOLDER, Severity, Sources, WrittenLine,
     ide::{self, File},
 };
 
@@ -32,7 +32,7 @@ pub struct Options {
     /// Write or update the catalogue of this language, such as de or pt-BR
     #[arg(long, value_parser = locale)]
     locale: Option<String>,
-    /// The folder of the catalogues [default: `locales`, beside the scripts]
+    /// The folder of the catalogues [default: `locales`, beside the scripts or within a pack]
     #[arg(long, value_name = "FOLDER")]
     catalogues: Option<PathBuf>,
     /// Change nothing, but fail if the catalogue lacks a line or uses an argument that its line does not have
@@ -79,6 +79,7 @@ pub fn run(options: &Options) -> Outcome {
 
 fn catalogue_path(options: &Options, locale: &str) -> PathBuf {
     let beside = || match options.path.file_name() {
+        _ if options.path.join(GAME_FOLDER).is_dir() => options.path.join("locales"),
         Some(_) => options.path.with_file_name("locales"),
         None => options.path.join(Path::new("..")).join("locales"),
     };

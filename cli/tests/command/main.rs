@@ -9,6 +9,7 @@ mod fmt;
 mod init;
 mod libraries;
 mod lsp;
+mod packs;
 mod project;
 mod release;
 mod run;

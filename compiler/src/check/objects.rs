@@ -260,19 +260,23 @@ impl Checker<'_> {
             let mut old = program.renamings.get(&unit.span).into_iter().flat_map(|renaming| &renaming.names);
             is_kept && old.any(|(file, _)| file.as_ref().is_some_and(|file| loose(file) == wanted))
         };
-        let found = units().find(had_it).or_else(|| units().find(|unit| unit.name() == name));
-        let error = match found.or_else(|| units().find(|unit| loose(&unit.name()) == wanted)) {
-            Some(unit) if program.scopes[unit.scope].this == Some(kind) => return unit.name(),
+        let found = units().find(had_it).or_else(|| units().find(|unit| !unit.is_games() && unit.name() == name));
+        let games = || units().find(|unit| unit.is_games() && loose(&unit.own_name()) == wanted);
+        let error = match found
+            .or_else(|| units().find(|unit| !unit.is_games() && loose(&unit.name()) == wanted))
+            .or_else(games)
+        {
+            Some(unit) if program.scopes[unit.scope].this == Some(kind) => return program.name_in_runtime(unit),
             _ if is_kept || self.symbols.incomplete => return String::new(),
             Some(unit) => {
                 let (scope, handle) = (program.scope_name(unit.scope), self.a(&Type::Handle(kind)));
                 Diagnostic::error(
                     span,
-                    format!("`{}` is in scope `{scope}`, whose `this` is not {handle}", unit.name()),
+                    format!("`{}` is in scope `{scope}`, whose `this` is not {handle}", unit.own_name()),
                 )
             }
             None => {
-                let names: Vec<_> = units().map(Unit::name).collect();
+                let names: Vec<_> = units().map(Unit::own_name).collect();
                 let meant = crate::diagnostic::nearest(name, names.iter().map(String::as_str));
                 Diagnostic::error(span, format!("there is no script `{name}`")).note(
                     meant.map_or("give its path in the scripts folder: `'door/cellar'`".into(), |it| {

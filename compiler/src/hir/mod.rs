@@ -18,7 +18,7 @@ use std::{
 };
 use waitscript_core::{
     Value,
-    tables::{Outline, Release},
+    tables::{Outline, PACK_MARK, Release},
 };
 
 pub type ScopeId = usize;
@@ -53,6 +53,8 @@ pub struct Program {
     pub has_debug_points: bool,
     /// Whether tests are compiled, which they are not for a game.
     pub has_tests: bool,
+    /// The name under which a game is loading it as a pack.
+    pub pack: Option<String>,
     /// The globals that are a test's variables, so that its mocks can see them, each with its test.
     pub test_variables: Vec<(FieldId, FunctionId)>,
     /// By the span of a declaration's name, or of a unit.
@@ -293,6 +295,11 @@ impl Unit {
         self.segments.first().is_some_and(|first| first == crate::sources::GAME_FOLDER)
     }
 
+    /// Without the folder of a game's interface.
+    pub fn own_name(&self) -> String {
+        self.segments[usize::from(self.is_games())..].join("/")
+    }
+
     /// The one that other files name its declarations by.
     pub fn written_module(&self) -> Option<&Word> {
         self.module.as_ref().filter(|module| ***module != *PACK_MODULE)
@@ -313,6 +320,14 @@ impl Program {
     /// Whether this is a pack, and that is its game's. A function of the game is known only by its head.
     pub fn is_games(&self, declared: &Declared) -> bool {
         self.units.get(declared.unit).is_some_and(Unit::is_games)
+    }
+
+    pub fn name_in_runtime(&self, unit: &Unit) -> String {
+        match &self.pack {
+            Some(pack) if !unit.is_games() => format!("{pack}{PACK_MARK}{}", unit.name()),
+            Some(_) => unit.own_name(),
+            None => unit.name(),
+        }
     }
 
     pub fn is_test_variable(&self, field: FieldId) -> bool {

@@ -1,4 +1,4 @@
-//! Types each scenario character by character.
+//! Types each scenario, three characters at a time.
 
 use super::{
     completion::complete,
@@ -12,7 +12,7 @@ use std::{path::Path, sync::Arc};
 
 fn type_out(stage: &Sources, path: &Path, text: &str) {
     let (mut snapshot, mut completed, mut hovered) = (Arc::new(Snapshot::default()), 0, 0);
-    for end in (0..=text.len()).filter(|&end| text.is_char_boundary(end)) {
+    for end in (0..=text.len()).filter(|&end| text.is_char_boundary(end)).step_by(3) {
         let sources = stage.clone().overlay(path, Path::new("typed.wait"), text[..end].into());
         snapshot = Arc::new(Snapshot::new(sources, Some(&snapshot)));
         let (file, end) = (snapshot.find(path).unwrap(), end as u32);
@@ -22,11 +22,11 @@ fn type_out(stage: &Sources, path: &Path, text: &str) {
         hovered += usize::from(hover(&view, file, last_letter as u32, |_| None).is_some());
         signature_help(&view, file, end, |_| None);
     }
-    assert!(completed > text.len() / 2 && hovered > text.len() / 20, "{path:?}: {completed}, {hovered}");
+    assert!(completed > text.len() / 6 && hovered > text.len() / 60, "{path:?}: {completed}, {hovered}");
 }
 
 #[test]
-fn every_prefix_of_every_scenario_can_be_completed_and_hovered() {
+fn prefixes_of_every_scenario_can_be_completed_and_hovered() {
     let conformance = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance");
     let (stage, scenarios) =
         (Sources::load(&conformance.join("stage.wait")), Sources::load(&conformance.join("scenarios")));

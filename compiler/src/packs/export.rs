@@ -20,11 +20,26 @@ use waitscript_core::tables::Export;
 pub fn export(sources: &Sources, files: &[Arc<File>], program: &Program) -> Export {
     let waiting: HashSet<_> = program.functions.iter().filter(|it| it.flow.waits).map(|it| it.declared.span).collect();
     let (mut texts, mut spans) = (Vec::new(), Vec::new());
-    for id in sources.ids().filter(|&id| !Contents::of(&files[id as usize].items).seen.is_empty()) {
+    // A pack may attach any script that has a `this`.
+    let attachable =
+        program.units.iter().filter(|unit| unit.release.is_none() && program.scopes[unit.scope].this.is_some());
+    let mut attachable: Vec<_> = attachable.map(|unit| unit.span).collect();
+    attachable.sort_unstable();
+    for id in sources.ids() {
+        if is_empty(&files[id as usize].items, Span { file: id, start: 0, end: u32::MAX }, &attachable) {
+            continue;
+        }
         let (source, tree) = (sources.file(id), &*files[id as usize]);
         let lexed = syntax::lex(id, &source.text, &mut Diagnostics::default());
         let shown = Contents::of(&tree.items).shown(&lexed);
-        let writer = Writer { text: &source.text, lexed: &lexed, tree, shown: &shown, waiting: &waiting };
+        let writer = Writer {
+            text: &source.text,
+            lexed: &lexed,
+            tree,
+            shown: &shown,
+            waiting: &waiting,
+            attachable: &attachable,
+        };
         texts.push((source.segments.join("/").into(), writer.items(&tree.items).replace("\r\n", "\n").into()));
         spans.extend(shown);
     }
@@ -37,6 +52,12 @@ pub fn export(sources: &Sources, files: &[Arc<File>], program: &Program) -> Expo
     let types =
         (0..).zip(&program.types).filter(|(_, it)| !program.is_kept(&it.declared) && is_shown(it.declared.span));
     Export { files: texts.into(), types: types.map(|(index, _)| index).collect() }
+}
+
+/// Whether a file or block has nothing for a pack.
+fn is_empty(items: &[Item], whole: Span, attachable: &[Span]) -> bool {
+    let next = attachable.get(attachable.partition_point(|it| (it.file, it.start) < (whole.file, whole.start)));
+    Contents::of(items).seen.is_empty() && next.is_none_or(|it| it.file != whole.file || it.start >= whole.end)
 }
 
 /// The declarations of a file and of its blocks.
@@ -107,6 +128,7 @@ struct Writer<'a> {
     shown: &'a HashSet<Span>,
     /// The names of the functions that wait.
     waiting: &'a HashSet<Span>,
+    attachable: &'a [Span],
 }
 
 impl Writer<'_> {
@@ -116,7 +138,7 @@ impl Writer<'_> {
                 ItemKind::Header(_) | ItemKind::Module(_) => return Some(self.without_comments(item.span) + "\n"),
                 ItemKind::Script { name, scope, items } => {
                     let scope = scope.as_ref().map(|scope| format!(" in {}", scope.text)).unwrap_or_default();
-                    let is_empty = Contents::of(items).seen.is_empty();
+                    let is_empty = is_empty(items, item.span, self.attachable);
                     return (!is_empty).then(|| format!("script {}{scope}\n{{\n{}}}\n", name.text, self.items(items)));
                 }
                 _ if !self.shown.contains(&item.span) => return None,

@@ -9,11 +9,15 @@ use crate::{
     threads::on_large_stack,
 };
 
+use std::collections::HashMap;
+use waitscript_core::Value;
+
 /// A scope is kept together with its descendants.
 pub fn out_of_reach(pack: &Lowered, kept: &[ScopeId]) -> Vec<Diagnostic> {
     on_large_stack(|| {
         let program = &pack.program;
-        let mut search = Search { program, kept, span: Span::default(), found: Diagnostics::default() };
+        let files = program.units.iter().map(|unit| (program.name_in_runtime(unit), unit.scope)).collect();
+        let mut search = Search { program, kept, files, span: Span::default(), found: Diagnostics::default() };
         for unit in program.units.iter().filter(|unit| !unit.is_games() && unit.release.is_none()) {
             search.span = unit.span;
             search.check(&format!("the script `{}`", unit.name()), unit.scope);
@@ -30,6 +34,8 @@ pub fn out_of_reach(pack: &Lowered, kept: &[ScopeId]) -> Vec<Diagnostic> {
 struct Search<'a> {
     program: &'a Program,
     kept: &'a [ScopeId],
+    /// The scope of each, by the name that `Attach` is given.
+    files: HashMap<String, ScopeId>,
     /// That of the last code that has one.
     span: Span,
     found: Diagnostics,
@@ -76,6 +82,12 @@ impl<'a> Visitor<'a> for Search<'_> {
             | ActionKind::Wait(_) => None,
         };
         self.span = action.span;
+        if let (ActionKind::Builtin(builtin, _), Some(last)) = (&action.kind, action.arguments.last())
+            && let ("Attach", ExprKind::Literal(Value::Text(file))) = (builtin.name, &last.kind)
+            && let Some(&scope) = self.files.get(file.as_str())
+        {
+            self.check(&format!("the script `{file}`"), scope);
+        }
         used.into_iter().for_each(|declared| self.used(declared));
         walk_action(self, action);
     }

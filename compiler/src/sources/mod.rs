@@ -43,6 +43,7 @@ pub struct Sources {
     kept: Vec<SourceFile>,
     has_tests: bool,
     is_pack: bool,
+    pack_name: Option<String>,
     pub linkage: Linkage,
 }
 

@@ -98,7 +98,7 @@ impl Sources {
         if versions.len() > PACK_RELEASES {
             return Err(format!("it keeps more releases than the limit of {PACK_RELEASES}"));
         }
-        let mut today = today.without_namesakes();
+        let mut today = Self { pack_name: Some(name.into()), ..today.without_namesakes() };
         for (release, old) in versions {
             today.keep(&release.unwrap_or_default().1, &old.without_namesakes(), None);
         }
@@ -137,7 +137,8 @@ impl Sources {
             ..Self::default()
         };
         let problems = [&self.problems[..], &interface.problems].concat();
-        let mut whole = Self { is_pack: true, problems, ..version(&mut self.ids()) }.sorted();
+        let mut whole =
+            Self { is_pack: true, pack_name: self.pack_name.clone(), problems, ..version(&mut self.ids()) }.sorted();
         for release in self.releases.iter().rev() {
             whole.keep(&release.name, &version(&mut release.files.iter().copied()), None);
         }
@@ -147,6 +148,11 @@ impl Sources {
     /// Today's files, without the interface of a pack's game.
     pub fn own_ids(&self) -> impl Iterator<Item = u32> {
         self.ids().filter(|&id| self.file(id).library.as_deref() != Some(GAME_FOLDER))
+    }
+
+    /// There is one only in a game.
+    pub fn pack_name(&self) -> Option<&str> {
+        self.pack_name.as_deref()
     }
 
     pub fn is_pack(&self) -> bool {

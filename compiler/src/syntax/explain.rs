@@ -244,7 +244,7 @@ fn story_form(line: &[&Token]) -> Option<&'static str> {
         }
         _ => None,
     };
-    line.windows(2).filter_map(form).last()
+    line.windows(2).filter_map(form).next_back()
 }
 
 /// The `return` that should have ended the block.

@@ -26,6 +26,7 @@ impl Environment for Scheduler {
 
     fn attach(&mut self, kind: u8, id: u64, file: crate::Text) {
         let owner = super::OwnerKey { kind, id };
+        let file = self.replaced.as_ref().and_then(|replaced| replaced.get(&file)).cloned().unwrap_or(file);
         if file.is_empty() { self.detach(owner) } else { drop(self.attached.insert(owner, file)) }
     }
 

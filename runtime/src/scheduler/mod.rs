@@ -124,6 +124,8 @@ pub struct Scheduler {
     pub lingering: BTreeSet<OwnerKey>,
     /// The name of the file whose handlers run when they are called on an owner.
     pub attached: crate::HashMap<OwnerKey, crate::Text>,
+    /// By file that a pack has replaced: the one that a script attaches in its place.
+    pub replaced: Option<alloc::sync::Arc<crate::HashMap<crate::Text, crate::Text>>>,
     /// Scratch space for scripts that are about to be given turns.
     pub woken: Vec<Script>,
 }
@@ -155,6 +157,7 @@ clone_by_field!(Scheduler {
     retired,
     lingering,
     attached,
+    replaced,
     woken,
 });
 
@@ -187,6 +190,7 @@ impl Scheduler {
             retired: Vec::new(),
             lingering: BTreeSet::new(),
             attached: Default::default(),
+            replaced: None,
             woken: Vec::new(),
         }
     }

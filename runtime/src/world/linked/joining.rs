@@ -78,8 +78,7 @@ impl Joined {
 
     fn place(&self, pack: &Checked) -> Placing {
         let (program, catalog) = (&pack.code.program, &self.catalog);
-        let games_file =
-            |unit: usize| catalog.file_named(&program.units[unit].segments[1..].join("/")).expect(EXPORTED);
+        let games_file = |unit: usize| catalog.file_named(&program.units[unit].own_name()).expect(EXPORTED);
         let files = program.units.iter().enumerate().map(|(id, unit)| unit.is_games().then(|| games_file(id)));
         let files = numbered(catalog.files.len(), files);
         let functions =

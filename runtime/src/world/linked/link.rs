@@ -81,6 +81,12 @@ impl<P: Program> World<P> {
         let old = core::mem::replace(&mut self.scheduler, Scheduler::new(linked.catalog.scopes.len(), 0));
         (self.scheduler.limits, self.scheduler.random) = (old.limits, old.random);
         self.catalog = linked.catalog.clone();
+        let names = self
+            .catalog
+            .replaced
+            .iter()
+            .map(|&(old, new)| [old, new].map(|it| self.catalog.file(it).name.clone()).into());
+        self.scheduler.replaced = (names.len() > 0).then(|| Arc::new(names.collect()));
         self.live = Some(Link::new(linked, P::catalog(), (P::BRIDGE.interface)(), Self::read_global));
         self.published.take();
     }

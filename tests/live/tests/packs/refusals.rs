@@ -62,6 +62,8 @@ fn a_scope_that_the_game_keeps_is_out_of_reach() {
             &["is in scope `Unit`, which the game keeps"],
         );
     }
+    let attach = [("a.wait", "in Game  Attach(NewUnit('unit/door'), 'unit/plain/rigged')")];
+    assert_refused(|| pack(&attach).without(Scope::Rigged), &["the script `unit/plain/rigged` is in scope `Rigged`"]);
     // Nor can it bring an interface of its own.
     assert_refused(|| pack(&[("a.wait", "Own()"), (".game/a.wait", "shared function Own() { }")]), &["`Own`"]);
 }

@@ -91,6 +91,20 @@ fn one_pack_reaches_anothers_files_and_none_of_its_names() {
 }
 
 #[test]
+fn a_script_attaches_the_packs_files_and_the_games() {
+    let main = "var it = NewUnit('unit/door')
+        Attach(it, 'unit/chest')  it.OnUse('me')
+        Attach(it, 'Unit/Plain')  it.OnUse('me')";
+    assert_eq!(output(main, &[CHEST]), ["chest 1 used by me", "plain"]);
+    let main = ("game/main.wait", "var it = NewUnit('unit/plain')  Hang(it)  it.OnUse('me')");
+    for mut rig in rigs() {
+        rig.rt.load_pack("mod", pack(&[main, ("unit/door.wait", CHEST.1)]).may_replace()).unwrap();
+        rig.start("mod");
+        assert_eq!(rig.play_through_saves(3), ["chest 1 used by me"]);
+    }
+}
+
+#[test]
 fn the_host_uses_its_files_as_the_games() {
     for mut rig in rigs() {
         rig.load("mod", &[CHEST]);

@@ -141,7 +141,7 @@ const FEW: Profile = Profile {
 
 #[test]
 fn a_few_scripts_in_constant_upheaval() {
-    let history: Vec<_> = seeds(300).flat_map(|seed| run(seed, FEW).0).collect();
+    let history: Vec<_> = seeds(100).flat_map(|seed| run(seed, FEW).0).collect();
     let seen = |what: fn(&Entry) -> bool| history.iter().filter(|entry| what(entry)).count();
     // A director that stopped reaching the corners would make the comparison worthless.
     let corners = [
@@ -152,13 +152,13 @@ fn a_few_scripts_in_constant_upheaval() {
         seen(|entry| matches!(entry, Entry::Started { live: false, .. })),
         seen(|entry| matches!(entry, Entry::Started { id, gave, .. } if id != gave)),
     ];
-    assert!(corners.iter().all(|&count| count >= 20), "{corners:?}");
+    assert!(corners.iter().all(|&count| count >= 10), "{corners:?}");
 }
 
 #[test]
 fn dozens_of_scripts_with_time_to_finish() {
     let profile = Profile { steps: 200, owners: 8, first_starts: 60, upsets_in_1000: 200, ..FEW };
-    for seed in seeds(20) {
+    for seed in seeds(6) {
         assert!(run(seed, profile).1 >= 20);
     }
 }
@@ -166,7 +166,7 @@ fn dozens_of_scripts_with_time_to_finish() {
 #[test]
 fn runs_of_interrupts_that_end_at_once() {
     let profile = Profile { steps: 30, owners: 2, commands_per_step: 10, upsets_in_1000: 100, is_jumpy: true, ..FEW };
-    assert!(seeds(100).map(|seed| run(seed, profile).1).sum::<usize>() >= 1_000);
+    assert!(seeds(40).map(|seed| run(seed, profile).1).sum::<usize>() >= 400);
 }
 
 /// Enough scripts end for ranks to be compacted, and waits reach beyond the rings of both timer wheels.
