@@ -2,7 +2,7 @@
 
 use crate::{
     Scripts,
-    screen::Screen,
+    screen::{Reply, Screen},
     scripts::{MenuPressed, SkipPressed},
 };
 use bevy::prelude::*;
@@ -47,7 +47,10 @@ pub fn read_keys(
         dialog.cursor += 1;
     }
     if keys.any_just_pressed(USE) {
-        scripts.finish(dialog.ticket, dialog.answers.get(dialog.cursor).cloned().unwrap_or_default());
+        match dialog.reply {
+            Reply::Heard(ticket) => scripts.finish(ticket, ()),
+            Reply::Picked(ticket) => scripts.finish(ticket, dialog.cursor as i64),
+        };
         screen.dialogs.pop();
     }
 }

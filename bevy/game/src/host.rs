@@ -2,30 +2,34 @@
 
 use crate::{
     controls::Controls,
-    screen::{Dialog, Screen},
-    scripts::{ActorScope, ActorScript, BattleScope, Context, GameScope, Label, Scope, UIScope, WorldScope},
+    screen::{Reply, Screen},
+    scripts::{ActorScope, BattleScope, Context, GameScope, Label, Scope, UIScope, WorldScope},
     things::{self, Layer, Shape, Thing},
 };
 use bevy::prelude::{AppExit, Entity, Vec2};
-use waitscript::{Result, Text, Ticket};
-use waitscript_bevy::WorldHost;
+use waitscript::{Line, Result, Ticket};
+use waitscript_bevy::{Script, WorldHost};
 
 impl GameScope for WorldHost<'_> {
-    fn set_label(&mut self, cx: &mut Context, label: Label, text: &str) -> Result<()> {
-        self.world_mut(cx).resource_mut::<Screen>().labels.insert(label, text.into());
+    fn set_label(&mut self, cx: &mut Context, label: Label, text: &Line) -> Result<()> {
+        self.world_mut(cx).resource_mut::<Screen>().labels.insert(label, text.clone());
+        Ok(())
+    }
+
+    fn tell(&mut self, cx: &mut Context, speaker: &Line, words: &Line, ticket: Ticket<()>) -> Result<()> {
+        self.world_mut(cx).resource_mut::<Screen>().open(speaker, words, &[], Reply::Heard(ticket));
         Ok(())
     }
 
     fn ask(
         &mut self,
         cx: &mut Context,
-        speaker: &str,
-        line: &str,
-        answers: &[Text],
-        ticket: Ticket<Text>,
+        speaker: &Line,
+        words: &Line,
+        answers: &[Line],
+        ticket: Ticket<i64>,
     ) -> Result<()> {
-        let dialog = Dialog { speaker: speaker.into(), line: line.into(), answers: answers.into(), cursor: 0, ticket };
-        self.world_mut(cx).resource_mut::<Screen>().dialogs.push(dialog);
+        self.world_mut(cx).resource_mut::<Screen>().open(speaker, words, answers, Reply::Picked(ticket));
         Ok(())
     }
 }
@@ -49,27 +53,33 @@ impl BattleScope for WorldHost<'_> {
     }
 }
 
+fn disc(at: Vec2, size: f32, color: i64) -> Result<Thing> {
+    Ok(Thing { at, size: Vec2::splat(size), shape: Shape::Disc, color: color.try_into()?, ..Thing::default() })
+}
+
 impl WorldScope for WorldHost<'_> {
-    fn find(&mut self, cx: &mut Context, name: &str) -> Result<Entity> {
-        let found = self.world_mut(cx).run_system_cached_with(things::named, name)?;
-        Ok(found.ok_or_else(|| format!("nothing is named '{name}'"))?)
+    fn find(&mut self, cx: &mut Context, id: &str) -> Result<Entity> {
+        let found = self.world_mut(cx).run_system_cached_with(things::with_id, id)?;
+        Ok(found.ok_or_else(|| format!("nothing has the id '{id}'"))?)
     }
 
     fn position_of(&mut self, _: &mut Context, actor: Entity) -> Result<Vec2> {
         Ok(self.get::<Thing>(actor)?.at)
     }
 
-    fn create(&mut self, cx: &mut Context, at: Vec2, size: f32, color: i64, caption: &str) -> Result<Entity> {
-        let thing = Thing {
-            name: caption.into(),
-            at,
-            size: [size; 2].into(),
-            shape: Shape::Disc,
-            color: color.try_into()?,
-            layer: Layer::Effects,
-            ..Thing::default()
-        };
+    fn create(&mut self, cx: &mut Context, at: Vec2, size: f32, color: i64, caption: &Line) -> Result<Entity> {
+        let thing = Thing { caption: caption.clone(), layer: Layer::Effects, ..disc(at, size, color)? };
         Ok(self.world_mut(cx).spawn(thing).id())
+    }
+
+    fn place(&mut self, cx: &mut Context, id: &str, file: &str, at: Vec2, size: f32, color: i64) -> Result<Entity> {
+        let thing = Thing { id: id.into(), solid: true, ..disc(at, size, color)? };
+        Ok(self.world_mut(cx).spawn((thing, Script::new(file))).id())
+    }
+
+    fn look_at(&mut self, cx: &mut Context, at: Vec2) -> Result<()> {
+        self.world_mut(cx).resource_mut::<Screen>().view = at;
+        Ok(())
     }
 
     fn show_cinema_bars(&mut self, cx: &mut Context, shown: bool) -> Result<()> {
@@ -79,10 +89,6 @@ impl WorldScope for WorldHost<'_> {
 }
 
 impl ActorScope for WorldHost<'_> {
-    fn name(&mut self, _: &mut Context, this: Entity) -> Result<Text> {
-        Ok(self.get::<Thing>(this)?.name.as_str().into())
-    }
-
     fn set_position(&mut self, _: &mut Context, this: Entity, at: Vec2) -> Result<()> {
         self.get_mut::<Thing>(this)?.at = at;
         Ok(())
@@ -90,6 +96,11 @@ impl ActorScope for WorldHost<'_> {
 
     fn r#move(&mut self, cx: &mut Context, this: Entity, step: Vec2) -> Result<bool> {
         Ok(self.world_mut(cx).run_system_cached_with(things::slide, (this, step))?)
+    }
+
+    fn set_caption(&mut self, _: &mut Context, this: Entity, caption: &Line) -> Result<()> {
+        self.get_mut::<Thing>(this)?.caption = caption.clone();
+        Ok(())
     }
 
     fn set_color(&mut self, _: &mut Context, this: Entity, color: i64) -> Result<()> {
@@ -115,13 +126,8 @@ impl ActorScope for WorldHost<'_> {
         Ok(self.world().resource::<Controls>().using)
     }
 
-    fn use_nearest(&mut self, cx: &mut Context, this: Entity, reach: f32) -> Result<()> {
+    fn nearby(&mut self, cx: &mut Context, this: Entity, reach: f32) -> Result<Vec<Entity>> {
         let at = self.get::<Thing>(this)?.at;
-        let near = self.world_mut(cx).run_system_cached_with(things::in_reach, (at, reach))?;
-        let on_use = near.iter().find_map(|(entity, _)| ActorScript::attached_to(cx, *entity)?.on_use(cx, *entity));
-        if let Some(start) = on_use {
-            cx.start(start);
-        }
-        Ok(())
+        Ok(self.world_mut(cx).run_system_cached_with(things::in_reach, (at, reach))?)
     }
 }

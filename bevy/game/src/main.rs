@@ -1,5 +1,6 @@
 //! Plays the game in a window. With the feature `dev`, it reloads its scripts whenever they are saved.
 
+mod dialog_box;
 mod draw;
 
 use adventure::SaveFile;
@@ -12,7 +13,7 @@ fn main() -> AppExit {
 
     let mut app = App::new();
     app.add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
-        .add_plugins((adventure::plugin, draw::plugin))
+        .add_plugins((adventure::plugin, draw::plugin, dialog_box::plugin))
         .insert_resource(SaveFile(folder.join("quicksave.ron")));
     #[cfg(feature = "dev")]
     app.world_mut().resource_mut::<adventure::Scripts>().watch(folder.join("scripts"));

@@ -1,6 +1,12 @@
 //! Quick-save and load.
 
-use crate::{Scripts, screen::Screen, scripts::Notice, things::Thing};
+use crate::{
+    Scripts,
+    level::Scenery,
+    screen::Screen,
+    scripts::{SaveKeyPressed, SaveOutcome},
+    things::Thing,
+};
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 use std::{
@@ -23,26 +29,26 @@ struct Save {
     scripts: Snapshot,
 }
 
-type Outcome = Result<&'static str, Box<dyn Error>>;
+type Outcome = Result<SaveOutcome, Box<dyn Error>>;
 
 pub fn on_keys(world: &mut World) {
     let (keys, path) = (world.resource::<ButtonInput<KeyCode>>(), world.resource::<SaveFile>().0.clone());
-    let (verb, outcome) = if keys.just_pressed(KeyCode::F5) {
-        ("save", save(world, &path))
+    let (verb, outcome, failure) = if keys.just_pressed(KeyCode::F5) {
+        ("save", save(world, &path), SaveOutcome::NotSaved)
     } else if keys.just_pressed(KeyCode::F9) {
-        ("load", load(world, &path))
+        ("load", load(world, &path), SaveOutcome::NotLoaded)
     } else {
         return;
     };
-    let text = outcome.map(String::from).unwrap_or_else(|error| {
+    let outcome = outcome.unwrap_or_else(|error| {
         log::warn!("could not {verb} {}: {error}", path.display());
-        format!("Could not {verb}")
+        failure
     });
-    world.resource_mut::<Scripts>().emit(Notice { text: text.into() });
+    world.resource_mut::<Scripts>().emit(SaveKeyPressed { outcome });
 }
 
 fn save(world: &mut World, path: &Path) -> Outcome {
-    let mut things = world.query::<(Entity, &Thing, Option<&Script>)>();
+    let mut things = world.query_filtered::<(Entity, &Thing, Option<&Script>), Without<Scenery>>();
     let things = things.iter(world).map(|(id, thing, script)| (id, thing.clone(), script.map(|it| it.name().into())));
     let save = Save {
         things: things.collect(),
@@ -53,12 +59,12 @@ fn save(world: &mut World, path: &Path) -> Outcome {
     let draft = path.with_extension("draft");
     fs::write(&draft, ron::to_string(&save)?)?;
     fs::rename(draft, path)?;
-    Ok("Saved")
+    Ok(SaveOutcome::Saved)
 }
 
 fn load(world: &mut World, path: &Path) -> Outcome {
     let save: Save = ron::from_str(&fs::read_to_string(path)?)?;
-    let old: Vec<_> = world.query_filtered::<Entity, With<Thing>>().iter(world).collect();
+    let old: Vec<_> = world.query_filtered::<Entity, (With<Thing>, Without<Scenery>)>().iter(world).collect();
 
     let mut new = EntityHashMap::new();
     for (saved, thing, script) in save.things {
@@ -77,7 +83,10 @@ fn load(world: &mut World, path: &Path) -> Outcome {
     let report = restored?;
     if !report.is_clean() {
         log::warn!("{report}");
+    } else if !report.kept.is_empty() {
+        log::info!("{report}");
     }
     world.insert_resource(save.screen);
-    Ok("Loaded")
+    world.run_system_cached(crate::start_on_load)?;
+    Ok(SaveOutcome::Loaded)
 }

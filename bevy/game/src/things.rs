@@ -3,14 +3,17 @@
 use crate::{Scripts, scripts::ZoneScript};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
+use waitscript::Line;
 use waitscript_bevy::Script;
 
 /// Anything in the world. It is one component so that a save is a plain list.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Thing {
-    /// Scripts find it by this, and it is drawn above it.
-    pub name: String,
+    /// Scripts find it by this.
+    pub id: String,
+    /// Drawn above it.
+    pub caption: Line,
     pub at: Vec2,
     pub size: Vec2,
     /// Changes how large it looks, but not what it touches.
@@ -44,7 +47,8 @@ pub enum Layer {
 impl Default for Thing {
     fn default() -> Self {
         Self {
-            name: String::new(),
+            id: String::new(),
+            caption: Line::default(),
             at: Vec2::ZERO,
             size: Vec2::ZERO,
             scale: 1.0,
@@ -79,18 +83,15 @@ pub(crate) fn slide(In((entity, step)): In<(Entity, Vec2)>, mut things: Query<&m
     things.get_mut(entity).map(|mut thing| thing.at = at).is_ok() && free
 }
 
-pub(crate) fn named(InRef(name): InRef<str>, things: Query<(Entity, &Thing)>) -> Option<Entity> {
-    things.iter().find(|(_, thing)| thing.name == name).map(|(entity, _)| entity)
+pub(crate) fn with_id(InRef(id): InRef<str>, things: Query<(Entity, &Thing)>) -> Option<Entity> {
+    things.iter().find(|(_, thing)| thing.id == id).map(|(entity, _)| entity)
 }
 
 /// The things with scripts that are within a distance of a point, the nearest first.
-pub(crate) fn in_reach(
-    In((at, reach)): In<(Vec2, f32)>,
-    things: Query<(Entity, &Thing, &Script)>,
-) -> Vec<(Entity, Script)> {
-    let mut near: Vec<_> = things.iter().filter(|(_, thing, _)| thing.at.distance(at) <= reach).collect();
-    near.sort_by(|(_, a, _), (_, b, _)| a.at.distance(at).total_cmp(&b.at.distance(at)));
-    near.into_iter().map(|(entity, _, script)| (entity, script.clone())).collect()
+pub(crate) fn in_reach(In((at, reach)): In<(Vec2, f32)>, things: Query<(Entity, &Thing), With<Script>>) -> Vec<Entity> {
+    let mut near: Vec<_> = things.iter().filter(|(_, thing)| thing.at.distance(at) <= reach).collect();
+    near.sort_by(|(_, a), (_, b)| a.at.distance(at).total_cmp(&b.at.distance(at)));
+    near.into_iter().map(|(entity, _)| entity).collect()
 }
 
 pub(crate) fn enter_zones(mut things: Query<(Entity, &mut Thing, &Script)>, mut scripts: ResMut<Scripts>) {

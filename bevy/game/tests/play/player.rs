@@ -2,12 +2,27 @@
 
 use adventure::{
     SaveFile, Scripts,
+    language::Language,
     screen::{Dialog, Screen},
-    scripts::{Globals, Label},
+    scripts::{Globals, Item, Label},
     things::Thing,
 };
-use bevy::{prelude::*, time::TimeUpdateStrategy};
-use std::{cell::RefCell, path::Path, time::Duration};
+use bevy::{
+    prelude::{
+        KeyCode::{ArrowDown, KeyA, KeyD, KeyS, KeyW, Space},
+        *,
+    },
+    time::TimeUpdateStrategy,
+};
+use std::{
+    cell::RefCell,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+use waitscript::Line;
+
+/// Nothing stands on this line through the rooms, once the gates are open.
+pub const LANE: f32 = -20.0;
 
 thread_local! {
     static COMPLAINTS: RefCell<Vec<String>> = RefCell::default();
@@ -68,53 +83,119 @@ impl Player {
             self.press(keys);
             done(self)
         });
-        assert!(came, "it never happened: {:?}\n{:?}", self.globals(), self.screen());
+        assert!(came, "it never happened: {:?}", self.screen());
     }
 
-    /// Walks sideways, and then up or down.
+    /// Walks sideways, and then up or down, to a point of the room that is seen.
     #[track_caller]
     pub fn walk_to(&mut self, x: f32, y: f32) {
-        for (axis, goal, less, more) in [(0, x, KeyCode::KeyA, KeyCode::KeyD), (1, y, KeyCode::KeyS, KeyCode::KeyW)] {
-            let key = if self.at("Wren")[axis] < goal { more } else { less };
-            if (self.at("Wren")[axis] - goal).abs() > 4.0 {
-                self.hold_until(&[key], |player| (player.at("Wren")[axis] - goal).abs() <= 4.0);
+        let goal = self.screen().view + vec2(x, y);
+        for (axis, less, more) in [(0, KeyA, KeyD), (1, KeyS, KeyW)] {
+            let way = goal[axis] - self.at("hero")[axis];
+            if way.abs() > 4.0 {
+                let key = if way > 0.0 { more } else { less };
+                self.hold_until(&[key], |player| (goal[axis] - player.at("hero")[axis]) * way.signum() <= 4.0);
             }
         }
     }
 
-    /// Moves the cursor to the answer that begins so, and picks it.
+    /// Goes back to the lane through the middle of each room, along it, and then to this point.
     #[track_caller]
-    pub fn answer(&mut self, beginning: &str) {
-        let dialog = self.dialog();
-        let index = dialog.answers.iter().position(|answer| answer.starts_with(beginning));
-        (0..index.expect("it is offered")).for_each(|_| self.press(&[KeyCode::ArrowDown]));
-        self.press(&[KeyCode::Space]);
+    pub fn go_to(&mut self, x: f32, y: f32) {
+        let here = self.at("hero") - self.screen().view;
+        self.walk_to(here.x, LANE);
+        self.walk_to(x, y);
     }
 
-    /// Closes a dialog that has no answers, and gives its line.
+    /// Goes to a thing beside the lane, and uses it.
     #[track_caller]
-    pub fn listen(&mut self) -> String {
-        let Dialog { line, answers, .. } = self.dialog();
-        assert!(answers.is_empty(), "{line}");
-        self.press(&[KeyCode::Space]);
-        line
+    pub fn visit(&mut self, id: &str) {
+        let at = self.at(id) - self.screen().view;
+        self.go_to(at.x, at.y - 50.0 * (at.y - LANE).signum());
+        self.press(&[Space]);
+    }
+
+    /// Runs after a thing until the screen offers this, and takes the offer.
+    #[track_caller]
+    pub fn chase(&mut self, id: &str, prompt: &str) {
+        let caught = (0..900).any(|_| {
+            let way = self.at(id) - self.at("hero");
+            self.press(&[if way.x < 0.0 { KeyA } else { KeyD }, if way.y < 0.0 { KeyS } else { KeyW }]);
+            way.length() < 50.0 && self.label(Label::Prompt) == prompt
+        });
+        assert!(caught, "{id} got away: {:?}", self.screen());
+        self.press(&[Space]);
+    }
+
+    /// Follows the lane through the door at one end of it.
+    #[track_caller]
+    pub fn leave(&mut self, key: KeyCode) {
+        let (room, here) = (self.screen().view, self.at("hero"));
+        self.go_to(here.x - room.x, LANE);
+        self.hold_until(&[key], |player| player.screen().view != room);
+    }
+
+    /// Hears out whatever comes before each menu, and picks the answer that begins so.
+    #[track_caller]
+    pub fn answer(&mut self, beginnings: &[&str]) {
+        for beginning in beginnings {
+            self.listen();
+            let answers = self.answers();
+            let index = answers.iter().position(|answer| answer.starts_with(beginning));
+            let Some(index) = index else { panic!("`{beginning}` is not among {answers:?}") };
+            (0..index).for_each(|_| self.press(&[ArrowDown]));
+            self.press(&[Space]);
+        }
+    }
+
+    /// Closes dialogs until one has answers or none is left, and gives what they said.
+    pub fn listen(&mut self) -> Vec<String> {
+        let mut heard = Vec::new();
+        while self.screen().dialogs.last().is_some_and(|dialog| dialog.answers.is_empty()) {
+            heard.push(self.words());
+            self.press(&[Space]);
+        }
+        heard
     }
 
     #[track_caller]
-    pub fn dialog(&self) -> Dialog {
-        self.screen().dialogs.last().expect("a dialog is open").clone()
+    pub fn dialog(&self) -> &Dialog {
+        self.screen().dialogs.last().expect("a dialog is open")
+    }
+
+    #[track_caller]
+    pub fn words(&self) -> String {
+        self.read(&self.dialog().words)
+    }
+
+    #[track_caller]
+    pub fn answers(&self) -> Vec<String> {
+        self.dialog().answers.iter().map(|answer| self.read(answer)).collect()
+    }
+
+    pub fn label(&self, label: Label) -> String {
+        self.read(&self.screen().label(label))
+    }
+
+    /// As it is drawn.
+    pub fn read(&self, line: &Line) -> String {
+        self.0.world().resource::<Language>().show(line)
     }
 
     pub fn screen(&self) -> &Screen {
         self.0.world().resource()
     }
 
-    pub fn label(&self, label: Label) -> &str {
-        self.screen().label(label)
-    }
-
     pub fn globals(&self) -> &Globals {
         self.0.world().resource::<Scripts>().globals()
+    }
+
+    pub fn count(&self, item: Item) -> i64 {
+        self.globals().bag.get(&item).copied().unwrap_or(0)
+    }
+
+    pub fn save_file(&self) -> PathBuf {
+        self.0.world().resource::<SaveFile>().0.clone()
     }
 
     /// In an order that does not depend on their entities.
@@ -125,8 +206,13 @@ impl Player {
         things
     }
 
+    pub fn find(&mut self, id: &str) -> Option<Vec2> {
+        let world = self.0.world_mut();
+        world.query::<&Thing>().iter(world).find(|thing| thing.id == id).map(|thing| thing.at)
+    }
+
     #[track_caller]
-    pub fn at(&mut self, name: &str) -> Vec2 {
-        self.things().iter().find(|thing| thing.name == name).expect("it is in the world").at
+    pub fn at(&mut self, id: &str) -> Vec2 {
+        self.find(id).expect("it is in the world")
     }
 }
