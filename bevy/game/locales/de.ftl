@@ -38,47 +38,67 @@ ow_ecef9932fd40 = Au.
 # | source: Battle
 battle_90faed821d72 = Kampf
 
-# | battle/fight.wait:28
+# | battle/fight.wait:31
 # | source: { $foe_name } has { $strength } strength left.
 standing = { $foe_name } hat noch { $strength } Kraft.
 
-# | battle/fight.wait:30
+# | battle/fight.wait:33
 # | source: Strike
 strike_460f0a1f9df6 = Zuschlagen
 
-# | battle/fight.wait:31
+# | battle/fight.wait:34
 # | source: Brace
 brace_9ffcb4b2400d = In Deckung gehen
 
-# | battle/fight.wait:32
+# | battle/fight.wait:35
 # | source: Use something
 use_something_b6987699abea = Etwas benutzen
 
-# | battle/fight.wait:34
+# | battle/fight.wait:37
 # | source: Quickly, now.
 quickly_now_1e85e3d4d580 = Jetzt aber schnell.
 
-# | battle/fight.wait:37
+# | battle/fight.wait:40
+# | source: Size it up
+size_it_up_6589ea165975 = Den Gegner mustern
+
+# | battle/fight.wait:45
 # | source: Back away
 back_away_3ec825154599 = Zurückweichen
 
-# | battle/fight.wait:54
+# | battle/fight.wait:63
 # | source: The sword bites for { $damage }.
 the_sword_bites_1e8ff7284602 = Das Schwert macht { $damage } Schaden.
 
-# | battle/fight.wait:54
+# | battle/fight.wait:63
 # | source: Your fist does 1. A sword would help.
 your_fist_does_9934365aa213 = Deine Faust macht 1 Schaden. Ein Schwert wäre gut.
 
-# | battle/fight.wait:79
+# | battle/fight.wait:71
+# | source: A blow is coming, of { $low } to { $high }.
+a_blow_is_4512586a5d7c = Gleich kommt ein Schlag, mit { $low } bis { $high } Schaden.
+
+# | battle/fight.wait:72
+# | source: It has an eye on your purse.
+it_has_an_c92720ba8a6d = Dein Gegner schielt auf deinen Geldbeutel.
+
+# | battle/fight.wait:73
+# | source: It is wide open.
+it_is_wide_3ea6ed705eee = Dein Gegner ist ohne Deckung.
+
+# | battle/fight.wait:89
+# | source: It overreaches, and you get in a jab for { $RiposteDamage }.
+it_overreaches_and_ffec947261e9 = Dein Gegner holt zu weit aus, und du stichst für { $RiposteDamage } Schaden zu.
+
+# | battle/fight.wait:114
 # | source: That is better.
 that_is_better_ca182799af43 = Schon besser.
 
-# | battle/fight.wait:83
+# | battle/fight.wait:118
 # | source: BANG! That does { $damage }.
 bang_that_does_f2d4cfc0de85 = PENG! Das macht { $damage } Schaden.
 
-# | battle/fight.wait:99
+# | battle/fight.wait:134
 # | source: { $words } { $damage ->
 # | source:     [0] You stand firm.
 # | source:    *[other] You lose { $damage } health.
@@ -89,15 +109,15 @@ blow = { $words } { $damage ->
        *[other] Du verlierst { $damage } Lebenspunkte.
     }
 
-# | battle/fight.wait:104
+# | battle/fight.wait:139
 # | source: { $words } It gains { $amount } strength.
 words_it_gains_9ed303339dc4 = { $words } Es gewinnt { $amount } Kraft.
 
-# | battle/fight.wait:111
+# | battle/fight.wait:146
 # | source: { $words } It finds nothing.
 words_it_finds_592911989e81 = { $words } Da ist nichts zu holen.
 
-# | battle/fight.wait:111
+# | battle/fight.wait:146
 # | source: { $words } You lose { $Money }.
 words_you_lose_9beab63013d0 = { $words } Du verlierst { $Money }.
 

@@ -92,6 +92,40 @@ fn the_game_can_be_played_to_its_best_ending_with_every_side_quest() {
 }
 
 #[test]
+fn a_save_of_the_kept_release_can_be_played_to_the_other_ending() {
+    let mut player = Player::new("kept.ron");
+    fs::write(player.save_file(), include_str!("1.0.ron")).unwrap();
+    player.press(&[F9]);
+    assert_eq!(player.words(), "The golem has 8 strength left.");
+    assert_eq!(player.globals().purse, 6, "it was `gold` then");
+    player.answer(&["Brace"]);
+    player.listen();
+    assert_eq!(player.answers(), ["Strike", "Brace", "Back away"], "this battle goes on in the kept code");
+    win_the_battle(&mut player);
+    go_down_the_mine(&mut player);
+
+    open_the_gate(&mut player);
+    player.visit("mole");
+    player.answer(&["Fight", "Size it up"]);
+    assert_eq!(player.listen(), ["It has an eye on your purse."], "the next battle has today's");
+    win_the_battle(&mut player);
+    player.wait(1);
+    player.listen();
+    player.leave(KeyD);
+
+    player.visit("pedlar");
+    player.answer(&["Buy", "Tonic, for 4 coins", "Back", "Goodbye"]);
+    player.visit("ferryman");
+    player.answer(&["Pay the fare"]);
+    cross_the_lake(&mut player);
+    beat_the_nightmare(&mut player);
+    player.answer(&["Hang the clapper", "Ring it"]);
+    player.hold_until(&[Tab], |player| player.label(Label::Banner) == "The End");
+    assert_eq!(player.globals().heart_ending, Some(Ending::Woken));
+    assert_eq!(player.screen().view, Vec2::ZERO, "the skipped epilogue has brought the hero home");
+}
+
+#[test]
 fn the_font_has_every_letter_of_the_german() {
     let mut player = Player::new("german.ron");
     player.press(&[KeyL]);
