@@ -90,15 +90,15 @@ it_is_wide_3ea6ed705eee = Dein Gegner ist ohne Deckung.
 # | source: It overreaches, and you get in a jab for { $RiposteDamage }.
 it_overreaches_and_ffec947261e9 = Dein Gegner holt zu weit aus, und du stichst für { $RiposteDamage } Schaden zu.
 
-# | battle/fight.wait:114
+# | battle/fight.wait:107
 # | source: That is better.
 that_is_better_ca182799af43 = Schon besser.
 
-# | battle/fight.wait:118
+# | battle/fight.wait:111
 # | source: BANG! That does { $damage }.
 bang_that_does_f2d4cfc0de85 = PENG! Das macht { $damage } Schaden.
 
-# | battle/fight.wait:134
+# | battle/fight.wait:127
 # | source: { $words } { $damage ->
 # | source:     [0] You stand firm.
 # | source:    *[other] You lose { $damage } health.
@@ -109,15 +109,15 @@ blow = { $words } { $damage ->
        *[other] Du verlierst { $damage } Lebenspunkte.
     }
 
-# | battle/fight.wait:139
+# | battle/fight.wait:132
 # | source: { $words } It gains { $amount } strength.
 words_it_gains_9ed303339dc4 = { $words } Es gewinnt { $amount } Kraft.
 
-# | battle/fight.wait:146
+# | battle/fight.wait:139
 # | source: { $words } It finds nothing.
 words_it_finds_592911989e81 = { $words } Da ist nichts zu holen.
 
-# | battle/fight.wait:146
+# | battle/fight.wait:139
 # | source: { $words } You lose { $Money }.
 words_you_lose_9beab63013d0 = { $words } Du verlierst { $Money }.
 

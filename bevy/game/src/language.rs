@@ -1,6 +1,7 @@
 //! Turns lines into words, in English or German.
 
 use bevy::prelude::*;
+use std::{fs, path::Path};
 use waitscript::{Catalogue, Line};
 
 /// A setting of the player's, so it is no part of a save.
@@ -18,6 +19,14 @@ impl Default for Language {
 }
 
 impl Language {
+    /// A pack need not have the file.
+    pub(crate) fn add_german(&mut self, path: &Path) {
+        let Some(Ok(text)) = path.is_file().then(|| fs::read_to_string(path)) else { return };
+        if let Err(error) = self.german.add(&path.display().to_string(), &text) {
+            log::warn!("{error}");
+        }
+    }
+
     pub fn show(&self, line: &Line) -> String {
         if self.is_german { spell_in_ascii(&self.german.show(line)) } else { line.to_string() }
     }

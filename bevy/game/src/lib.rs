@@ -4,6 +4,7 @@ mod controls;
 mod host;
 pub mod language;
 mod level;
+mod packs;
 mod saving;
 pub mod screen;
 pub mod things;
@@ -12,10 +13,11 @@ pub mod scripts {
     waitscript::include_scripts!("scripts");
 }
 
+pub use packs::PackFolder;
 pub use saving::SaveFile;
 
 use bevy::prelude::*;
-use scripts::{ActorScript, WorldScript, ZoneScript, ui};
+use scripts::{ActorScript, ZoneScript, ui};
 use waitscript_bevy::{ScriptsPlugin, StepScripts};
 
 pub type Scripts = waitscript_bevy::Scripts<scripts::Runtime>;
@@ -31,7 +33,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<language::Language>()
         .init_resource::<screen::Screen>()
         .add_observer(screen::close_abandoned_dialog)
-        .add_systems(Startup, (level::spawn, start_ui, start_on_load).chain())
+        .add_systems(Startup, (packs::load, level::spawn, start_ui, packs::start_on_load).chain())
         .add_systems(Update, language::on_key.before(StepScripts))
         .add_systems(Update, (saving::on_keys, controls::read_keys, things::enter_zones).chain().before(StepScripts));
 }
@@ -39,13 +41,4 @@ pub fn plugin(app: &mut App) {
 fn start_ui(mut scripts: ResMut<Scripts>) {
     scripts.start(ui::hud::main());
     scripts.start(ui::pause::main());
-}
-
-/// Starts `OnLoad` in every file that has it.
-fn start_on_load(mut scripts: ResMut<Scripts>) {
-    let files = scripts.file_names().filter_map(|name| WorldScript::find(&scripts, name));
-    let starts: Vec<_> = files.filter_map(|file| file.on_load(&scripts)).collect();
-    for start in starts {
-        scripts.start(start);
-    }
 }

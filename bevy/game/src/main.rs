@@ -3,7 +3,7 @@
 mod dialog_box;
 mod draw;
 
-use adventure::SaveFile;
+use adventure::{PackFolder, SaveFile};
 use bevy::prelude::*;
 use std::path::Path;
 
@@ -14,6 +14,7 @@ fn main() -> AppExit {
     let mut app = App::new();
     app.add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
         .add_plugins((adventure::plugin, draw::plugin, dialog_box::plugin))
+        .insert_resource(PackFolder(folder.join("packs")))
         .insert_resource(SaveFile(folder.join("quicksave.ron")));
     #[cfg(feature = "dev")]
     app.world_mut().resource_mut::<adventure::Scripts>().watch(folder.join("scripts"));

@@ -83,10 +83,10 @@ fn load(world: &mut World, path: &Path) -> Outcome {
     let report = restored?;
     if !report.is_clean() {
         log::warn!("{report}");
-    } else if !report.kept.is_empty() {
+    } else if !report.kept.is_empty() || !report.missing_packs.is_empty() {
         log::info!("{report}");
     }
     world.insert_resource(save.screen);
-    world.run_system_cached(crate::start_on_load)?;
+    world.run_system_cached(crate::packs::start_on_load)?;
     Ok(SaveOutcome::Loaded)
 }

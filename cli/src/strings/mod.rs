@@ -59,7 +59,8 @@ fn locale(name: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let sources = input::load(&options.path).without_releases();
+    let with_releases = input::load(&options.path);
+    let sources = with_releases.clone().without_releases();
     let (files, mut errors) = ide::parse_with_lines(&sources);
     errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
     let files = report::accept(&sources, (errors.clone(), errors.is_empty().then_some(files)))?;
@@ -72,7 +73,7 @@ pub fn run(options: &Options) -> Outcome {
     match catalogue {
         _ if options.csv => sheet::print(&lines, catalogue.as_ref()),
         Some(catalogue) if options.check => check::run(&catalogue, &lines),
-        Some(catalogue) => update::run(catalogue, &lines),
+        Some(catalogue) => update::run(catalogue, &lines, &kept_lines(&with_releases)),
         None => Ok(()),
     }
 }
@@ -86,13 +87,24 @@ fn catalogue_path(options: &Options, locale: &str) -> PathBuf {
     options.catalogues.clone().unwrap_or_else(beside).join(format!("{locale}.ftl"))
 }
 
+/// The ids of the lines in the files that kept releases have otherwise.
+fn kept_lines(sources: &Sources) -> HashSet<String> {
+    let kept = sources.ids_with_kept().skip(sources.ids().len()).map(|id| ide::parse(sources, id).0);
+    kept.flat_map(|file| file.lines.iter().map(|line| line.id.to_string()).collect::<Vec<_>>()).collect()
+}
+
 fn distinct_lines<'a>(sources: &Sources, files: &'a [Arc<File>]) -> Vec<Source<'a>> {
     let mut seen = HashSet::new();
     let source = |line: &'a WrittenLine| {
         let file = sources.file(line.span.file);
         Source { line, file: file.segments.join("/") + ".wait", number: file.line_of(line.span.start) }
     };
-    files.iter().flat_map(|file| &file.lines).filter(|line| seen.insert(&line.id)).map(source).collect()
+    sources
+        .own_ids()
+        .flat_map(|id| &files[id as usize].lines)
+        .filter(|line| seen.insert(&line.id))
+        .map(source)
+        .collect()
 }
 
 /// The name is the id that the line had, so no translation and no save notices.

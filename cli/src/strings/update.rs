@@ -15,15 +15,16 @@ use std::{
 };
 
 const UNUSED: &str = "no longer in the scripts";
+const KEPT: &str = "only in a kept release";
 
-pub fn run(Catalogue { path, text: old, entries }: Catalogue, lines: &[Source<'_>]) -> Outcome {
+pub fn run(Catalogue { path, text: old, entries }: Catalogue, lines: &[Source<'_>], kept: &HashSet<String>) -> Outcome {
     let named: HashSet<_> = lines.iter().filter(|it| it.line.is_named).map(|it| &*it.line.id).collect();
     let is_bare = |it: &&Entry| it.id.as_deref().is_some_and(|id| named.contains(id)) && it.remark(SOURCE).is_none();
     if let bare @ 1.. = entries.iter().filter(is_bare).count() {
         let (path, bare) = (path.display(), counted(bare, "translation"));
         output::tell(format!("warning: {path}: without a `{OURS}source` comment, {bare} may be of an older wording"))?;
     }
-    let entries = merged(entries, lines);
+    let entries = merged(entries, lines, kept);
     let new = entries.iter().map(written).collect::<Vec<_>>().join("\n");
     let outcome = match &old {
         Some(old) => {
@@ -43,7 +44,7 @@ pub fn run(Catalogue { path, text: old, entries }: Catalogue, lines: &[Source<'_
 }
 
 /// A new line goes after the one that is before it in the scripts.
-fn merged(old: Vec<Entry>, lines: &[Source<'_>]) -> Vec<Entry> {
+fn merged(old: Vec<Entry>, lines: &[Source<'_>], kept: &HashSet<String>) -> Vec<Entry> {
     let present: HashSet<_> = old.iter().flat_map(|entry| entry.id.clone()).collect();
     let (mut by_id, mut added, mut last) = (HashMap::new(), HashMap::<_, Vec<_>>::new(), None);
     for source in lines {
@@ -63,7 +64,7 @@ fn merged(old: Vec<Entry>, lines: &[Source<'_>]) -> Vec<Entry> {
                 all.extend(added.remove(&Some(&*source.line.id)).unwrap_or_default());
             }
             None if entry.is_untranslated() && entry.comments.is_empty() => {}
-            None => all.push(unused(entry)),
+            None => all.push(unused(entry, kept)),
         }
     }
     all.extend(added.remove(&None).unwrap_or_default());
@@ -94,9 +95,10 @@ fn translated(entry: Entry, source: &Source<'_>) -> Entry {
 }
 
 /// One that has never had a source is the game's or the translator's own.
-fn unused(entry: Entry) -> Entry {
+fn unused(entry: Entry, kept: &HashSet<String>) -> Entry {
     let Some(source) = entry.remark(FORMER_SOURCE).or(entry.remark(SOURCE)) else { return entry };
-    Entry { remarks: [UNUSED.into()].into_iter().chain(remarks(SOURCE, &source)).collect(), ..entry }
+    let why = if entry.id.as_ref().is_some_and(|id| kept.contains(id)) { KEPT } else { UNUSED };
+    Entry { remarks: [why.into()].into_iter().chain(remarks(SOURCE, &source)).collect(), ..entry }
 }
 
 fn written(entry: &Entry) -> String {

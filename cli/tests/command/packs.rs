@@ -1,6 +1,6 @@
 //! A modder has the game's interface, and none of its scripts.
 
-use crate::project::Project;
+use crate::project::{Project, Ran, checkout};
 use std::fs;
 
 const GAME: [(&str, &str); 3] = [
@@ -10,7 +10,7 @@ const GAME: [(&str, &str); 3] = [
     ),
     (
         "scripts/game/shop.wait",
-        "module Shop\nconst Tax = 2\nconst Secret = 7\nenum Kind { Fresh }\nstate secret = 1\n
+        "module Shop\nconst Tax = 2\nshared const Title = $'Games'\nconst Secret = 7\nenum Kind { Fresh }\nstate secret = 1\n
          /// What it costs.
          shared function Price(tax: int = Tax, kind: Kind = Kind.Fresh) -> int { return Secret + tax + secret }
          shared function Haggle() -> bool { Say($'A secret')  return true }
@@ -52,7 +52,8 @@ test 'with a mock'\n{\n    mock Shop.Price(_tax, _kind) { return 3 }\n    Assert
     project.run("fmt mod").exits(0);
     assert_eq!(project.read("mod/.game/game/shop.wait"), interface);
     project.run("strings mod --locale de").exits(0);
-    assert!(project.read("mod/locales/de.ftl").contains("Mine"));
+    let catalogue = project.read("mod/locales/de.ftl");
+    assert!(catalogue.contains("Mine") && !catalogue.contains("Games"), "{catalogue}");
 
     project.run("release 1.0 mod").exits(0).tells("kept 1 file");
     project.write("mod/game/main.wait", "global coins = 5\n");
@@ -67,4 +68,17 @@ fn the_games_own_folder_is_not_made_a_pack() {
     for folder in ["scripts", ".", "scripts/game"] {
         project.run(&format!("docs scripts --for-pack {folder}")).exits(2).tells("a folder of its own");
     }
+}
+
+#[test]
+fn the_adventures_pack_passes_its_tests_and_is_translated() {
+    let (game, project) = (checkout().join("bevy/game"), Project::with(&[]));
+    for file in ["quest.wait", "actor/hermit.wait", "locales/de.ftl"] {
+        project.write(format!("hermit/{file}"), fs::read(game.join("packs/hermit").join(file)).unwrap());
+    }
+    Ran::of(project.command("docs --for-pack hermit").arg(game.join("scripts"))).exits(0);
+    project.run("check --deny-warnings hermit").exits(0);
+    project.run("test hermit").exits(0).prints("2 passed");
+    project.run("strings hermit --locale de --check").exits(0).tells("17 lines");
+    Ran::of(project.command("strings --locale de --check").arg(game.join("scripts"))).exits(0);
 }

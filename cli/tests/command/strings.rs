@@ -212,6 +212,28 @@ fn an_update_marks_what_changed_and_keeps_every_translation() {
 }
 
 #[test]
+fn a_line_that_an_old_save_can_show_is_not_offered_for_deletion() {
+    let project = translated();
+    project.run("release 1.0").exits(0);
+    project.write("scripts/game/market.wait", MARKET.replace("=Farewell", "Bye"));
+    project.run("strings --locale de").exits(0).tells("0 no longer in the scripts");
+    assert!(project.read("locales/de.ftl").contains("# | only in a kept release\n# | source: =Farewell\n"));
+    project.run("release --forget 1.0").exits(0);
+    project.run("strings --locale de").exits(0).tells("1 no longer in the scripts");
+}
+
+#[test]
+fn an_added_catalogue_fills_gaps_and_outlasts_a_reload() {
+    let project = Project::with(&[("locales/de.ftl", "a = Spiel")]);
+    let mut german = open(&project, "de");
+    german.add("mod.ftl", "a = Mod\nb = Mod\n}").unwrap();
+    project.write("locales/de.ftl", "a = Das Spiel");
+    assert!(german.reload());
+    assert_eq!(["a", "b"].map(|id| german.show(&Line::new(id, ""))), ["Das Spiel", "Mod"]);
+    assert!(matches!(&german.take_problems()[..], [only] if only.to_string().starts_with("mod.ftl:3:")));
+}
+
+#[test]
 fn tagging_changes_no_id_and_a_sheet_has_no_formulas() {
     let project = translated();
     project.write("scripts/game/market.wait", format!("\u{feff}{}", MARKET.replace('\n', "\r\n")));

@@ -36,6 +36,10 @@ fn is_enum(ty: &Type) -> bool {
     matches!(ty, Type::Enum(_))
 }
 
+fn has_fields(ty: &Type) -> bool {
+    matches!(ty, Type::Tagged(_))
+}
+
 fn operators() -> Vec<Builtin> {
     entries! {
         Operator "+" = add(a: i64, b: i64);
@@ -291,6 +295,8 @@ fn enums() -> Vec<Builtin> {
     entries! {
         /// The variant's position in its enum, from 0.
         Method "Index" = variant_index(variant: &Value) of is_enum;
+        /// Whether it is this variant, whatever its fields: `reward.Is(Gold)`.
+        Method "Is" = is_variant(value: &Value, variant: &Value) of has_fields;
         Operator "is" = is_variant(value: &Value, variant: &Value);
         Operator "All" = variants(first: &Value, count: i64; Meter) costs 192;
     }

@@ -125,6 +125,23 @@ impl Checker<'_> {
         (test, bindings)
     }
 
+    /// `reward.Is(Gold)`
+    pub(super) fn is_method(&mut self, receiver: Code, named: usize, call: &ast::Call, span: Span) -> Code {
+        self.note(call.name.span, super::Meaning::Method(&builtins::overloads(builtins::Form::Method, "Is")[0]));
+        let is_bare = |variant: &ast::Expr| {
+            !matches!(variant.kind, ast::ExprKind::Call(_))
+                && !matches!(variant.base_and_suffixes().1, [.., Suffix::Method(_)])
+        };
+        let ([ast::Argument { name: None, value: variant }], true) =
+            (&call.arguments[..], call.arguments.iter().all(|it| is_bare(&it.value)))
+        else {
+            let error = Diagnostic::error(call.span, "`Is` takes the name of one variant, as in `reward.Is(Gold)`");
+            return self.fail(error.note("a `switch` tells several apart, and reads their fields"));
+        };
+        let test = self.is_variant(&receiver.value, named, variant, &mut Seen::default(), &mut Vec::new());
+        Code { before: receiver.before, value: Expr { span, ..test.value } }
+    }
+
     fn is_variant(
         &mut self,
         subject: &Expr,

@@ -246,6 +246,9 @@ impl Checker<'_> {
         if let Type::Handle(kind) = receiver.value.ty {
             return self.call_on(receiver, kind, call, span);
         }
+        if let (&Type::Tagged(named), "Is") = (&receiver.value.ty, &*call.name.text) {
+            return self.is_method(receiver, named, call, span);
+        }
         if let Some(query) = query_of(&receiver.value.ty, call) {
             if query.kind == QueryKind::SortBy {
                 return self.fail(not_a_place(receiver.value.span, &call.name));

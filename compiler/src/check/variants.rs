@@ -70,6 +70,16 @@ impl Checker<'_> {
         let call = call.unwrap_or(&bare);
         let Some(index) = self.variant_called_in(named, name) else { return self.skip_arguments(call) };
         let (ty, fields) = (self.program.type_named(named), self.program.types[named].fields_of(index));
+        let lacking = self.program.fields[fields.clone()]
+            .iter()
+            .zip(&self.syntax.fields[fields.clone()])
+            .find(|it| it.1.value.is_none());
+        if let Some((field, _)) = lacking.filter(|_| std::ptr::eq(call, &bare)) {
+            let error =
+                Diagnostic::error(span, format!("`{}` needs an argument for `{}`", name.text, field.declared.name));
+            return self
+                .fail(error.note(format!("to ask whether a value is this variant, write `value.Is({})`", name.text)));
+        }
         let call = self.with_old_names(call, named, &name.text);
         let Some(arguments) = self.arguments_for(&call, fields) else { return self.placeholder(span) };
         if matches!(ty, Type::Enum(_)) {

@@ -92,6 +92,10 @@ impl Iterator for TestRun {
         let paths = match (paths, is_complete || failure.is_some()) {
             (0 | 1, true) => String::new(),
             (_, true) => format!(" ({paths} paths)"),
+            (_, false) if paths < self.options.most_paths => format!(
+                " ({paths} paths, some cut off after {} choices: a loop of menus changes a variable in every round)",
+                search::MOST_CHOICES
+            ),
             (_, false) => format!(" (stopped after {paths} paths, without trying them all)"),
         };
         *if failure.is_some() { &mut self.failed } else { &mut self.passed } += 1;

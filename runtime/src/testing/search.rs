@@ -20,7 +20,7 @@ const STEP: Duration = Duration::from_nanos(16_666_667);
 /// An hour, from one menu to the next or to the end.
 const MOST_STEPS: u32 = 216_000;
 /// On one path. A loop of menus that changes something in each round has no end.
-const MOST_CHOICES: usize = 1000;
+pub const MOST_CHOICES: usize = 1000;
 
 pub struct Verdict {
     pub paths: u64,

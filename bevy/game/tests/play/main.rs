@@ -126,6 +126,33 @@ fn a_save_of_the_kept_release_can_be_played_to_the_other_ending() {
 }
 
 #[test]
+fn the_pack_adds_a_quest_and_its_saves_load_without_it() {
+    let mut player = Player::with_packs("pack.ron", "packs");
+    assert!(!player.0.world().resource::<adventure::Scripts>().is_reloaded());
+    player.visit("hermit");
+    player.answer(&["I will fetch"]);
+    buy_a_sword(&mut player);
+    player.press(&[F5]);
+
+    let mut without = Player::new("pack.ron");
+    let complaints = without.frame(&[F9]).concat();
+    assert!(complaints.contains("the pack `hermit` is missing"), "{complaints}");
+    assert_eq!(without.count(Item::Sword), 1);
+
+    let mut player = Player::with_packs("pack.ron", "packs");
+    player.press(&[F9]);
+    assert_eq!(player.things().iter().filter(|thing| thing.id == "hermit").count(), 1);
+    player.visit("smith");
+    player.answer(&["Buy", "Kettle, for 3 coins", "Back", "Goodbye"]);
+    player.press(&[KeyL]);
+    assert_eq!(player.label(Label::Goal), "Bring dem Einsiedler den Kessel");
+    player.visit("hermit");
+    player.answer(&["Brennnessel"]);
+    player.listen();
+    assert_eq!(player.label(Label::Status), "Leben 9/9   3 Muenzen");
+}
+
+#[test]
 fn the_font_has_every_letter_of_the_german() {
     let mut player = Player::new("german.ron");
     player.press(&[KeyL]);

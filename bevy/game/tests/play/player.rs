@@ -1,7 +1,7 @@
 //! Plays the game with no window, through its keys alone.
 
 use adventure::{
-    SaveFile, Scripts,
+    PackFolder, SaveFile, Scripts,
     language::Language,
     screen::{Dialog, Screen},
     scripts::{Globals, Item, Label},
@@ -48,12 +48,17 @@ pub struct Player(pub App);
 impl Player {
     /// A new game at 30 frames a second, which keeps its quick-save under this name.
     pub fn new(save: &str) -> Self {
+        Self::with_packs(save, "")
+    }
+
+    pub fn with_packs(save: &str, folder: &str) -> Self {
         _ = log::set_logger(&Log);
         log::set_max_level(log::LevelFilter::Warn);
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, adventure::plugin))
             .init_resource::<ButtonInput<KeyCode>>()
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 30))
+            .insert_resource(PackFolder(folder.into()))
             .insert_resource(SaveFile(Path::new(env!("CARGO_TARGET_TMPDIR")).join(save)));
         let mut player = Self(app);
         player.wait(1);
