@@ -14,6 +14,7 @@ pub mod __private {
         },
         diagnostic::{Diagnostic, Severity},
         evaluate::{Shown, Surroundings},
+        limits::PACK_RUNNING_DEPTH,
         lower::lower,
         lowered::Lowered,
         packs::{export, out_of_reach},

@@ -31,3 +31,7 @@ pub const PACK_FILES: usize = 4096;
 pub const PACK_RELEASES: usize = 8;
 /// The files and folders of any kind in a pack.
 pub const PACK_ENTRIES: usize = 100_000;
+/// A pack is compiled and run as WebAssembly too, whose engines have a small stack that cannot grow.
+pub const PACK_EXPRESSION_DEPTH: usize = 256;
+/// Of calls, branches and defers within each other, while a pack's script runs.
+pub const PACK_RUNNING_DEPTH: u32 = 256;

@@ -68,7 +68,8 @@ pub fn compile_to_ir(sources: &Sources, earlier: Option<Earlier<'_>>) -> (Vec<Di
     on_large_stack(|| {
         let mut diagnostics = Diagnostics::from(sources.problems());
         let files = &syntax::parse_all(sources, earlier.map(|it| (it.sources, &it.memo.trees)), &mut diagnostics);
-        let compiled = Compiler { sources, files, earlier }.compile(&mut diagnostics);
+        let compiled =
+            Compiler { sources, files, earlier, is_broken: diagnostics.has_errors() }.compile(&mut diagnostics);
         // What a reload adds has no name in Rust until the next build, and a pack never has.
         if let Some(memo) = compiled.as_ref().filter(|_| earlier.is_none() && !sources.is_pack()) {
             emit::Names::assign(&memo.lowered.program, &mut diagnostics);

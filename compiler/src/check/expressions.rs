@@ -28,11 +28,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn expr(&mut self, expr: &ast::Expr, wanted: Option<&Type>) -> Code {
-        if self.expression_depth == limits::EXPRESSION_DEPTH {
-            let error = Diagnostic::error(
-                expr.span,
-                format!("expressions nest deeper here than the limit of {}", limits::EXPRESSION_DEPTH),
-            );
+        let most = if self.program.is_pack { limits::PACK_EXPRESSION_DEPTH } else { limits::EXPRESSION_DEPTH };
+        if self.expression_depth == most {
+            let error = Diagnostic::error(expr.span, format!("expressions nest deeper here than the limit of {most}"));
             return self.fail(error.note("in a long chain of constants, declare each before it is used"));
         }
         self.expression_depth += 1;

@@ -53,6 +53,7 @@ pub struct Program {
     pub has_debug_points: bool,
     /// Whether tests are compiled, which they are not for a game.
     pub has_tests: bool,
+    pub is_pack: bool,
     /// The name under which a game is loading it as a pack.
     pub pack: Option<String>,
     /// The globals that are a test's variables, so that its mocks can see them, each with its test.

@@ -85,7 +85,7 @@ fn resolve_all<'a>(
         packs::confine(&found, &mut units, diagnostics);
     }
     let mut resolved = declare::declare(files, &found, scopes, units, has_tests, diagnostics);
-    resolved.program.pack = sources.pack_name().map(String::from);
+    (resolved.program.is_pack, resolved.program.pack) = (sources.is_pack(), sources.pack_name().map(String::from));
     resolved.symbols.incomplete = !sources.problems().is_empty();
     resolved
 }

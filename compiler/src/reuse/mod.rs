@@ -69,6 +69,8 @@ pub struct Compiler<'a> {
     pub sources: &'a Sources,
     pub files: &'a [Arc<File>],
     pub earlier: Option<Earlier<'a>>,
+    /// Whether reading or parsing has found an error. What was repaired can be checked, but not lowered.
+    pub is_broken: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -146,7 +148,7 @@ impl<'a> Compiler<'a> {
             program.functions.iter_mut().zip(&mut taken).map(fill).collect()
         };
         let (mut program, effects) = check::check_rest(self.files, resolved, take_unchanged, diagnostics);
-        if diagnostics.has_errors() {
+        if self.is_broken || diagnostics.has_errors() {
             return None;
         }
         let of = |id: FunctionId| taken.get(id).and_then(Option::as_ref);

@@ -10,6 +10,7 @@ use crate::{
 };
 use alloc::boxed::Box;
 use waitscript_compiler::__private::{
+    PACK_RUNNING_DEPTH,
     bytecode::{Instruction, Operation, Routine},
     ir::{DeferId, RegionId},
 };
@@ -119,6 +120,11 @@ impl<'a> Vm<'a> {
 
     #[inline]
     fn count_call<Kind>(&mut self, callee: u32, operation: &Operation<Kind>) -> Step<&'a Routine> {
+        if self.depth >= PACK_RUNNING_DEPTH && self.code.program.is_pack {
+            let message =
+                format_args!("a pack's calls, branches and defers nest deeper than the limit of {PACK_RUNNING_DEPTH}");
+            return self.at(operation, Err(crate::Error::msg(message)));
+        }
         let is_recursive = self.code.flows[callee as usize].recursive;
         let counted = if is_recursive { self.game.count_recursive() } else { rt::count(self.game.scheduler()) };
         self.at(operation, counted).map(|()| self.code.routine(callee, false))
@@ -153,7 +159,16 @@ impl<'a> Vm<'a> {
         let outcome = timed!(
             self.game,
             code.placed(function),
-            with_stack(|| run(&mut Vm { code, function, routine, registers, game: self.game, watchers, callers }))
+            with_stack(|| run(&mut Vm {
+                code,
+                function,
+                routine,
+                registers,
+                game: self.game,
+                watchers,
+                callers,
+                depth: self.depth + 1
+            }))
         );
         depth.into_iter().for_each(|depth| rt::leave_recursion(depth, (), self.game.scheduler()));
         outer.into_iter().for_each(|outer| rt::leave(outer, (), self.game.scheduler()));

@@ -70,6 +70,8 @@ struct Vm<'a> {
     game: &'a mut dyn Game,
     watchers: Watchers,
     callers: &'a mut dyn Callers,
+    /// The calls, branches and defers around the running code, as far as they are this code's.
+    depth: u32,
 }
 
 /// Why a stretch of code ended.
@@ -119,11 +121,13 @@ impl Vm<'_> {
             }
             words[defer.cancelled as usize] = cancelled.into();
             rt::begin_defer(self.game.scheduler());
+            self.depth += 1;
             if let Err(fault) = crate::interpreted::machine::with_stack(|| self.run(defer.start)) {
                 self.show_fault(&fault);
                 self.game.report(fault);
                 self.run_defers(self.machine().defers[id].nested.clone(), true);
             }
+            self.depth -= 1;
             rt::end_defer(self.game.scheduler());
         }
     }

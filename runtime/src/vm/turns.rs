@@ -64,7 +64,7 @@ impl Live {
         timed!(
             game,
             code.placed(function),
-            run(&mut Vm { code, function, routine, registers, game, watchers, callers: &mut () }, at)
+            run(&mut Vm { code, function, routine, registers, game, watchers, callers: &mut (), depth: 0 }, at)
         )
     }
 }

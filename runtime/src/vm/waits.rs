@@ -110,7 +110,12 @@ impl Vm<'_> {
                 self.registers.set(operation.result, result);
                 *held = Held::Nothing;
             }
-            Held::Branches(ats) => with_stack(|| self.poll_branches(operation, ats))?,
+            Held::Branches(ats) => {
+                self.depth += 1;
+                let outcome = with_stack(|| self.poll_branches(operation, ats));
+                self.depth -= 1;
+                unless_waiting!(outcome)?
+            }
         }
         Ok(point.then)
     }

@@ -53,13 +53,20 @@ fn main() {
     assert_eq!(play(&nested(120, "if (gold == 0) { ", "print(Earn(1))", " }")), "1");
     assert_eq!(play(&format!("print({})", ["gold"; 5000].join(" + "))), "0");
     assert!(play(&nested(5000, "(", "1", ")")).contains("limit"));
-    let constants = |count: usize| (0..count).map(|n| format!("const C{n} = C{} + 1\n", n + 1)).collect::<String>();
-    assert_eq!(play(&format!("{}const C500 = 0  print(C0)", constants(500))), "500");
-    assert!(play(&format!("{}const C5000 = 0  print(C0)", constants(5000))).contains("limit"));
-    let chain: String = (0..500).map(|n| format!("function F{n}() {{ F{}() }}\n", n + 1)).collect();
-    assert_eq!(play(&format!("{chain}function F500() {{ print(Earn(1)) }}  F0()")), "1");
-    assert!(
-        play("function Dive(n: int) { if (n >= 0) { race { Dive(n + 1) } or { yield } } }  Dive(0)")
-            .contains("recursion")
-    );
+    for (open, close) in [("", " + 1"), ("[", "][0]"), ("Max(1, ", ")"), ("'{", "}'.Len()"), ("S(", ").n")] {
+        let chain = |count| (0..count).map(|n| format!("const C{n} = {open}C{}{close}\n", n + 1)).collect::<String>();
+        let with = |count| play(&format!("struct S {{ n: int }}  {}const C{count} = 1  print(C0 > 0)", chain(count)));
+        assert!(with(60) == "true" && with(600).contains("limit of 256"));
+    }
+    let chain = |count: usize, depth, open, close| {
+        let call =
+            |n: usize| format!("function F{n}() {{ {} }}\n", nested(depth, open, &format!("F{}()", n + 1), close));
+        play(&format!("{}function F{count}() {{ print('deep') }}  F0()", (0..count).map(call).collect::<String>()))
+    };
+    assert_eq!(chain(250, 0, "", ""), "deep");
+    assert!(chain(500, 0, "", "").contains("limit of 256"));
+    assert!(chain(40, 16, "race { ", " } or { yield }").contains("limit of 256"));
+    assert!(chain(5, 120, "defer { ", " }").contains("limit of 256"));
+    assert!(play("function Dive(n: int) { if (n >= 0) { Dive(n + 1) } yield }  Dive(0)").contains("recursion"));
+    assert_eq!(play("function Dive(n: int) { if (n > 0) { Dive(n - 1) } else { Earn(1) } }  Dive(190)"), "");
 }

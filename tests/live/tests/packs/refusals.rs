@@ -24,6 +24,7 @@ fn assert_refused(make: impl Fn() -> Pack<Program>, words: &[&str]) {
 fn mistakes_are_named_with_their_places() {
     for (text, message) in [
         ("Earn('x')", "`int`"),
+        ("for (hit in Events(Hit)=) { break }", "expected `)`"),
         ("Epilogue()", "`Epilogue`"),
         ("Id()", "belongs to scope `Unit`"),
         ("scope Own { }", "a pack cannot declare a scope"),
