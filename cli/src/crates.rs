@@ -88,7 +88,8 @@ pub fn load(scripts: &Path) -> Sources {
 
 fn library_folder(manifest: &Path, name: &str) -> Result<PathBuf, String> {
     // A language server reads the scripts after every edit.
-    static FOUND: Mutex<BTreeMap<(PathBuf, String, Vec<u8>), PathBuf>> = Mutex::new(BTreeMap::new());
+    type Question = (PathBuf, String, Vec<u8>);
+    static FOUND: Mutex<BTreeMap<Question, PathBuf>> = Mutex::new(BTreeMap::new());
     let key = (manifest.into(), name.into(), fs::read(manifest).unwrap_or_default());
     let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
     let folder = found.get(&key).cloned().map_or_else(|| dependency(manifest, name), Ok)?;

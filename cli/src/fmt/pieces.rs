@@ -21,14 +21,18 @@ impl Piece<'_> {
     }
 }
 
-/// The text must be free of syntax errors. Semicolons are left out.
+/// The text must be free of syntax errors. Semicolons are left out, but for one that ends a loop's label.
 pub fn pieces<'a>(text: &'a str, lexed: &'a Lexed) -> Vec<Piece<'a>> {
     let mut spans: Vec<_> = lexed.comments.iter().map(|comment| (comment.start, None, comment.end)).collect();
     let mut open_strings = Vec::new();
-    for (start, token, end) in &lexed.tokens {
+    for (index, (start, token, end)) in lexed.tokens.iter().enumerate() {
+        let is = |index: usize, wanted| lexed.tokens.get(index).is_some_and(|other| other.1 == wanted);
         match token {
             Token::OpenQuote => open_strings.push((*start, token)),
             Token::CloseQuote => spans.extend(open_strings.pop().map(|(start, quote)| (start, Some(quote), *end))),
+            Token::Semicolon if is(index.wrapping_sub(2), Token::AtLoop) && !is(index + 1, Token::CloseBrace) => {
+                spans.last_mut().into_iter().for_each(|label| label.2 = *end);
+            }
             Token::Semicolon => {}
             _ => spans.push((*start, Some(token), *end)),
         }

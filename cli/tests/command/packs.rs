@@ -60,6 +60,8 @@ test 'with a mock'\n{\n    mock Shop.Price(_tax, _kind) { return 3 }\n    Assert
     project.run("check mod").exits(1).tells("@was(gold)");
     project.write("mod/game/main.wait", "@was(gold) global coins = 5\nShop.Price('x')\n");
     project.run("check mod").exits(1).tells("mod/game/main.wait:2");
+    project.write("mod/game/main.wait", " ".repeat(3 << 20));
+    project.run("check mod").exits(1).tells("a game would refuse this pack: its scripts are past the limit");
 }
 
 #[test]

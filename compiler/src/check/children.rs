@@ -8,7 +8,7 @@ use crate::{
     hir::{Expr, ExprKind, Place, Statement, Type, Variable},
     span::Span,
 };
-use waitscript_core::{List, Value, hashing::hash_name};
+use waitscript_core::{List, Value, hashing::hash_name, tables::CHILDREN_DEFER};
 
 impl Checker<'_> {
     /// `word` is the place of the `child`.
@@ -44,7 +44,7 @@ impl Checker<'_> {
         // reached only those without.
         let mut all = vec![
             Statement::Let(children, Some(Expr::leaf(ExprKind::List, ty, span))),
-            defer(Some(hash_name("spawn child"))),
+            defer(Some(hash_name(CHILDREN_DEFER))),
             defer(None),
         ];
         for statement in body {

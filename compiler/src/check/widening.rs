@@ -139,8 +139,15 @@ impl Checker<'_> {
     pub(super) fn namesakes(&self, one: &Type, other: &Type) -> Option<String> {
         let (one, other) = (one.innermost().0, other.innermost().0);
         let name = self.program.type_name(one);
-        (one != other && name == self.program.type_name(other))
-            .then(|| format!("two files each declare a `{name}` of their own; keep one, and declare it `shared`"))
+        (one != other && name == self.program.type_name(other)).then(|| {
+            match [one, other]
+                .iter()
+                .any(|ty| ty.named().is_some_and(|it| self.program.is_games(&self.program.types[it].declared)))
+            {
+                true => format!("the pack's own `{name}` hides the game's; give it another name"),
+                false => format!("two files each declare a `{name}` of their own; keep one, and declare it `shared`"),
+            }
+        })
     }
 
     /// It must be known to widen.

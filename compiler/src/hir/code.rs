@@ -3,6 +3,7 @@
 use super::{FieldId, FunctionId, Modes, Type};
 use crate::{builtins::Builtin, span::Span, syntax::Word};
 use waitscript_core::Value;
+pub use waitscript_core::tables::CHILDREN;
 
 pub type LocalId = usize;
 /// Names a loop or a block within one function.
@@ -10,9 +11,6 @@ pub type Label = usize;
 
 /// That of the block in which a `choose` offers its options and gets an answer. No `break` names it.
 pub const MENU: Label = Label::MAX;
-
-/// The key of the local that lists a function's children.
-pub const CHILDREN: &str = "spawn child.tasks";
 
 #[derive(Clone, Debug)]
 pub struct Local {

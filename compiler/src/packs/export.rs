@@ -160,7 +160,7 @@ impl Writer<'_> {
         let own =
             comments[comments.partition_point(|it| it.start < span.start)..].iter().take_while(|it| it.end <= span.end);
         for comment in own.map(|it| it.start as usize..it.end as usize) {
-            if !self.text[comment.clone()].strip_prefix("///").is_some_and(|doc| !doc.starts_with('/')) {
+            if self.text[comment.clone()].strip_prefix("///").is_none_or(|doc| doc.starts_with('/')) {
                 text.extend([&self.text[at..comment.start], " "]);
                 at = comment.end;
             }

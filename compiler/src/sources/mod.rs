@@ -65,6 +65,9 @@ impl Sources {
         let mut sources = Self::read_folder(root, path, shown).and(libraries);
         sources.read_releases(root, path, shown);
         if root.join(path).join(GAME_FOLDER).is_dir() {
+            if sources.problems.is_empty() {
+                sources.problems = Self::problems_of_pack(&root.join(path), shown);
+            }
             return sources.against(Self::read_folder(root, &path.join(GAME_FOLDER), &shown.join(GAME_FOLDER)));
         }
         sources

@@ -50,20 +50,28 @@ pub fn read_pack(folder: &Path) -> Result<PackFiles, String> {
     let within = |path: &Path| path.strip_prefix(&top).unwrap_or(path).to_path_buf();
     let walk = walkdir::WalkDir::new(&top).follow_root_links(false).into_iter();
     for (count, entry) in walk.filter_entry(|entry| !is_passed_over(&within(entry.path()))).enumerate() {
-        let entry = entry.map_err(|error| format!("could not read it: {error}"))?;
+        let entry = entry.map_err(|error| {
+            format!(
+                "could not read `{}`: {}",
+                error.path().unwrap_or(&top).display(),
+                std::io::Error::from(error.io_error().map_or(std::io::ErrorKind::Other, std::io::Error::kind))
+            )
+        })?;
         let (path, kind) = (entry.path(), entry.file_type());
         let failed = |error: std::io::Error| format!("could not read `{}`: {error}", path.display());
-        let is_link = || format!("`{}` is a link, which could lead out of the pack", path.display());
+        let is_link = |kind| {
+            format!("`{}` is a {kind} link, which could lead out of the pack; put a copy in its place", path.display())
+        };
         if count > PACK_ENTRIES {
             return Err(format!("it has more files and folders than the limit of {PACK_ENTRIES}"));
         } else if kind.is_symlink() {
-            return Err(is_link());
+            return Err(is_link("symbolic"));
         } else if count == 0 && !kind.is_dir() {
             return Err(format!("`{}` is not a folder", path.display()));
         } else if kind.is_file() && is_script(path) {
             let (file, mut bytes) = (File::open(path).map_err(failed)?, Vec::new());
             if has_other_names(&file.metadata().map_err(failed)?) {
-                return Err(is_link());
+                return Err(is_link("hard"));
             }
             file.take(bytes_left as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
             bytes_left =
@@ -105,12 +113,21 @@ impl Sources {
         Ok(today)
     }
 
+    /// Why a game would not read the pack in this folder.
+    pub(super) fn problems_of_pack(folder: &Path, shown: &Path) -> Vec<Diagnostic> {
+        let read =
+            read_pack(&folder.canonicalize().unwrap_or_default()).and_then(|it| Self::of_pack(&slashed(shown), it));
+        read.map_or_else(
+            |why| vec![Diagnostic::unplaced(format!("a game would refuse this pack: {why}"))],
+            |it| it.problems,
+        )
+    }
+
     fn without_namesakes(self) -> Self {
         let (mut sources, mut taken) = (self.sorted(), BTreeMap::new());
         for file in &sources.files {
             if let Some(first) = taken.insert(file.segments.join("/").to_lowercase(), &file.path) {
-                let message =
-                    format!("`{first}` and `{}` would be one script, as letter case does not count", file.path);
+                let message = format!("`{first}` and `{}` would be one script", file.path);
                 sources.problems.push(Diagnostic::unplaced(message));
             }
         }

@@ -9,6 +9,10 @@ use super::{
 use crate::{Text, Type, Value};
 use alloc::boxed::Box;
 
+/// The name of the variable that lists a function's children, and that of the defer that cancels them.
+pub const CHILDREN: &str = "spawn child.tasks";
+pub const CHILDREN_DEFER: &str = "spawn child";
+
 /// By function.
 pub type Layouts = Box<[Layout]>;
 

@@ -81,6 +81,24 @@ impl Catalog {
         files.find(|&file| known_as(&self.file(file).name).chars().flat_map(char::to_lowercase).eq(name.chars()))
     }
 
+    /// The game's file that has the name of this file of a pack.
+    pub fn replaced_by(&self, name: &str) -> Option<u32> {
+        let (Some(_), own) = split_pack(name) else { return None };
+        self.find_file(own).filter(|&file| self.file(file).part.is_none())
+    }
+
+    /// The file whose handlers run for an owner that has this one attached. The game's stands in for a missing pack's.
+    #[inline]
+    pub fn file_in_use(&self, attached: &str) -> Option<u32> {
+        let file = self.file_named(attached)?;
+        let stand_in = || self.replaced_by(attached).filter(|&own| self.this_of(own) == self.this_of(file));
+        if self.is_missing(self.file(file).part) { stand_in() } else { Some(file) }
+    }
+
+    fn this_of(&self, file: u32) -> Option<u8> {
+        self.scopes[usize::from(self.file(file).scope)].this
+    }
+
     /// What the host means by a name. It may leave out that of the pack, and then gets what has replaced the file.
     pub fn find_for_host(&self, name: &str) -> Option<u32> {
         let part = self.part_of(name);

@@ -34,8 +34,26 @@ impl<'a> Game<'a> {
         Self { catalog: &code.catalog, export }
     }
 
-    /// Gives the pack with its warnings, or else its errors.
+    /// Gives the pack with its warnings, or else its errors. A patch of the game may have broken only its kept releases,
+    /// which is no reason to keep it from the player.
     pub fn check(
+        &self,
+        name: Text,
+        sources: Arc<Sources>,
+        terms: Terms,
+    ) -> Result<(Checked, Vec<String>), Vec<String>> {
+        let errors = match self.check_whole(name.clone(), sources.clone(), terms.clone()) {
+            Err(errors) if !sources.releases().is_empty() => errors,
+            outcome => return outcome,
+        };
+        let (checked, mut warnings) =
+            self.check_whole(name, Arc::new(Sources::clone(&sources).without_releases()), terms)?;
+        warnings
+            .push(format!("warning: the pack's kept releases are not used, because of this:\n{}", errors.join("\n")));
+        Ok((checked, warnings))
+    }
+
+    fn check_whole(
         &self,
         name: Text,
         sources: Arc<Sources>,

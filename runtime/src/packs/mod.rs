@@ -50,23 +50,34 @@ impl<P: Program> Runtime<P> {
         let (checked, warnings) = game.check(name.into(), Arc::new(sources), terms).map_err(refused)?;
         let position = packs.iter().position(|pack| pack.name == name).unwrap_or(packs.len());
         packs.splice(position..packs.len().min(position + 1), [checked]);
-        let carried = self.change_packs(&packs);
+        let carried = self.change_packs(&packs, None);
         let files =
             self.0.catalog.files_in(Some(position as u32)).map(|file| self.0.catalog.file(file).name.as_str().into());
         Ok(PackReport { pack: name.into(), files: files.collect(), carried, warnings })
     }
 
-    /// Takes a pack out, and cancels its scripts. Its globals and `state` wait for it, in saves too. Gives `None` if no
+    /// Takes a pack out, and cancels the scripts that were started with its functions. Its globals and `state` wait for it, in saves too. Gives `None` if no
     /// pack of that name is loaded.
     pub fn unload_pack(&mut self, name: &str) -> Option<RestoreReport> {
         let mut packs = self.0.packs().to_vec();
         packs.remove(packs.iter().position(|pack| pack.name == name)?);
-        Some(self.change_packs(&packs))
+        Some(self.change_packs(&packs, None))
     }
 
-    fn change_packs(&mut self, packs: &[Checked]) -> RestoreReport {
+    /// Unloads a pack if it is loaded, and drops its globals and `state` for good. Gives whether there was any such pack.
+    pub fn forget_pack(&mut self, name: &str) -> bool {
+        let (was_loaded, packs) = (self.unload_pack(name).is_some(), self.0.packs().to_vec());
+        let is_missing = self.0.catalog.packs.iter().any(|pack| pack.name == name);
+        if is_missing {
+            self.change_packs(&packs, Some(name));
+        }
+        was_loaded || is_missing
+    }
+
+    fn change_packs(&mut self, packs: &[Checked], forgotten: Option<&str>) -> RestoreReport {
         const WRITTEN: &str = "it has just been written";
-        let (schema, bytes) = save(self, self.0.tables()).into_parts();
+        let (mut schema, bytes) = save(self, self.0.tables()).into_parts();
+        schema.more.packs.retain(|name| Some(&**name) != forgotten);
         let saved = contents(schema, &mut &bytes[..]).expect(WRITTEN);
         let (changed, report) = self.loaded_with(self.0.code(), packs, &saved, &mut Mapped::To).expect(WRITTEN);
         drop(saved);

@@ -6,7 +6,7 @@
 use super::{
     Scheduler,
     pool::{Payer, Pool},
-    roster::{Roster, Slot},
+    roster::{Roster, Slot, flag},
     turn::mark,
 };
 use core::mem;
@@ -61,10 +61,12 @@ pub struct Budget {
     /// As the step began.
     scripts: usize,
     ranks: usize,
+    /// The free memory that packs must leave, since what they hold outlasts the step.
+    kept_from_packs: u64,
     pub usage: Usage,
 }
 
-clone_by_field!(Budget { work_left, bytes_left, drawn, step, memory, spawns, scripts, ranks, usage });
+clone_by_field!(Budget { work_left, bytes_left, drawn, step, memory, spawns, scripts, ranks, kept_from_packs, usage });
 
 /// What is known of the memory of values. Nothing notes when one is dropped, so now and then a census counts them all.
 #[derive(Clone, Copy, Default)]
@@ -101,6 +103,9 @@ impl Budget {
     fn queue_event_from_share(&mut self, slot: Slot, queued: usize, roster: &Roster) -> bool {
         let payer = self.payer(roster[slot].rank, roster);
         let bytes = if queued == 0 { 0 } else { price::QUEUED_BYTES };
+        if roster[slot].has(flag::OF_PACK) && bytes > 0 && self.memory.open() < self.kept_from_packs {
+            return false;
+        }
         self.usage.made += bytes;
         self.step.take(payer, price::DELIVERY, 0).is_some() && self.memory.take(payer, bytes, 0).is_some()
     }
@@ -135,6 +140,7 @@ impl Scheduler {
         let reserve = self.most_memory().saturating_sub(used.max(limit));
         let budget = &mut self.budget;
         budget.memory.fill(limit.saturating_sub(used), reserve);
+        budget.kept_from_packs = limit / 2;
         budget.step.fill(self.limits.work_per_step, self.limits.work_per_step / 2);
         budget.spawns.fill(self.limits.spawns_per_step.into(), (self.limits.spawns_per_step / 4).into());
         budget.usage.made -= mem::take(&mut budget.bytes_left).min(budget.usage.made);
@@ -194,6 +200,12 @@ impl Scheduler {
         self.budget.step.use_up(units)
     }
 
+    /// Whether the running code is a pack's, or runs at its word.
+    #[inline]
+    pub fn is_for_pack(&self) -> bool {
+        cfg!(feature = "packs") && (self.turn.is_in_pack || self.roster[self.turn.entry.slot].has(flag::OF_PACK))
+    }
+
     fn begin_drawing(&mut self) -> Payer {
         if self.turn.marks & mark::DREW == 0 {
             self.turn.marks |= mark::DREW;
@@ -232,6 +244,10 @@ impl Scheduler {
     #[cold]
     #[inline(never)]
     fn draw_bytes(&mut self, bytes: u64) -> Checked<()> {
+        if self.is_for_pack() && self.budget.memory.open() < self.budget.kept_from_packs.saturating_add(bytes) {
+            self.budget.usage.is_current = false;
+            return Err(Problem::OutOfMemory(self.limits.memory / 2));
+        }
         let (payer, limits) = (self.begin_drawing(), self.limits);
         let Budget { drawn, step, memory, usage, bytes_left, .. } = &mut self.budget;
         let needed = (bytes - *bytes_left).div_ceil(BYTES_IN_A_UNIT);

@@ -44,6 +44,8 @@ pub mod flag {
     pub const WATCHED: u16 = 1 << 11;
     /// It has set a far timer. The entries of any other script in this slot are stale.
     pub const SLEPT_LONG: u16 = 1 << 12;
+    /// It is a pack's, or a pack has spawned it since the last load.
+    pub const OF_PACK: u16 = 1 << 15;
     /// Its end needs more than its slot freed.
     pub const CONCERNS_OTHERS: u16 = WATCHED | PUSHES | INTERRUPTS | LAGS;
 

@@ -68,6 +68,7 @@ pub struct Turn {
     pub is_in_attached: bool,
     /// Whether it is within a call between a pack and other code, whose callee runs as a script of its own would.
     pub is_in_foreign: bool,
+    pub is_in_pack: bool,
     #[cfg(feature = "profile")]
     pub serial: u64,
     /// During a host function.

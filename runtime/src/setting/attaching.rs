@@ -34,7 +34,8 @@ impl<P: Program> Context<P> {
 
     /// The name of the file that is attached to the owner.
     pub fn attached(&self, owner: impl AsOwner<P>) -> Option<&str> {
-        self.attachment(owner).map(|(_, name)| name.as_str())
+        let file = self.0.catalog.file_in_use(self.attachment(owner)?.1)?;
+        Some(&self.0.catalog.file(file).name)
     }
 
     pub(super) fn attachment(&self, owner: impl AsOwner<P>) -> Option<(OwnerKey, &Text)> {

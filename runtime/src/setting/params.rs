@@ -78,7 +78,7 @@ impl<P: Program> Context<P> {
         let catalog = &*self.0.catalog;
         let param = |(_, field): (_, &Field)| Param {
             name: field.name.clone(),
-            type_name: field.ty.name(catalog).into(),
+            type_name: field.ty.name(catalog),
             default: to_setting(catalog, &field.ty, field.first.as_ref().unwrap_or(&Value::None)),
             variants: variants_in(catalog, &field.ty),
             docs: field.param.clone().unwrap_or_default(),
@@ -129,8 +129,7 @@ impl<P: Program> Context<P> {
     fn attached_file(&self, owner: impl AsOwner<P>) -> Result<(OwnerKey, u32), SettingError> {
         let (owner, name) =
             self.attachment(owner).ok_or_else(|| SettingError("no script is attached to that owner".into()))?;
-        let catalog = &self.0.catalog;
-        let file = catalog.file_named(name).filter(|&file| !catalog.is_missing(catalog.file(file).part));
+        let file = self.0.catalog.file_in_use(name);
         Ok((owner, file.ok_or_else(|| SettingError(format!("there is no script `{name}`")))?))
     }
 

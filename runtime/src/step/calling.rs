@@ -75,9 +75,17 @@ struct Called<'a, P: Program> {
 impl<'a, P: Program> Called<'a, P> {
     fn new(cx: &'a mut Context<P>, is_nested: bool) -> Self {
         let turn = &mut cx.0.scheduler.turn;
-        let Turn { entry, acting_kind, recursion, cold_function, .. } = *turn;
-        let mut outer =
-            Turn { entry, acting_kind, recursion, cold_function, is_called: true, is_nested, ..Turn::default() };
+        let Turn { entry, acting_kind, recursion, cold_function, is_in_pack, .. } = *turn;
+        let mut outer = Turn {
+            entry,
+            acting_kind,
+            recursion,
+            cold_function,
+            is_in_pack,
+            is_called: true,
+            is_nested,
+            ..Turn::default()
+        };
         swap_calls(turn, &mut outer);
         Self { cx, outer }
     }
@@ -106,7 +114,7 @@ fn swap_calls(a: &mut Turn, b: &mut Turn) {
         ($($($field:ident).+),+) => { $(mem::swap(&mut a.$($field).+, &mut b.$($field).+);)+ };
     }
     swap!(entry.owner_id, acting_kind, calls, active_calls, recursion, running_defers, cold_function, fault, result);
-    swap!(call_fault, is_called, is_nested, is_in_attached);
+    swap!(call_fault, is_called, is_nested, is_in_attached, is_in_foreign, is_in_pack);
     #[cfg(feature = "profile")]
     swap!(caller);
 }

@@ -24,7 +24,7 @@ pub fn find_handler<P: Program>(cx: &Context<P>, file: u32, name: &str) -> Optio
 
 /// The file that is attached to an owner, if [`find_script`] finds it.
 pub fn find_attached<P: Program>(cx: &Context<P>, scope: u8, owner: super::OwnerKey) -> Option<u32> {
-    if_within(cx, scope, cx.0.catalog.file_named(cx.0.scheduler.attached.get(&owner)?)?)
+    if_within(cx, scope, cx.0.catalog.file_in_use(cx.0.scheduler.attached.get(&owner)?)?)
 }
 
 /// A generated type such as `EntityScript`. With it, a plugin can tell apart handles that are bound to one Rust type.

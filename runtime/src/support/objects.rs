@@ -37,7 +37,7 @@ pub(crate) fn handler_in(catalog: &super::Catalog, file: u32, (scope, name): Han
 
 /// The function with which the file that is attached to an owner defines a handler.
 pub fn attached_function<P: Program>(cx: &Context<P>, owner: OwnerKey, handler: HandlerKey<'_>) -> Option<u32> {
-    handler_in(&cx.0.catalog, cx.0.catalog.file_named(cx.0.scheduler.attached.get(&owner)?)?, handler)
+    handler_in(&cx.0.catalog, cx.0.catalog.file_in_use(cx.0.scheduler.attached.get(&owner)?)?, handler)
 }
 
 /// The depth and the flag that the call of an attached handler has changed.

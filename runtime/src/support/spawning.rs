@@ -49,5 +49,12 @@ pub fn spawn<P: Program>(
         None if spawner.has(flag::DOOMED) && !persistent => return Ok(scheduler.ended_task()),
         None => (scheduler.roster.owner(scheduler.turn.entry.slot), Some(spawner.clock)),
     };
-    Ok(cx.start_on_clock(Start { function, machine, owner, modes }, clock))
+    let task = cx.start_on_clock(Start { function, machine, owner, modes }, clock);
+    let scheduler = &mut cx.0.scheduler;
+    if scheduler.is_for_pack()
+        && let Some(slot) = scheduler.roster.find(task)
+    {
+        scheduler.roster[slot].flags |= flag::OF_PACK;
+    }
+    Ok(task)
 }

@@ -4,6 +4,7 @@ use super::{Game, Vm, Watchers};
 use crate::{
     Context, Host,
     interpreted::machine::{Activation, At, Live},
+    scheduler::{Scheduler, roster::flag},
     support::{Step, Value, keep_result},
     vm::{bridge::CallHost, progress::Milestone},
 };
@@ -12,15 +13,30 @@ use waitscript_compiler::__private::ir::RegionId;
 impl Live {
     pub fn run_once<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) -> Step<()> {
         let watchers = Watchers::of(&cx.0, self.code(), P::OBSERVES);
+        let outer = self.enter(&mut cx.0.scheduler);
         let outcome = self.resume(&mut (&mut *cx, host), watchers);
+        cx.0.scheduler.turn.is_in_pack = outer;
         cx.0.leave_interpreter(true);
         keep_result(outcome, cx)
     }
 
     pub fn unwind<P: CallHost<H>, H: Host>(&mut self, cx: &mut Context<P>, host: &mut H) {
         let watchers = Watchers::of(&cx.0, self.code(), P::OBSERVES);
+        let outer = self.enter(&mut cx.0.scheduler);
         self.give_up(&mut (&mut *cx, host), watchers);
+        cx.0.scheduler.turn.is_in_pack = outer;
         cx.0.leave_interpreter(true);
+    }
+
+    /// Gives whether the code around it is a pack's.
+    #[inline]
+    fn enter(&self, Scheduler { turn, roster, .. }: &mut Scheduler) -> bool {
+        let outer = turn.is_in_pack;
+        if self.code().placing.is_some() {
+            turn.is_in_pack = true;
+            roster[turn.entry.slot].flags |= if turn.is_in_foreign || turn.is_called { 0 } else { flag::OF_PACK };
+        }
+        outer
     }
 
     fn resume(&mut self, game: &mut dyn Game, watchers: Watchers) -> Step<Value> {

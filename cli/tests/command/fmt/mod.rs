@@ -138,3 +138,11 @@ fn a_link_stays_a_link_and_a_file_keeps_its_permissions() {
     let mode = project.path("real.wait").metadata().unwrap().permissions().mode() & 0o777;
     assert_eq!((&*project.read("real.wait"), mode), ("x = 1\n", 0o664));
 }
+
+#[test]
+fn the_semicolon_after_a_loops_label_stays_where_it_is_needed() {
+    let project =
+        Project::with(&[("a.wait", "@a while (true) { yield  if (true) { break @a; } continue @a; print(1) }\n")]);
+    project.run("fmt a.wait").exits(0);
+    assert_eq!(project.read("a.wait"), "@a while (true) { yield  if (true) { break @a }  continue @a;  print(1) }\n");
+}

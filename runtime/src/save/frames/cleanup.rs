@@ -6,7 +6,7 @@ use crate::{
     world::Cleanup,
 };
 use alloc::{collections::BTreeMap, format, string::String, vec, vec::Vec};
-use waitscript_core::{Data, Value};
+use waitscript_core::{Data, Value, hashing::hash_name, tables::CHILDREN_DEFER};
 
 impl<'a> Rebuilder<'a> {
     /// Gives what can run in the code of this release, and names the defers that cannot.
@@ -24,7 +24,10 @@ impl<'a> Rebuilder<'a> {
             if !reached.is_empty() {
                 cleanups.extend(self.cleanup(frame, &mut reached, owner_kind, release));
             }
-            let ordinal = |defer: u32| old.defers[..=defer as usize].iter().filter(|defer| defer.0.is_some()).count();
+            // The loader cancels children itself.
+            let is_own = |defer: &u32| old.defers[*defer as usize].0.is_some_and(|it| it != hash_name(CHILDREN_DEFER));
+            reached.retain(is_own);
+            let ordinal = |defer: u32| (0..=defer).filter(is_own).count();
             lost.extend(reached.into_iter().map(|defer| format!("defer {} of `{}`", ordinal(defer), old.name)));
         }
         (cleanups, lost)

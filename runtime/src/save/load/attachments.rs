@@ -1,10 +1,7 @@
 //! Attaches each saved file to its owners again.
 
 use super::Loader;
-use crate::{
-    report::{Cause, LostValue},
-    tables::split_pack,
-};
+use crate::report::{Cause, LostValue};
 use alloc::format;
 
 impl Loader<'_> {
@@ -12,10 +9,8 @@ impl Loader<'_> {
         let catalog = self.rebuilder.tables.catalog;
         for (name, owners) in &self.saved.schema.more.attached {
             let file = self.rebuilder.heirs.files.get(&**name).map(|&file| catalog.file(file));
-            // The game's own file takes back the place that a missing pack's had taken.
-            let games =
-                || catalog.find_file(split_pack(name).1).map(|file| catalog.file(file)).filter(|it| it.part.is_none());
-            let file = file.map(|file| catalog.is_missing(file.part).then(games).flatten().unwrap_or(file));
+            // The game's own file takes back the place that a pack's had taken.
+            let file = file.or_else(|| catalog.replaced_by(name).map(|file| catalog.file(file)));
             for &owner in owners {
                 let owner = self.rebuilder.converter.owner(Some(owner));
                 let reason = match (&owner, file) {

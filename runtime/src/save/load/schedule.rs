@@ -16,6 +16,7 @@ use alloc::{
     vec::Vec,
 };
 use waitscript_core::task_id;
+use waitscript_core::{Data, Type, Value, tables::CHILDREN};
 
 fn ticket((task, number): format::Ticket) -> TicketId {
     TicketId { task: task_id(task), number }
@@ -127,8 +128,25 @@ impl Loader<'_> {
         Ok(Some(Job::Event(new)))
     }
 
-    /// A dropped script's tickets are abandoned, and its calls with `as` cancelled.
+    /// A dropped script's tickets are abandoned, and its calls with `as` cancelled. So are its children, though the
+    /// code that would do that may be gone.
     fn give_up_waits(&mut self, task: TaskId, saved: &format::Script) {
+        for frame in &saved.frames {
+            let variables = self.rebuilder.old_function(frame.function).map_or(&[][..], |old| &old.variables);
+            for (index, stored) in &frame.variables {
+                let (Some((field, ..)), format::Stored::Value(atoms)) = (variables.get(*index as usize), stored) else {
+                    continue;
+                };
+                if field.name == CHILDREN {
+                    let children =
+                        self.rebuilder.converter.convert(atoms, &field.kind, &Type::Task.list(), &Default::default);
+                    children
+                        .iter()
+                        .flat_map(Value::parts)
+                        .for_each(|it| self.scheduler.cancel_task(Data::from_value(it)));
+                }
+            }
+        }
         for (frame, (wait, held)) in
             saved.frames.iter().flat_map(|frame| frame.waits.iter().map(move |wait| (frame, wait)))
         {

@@ -25,6 +25,7 @@ fn mistakes_are_named_with_their_places() {
     for (text, message) in [
         ("Earn('x')", "`int`"),
         ("for (hit in Events(Hit)=) { break }", "expected `)`"),
+        ("struct Item { }  bag.Push(Item())", "the pack's own `Item` hides the game's"),
         ("Epilogue()", "`Epilogue`"),
         ("Id()", "belongs to scope `Unit`"),
         ("scope Own { }", "a pack cannot declare a scope"),
@@ -88,7 +89,7 @@ fn a_folder_reads_as_people_save_it() {
     rig.start("mod");
     assert_eq!(rig.play(1), ["2"]);
     assert_eq!(rig.load("zip", &[("./unit\\chest.wait", "")]).files, ["zip:unit/chest"]);
-    assert_refused(|| folder.path().join("nothing").into(), &["could not read it", "nothing"]);
+    assert_refused(|| folder.path().join("nothing").into(), &["could not read", "nothing"]);
     assert_refused(|| folder.path().join("art.png").into(), &["is not a folder"]);
 }
 
@@ -109,7 +110,7 @@ fn nothing_outside_its_folder_is_read() {
     symlink(path("outside"), path("whole")).unwrap();
     fs::hard_link(path("outside/a.wait"), path("hard/a.wait")).unwrap();
     for name in ["file", "folder", "hard", "kept", "releases", "whole", "whole/", "whole/."] {
-        assert_refused(|| path(name).into(), &["is a link"]);
+        assert_refused(|| path(name).into(), &["link, which could lead out"]);
     }
     for name in ["../a.wait", "/a.wait", "b/../../a.wait"] {
         assert_refused(|| pack(&[(name, "")]), &["is no path within the pack"]);

@@ -135,6 +135,11 @@ fn it_replaces_a_file_only_if_it_may() {
         assert_eq!(use_both(&mut rig), ["new door", "door 8 used by the game"]);
         assert!(rig.rt.unload_pack("mod").unwrap().is_clean());
         assert_eq!(use_both(&mut rig), ["door 8 used by the game", "door 9 used by the game"]);
+        assert_eq!(rig.rt.attached(Unit(9)), Some("unit/door"));
+        rig.rt.load_pack("mod", pack(&door).may_replace()).unwrap();
+        assert_eq!(use_both(&mut rig), ["new door", "door 8 used by the game"]);
+        assert!(rig.rt.forget_pack("mod"));
+        assert_eq!(use_both(&mut rig), ["door 8 used by the game", "door 9 used by the game"]);
     }
 }
 
@@ -184,5 +189,32 @@ fn a_runaway_faults_and_the_game_plays_on() {
             assert!(notes.len() == 1 && notes[0].contains(cause), "{main}: {notes:?}");
             assert_eq!(rig.rt.globals().gold, 3);
         }
+    }
+}
+
+#[test]
+fn a_hoard_leaves_the_game_half_the_memory_and_can_be_forgotten() {
+    let own =
+        "global heap: [string] = []  function Fill() { for (i in 0..999) { heap.Push('a long text, number {i}') } }
+        while (true) { spawn Fill()  yield }";
+    for main in [own, "while (true) { spawn Hoard(2000)  spawn Hoard(2000)  yield }"] {
+        let mut rig = Rig::default();
+        let mut limits = rig.rt.limits();
+        limits.memory = 1 << 20;
+        rig.rt.set_limits(limits);
+        let clean = rig.rt.snapshot();
+        rig.load("mod", &[("game/main.wait", main)]);
+        rig.start("mod");
+        let faults = rig.play(100);
+        assert!(!faults.is_empty() && faults.iter().all(|fault| fault.contains("memory")), "{faults:?}");
+        let task = rig.rt.start(rules::hoard(10_000));
+        rig.play(2);
+        assert!(rig.rt.is_running(task), "{main}");
+
+        rig.rt.end_scene();
+        rig.play(1);
+        assert!(rig.rt.forget_pack("mod") && !rig.rt.forget_pack("mod"));
+        let size = |snapshot| serde_json::to_string(&snapshot).unwrap().len();
+        assert!(size(rig.rt.snapshot()) < size(clean) + 200);
     }
 }

@@ -127,6 +127,24 @@ fn an_update_is_a_patch() {
 }
 
 #[test]
+fn the_children_of_a_script_whose_code_is_gone_are_cancelled() {
+    for mut rig in rigs() {
+        rig.load("mod", &[("game/main.wait", "spawn child Open('child', 9)  spawn Open('free', 0.3)  WaitForever()")]);
+        rig.start("mod");
+        rig.play(1);
+        assert_eq!(rig.rt.unload_pack("mod").unwrap().dropped[0].lost_defers, [""; 0]);
+        assert_eq!(rig.play(4), ["closed child", "closed free"]);
+    }
+}
+
+#[test]
+fn a_kept_release_that_no_longer_fits_the_game_is_left_out() {
+    let files = [("game/main.wait", "Count(1)"), (".releases/001-1.0/game/main.wait", "CountUp(1)")];
+    let warnings = Rig::default().load("mod", &files).warnings.concat();
+    assert!(warnings.contains("kept releases are not used") && warnings.contains("`CountUp`"), "{warnings}");
+}
+
+#[test]
 fn a_pack_cannot_claim_what_is_the_games() {
     let thief = "@was(gold) global mine = 0  @was('unit/door'.uses) state taken = 0  print('{mine} {gold}')";
     let mut rig = Rig::default();
