@@ -58,5 +58,6 @@ fn a_million_jumps_take_no_more_memory_than_one() {
         region.change().bytes_allocated as i64 - region.change().bytes_deallocated as i64
     };
     let [one, million] = [1, 1_000_000].map(held_after);
-    assert!(million <= one, "{one} bytes have become {million}");
+    // The test harness may allocate a little meanwhile. A byte for every hundred jumps would show.
+    assert!(million < one + 10_000, "{one} bytes have become {million}");
 }

@@ -120,8 +120,8 @@ fn a_counter_out_of_range_says_so() {
     }
     let mut rt = bare::Runtime::new();
     let data = data_of(&rt.snapshot());
-    // Two counters of a byte each and eight empty parts end format 1. Eleven more bytes and the checksum follow.
-    let (head, tail) = (&data[..data.len() - 29], [0; 8]);
+    // Two counters of a byte each and eight empty parts end format 1. Twelve more bytes and the checksum follow.
+    let (head, tail) = (&data[..data.len() - 30], [0; 8]);
     let mut load = |task: u64, ticket: u64| {
         let body = [head, &postcard::to_allocvec(&(task, ticket)).unwrap(), &tail].concat();
         rt.restore(&snapshot_of(1, &[&body[..], &xxh64(&body, 0).to_le_bytes()].concat())).err()
