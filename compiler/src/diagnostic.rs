@@ -81,11 +81,17 @@ fn abridged(mut text: String) -> String {
 /// The candidate that differs least from `typed`, by at most about one letter in three. Case and `_` do not count.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 64;
+    // Each of hundreds of messages may ask, so among more than these there is no guess.
+    const MOST: usize = 10_000;
     let fold = |name: &str| name.to_lowercase().replace('_', "");
     let (folded, allowed) = (fold(typed), typed.chars().count() / 3);
     let alike =
         |name: &&str| *name != typed && name.len() <= LONGEST && name.len().abs_diff(typed.len()) <= allowed + 2;
-    let scored = candidates.into_iter().filter(alike).map(|name| (strsim::osa_distance(&folded, &fold(name)), name));
+    let alike: Vec<_> = candidates.into_iter().filter(alike).take(MOST + 1).collect();
+    if alike.len() > MOST {
+        return None;
+    }
+    let scored = alike.into_iter().map(|name| (strsim::osa_distance(&folded, &fold(name)), name));
     scored.filter(|&(distance, _)| distance <= allowed).min().map(|(_, name)| name)
 }
 
@@ -170,5 +176,16 @@ impl From<&[Diagnostic]> for Diagnostics {
         let mut diagnostics = Self::default();
         first.iter().cloned().for_each(|diagnostic| diagnostics.push(diagnostic));
         diagnostics
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::nearest;
+
+    #[test]
+    fn the_search_for_a_name_ends_among_endless_candidates() {
+        assert_eq!(nearest("helth", std::iter::repeat_n("health", 10_000)), Some("health"));
+        assert_eq!(nearest("helth", std::iter::repeat("health")), None);
     }
 }

@@ -1,5 +1,6 @@
 //! Measures building the generated game: by itself, beside a tenth of it, and beside another checkout.
 
+mod additions;
 mod cost;
 mod edits;
 mod scratch;
@@ -66,6 +67,10 @@ enum Stage {
     Development,
     /// The time from saving a script to running it in that build, and its memory; this checkout alone
     Reloads,
+    /// What a constant table of 10,000 structs adds to a release build; this checkout alone
+    Table,
+    /// The time and memory that a release build takes to load packs; this checkout alone
+    Packs,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -115,6 +120,12 @@ fn main() -> io::Result<ExitCode> {
     }
     if arguments.includes(Stage::Reloads) {
         benchmark.reloads()?;
+    }
+    if arguments.includes(Stage::Table) {
+        benchmark.table()?;
+    }
+    if arguments.includes(Stage::Packs) {
+        benchmark.packs()?;
     }
     Ok(benchmark.report.exit_code())
 }
@@ -269,6 +280,30 @@ impl Benchmark<'_> {
                 1 => self.report.check(&title, ratio, Bound::AtMost(1.15), None),
                 _ => self.report.note(&title, ratio),
             }
+        }
+        Ok(())
+    }
+
+    fn table(&mut self) -> io::Result<()> {
+        // In a larger game, the noise between two builds is more than the table's cost.
+        let game = Game::new(Shape::ManyFiles, 0.01);
+        self.heading("a table of 10,000 structs", Shape::ManyFiles, &game, true);
+        self.own.write_game(&game, true)?;
+        let seconds = || self.own.measure_whole_build().map(|[script, build]| script.cpu_seconds + build.cpu_seconds);
+        let without = seconds()?;
+        additions::write_table(&self.own.scripts())?;
+        self.report.check("CPU seconds added", seconds()? - without, Bound::AtMost(5.0), None);
+        Ok(())
+    }
+
+    fn packs(&mut self) -> io::Result<()> {
+        let game = Game::new(Shape::ManyFiles, self.arguments.scale);
+        self.heading("loading a pack", Shape::ManyFiles, &game, true);
+        self.own.write_game(&game, true)?;
+        self.own.build_for_packs()?;
+        self.note("no pack", self.own.measure_pack(None)?);
+        for (name, write) in additions::PACKS {
+            self.note(name, self.own.measure_pack(Some(write))?);
         }
         Ok(())
     }

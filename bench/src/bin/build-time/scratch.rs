@@ -8,12 +8,14 @@ use large_game::Game;
 use serde_json::Value;
 use waitscript_bench::cargo;
 
+use crate::additions::WritePack;
 use crate::cost::{Cost, run};
 use crate::edits::EditedScript;
 
 const PACKAGE: &str = "scratch-game";
 const BUILD_SCRIPT: &str = "fn main() {\n    waitscript_compiler::build(\"scripts\");\n}\n";
 const GAME_MAIN: &str = include_str!("game_main.rs.in");
+const PACKS_MAIN: &str = include_str!("packs_main.rs.in");
 const RELOADS_MAIN: &str = include_str!("reloads_main.rs.in");
 /// As `waitscript init` sets it.
 const OPTIMISED: &str = "
@@ -131,6 +133,22 @@ impl Scratch {
             |line: &str| line.split_once('\t').and_then(|(name, number)| Some((name.into(), number.parse().ok()?)));
         let figures = run(&mut command)?.0.lines().map(figure).collect::<Option<_>>();
         figures.ok_or_else(|| io::Error::other("the game printed more than its figures"))
+    }
+
+    pub fn build_for_packs(&self) -> io::Result<()> {
+        self.write_main(PACKS_MAIN)?;
+        run(&mut self.cargo(&["build", "--release", "--features=waitscript/packs"])).map(drop)
+    }
+
+    /// Runs that build, which loads the pack and ends.
+    pub fn measure_pack(&self, write: Option<WritePack>) -> io::Result<Cost> {
+        let mut command = Command::new(self.root.join("target/release").join(PACKAGE));
+        if let Some(write) = write {
+            let folder = empty_folder(self.root.join("pack"))?;
+            write(&folder)?;
+            command.arg(folder);
+        }
+        run(&mut command).map(|(_, cost)| cost)
     }
 
     pub fn scripts(&self) -> PathBuf {
