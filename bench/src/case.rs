@@ -95,8 +95,13 @@ impl Case {
         Self::for_some(name, unit, move |kind| (kind == Kind::Waitscript).then(&run).ok_or("-"))
     }
 
-    /// A peer in another build runs only the cases that compare with it.
+    /// A peer in another build runs only the cases that compare with it. The one with a pack runs all: what a process has
+    /// run changes how its allocator behaves, by more than the tenth that a pack may cost.
     pub fn is_for(&self, peer: Peer) -> bool {
+        peer == Peer::BesidePack || self.compares_with(peer)
+    }
+
+    pub fn compares_with(&self, peer: Peer) -> bool {
         peer.features().is_none()
             || self.targets.iter().any(|target| match *target {
                 Target::Beside(other) => other == peer,

@@ -92,7 +92,7 @@ impl Results {
         }
         if self.peers.contains(&Peer::BesidePack) {
             report.heading("with a pack");
-            for row in &self.rows {
+            for row in self.rows.iter().filter(|row| row.case.compares_with(Peer::BesidePack)) {
                 let Some((with, without)) = row.nanos(Peer::BesidePack).zip(row.nanos(Peer::Waitscript)) else {
                     continue;
                 };

@@ -27,8 +27,8 @@ pub type WritePack = fn(&Path) -> io::Result<()>;
 pub const PACKS: [(&str, WritePack); 4] = [
     ("a hundredth of the game", |folder| write_part_of_game(folder, 0.01)),
     ("the whole game again", |folder| write_part_of_game(folder, 1.0)),
-    ("2 MiB of bare waits", |folder| write_repeated(folder, "yield ")),
     ("2 MiB of sums", |folder| write_repeated(folder, "n+=n/n ")),
+    ("2 MiB of calls that wait", |folder| write_repeated(folder, "f()")),
 ];
 
 fn write_part_of_game(folder: &Path, scale: f64) -> io::Result<()> {
@@ -38,7 +38,7 @@ fn write_part_of_game(folder: &Path, scale: f64) -> io::Result<()> {
 }
 
 fn write_repeated(folder: &Path, statement: &str) -> io::Result<()> {
-    let (head, tail) = ("function OnBegin() { var n = HeldItem().Len() + 1 ", "Log('{n}') }");
+    let (head, tail) = ("function f() { yield } function OnBegin() { var n = HeldItem().Len() + 1 ", "Log('{n}') }");
     let body = statement.repeat((PACK_BYTES - head.len() - tail.len()) / statement.len());
     fs::create_dir_all(folder.join("game"))?;
     fs::write(folder.join("game/dense.wait"), format!("{head}{body}{tail}"))

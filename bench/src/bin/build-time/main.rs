@@ -289,8 +289,14 @@ impl Benchmark<'_> {
         let game = Game::new(Shape::ManyFiles, 0.01);
         self.heading("a table of 10,000 structs", Shape::ManyFiles, &game, true);
         self.own.write_game(&game, true)?;
-        let seconds = || self.own.measure_whole_build().map(|[script, build]| script.cpu_seconds + build.cpu_seconds);
+        let seconds = || {
+            (0..self.arguments.rounds).try_fold(f64::INFINITY, |least, _| {
+                let [script, build] = self.own.measure_whole_build()?;
+                io::Result::Ok(least.min(script.cpu_seconds + build.cpu_seconds))
+            })
+        };
         let without = seconds()?;
+        self.report.note("CPU seconds without it", without);
         additions::write_table(&self.own.scripts())?;
         self.report.check("CPU seconds added", seconds()? - without, Bound::AtMost(5.0), None);
         Ok(())
