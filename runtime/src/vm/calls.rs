@@ -1,6 +1,6 @@
 //! Calls of script functions.
 
-use super::{End, Vm, plain};
+use super::{Vm, plain};
 use crate::{
     interpreted::{
         machine::{Activation, At, Held, with_stack},
@@ -59,7 +59,7 @@ impl<'a> Vm<'a> {
             begun = Some(end);
         }
         let result = self.within_call(operation, callee, registers, |callee| match begun {
-            Some(at) => callee.run(at).map(End::returned),
+            Some(at) => callee.run(at).map(|end| callee.returned(end)),
             None => callee.resume_body(&mut At::Start),
         });
         result.map(|result| self.registers.set(operation.result, result))
@@ -178,8 +178,13 @@ impl<'a> Vm<'a> {
     /// Goes on until the function returns, waits or faults.
     #[inline(always)]
     pub(super) fn resume_body(&mut self, at: &mut At) -> Step<Value> {
+        self.resume_to_return(at).map(|end| self.returned(end))
+    }
+
+    #[inline(always)]
+    pub(super) fn resume_to_return(&mut self, at: &mut At) -> Step<u32> {
         match unless_waiting!(self.resume(RegionId::BODY, at)) {
-            Ok(end) => Ok(end.returned()),
+            Ok(end) => Ok(end),
             // No one unwinds a function that never waits, so it runs its own defers.
             Err(fault) if !self.routine.defers.is_empty() && !self.code.flows[self.function as usize].waits => {
                 let reported = self.game.report(fault);

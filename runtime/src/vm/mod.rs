@@ -49,7 +49,7 @@ pub use paths::parts_mut;
 
 use crate::{
     interpreted::{Code, registers::Registers},
-    support::{self as rt, Exit, Step, Stop, Value},
+    support::{self as rt, Step, Stop, Value},
 };
 use alloc::sync::Arc;
 use core::ops::Range;
@@ -74,32 +74,15 @@ struct Vm<'a> {
     depth: u32,
 }
 
-/// Why a stretch of code ended.
-enum End {
-    Begin(ir::WaitId),
-    Return(Value),
-    Exit(Exit),
-}
-
-impl End {
-    #[inline(always)]
-    fn returned(self) -> Value {
-        let Self::Return(value) = self else { unreachable!("only a branch ends without returning") };
-        value
-    }
-}
-
 impl Vm<'_> {
+    /// Gives the index of the `Begin`, `Return` or `Exit` that ends the stretch. That is cheaper to pass up than a value.
     #[inline]
-    fn run(&mut self, mut at: u32) -> Step<End> {
+    fn run(&mut self, mut at: u32) -> Step<u32> {
         loop {
             at = plain::run(self.code, self.function, self.routine, at, self.registers, self.game.reach())?;
             match self.routine.instructions[at as usize] {
                 Instruction::Act(effect) => self.act(&self.routine.effects[effect as usize])?,
-                Instruction::Begin(wait) => return Ok(End::Begin(wait)),
-                Instruction::Return(None) => return Ok(End::Return(Value::None)),
-                Instruction::Return(Some(value)) => return Ok(End::Return(self.registers.take(value, self.routine))),
-                Instruction::Exit(jump) => return Ok(End::Exit(jump.map_or(Exit::End, Exit::Jump))),
+                Instruction::Begin(_) | Instruction::Return(_) | Instruction::Exit(_) => return Ok(at),
                 Instruction::RunDefers { first, end } => self.run_defers(first..end, false),
                 Instruction::Stall => return Err(Stop::Waiting),
                 Instruction::DebugPoint if !self.watchers.debugger => {
@@ -110,6 +93,14 @@ impl Vm<'_> {
             }
             at += 1;
         }
+    }
+
+    #[inline(always)]
+    fn returned(&mut self, end: u32) -> Value {
+        let Instruction::Return(result) = self.routine.instructions[end as usize] else {
+            unreachable!("only a branch ends without returning")
+        };
+        result.map_or(Value::None, |result| self.registers.take(result, self.routine))
     }
 
     #[inline(never)]

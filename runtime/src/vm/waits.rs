@@ -1,6 +1,6 @@
 //! Beginning, polling and giving up waits.
 
-use super::{End, Vm};
+use super::Vm;
 use crate::{
     interpreted::machine::{Activation, At, Held, with_stack},
     scheduler::parcels::Parcel,
@@ -8,28 +8,29 @@ use crate::{
     vm::progress::Milestone,
 };
 use waitscript_compiler::__private::{
-    bytecode::{Operation, Pause, WaitPoint},
+    bytecode::{Instruction, Operation, Pause, WaitPoint},
     ir::{RegionId, WaitId},
 };
 
 impl Vm<'_> {
-    /// Gives the `Return` or `Exit` that ended the body or branch.
+    /// Gives the index of the `Return` or `Exit` that ended the body or branch.
     #[inline(never)]
-    pub(super) fn resume(&mut self, region: RegionId, at: &mut At) -> Step<End> {
+    pub(super) fn resume(&mut self, region: RegionId, at: &mut At) -> Step<u32> {
         unless_waiting!(self.go_through_waits(region, at)).inspect_err(|stop| self.show_fault(stop))
     }
 
     #[inline(always)]
-    fn go_through_waits(&mut self, region: RegionId, at: &mut At) -> Step<End> {
+    fn go_through_waits(&mut self, region: RegionId, at: &mut At) -> Step<u32> {
         loop {
             let start = match at {
                 At::Start => self.routine.starts[region],
                 At::Wait(wait, held) => self.poll(&self.routine.waits[*wait], held)?,
-                At::Done => return Ok(End::Exit(Exit::Earlier)),
+                At::Done => unreachable!("what has ended is not resumed"),
             };
-            match self.run(start)? {
-                End::Begin(wait) => self.begin(wait, at)?,
-                end => return Ok(end),
+            let end = self.run(start)?;
+            match self.routine.instructions[end as usize] {
+                Instruction::Begin(wait) => self.begin(wait, at)?,
+                _ => return Ok(end),
             }
         }
     }
@@ -96,13 +97,11 @@ impl Vm<'_> {
             Held::Frames(deadline) => rt::poll_frames(self.game.scheduler(), deadline)?,
             Held::Open(wait) => self.poll_answer(point, wait)?,
             Held::Callee(callee) => {
-                let Activation { function, registers, at } = &mut **callee;
-                let outcome = self.within_call(operation, *function, registers, |callee| callee.resume_body(at));
-                let outcome = match unless_waiting!(outcome) {
+                let outcome = match unless_waiting!(self.resume_callee(operation, callee)) {
                     Err(Stop::Elsewhere) => unless_waiting!(self.follow_jumps(operation, callee)),
                     outcome => outcome,
                 };
-                self.registers.set(operation.result, self.at(operation, outcome)?);
+                self.at(operation, outcome)?;
                 *held = Held::Nothing;
             }
             Held::Foreign(callee) => {
@@ -120,12 +119,22 @@ impl Vm<'_> {
         Ok(point.then)
     }
 
+    /// Keeps its result, once it has one.
+    #[inline(always)]
+    fn resume_callee(&mut self, operation: &Operation<Pause>, callee: &mut Activation) -> Step<()> {
+        let (Activation { function, registers, at }, mut result) = (callee, Value::None);
+        unless_waiting!(self.within_call(operation, *function, registers, |callee| {
+            callee.resume_to_return(at).map(|end| result = callee.returned(end))
+        }))?;
+        self.registers.set(operation.result, result);
+        Ok(())
+    }
+
     #[cold]
-    fn follow_jumps(&mut self, operation: &Operation<Pause>, callee: &mut Activation) -> Step<Value> {
+    fn follow_jumps(&mut self, operation: &Operation<Pause>, callee: &mut Activation) -> Step<()> {
         loop {
             callee.follow_jump();
-            let Activation { function, registers, at } = callee;
-            match self.within_call(operation, *function, registers, |callee| callee.resume_body(at)) {
+            match self.resume_callee(operation, callee) {
                 Err(Stop::Elsewhere) => {}
                 outcome => return outcome,
             }
@@ -157,11 +166,16 @@ impl Vm<'_> {
             if !branches.go_on(self.game.scheduler()) {
                 continue;
             }
-            let outcome = self.resume(region, at).map(|end| {
-                let End::Exit(exit) = end else { unreachable!("a branch returns by a jump") };
-                *at = At::Done;
-                exit
-            });
+            let outcome = match at {
+                At::Done => Ok(Exit::Earlier),
+                _ => self.resume(region, at).map(|end| {
+                    let Instruction::Exit(jump) = self.routine.instructions[end as usize] else {
+                        unreachable!("a branch returns by a jump")
+                    };
+                    *at = At::Done;
+                    jump.map_or(Exit::End, Exit::Jump)
+                }),
+            };
             if let Err(fault) = branches.note(outcome, self.game.scheduler()) {
                 self.game.report(fault);
                 self.unwind(region, at);
