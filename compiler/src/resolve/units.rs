@@ -73,6 +73,12 @@ pub fn find<'a>(
     }
     let mut numbered: Vec<_> = found.into_iter().enumerate().collect();
     numbered.sort_by_cached_key(|(_, unit)| unit.segments.join("/"));
+    // Saves and level data know a script by its name alone.
+    for [(_, first), (_, second)] in numbered.array_windows().filter(|[a, b]| a.1.segments == b.1.segments) {
+        let error =
+            Diagnostic::error(second.span, format!("two scripts have the name `{}`", second.segments.join("/")));
+        diagnostics.push(error.related(first.span, "the other is here").note("rename one of them"));
+    }
     let mut sorted_position = vec![0; numbered.len()];
     numbered.iter().enumerate().for_each(|(position, (before, _))| sorted_position[*before] = position);
     numbered

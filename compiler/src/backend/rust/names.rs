@@ -149,7 +149,6 @@ impl Names {
             let segments = unit.segments.iter().filter(|_| unit.release.is_none());
             let public_path: Vec<_> = segments.map(|segment| assigner.speller.snake(segment)).collect();
             if let Some((last, parents)) = public_path.split_last() {
-                assigner.quiet = false;
                 assigner.claim(Within::Files(parents.into()), last, &unit.name(), unit.span);
             }
             for (depth, spelled) in public_path.iter().enumerate() {

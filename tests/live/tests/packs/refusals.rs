@@ -46,6 +46,29 @@ fn mistakes_are_named_with_their_places() {
     }
 }
 
+/// A game's build would also find these as it names things in Rust, which is never done for a pack.
+#[test]
+fn nothing_is_declared_twice() {
+    for (text, name) in [
+        ("script shop { state n = 1 }  script shop { state n = 2 }", "`game/main/shop`"),
+        ("function Own() { }  function Own() { }", "`Own`"),
+        ("global own = 1  global own = 2", "`own`"),
+        ("script a { global own = 1 }  script b { global own = 2 }", "`own`"),
+        ("state own = 1  state own = 2", "`own`"),
+        ("struct Own { }  enum Own { A }", "`Own`"),
+        ("event Own  event Own", "`Own`"),
+        ("script a { shared struct Own { } }  script b { shared struct Own { } }", "`Own`"),
+        ("struct Own { n: int, n: int }", "`n`"),
+        ("event Own(n: int, n: int)", "`n`"),
+        ("enum Own { A, A }", "`A`"),
+        ("enum Own { A(n: int, n: int) }", "`n`"),
+    ] {
+        assert_refused(|| pack(&[("game/main.wait", text)]), &[name, "mod/game/main.wait:1"]);
+    }
+    let files = [("a.wait", "script b { }"), ("a/b.wait", "")];
+    assert_refused(|| pack(&files), &["two scripts have the name `a/b`", "mod/a.wait:1", "mod/a/b.wait"]);
+}
+
 #[test]
 fn a_scope_that_the_game_keeps_is_out_of_reach() {
     for text in [

@@ -25,6 +25,8 @@ fn check_refused(file: &str, old: &str, new: &str, expected: &[&str]) {
 fn an_edit_with_errors() {
     check_refused(GUARD, "WaitFrames(2)", "WaitFrames(2", &["scripts/entity/guard.wait:"]);
     check_refused(SHOP, "return 2", "return Makrup()", &["shop.wait:5", "did you mean `Markup`"]);
+    let twice = "script till { state n = 1 }  script till { state n = 2 }  function Price";
+    check_refused(SHOP, "function Price", twice, &["two scripts have the name `shop/till`", "shop.wait:"]);
 }
 
 #[test]
