@@ -1,6 +1,6 @@
 //! Assignments, and the places that they and the list methods write to.
 
-use super::{Checker, Code, locals::Role, widening::widens};
+use super::{Checker, Code, constants::not_constant, locals::Role, widening::widens};
 use crate::{
     builtins,
     diagnostic::Diagnostic,
@@ -94,6 +94,8 @@ impl Checker<'_> {
                     .note("copy it to a variable of your own, or change the list by index")
             }
             (Some(local), _) => return Some((Variable::Local(local), self.body.locals.all[local].ty.clone())),
+            // Here the variable may have no type yet.
+            (_, Some(Symbol::State(_) | Symbol::Global(_))) if self.body.function.is_none() => not_constant(name.span),
             (_, Some(Symbol::State(field)))
                 if self.program.params.contains(&field)
                     && self.program.units[self.body.unit].release.is_none()
