@@ -113,7 +113,7 @@ pub const COMPOUND: &[&str] = &[
     "if ($b) $B", "if ($b) $B else $B", "if ($b) $B else if ($b) $B", "if (var $N = $o)%i $B", "for ($N in 0..$i % 4)%I $L",
     "if ($b) { var $N = [$i, 4]%l if (true) $B }", "if ($b) { var $N = #l%l if (true) $B }", "for ($N in 1..=2)%I $L", "for ($N in $l)%I $L", "while (Random() < 0.7 && $b) $L", "while (var $N = #l.Pop())%i $L",
     "switch ($m) { case Mood.Calm, Mood.Bored $B case Mood.Angry $B }", "switch ($i) { case 1, 2 $B default $B }",
-    "for ($N%I, $N%I in Primes) $L", "for ($N in $i % 4..=0 by -2)%I $L", "for ($N in 0..5 by $i + 0)%I $L", "switch ($i) { case -4..2, 7 $B default $B }",
+    "for ($N%I, $N%I in Primes) $L", "for ($N in $i % 4..=0 by -2)%I $L", "for ($N in 0..5 by $i + global.stock.Len() * 0)%I $L", "switch ($i) { case -4..2, 7 $B default $B }",
     "@$N for (_ in 0..2) { while ($b) { if ($b) { continue @$n } if ($b) $B break @$n } }", "switch ($m) { case Angry $B default $B }",
     "for (_ in 0..1) { var $N = $o else { break }%i if (true) $L }",
     "for ($N%S, $N%I in global.stock) $L", "switch ($r) { case Gear, Nothing $B case Gold($N%i) $B }", "switch ($r) { case Gold, Nothing $B case Gear($N%t, $N%d) $B }",
