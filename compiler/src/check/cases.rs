@@ -132,11 +132,12 @@ impl Checker<'_> {
             !matches!(variant.kind, ast::ExprKind::Call(_))
                 && !matches!(variant.base_and_suffixes().1, [.., Suffix::Method(_)])
         };
-        let ([ast::Argument { name: None, value: variant }], true) =
-            (&call.arguments[..], call.arguments.iter().all(|it| is_bare(&it.value)))
-        else {
-            let error = Diagnostic::error(call.span, "`Is` takes the name of one variant, as in `reward.Is(Gold)`");
-            return self.fail(error.note("a `switch` tells several apart, and reads their fields"));
+        let variant = match &call.arguments[..] {
+            [ast::Argument { name: None, value }] if is_bare(value) => value,
+            _ => {
+                let error = Diagnostic::error(call.span, "`Is` takes the name of one variant, as in `reward.Is(Gold)`");
+                return self.fail(error.note("a `switch` tells several apart, and reads their fields"));
+            }
         };
         let test = self.is_variant(&receiver.value, named, variant, &mut Seen::default(), &mut Vec::new());
         Code { before: receiver.before, value: Expr { span, ..test.value } }

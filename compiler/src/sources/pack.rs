@@ -51,11 +51,8 @@ pub fn read_pack(folder: &Path) -> Result<PackFiles, String> {
     let walk = walkdir::WalkDir::new(&top).follow_root_links(false).into_iter();
     for (count, entry) in walk.filter_entry(|entry| !is_passed_over(&within(entry.path()))).enumerate() {
         let entry = entry.map_err(|error| {
-            format!(
-                "could not read `{}`: {}",
-                error.path().unwrap_or(&top).display(),
-                std::io::Error::from(error.io_error().map_or(std::io::ErrorKind::Other, std::io::Error::kind))
-            )
+            let cause = error.io_error().map_or(std::io::ErrorKind::Other, std::io::Error::kind);
+            format!("could not read `{}`: {cause}", error.path().unwrap_or(&top).display())
         })?;
         let (path, kind) = (entry.path(), entry.file_type());
         let failed = |error: std::io::Error| format!("could not read `{}`: {error}", path.display());

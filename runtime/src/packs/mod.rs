@@ -56,8 +56,8 @@ impl<P: Program> Runtime<P> {
         Ok(PackReport { pack: name.into(), files: files.collect(), carried, warnings })
     }
 
-    /// Takes a pack out, and cancels the scripts that were started with its functions. Its globals and `state` wait for it, in saves too. Gives `None` if no
-    /// pack of that name is loaded.
+    /// Takes a pack out, and cancels the scripts that were started with its functions. Its globals and `state` wait for it,
+    /// in saves too. Gives `None` if no pack of that name is loaded.
     pub fn unload_pack(&mut self, name: &str) -> Option<RestoreReport> {
         let mut packs = self.0.packs().to_vec();
         packs.remove(packs.iter().position(|pack| pack.name == name)?);

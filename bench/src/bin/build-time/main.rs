@@ -131,6 +131,10 @@ fn main() -> io::Result<ExitCode> {
 }
 
 impl Arguments {
+    fn least_of<T>(&self, measure: impl Fn() -> io::Result<T>, least: impl Fn(T, T) -> T) -> io::Result<T> {
+        (1..self.rounds).try_fold(measure()?, |so_far, _| Ok(least(measure()?, so_far)))
+    }
+
     fn includes(&self, stage: Stage) -> bool {
         self.stages.is_empty() || self.stages.contains(&stage)
     }
@@ -151,9 +155,7 @@ impl Benchmark<'_> {
         for build in FRESH_BUILDS.iter().filter(|build| arguments.includes(build.stage)) {
             let measure = |scratch: &Scratch, game| {
                 scratch.write_game(game, save)?;
-                (1..arguments.rounds).try_fold((build.measure)(scratch)?, |least, _| {
-                    (build.measure)(scratch).map(|cost| cost.least(least))
-                })
+                arguments.least_of(|| (build.measure)(scratch), Cost::least)
             };
             self.heading(build.title, shape, &game, save);
             let own = measure(&self.own, &game)?;
@@ -205,11 +207,8 @@ impl Benchmark<'_> {
         let game = Game::new(Shape::ManyFiles, self.arguments.scale);
         self.heading("incremental", Shape::ManyFiles, &game, true);
         let measure = || self.own.write_game(&game, true).and_then(|()| self.own.measure_edits());
-        let mut least = measure()?;
-        for _ in 1..self.arguments.rounds {
-            least.iter_mut().zip(measure()?).for_each(|(least, cost)| *least = least.least(cost));
-        }
-        let [first, typo, function] = least;
+        let each_least = |a: [Cost; 3], b: [Cost; 3]| [0, 1, 2].map(|edit| a[edit].least(b[edit]));
+        let [first, typo, function] = self.arguments.least_of(measure, each_least)?;
         self.note("first build", first);
         self.note("typo fixed", typo);
         self.note("function added", function);
@@ -289,12 +288,8 @@ impl Benchmark<'_> {
         let game = Game::new(Shape::ManyFiles, 0.01);
         self.heading("a table of 10,000 structs", Shape::ManyFiles, &game, true);
         self.own.write_game(&game, true)?;
-        let seconds = || {
-            (0..self.arguments.rounds).try_fold(f64::INFINITY, |least, _| {
-                let [script, build] = self.own.measure_whole_build()?;
-                io::Result::Ok(least.min(script.cpu_seconds + build.cpu_seconds))
-            })
-        };
+        let once = || self.own.measure_whole_build().map(|[script, build]| script.cpu_seconds + build.cpu_seconds);
+        let seconds = || self.arguments.least_of(once, f64::min);
         let without = seconds()?;
         self.report.note("CPU seconds without it", without);
         additions::write_table(&self.own.scripts())?;

@@ -15,8 +15,7 @@ use alloc::{
     format,
     vec::Vec,
 };
-use waitscript_core::task_id;
-use waitscript_core::{Data, Type, Value, tables::CHILDREN};
+use waitscript_core::{Data, Type, Value, tables::CHILDREN, task_id};
 
 fn ticket((task, number): format::Ticket) -> TicketId {
     TicketId { task: task_id(task), number }
@@ -128,9 +127,8 @@ impl Loader<'_> {
         Ok(Some(Job::Event(new)))
     }
 
-    /// A dropped script's tickets are abandoned, and its calls with `as` cancelled. So are its children, though the
-    /// code that would do that may be gone.
-    fn give_up_waits(&mut self, task: TaskId, saved: &format::Script) {
+    /// The code that would cancel a dropped script's children may be gone.
+    fn cancel_children(&mut self, saved: &format::Script) {
         for frame in &saved.frames {
             let variables = self.rebuilder.old_function(frame.function).map_or(&[][..], |old| &old.variables);
             for (index, stored) in &frame.variables {
@@ -147,6 +145,11 @@ impl Loader<'_> {
                 }
             }
         }
+    }
+
+    /// A dropped script's tickets are abandoned, and its children and its calls with `as` cancelled.
+    fn give_up_waits(&mut self, task: TaskId, saved: &format::Script) {
+        self.cancel_children(saved);
         for (frame, (wait, held)) in
             saved.frames.iter().flat_map(|frame| frame.waits.iter().map(move |wait| (frame, wait)))
         {
